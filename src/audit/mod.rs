@@ -1,0 +1,91 @@
+//! Checks a finished dungeon's plan and meshes, trusting nothing about how they were made.
+
+mod doors;
+mod plan;
+mod play;
+mod props;
+mod shell;
+
+use std::fmt;
+
+use glam::DVec2;
+
+use crate::dungeon::Dungeon;
+
+/// The least width and height of any route, in metres.
+const ROUTE_WIDTH: f64 = 1.0;
+const ROUTE_HEIGHT: f64 = 2.2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    BadSector,
+    Overlap,
+    ThinWall,
+    Unreachable,
+    LowCeiling,
+    OpenShell,
+    BadTriangle,
+    WrongVolume,
+    DoorGap,
+    NarrowDoor,
+    NoWayOn,
+    KeyOutOfReach,
+    LockBypassed,
+    PitStrands,
+    PropFloats,
+    PropInWall,
+    PropsCollide,
+    PropInSwing,
+    PropInTheWay,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub flaw: Flaw,
+    /// The id of a space, a door, a key, a pit or a prop.
+    pub id: String,
+    pub at: DVec2,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let what = match self.flaw {
+            Flaw::BadSector => "a piece of floor is not a convex polygon",
+            Flaw::Overlap => "two spaces overlap",
+            Flaw::ThinWall => "a wall has no rock behind it",
+            Flaw::Unreachable => "it cannot be reached from the entrance",
+            Flaw::LowCeiling => "a route is under 2.2 m high",
+            Flaw::OpenShell => "the shell has a hole, a T-junction or a doubled face",
+            Flaw::BadTriangle => "a triangle has no area, or faces against its normals",
+            Flaw::WrongVolume => "the shell does not hold the air that the plan has",
+            Flaw::DoorGap => "a door does not span its passage",
+            Flaw::NarrowDoor => "a door frame leaves under 1 m by 2.2 m",
+            Flaw::NoWayOn => "it cannot be reached without a secret door, a fall or a missing key",
+            Flaw::KeyOutOfReach => "the key cannot be reached before its lock",
+            Flaw::LockBypassed => "the lock can be walked around",
+            Flaw::PitStrands => "whoever falls down it may be unable to finish",
+            Flaw::PropFloats => "a prop neither stands on the floor nor hangs on a wall",
+            Flaw::PropInWall => "a prop cuts into a wall or the ceiling",
+            Flaw::PropsCollide => "two props cut into each other",
+            Flaw::PropInSwing => "a prop is where a door swings",
+            Flaw::PropInTheWay => {
+                "a prop leaves under 1 m to an opening, a pit's ledge, a marker or the centre"
+            }
+        };
+        write!(f, "{} at x {:.2}, z {:.2}: {what}", self.id, self.at.x, self.at.y)
+    }
+}
+
+impl Dungeon {
+    /// Everything that is wrong with it.
+    pub(crate) fn audit(&self) -> Vec<Fault> {
+        [
+            plan::faults(self),
+            shell::faults(self),
+            doors::faults(self),
+            play::faults(self),
+            props::faults(self),
+        ]
+        .concat()
+    }
+}

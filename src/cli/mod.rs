@@ -1,0 +1,64 @@
+//! The command line. Data goes to standard output, and messages to standard error.
+
+mod audit;
+mod export;
+mod params;
+mod source;
+mod view;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// Generates 3D dungeons, shows them, and exports them. With no command, it opens the viewer.
+#[derive(Parser)]
+#[command(version, after_help = "Exit codes: 0 done, 1 failed, 2 bad usage or input.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Fly through a dungeon and tune it
+    View(view::View),
+    /// Write a dungeon to files
+    Export(export::Export),
+    /// Check that a dungeon is sealed and walkable
+    Audit(audit::Audit),
+    /// List the parameters
+    Params(params::Params),
+}
+
+/// Runs the `undercroft` program.
+#[doc(hidden)]
+pub fn run_command_line() -> ExitCode {
+    let result = match Cli::parse().command.unwrap_or_else(|| Command::View(view::View::default())) {
+        Command::View(view) => view.run(),
+        Command::Export(export) => export.run(),
+        Command::Audit(audit) => audit.run(),
+        Command::Params(params) => params.run(),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    say(format_args!("error: {error}"));
+    ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })
+}
+
+/// Writes a message. If nobody is listening, there is nobody to tell of that either.
+fn say(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Writes data. A reader that has had enough, such as `head`, is no failure.
+fn print(data: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{data}") {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::failed(format_args!("cannot write the output: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}

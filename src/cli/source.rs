@@ -1,0 +1,97 @@
+//! The arguments that say which dungeon is meant.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::error::{Error, Result};
+use crate::recipe::{LAYOUT, Recipe};
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Which dungeon")]
+pub(super) struct Source {
+    /// A recipe, or a .glb, .gltf or .json that Undercroft wrote
+    pub file: Option<PathBuf>,
+    /// Start from a shipped recipe
+    #[arg(long, value_name = "NAME", conflicts_with = "file", long_help = preset_help())]
+    preset: Option<String>,
+    /// The kind of dungeon
+    #[arg(long, value_name = "NAME", long_help = format!("The kind of dungeon: {}", LAYOUT.allowed()))]
+    layout: Option<String>,
+    /// Any text
+    #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
+    seed: Option<String>,
+    /// Set a parameter; `undercroft params` lists them
+    #[arg(long, value_name = "group.name=VALUE")]
+    set: Vec<String>,
+}
+
+fn preset_help() -> String {
+    let names: Vec<&str> = crate::recipe::PRESETS.iter().map(|(name, _)| *name).collect();
+    format!("Start from a shipped recipe: {}", names.join(", "))
+}
+
+impl Source {
+    pub fn recipe(&self) -> Result<Recipe> {
+        let mut recipe = match (&self.file, &self.preset) {
+            (Some(file), _) => Recipe::load(file)?,
+            (None, Some(preset)) => Recipe::preset(preset)?,
+            (None, None) => Recipe::default(),
+        };
+        if let Some(layout) = &self.layout {
+            recipe.set(LAYOUT.name, layout)?;
+        }
+        if let Some(seed) = &self.seed {
+            recipe.set_seed(seed);
+        }
+        let mut names = Vec::new();
+        for setting in &self.set {
+            let malformed =
+                || Error::input(format_args!("--set {setting} has no value; write --set group.name=VALUE"));
+            let (name, value) = setting.split_once('=').ok_or_else(malformed)?;
+            recipe.set(name, value)?;
+            names.push(name);
+        }
+        for (name, why) in names.into_iter().filter_map(|name| Some((name, recipe.why_idle(name)?))) {
+            super::say(format_args!("warning: {name} has no effect, because {why}"));
+        }
+        recipe.check().map_err(|error| match &self.file {
+            Some(file) if self.set.is_empty() => error.in_file(file),
+            _ => error,
+        })?;
+        Ok(recipe)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Seeds {
+    /// Use each seed from A up to, but not, B
+    #[arg(long, value_name = "A..B", value_parser = parse_seeds, conflicts_with = "seed")]
+    seeds: Option<Range<u64>>,
+}
+
+fn parse_seeds(text: &str) -> Result<Range<u64>, &'static str> {
+    let range = text.split_once("..").and_then(|(from, to)| Some(from.parse().ok()?..to.parse().ok()?));
+    range.filter(|range| !range.is_empty()).ok_or("write two whole numbers, the lower first, as in 0..100")
+}
+
+impl Seeds {
+    /// The seeds, or a range of one if the recipe's own seed is meant.
+    pub fn range(&self) -> Range<u64> {
+        self.seeds.clone().unwrap_or(0..1)
+    }
+
+    pub fn count(&self) -> u64 {
+        self.range().end - self.range().start
+    }
+
+    /// `recipe` with a seed from [`Self::range`].
+    pub fn apply(&self, recipe: &Recipe, seed: u64) -> Recipe {
+        let mut recipe = recipe.clone();
+        if self.seeds.is_some() {
+            recipe.set_seed(seed);
+        }
+        recipe
+    }
+}

@@ -1,0 +1,77 @@
+//! `undercroft view`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::source::Source;
+use crate::error::Result;
+
+#[derive(Args, Default)]
+pub(super) struct View {
+    /// Save a picture of the dungeon, without the panel, and quit
+    #[arg(long, value_name = "FILE.png", value_parser = parse_png)]
+    screenshot: Option<PathBuf>,
+    /// Where the camera begins
+    #[arg(long, value_enum, default_value_t)]
+    camera: Camera,
+    /// The size of the window [default: 1280x720]
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
+    /// How much the picture may cost [default: what suits the graphics adapter]
+    #[cfg(feature = "viewer")]
+    #[arg(long, value_enum)]
+    quality: Option<crate::viewer::Quality>,
+    #[command(flatten)]
+    source: Source,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Camera {
+    /// The whole dungeon from above
+    #[default]
+    Overview,
+    /// At the entrance, at eye height
+    Start,
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |side: &str| side.parse().ok().filter(|side| (64..=8192).contains(side));
+    let size = text.split_once(['x', 'X']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or("write two numbers of pixels from 64 to 8192, as in 1280x720")
+}
+
+fn parse_png(name: &str) -> Result<PathBuf, &'static str> {
+    name.to_lowercase().ends_with(".png").then(|| name.into()).ok_or("the name must end in .png")
+}
+
+impl View {
+    #[cfg(feature = "viewer")]
+    pub fn run(self) -> Result<()> {
+        let last = (self.source == Source::default() && self.screenshot.is_none())
+            .then(crate::viewer::last_recipe)
+            .flatten();
+        let last = last.and_then(|last| {
+            last.inspect_err(|error| {
+                super::say(format_args!("warning: the last recipe is not reopened: {error}"))
+            })
+            .ok()
+        });
+        crate::viewer::open(crate::viewer::Launch {
+            recipe: last.map_or_else(|| self.source.recipe(), Ok)?,
+            file: self.source.file,
+            at_start: self.camera == Camera::Start,
+            screenshot: self.screenshot,
+            quality: self.quality,
+            size: self.size.unwrap_or([1280, 720]),
+        })
+    }
+
+    #[cfg(not(feature = "viewer"))]
+    pub fn run(self) -> Result<()> {
+        self.source.recipe()?;
+        Err(crate::error::Error::failed(
+            "this build has no viewer; `undercroft export -o dungeon.glb` needs none",
+        ))
+    }
+}

@@ -1,0 +1,44 @@
+//! Flights of stairs as maps show them: each on both of the levels that it joins.
+
+use glam::DVec2;
+
+use crate::geom::{Bounds, Point};
+use crate::plan::Plan;
+
+#[derive(Clone, Copy)]
+pub(super) struct Flight {
+    /// Its space.
+    pub stair: usize,
+    /// Whether it leads down from the level that shows it.
+    pub is_down: bool,
+    /// It starts with the edge that opens on that level.
+    pub outline: [Point; 4],
+}
+
+impl Flight {
+    /// The middles of the end on this level and of the far end, in metres.
+    pub fn ends(&self) -> [DVec2; 2] {
+        [0, 2].map(|first| self.outline[first].metres().midpoint(self.outline[first + 1].metres()))
+    }
+
+    /// The level at its far end, counted from 1.
+    pub fn leads_to(&self, plan: &Plan) -> usize {
+        plan.spaces[self.stair].level + 1 + usize::from(self.is_down)
+    }
+}
+
+/// Those that lead up from a level, and then those that lead down.
+pub(super) fn flights(plan: &Plan, level: usize) -> Vec<Flight> {
+    let flight = |stair: usize| {
+        let (upper, [top, foot]) = (plan.spaces[stair].level, plan.stair_ends(stair));
+        let is_down = upper == level;
+        let [[a, b], [c, d]] = if is_down { [top, foot] } else { [foot, top] }.map(|edge| plan.ends(edge));
+        (is_down || upper + 1 == level).then_some(Flight { stair, is_down, outline: [a, b, c, d] })
+    };
+    plan.stairs().filter_map(flight).collect()
+}
+
+/// The box around a level and its flights.
+pub(super) fn bounds_with(plan: &Plan, level: usize, flights: &[Flight]) -> Bounds {
+    Bounds::of(flights.iter().flat_map(|flight| flight.outline).chain(plan.levels[level].bounds.outline()))
+}

@@ -1,0 +1,117 @@
+//! The rock, the floor with its grid, and the walls between them.
+
+use std::collections::BTreeSet;
+
+use glam::DVec2;
+
+use super::pen::{Pen, px};
+use super::sheet::Sheet;
+use super::{Style, TILE};
+use crate::geom::{self, Point};
+
+const SHADOW: f64 = 20.0;
+/// Stretches of wall where the hatching swells, and the gaps between them, so that its outer edge
+/// is as uneven as a hand would leave it.
+const SWELLS: &str = "3 31 9 24 1 38 14 27 2 22 6 43";
+const SWELL: f64 = TILE + 9.0;
+/// A wall turns by at least this at a corner that gets a tick, in degrees. Less is a facet of a curve.
+const LEAST_TURN: f64 = 55.0;
+/// The least length of both sides of such a corner. Less is a step in a ragged wall.
+const LEAST_SIDE: f64 = 1.2 * TILE;
+
+/// The definition of the pattern `{page}-grid`. One dash is a pixel longer, so that the dashes fill
+/// a tile and every crossing looks alike.
+pub(super) fn grid_pattern(page: &str) -> String {
+    format!(
+        "<pattern id=\"{page}-grid\" width=\"{TILE}\" height=\"{TILE}\" patternUnits=\"userSpaceOnUse\">\n\
+         <path stroke=\"#909090\" stroke-dasharray=\"2 3 3 3 4 3 3 3\" d=\"M0 .5h{TILE}M.5 0v{TILE}\"/>\n\
+         </pattern>\n"
+    )
+}
+
+pub(super) fn draw(sheet: &Sheet, page: &str, style: Style) -> String {
+    let id = format!("{page}-walls-{}", sheet.index + 1);
+    let walls = |attributes: &str| format!("<use xlink:href=\"#{id}\" {attributes}/>\n");
+    let band = |paint: &str, width: f64, more: &str| {
+        walls(&format!("fill=\"none\" stroke=\"{paint}\" stroke-width=\"{}\" {more}", px(width)))
+    };
+    let mut svg = format!("<defs>{}</defs>\n", outlines(sheet).path(&format!("id=\"{id}\"")));
+    // In a small picture a wall stays a pixel wide, as long as that leaves a corridor open.
+    let ink = format!("stroke=\"#000\" stroke-width=\"{}\"", px((1.0 / style.zoom).clamp(2.0, TILE / 4.0)));
+    if style.is_detailed() {
+        let (rock, round) = (format!("url(#{page}-rock)"), "stroke-linejoin=\"round\"");
+        svg +=
+            &band(&rock, SWELL, &format!("{round} stroke-linecap=\"round\" stroke-dasharray=\"{SWELLS}\""));
+        svg += &band(&rock, TILE, round);
+        svg += &band("#000", SHADOW, &format!("{round} stroke-opacity=\".25\""));
+        svg += &walls("fill=\"#fff\"");
+        svg += &walls(&format!("fill=\"url(#{page}-grid)\" {ink}"));
+        svg += &ticks(sheet).path("fill=\"none\" stroke=\"#555\" stroke-width=\"2\"");
+    } else {
+        svg += &band("#999", TILE, "stroke-linejoin=\"bevel\"");
+        svg += &walls(&format!("fill=\"#fff\" {ink}"));
+    }
+    svg
+}
+
+/// The closed lines between floor and rock. Those around rock run the other way, and so are holes.
+fn outlines(sheet: &Sheet) -> Pen {
+    let plan = sheet.plan;
+    let (mut pen, mut traced) = (Pen::default(), vec![false; plan.edges.len()]);
+    let edges = sheet.sectors().flat_map(|sector| plan.sectors[sector].edges.clone());
+    for mut wall in edges.filter(|&edge| sheet.twin(edge).is_none()) {
+        let mut ring = Vec::new();
+        while !std::mem::replace(&mut traced[wall], true) {
+            ring.push(plan.points[wall]);
+            wall = plan.next(wall);
+            while let Some(twin) = sheet.twin(wall) {
+                wall = plan.next(twin);
+            }
+        }
+        pen.ring(bends(&ring).into_iter().map(|corner| sheet.point(corner)));
+    }
+    pen
+}
+
+/// Leaves out the points that lie on a straight wall but for their rounding to millimetres.
+fn bends(ring: &[Point]) -> Vec<Point> {
+    let is_bend = |&[a, b, c]: &[Point; 3]| {
+        let (arriving, leaving) = (b.metres() - a.metres(), c.metres() - b.metres());
+        arriving.dot(leaving) <= 0.0
+            || arriving.perp_dot(leaving).abs() > 0.002 * (arriving + leaving).length()
+    };
+    geom::corners(ring).filter(is_bend).map(|[_, corner, _]| corner).collect()
+}
+
+/// An L inside each corner where two long walls of a room meet. A room whose walls are mostly small
+/// steps, as in a cave, has none.
+fn ticks(sheet: &Sheet) -> Pen {
+    let (plan, mut pen) = (sheet.plan, Pen::default());
+    let sharp = libm::cos(LEAST_TURN.to_radians());
+    let rooms = plan.spaces[sheet.level.spaces.clone()].iter().filter(|space| space.is_room());
+    for ring in rooms.flat_map(|room| &room.rings) {
+        let openings = ring.iter().filter(|&&edge| plan.twin(edge).is_some());
+        let open: BTreeSet<Point> = openings.flat_map(|&edge| plan.ends(edge)).collect();
+        let points: Vec<Point> = ring.iter().map(|&edge| plan.points[edge]).collect();
+        let (corners, steps): (Vec<_>, Vec<_>) = geom::corners(&bends(&points))
+            .filter(|&[a, b, c]| geom::turn(a, b, c) > 0 && !open.contains(&b))
+            .map(|corner| corner.map(|point| sheet.point(point)))
+            .partition(|&[a, b, c]| a.distance(b).min(b.distance(c)) >= LEAST_SIDE);
+        if steps.len() > corners.len() {
+            continue;
+        }
+        for [a, b, c] in corners {
+            let (back, ahead) = ((a - b).normalize(), (c - b).normalize());
+            if back.dot(ahead).abs() < sharp {
+                pen.line(tick(b, back, ahead));
+            }
+        }
+    }
+    pen
+}
+
+/// Takes the directions of the two walls from the corner.
+fn tick(corner: DVec2, back: DVec2, ahead: DVec2) -> [DVec2; 3] {
+    let elbow = corner + (back + ahead) * 5.0 / back.perp_dot(ahead).abs();
+    [elbow + back * 5.0, elbow, elbow + ahead * 5.0]
+}

@@ -1,0 +1,93 @@
+//! One level's map, and how the world is laid on it.
+
+use glam::DVec2;
+
+use super::{Style, TILE, floor, labels, signs};
+use crate::dungeon::Dungeon;
+use crate::export::flights::{Flight, bounds_with, flights};
+use crate::geom::{Point, metres, mm};
+use crate::layout::Tiling;
+use crate::plan::{Level, Plan};
+
+/// What a square of the grid stands for where no level has tiles, in metres.
+const PLAIN_SQUARE: f64 = 2.0;
+/// Paper around the floor, for the hatching and for names.
+const MARGIN: f64 = 2.0 * TILE;
+
+/// A level's map. Its pixels count from the world's origin, so that the grid's pattern is in
+/// register with the tiles wherever the sheet is put on the page.
+pub(super) struct Sheet<'a> {
+    pub dungeon: &'a Dungeon,
+    pub plan: &'a Plan,
+    /// Counted from 0.
+    pub index: usize,
+    pub level: &'a Level,
+    /// The width of a square of the grid, in metres.
+    pub square: f64,
+    pub flights: Vec<Flight>,
+    /// The sheet's north-west corner, on a whole pixel.
+    pub corner: DVec2,
+    pub size: DVec2,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(dungeon: &'a Dungeon, index: usize) -> Self {
+        let (plan, level) = (&*dungeon.plan, &dungeon.plan.levels[index]);
+        let tile = metres(mm(dungeon.recipe.group::<Tiling>(None).cell_size));
+        let square = if plan.levels.iter().any(|level| level.tiles.is_some()) { tile } else { PLAIN_SQUARE };
+        let flights = flights(plan, index);
+        let bounds = bounds_with(plan, index, &flights);
+        let mut sheet =
+            Self { dungeon, plan, index, level, square, flights, corner: DVec2::ZERO, size: DVec2::ZERO };
+        sheet.corner = sheet.point(bounds.min).round() - MARGIN;
+        sheet.size = sheet.point(bounds.max).round() + MARGIN - sheet.corner;
+        sheet
+    }
+
+    /// A length in metres, in pixels.
+    pub fn length(&self, metres: f64) -> f64 {
+        metres * TILE / self.square
+    }
+
+    /// Where a place in the world, in metres, is drawn.
+    pub fn place(&self, world: DVec2) -> DVec2 {
+        world * self.length(1.0)
+    }
+
+    pub fn point(&self, point: Point) -> DVec2 {
+        self.place(point.metres())
+    }
+
+    /// The inverse of [`Self::place`].
+    pub fn world(&self, place: DVec2) -> DVec2 {
+        place / self.length(1.0)
+    }
+
+    /// The level's own, and those of the flights that come down to it.
+    pub fn sectors(&self) -> impl Iterator<Item = usize> {
+        let from_above = self.flights.iter().filter(|flight| !flight.is_down).map(|flight| flight.stair);
+        self.level.spaces.clone().chain(from_above).flat_map(|space| self.plan.spaces[space].sectors.clone())
+    }
+
+    pub fn shows(&self, sector: usize) -> bool {
+        let space = self.plan.sectors[sector].space;
+        self.level.spaces.contains(&space) || self.flights.iter().any(|flight| flight.stair == space)
+    }
+
+    /// As [`Plan::twin`], but a flight ends in a wall where it leaves the sheet.
+    pub fn twin(&self, edge: usize) -> Option<usize> {
+        self.plan.twin(edge).filter(|&twin| self.shows(self.plan.sector_of(twin)))
+    }
+
+    /// Draws the map with its corner at `at`. `page` starts the ids of the page's patterns.
+    pub fn svg(&self, at: DVec2, page: &str, style: Style) -> String {
+        let shift = at - self.corner;
+        let mut svg = format!("<g transform=\"translate({} {})\">\n", shift.x, shift.y);
+        svg += &floor::draw(self, page, style);
+        svg += &signs::draw(self, style);
+        if style.is_detailed() {
+            svg += &labels::draw(self, style);
+        }
+        svg + "</g>\n"
+    }
+}

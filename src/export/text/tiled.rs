@@ -1,0 +1,74 @@
+//! One character for each tile. It is read from the plan, which alone has the stairs and their tunnels.
+
+use glam::IVec2;
+
+use super::grid::Grid;
+use super::{DOOR, FLOOR, ROCK};
+use crate::dungeon::Dungeon;
+use crate::export::flights::{bounds_with, flights};
+use crate::geom::{self, Bounds, Point, mm};
+use crate::layout::Tiling;
+use crate::plan::Plan;
+use crate::sketch::Ground;
+
+/// The tiles that are written, the same for all tile levels.
+pub(super) struct Frame {
+    /// The width of a tile in millimetres.
+    cell: i32,
+    first: IVec2,
+    size: IVec2,
+}
+
+impl Frame {
+    /// It holds every map and all floor, with a border of rock if the maps have none of their own.
+    pub fn of(dungeon: &Dungeon) -> Self {
+        let (plan, cell) = (&*dungeon.plan, mm(dungeon.recipe.group::<Tiling>(None).cell_size));
+        let (mut maps, mut floors) = (Vec::new(), Vec::new());
+        for (index, level) in plan.levels.iter().enumerate() {
+            let Some(tiles) = &level.tiles else { continue };
+            maps.extend([
+                level.origin,
+                level.origin + Point::new(tiles.width() * cell, tiles.height() * cell),
+            ]);
+            floors.extend(bounds_with(plan, index, &flights(plan, index)).outline());
+        }
+        let [[first, end], [first_floor, end_floor]] =
+            [maps, floors].map(Bounds::of).map(|Bounds { min, max }| {
+                [min, max]
+                    .map(|corner| (IVec2::new(corner.x, corner.z) + cell / 2).div_euclid(IVec2::splat(cell)))
+            });
+        let pad = i32::from(first_floor.cmple(first).any() || end_floor.cmpge(end).any());
+        let (first, end) = (first.min(first_floor) - pad, end.max(end_floor) + pad);
+        Self { cell, first, size: end - first }
+    }
+
+    pub fn read(&self, plan: &Plan, level: usize) -> Grid {
+        let corner = Point::new(self.first.x * self.cell, self.first.y * self.cell);
+        let mut grid =
+            Grid::new(corner, self.cell, [self.size.x, self.size.y].map(|side| side as usize), ROCK);
+        let spaces = &plan.spaces[plan.levels[level].spaces.clone()];
+        let sectors = || spaces.iter().flat_map(|space| space.sectors.clone());
+        for sector in sectors().filter(|&sector| plan.sectors[sector].ground != Ground::Pillar) {
+            grid.fill(plan.outline(sector), |_| FLOOR);
+        }
+        // A tunnel that leaves the lattice to meet a curved wall may miss the middle of a tile.
+        for sector in
+            spaces.iter().filter(|space| space.has_tag("landing")).flat_map(|space| space.sectors.clone())
+        {
+            let middle = Point::near(geom::centroid(plan.outline(sector)));
+            for edge in plan.sectors[sector].edges.clone().filter(|&edge| plan.twin(edge).is_some()) {
+                let [from, to] = plan.ends(edge).map(Point::metres);
+                for square in grid.crossed(middle, Point::near(from.midpoint(to))) {
+                    grid.cells[square] = FLOOR;
+                }
+            }
+        }
+        for doorway in sectors().filter_map(|sector| plan.doorway_at(sector)) {
+            let [from, to] = plan.doorways[doorway].span;
+            let square = grid.square(Point::near(from.midpoint(to)));
+            grid.cells[square] = DOOR;
+        }
+        grid.mark_drops(plan, level, |_| true);
+        grid
+    }
+}

@@ -1,0 +1,151 @@
+//! Gives each room a purpose that suits its shape and place, and a name to match.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::Furnished;
+use super::course::Course;
+use crate::geom::{self, Bounds, Point};
+use crate::plan::Plan;
+use crate::seed::Seed;
+use crate::sketch::Ground;
+
+/// Rooms are small under this many square metres, and large over the next.
+const SMALL: f64 = 45.0;
+const LARGE: f64 = 110.0;
+/// How many names are drawn before one that is taken gets a number.
+const TRIES: usize = 6;
+
+static WORDS: LazyLock<Words> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../assets/names.toml")).expect("the shipped names are valid")
+});
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Words {
+    /// By theme.
+    adjectives: HashMap<String, Vec<String>>,
+    purposes: Vec<Purpose>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Purpose {
+    pub name: String,
+    /// A sentence for the game master.
+    pub text: String,
+    suits: Vec<Trait>,
+    /// Any theme, if empty.
+    #[serde(default)]
+    themes: Vec<String>,
+    nouns: Vec<String>,
+}
+
+/// What stands out most about a room.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+enum Trait {
+    Entrance,
+    Exit,
+    Guarded,
+    Pit,
+    Stair,
+    Pillared,
+    Long,
+    Junction,
+    DeadEnd,
+    Small,
+    Large,
+    Round,
+    Plain,
+}
+
+fn trait_of(plan: &Plan, course: &Course, guarded: bool, room: usize) -> Trait {
+    let sectors = || plan.spaces[room].sectors.clone();
+    let has = |ground| sectors().any(|sector| plan.sectors[sector].ground == ground);
+    let outline: Vec<Point> =
+        plan.spaces[room].rings.first().into_iter().flatten().map(|&edge| plan.points[edge]).collect();
+    let (area, Bounds { min, max }) = (geom::area(&outline), Bounds::of(outline.iter().copied()));
+    let (size, openings) = (max.metres() - min.metres(), plan.openings(room));
+    let perimeter: f64 = geom::edges(&outline).map(|(a, b)| a.metres().distance(b.metres())).sum();
+    [
+        (Trait::Entrance, room == plan.entrance),
+        (Trait::Exit, room == plan.sectors[course.exit.sector].space),
+        (Trait::Guarded, guarded),
+        (Trait::Pit, has(Ground::Pit)),
+        (Trait::Stair, openings.iter().any(|opening| plan.spaces[opening.to].has_tag("landing"))),
+        (Trait::Pillared, has(Ground::Pillar)),
+        (Trait::Long, size.max_element() >= size.min_element() * 2.0),
+        (Trait::Junction, openings.len() >= 4),
+        (Trait::DeadEnd, openings.len() == 1 && area < LARGE),
+        (Trait::Small, area < SMALL),
+        (Trait::Large, area >= LARGE),
+        // A circle has 1 and a square 0.79.
+        (Trait::Round, area * 4.0 * std::f64::consts::PI / (perimeter * perimeter) > 0.93),
+    ]
+    .into_iter()
+    .find_map(|(found, holds)| holds.then_some(found))
+    .unwrap_or(Trait::Plain)
+}
+
+/// A name that the layout gave is kept.
+pub(super) fn give(plan: &Plan, course: &Course, guarded: &[bool], spaces: &mut [Furnished], seed: Seed) {
+    let (words, seed): (&'static Words, _) = (&WORDS, seed.child("names"));
+    let mut uses: HashMap<(&str, &str), u32> = HashMap::new();
+    for room in plan.rooms() {
+        let (furnished, found) = (&mut spaces[room], trait_of(plan, course, guarded[room], room));
+        let (theme, mut random) = (furnished.theme.family().name(), seed.nth(room).stream());
+        let suits = |purpose: &&Purpose| {
+            purpose.suits.contains(&found)
+                && (purpose.themes.is_empty() || purpose.themes.iter().any(|name| name == theme))
+        };
+        let purposes: Vec<&Purpose> = words.purposes.iter().filter(suits).collect();
+        furnished.purpose = purposes.get(random.below(purposes.len())).copied();
+        let (Some(purpose), Some(adjectives), true) =
+            (furnished.purpose, words.adjectives.get(theme), furnished.name.is_empty())
+        else {
+            continue;
+        };
+        let mut draw = || {
+            (
+                adjectives[random.below(adjectives.len())].as_str(),
+                purpose.nouns[random.below(purpose.nouns.len())].as_str(),
+            )
+        };
+        let (adjective, noun) =
+            (0..TRIES).map(|_| draw()).find(|name| !uses.contains_key(name)).unwrap_or_else(draw);
+        furnished.name = match *uses.entry((adjective, noun)).and_modify(|count| *count += 1).or_insert(1) {
+            1 => format!("{adjective} {noun}"),
+            count => format!("{adjective} {noun} {count}"),
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Trait::*;
+    use super::*;
+
+    #[test]
+    fn every_theme_has_words_for_every_kind_of_room() {
+        for theme in crate::theme::NAMES {
+            assert!(!WORDS.adjectives[theme].is_empty());
+            for found in [
+                Entrance, Exit, Guarded, Pit, Stair, Pillared, Long, Junction, DeadEnd, Small, Large, Round,
+                Plain,
+            ] {
+                let mut purposes = WORDS
+                    .purposes
+                    .iter()
+                    .filter(|purpose| purpose.suits.contains(&found) && !purpose.nouns.is_empty());
+                assert!(
+                    purposes.any(|purpose| purpose.themes.is_empty()
+                        || purpose.themes.iter().any(|name| name == theme)),
+                    "{theme} {found:?}"
+                );
+            }
+        }
+    }
+}

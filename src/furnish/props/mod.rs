@@ -1,0 +1,80 @@
+//! Furniture, clutter, pillars, daises and pools. None touches a wall, a door or another prop, and
+//! what blocks the way keeps off the lanes from a room's centre to its openings and markers.
+
+mod corridor;
+mod floor;
+mod furniture;
+mod kinds;
+mod lanes;
+mod open;
+mod room;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod walls;
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+pub(super) use self::floor::is_swept;
+pub(crate) use self::kinds::{Make, PropKind};
+use super::{Contents, Look};
+use crate::geom;
+use crate::plan::Plan;
+use crate::seed::Seed;
+use crate::sketch::SpaceKind;
+use crate::walk::Blocker;
+
+/// Fewer spaces than this are not worth another thread.
+const SPACES_TO_A_THREAD: usize = 24;
+/// A box that is deeper than twice this blocks with its four sides, in metres.
+const BLOCKER_RADIUS: f64 = 0.37;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Prop {
+    pub kind: PropKind,
+    /// The sector that its middle is in.
+    pub sector: usize,
+    pub at: DVec2,
+    /// The way of its width. It faces `along.perp()`.
+    pub along: DVec2,
+}
+
+impl Prop {
+    /// They lie within its footprint.
+    fn blockers(&self) -> Vec<Blocker> {
+        let (half, rounding) = self.kind.footprint();
+        let (radius, place) =
+            (half.min_element().min(BLOCKER_RADIUS), |own: DVec2| self.at + self.along.rotate(own));
+        let inner = half - radius;
+        if inner.min_element() == 0.0 {
+            return vec![([place(-inner), place(inner)], radius + rounding)];
+        }
+        let corners = [inner, inner.with_x(-inner.x), -inner, inner.with_y(-inner.y)].map(place);
+        geom::edges(&corners).map(|(from, to)| ([from, to], radius)).collect()
+    }
+}
+
+/// Gives each space its props and blockers. All else in `contents` has to be there.
+pub(super) fn place(plan: &Plan, contents: &mut Contents, looks: &[(Look, &str)], seed: Seed) {
+    let furnish = |(index, space): (usize, &crate::plan::Space)| {
+        let (furnished, density) = (&contents.spaces[index], looks[space.level].0.props);
+        let clutter: Vec<PropKind> =
+            furnished.theme.get().clutter.iter().filter_map(|name| PropKind::clutter(name)).collect();
+        let props = match space.label.kind {
+            SpaceKind::Room if density > 0.0 => {
+                room::furnish(plan, contents, index, &clutter, density, seed.nth(index))
+            }
+            SpaceKind::Corridor => {
+                corridor::furnish(plan, index, &furnished.torches, &clutter, density, seed)
+            }
+            _ => Vec::new(),
+        };
+        (props.iter().filter(|prop| prop.kind.blocks()).flat_map(Prop::blockers).collect(), props)
+    };
+    let placed: Vec<(Vec<Blocker>, Vec<Prop>)> =
+        plan.spaces.par_iter().with_min_len(SPACES_TO_A_THREAD).enumerate().map(furnish).collect();
+    for (furnished, placed) in contents.spaces.iter_mut().zip(placed) {
+        (furnished.blockers, furnished.props) = placed;
+    }
+}

@@ -1,0 +1,74 @@
+//! A box with rounded corners, which also serves as a disc, a line and a lane.
+
+use glam::DVec2;
+
+use super::PropKind;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    pub at: DVec2,
+    pub along: DVec2,
+    /// Of the box, along and across.
+    pub half: DVec2,
+    /// How far it reaches beyond the box.
+    radius: f64,
+    /// How far it reaches from its middle, at most.
+    reach: f64,
+}
+
+impl Shape {
+    pub fn new(at: DVec2, along: DVec2, half: DVec2, radius: f64) -> Self {
+        Self { at, along, half, radius, reach: half.length() + radius }
+    }
+
+    pub fn of(kind: PropKind, at: DVec2, along: DVec2) -> Self {
+        let (half, radius) = kind.footprint();
+        Self::new(at, along, half, radius)
+    }
+
+    pub fn disc(at: DVec2, radius: f64) -> Self {
+        Self { at, along: DVec2::X, half: DVec2::ZERO, radius, reach: radius }
+    }
+
+    pub fn line([from, to]: [DVec2; 2], radius: f64) -> Self {
+        let length = from.distance(to);
+        let along = if length > 1e-9 { (to - from) / length } else { DVec2::X };
+        Self {
+            at: from.midpoint(to),
+            along,
+            half: DVec2::X * length / 2.0,
+            radius,
+            reach: length / 2.0 + radius,
+        }
+    }
+
+    pub fn ends(&self) -> [DVec2; 2] {
+        [self.at - self.along * self.half.x, self.at + self.along * self.half.x]
+    }
+
+    /// The point of its box that is nearest to `at`.
+    pub fn nearest(&self, at: DVec2) -> DVec2 {
+        let own = DVec2::new(self.along.dot(at - self.at), self.along.perp_dot(at - self.at));
+        self.at + self.along.rotate(own.clamp(-self.half, self.half))
+    }
+
+    /// Whether the two may be less than `margin` apart. Near corners it errs towards yes.
+    pub fn is_within(&self, margin: f64, other: &Self) -> bool {
+        let (between, far) = (other.at - self.at, self.reach + other.reach + margin);
+        if between.length_squared() >= far * far {
+            return false;
+        }
+        let parts = |axis: DVec2| {
+            let extent = |shape: &Self| {
+                shape.half.x * shape.along.dot(axis).abs()
+                    + shape.half.y * shape.along.perp_dot(axis).abs()
+                    + shape.radius
+            };
+            between.dot(axis).abs() - extent(self) - extent(other) >= margin
+        };
+        let (small, large) =
+            if self.reach - self.radius < other.reach - other.radius { (self, other) } else { (other, self) };
+        !([other.along.perp(), other.along, self.along.perp(), self.along].into_iter().any(parts)
+            || (small.at - large.nearest(small.at)).try_normalize().is_some_and(parts))
+    }
+}

@@ -1,0 +1,5 @@
+//! The `undercroft` program.
+
+fn main() -> std::process::ExitCode {
+    undercroft::run_command_line()
+}

@@ -1,0 +1,98 @@
+//! Meshes, lights and a node tree in plain types. The viewer and the glTF writer both read this.
+
+mod doors;
+mod fittings;
+mod mesh;
+mod props;
+mod shell;
+mod tree;
+
+use glam::{Affine3A, Quat, Vec3};
+
+pub(crate) use self::mesh::{Layer, Mesh, Part, Vertex};
+pub(crate) use self::shell::{ROUGHEST, Shell, springs};
+pub(crate) use self::tree::extrude;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Model {
+    pub meshes: Vec<Mesh>,
+    /// A parent comes before its children, and the first node is the root.
+    pub nodes: Vec<Node>,
+    /// The greatest height of the ceiling over each sector of the plan, in millimetres.
+    pub ceilings: Vec<i32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Node {
+    /// Plain, because importers rewrite or act on other names.
+    pub name: String,
+    pub role: Role,
+    pub parent: Option<usize>,
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub mesh: Option<usize>,
+}
+
+/// What a node is. Numbers are indices into the plan.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    Root,
+    Level(usize),
+    /// The floor, walls and ceiling of a space. They are in world coordinates, so that corners
+    /// which spaces share have the very same numbers.
+    Shell(usize),
+    /// The ribs, skirting and thresholds of a space, in world coordinates.
+    Trim,
+    /// The water on the floor of a space, in world coordinates, or in the pool that is its parent.
+    Water,
+    /// The stone frame in a doorway.
+    Frame(usize),
+    /// Its origin is on the hinge, and it opens by turning `open_angle` radians about +Y, or if it
+    /// is a portcullis, by rising `lift` metres.
+    Leaf {
+        doorway: usize,
+        open_angle: f32,
+        lift: f32,
+    },
+    /// It stands on a patch that the plan keeps for it.
+    Column,
+    /// A prop that blocks the way.
+    Obstacle,
+    Prop,
+    Light(Light),
+    /// Its -Z looks into the dungeon.
+    Start,
+    /// A spot on the free floor of a room.
+    Room(usize),
+    /// One of the contents' markers.
+    Marker(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Light {
+    /// Linear.
+    pub colour: [f32; 3],
+    pub candela: f32,
+    /// In metres.
+    pub range: f32,
+}
+
+impl Model {
+    /// Each node's place in the world.
+    pub fn placements(&self) -> Vec<Affine3A> {
+        let mut placed: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            let own = Affine3A::from_rotation_translation(node.rotation, node.translation);
+            placed.push(node.parent.map_or(own, |parent| placed[parent] * own));
+        }
+        placed
+    }
+
+    /// As exported: a shared mesh counts each time it is placed.
+    #[cfg(feature = "viewer")]
+    pub fn triangles(&self) -> usize {
+        let parts =
+            self.nodes.iter().filter_map(|node| node.mesh).flat_map(|mesh| self.meshes[mesh].solid_parts());
+        parts.map(|part| part.indices.len() / 3).sum()
+    }
+}

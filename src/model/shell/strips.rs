@@ -1,0 +1,93 @@
+//! The triangles between two upright columns of points.
+
+use std::ops::Range;
+
+use glam::{Vec3, Vec3Swizzles};
+
+use crate::geom::metres;
+use crate::model::{Layer, Mesh, Part, Vertex};
+use crate::texture::{MaterialId, SPAN};
+
+pub(super) struct Strip<'a> {
+    pub mesh: &'a mut Mesh,
+    pub material: MaterialId,
+    /// The vertices of the left and the right column, from the bottom up.
+    pub sides: [Vec<Vertex>; 2],
+}
+
+impl Strip<'_> {
+    /// Joins the two sides between two heights.
+    pub fn join(&mut self, bottom: i32, top: i32, cut: i32) {
+        for (bottom, top, layer) in [(bottom, top.min(cut), Layer::Low), (bottom.max(cut), top, Layer::High)]
+        {
+            if bottom < top {
+                let sides = self.sides.each_ref().map(|side| within(side, bottom, top));
+                zip(self.mesh.part(self.material, layer), sides);
+            }
+        }
+    }
+
+    /// Adds points between the two sides and in their plane, and gives the index of the first.
+    fn add_line(&mut self, line: &[Vec3]) -> u32 {
+        let [left, right] = self.sides.each_ref().map(|side| side[side.len() - 1]);
+        let part = self.mesh.part(self.material, Layer::High);
+        part.vertices.extend(line.iter().map(|&position| {
+            let way =
+                left.position.xz().distance(position.xz()) / left.position.xz().distance(right.position.xz());
+            let uv = left.uv.lerp(right.uv, way).with_y(left.uv.y + (left.position.y - position.y) / SPAN);
+            Vertex { position, uv, normal: left.tangent.cross(Vec3::Y), ..left }
+        }));
+        (part.vertices.len() - line.len()) as u32
+    }
+
+    /// The wall under an arch, down to the line that it springs from.
+    pub fn lunette(&mut self, arch: &[Vec3]) {
+        let first = self.add_line(arch);
+        let fan = (2..arch.len() as u32).flat_map(|last| [first, first + last, first + last - 1]);
+        self.mesh.part(self.material, Layer::High).indices.extend(fan);
+    }
+
+    /// A header with the next space's `arch` cut out of it.
+    pub fn spandrels(&mut self, mut arch: Vec<Vec3>, lintel: i32, top: i32) {
+        arch.reverse();
+        let (first, half) = (self.add_line(&arch), arch.len() as u32 / 2);
+        let Part { vertices, indices, .. } = self.mesh.part(self.material, Layer::High);
+        let tips = [0, 1].map(|side| {
+            let bottom = vertices.len() as u32;
+            vertices.extend(within(&self.sides[side], lintel, top));
+            let tip = vertices.len() as u32 - 1;
+            let on_arch = |step: u32| first + if side == 0 { step } else { 2 * half - step };
+            let upright = (bottom..tip).map(|below| [below, on_arch(1), below + 1]);
+            let triangles = upright.chain((1..half).map(|step| [tip, on_arch(step), on_arch(step + 1)]));
+            indices.extend(triangles.flat_map(|[a, b, c]| if side == 0 { [a, b, c] } else { [a, c, b] }));
+            tip
+        });
+        indices.extend([tips[0], first + half, tips[1]]);
+    }
+}
+
+fn within(side: &[Vertex], bottom: i32, top: i32) -> &[Vertex] {
+    let [bottom, top] = [bottom, top].map(|height| metres(height) as f32);
+    let count =
+        |is_under: &dyn Fn(f32) -> bool| side.iter().take_while(|vertex| is_under(vertex.position.y)).count();
+    &side[count(&|y| y < bottom)..count(&|y| y <= top)]
+}
+
+/// Adds the triangles between two columns. The left one is shared if it is there already.
+pub(super) fn zip(part: &mut Part, [left, right]: [&[Vertex]; 2]) {
+    let Part { vertices, indices, .. } = part;
+    if !vertices.ends_with(left) {
+        vertices.extend(left);
+    }
+    let middle = vertices.len();
+    vertices.extend(right);
+    let (mut left, mut right) = (middle - left.len()..middle - 1, middle..vertices.len() - 1);
+    while !(left.is_empty() && right.is_empty()) {
+        let next_height =
+            |side: &Range<usize>| side.clone().next().map_or(f32::MAX, |at| vertices[at + 1].position.y);
+        let corners = [left.start, right.start];
+        let climbing = if next_height(&left) < next_height(&right) { &mut left } else { &mut right };
+        climbing.start += 1;
+        indices.extend([corners[0], corners[1], climbing.start].map(|index| index as u32));
+    }
+}

@@ -1,0 +1,228 @@
+//! Walls, and the risers and headers over open edges. Each is a row of upright columns of points,
+//! and a column at a corner has every height that meets there, so no T-junction arises.
+
+use glam::{DVec2, Vec2, Vec3};
+
+use super::border::{Ending, MOST_SWELL};
+use super::form::Form;
+use super::paint::CORNER;
+use super::sheet::Origin;
+use super::strips::Strip;
+use super::{CUT, lift};
+use crate::geom::{Point, metres};
+use crate::model::{Layer, Mesh, Vertex};
+use crate::texture::{SPAN, Surface};
+
+/// Two walls are shaded as one if the cosine of the turn between them is over this.
+pub(super) const SMOOTH: f64 = 0.85;
+/// Rough walls stay flat this near a torch, in metres, and this near the floor, in millimetres.
+const TORCH_SEAT: f64 = 1.0;
+const FOOT: i32 = 300;
+
+#[derive(Clone, Copy)]
+struct Column {
+    point: Point,
+    inward: DVec2,
+    /// Its place in the texture, in metres.
+    along: f64,
+    /// How far it recedes at most, in metres.
+    recess: f64,
+    /// How far it goes on over the top of its wall, in millimetres.
+    swell: i32,
+    light: f32,
+}
+
+struct Mason<'a> {
+    form: &'a Form<'a>,
+    strip: Strip<'a>,
+    elevation: i32,
+    points: Vec<Point>,
+    heights: Vec<i32>,
+}
+
+pub(super) fn raise(form: &Form, space: usize, mesh: &mut Mesh) {
+    let (plan, material) = (form.plan, form.styles[space].material(Surface::Wall));
+    let elevation = plan.levels[plan.spaces[space].level].elevation;
+    let edges: usize = plan.spaces[space].rings.iter().map(Vec::len).sum();
+    for layer in [Layer::Low, Layer::High] {
+        let part = mesh.part(material, layer);
+        part.vertices.reserve(edges * 4);
+        part.indices.reserve(edges * 12);
+    }
+    let strip = Strip { mesh, material, sides: Default::default() };
+    let mut mason = Mason { form, strip, elevation, points: Vec::new(), heights: Vec::new() };
+    for edge in plan.spaces[space].sectors.clone().flat_map(|sector| plan.sectors[sector].edges.clone()) {
+        if plan.across(edge).is_some_and(|other| plan.sectors[other].space == space) {
+            mason.edge(edge, [0.0, form.length(edge)]);
+        }
+    }
+    plan.spaces[space].rings.iter().for_each(|ring| mason.ring(ring));
+}
+
+impl Mason<'_> {
+    /// The texture runs on round the ring, stretched a little so that its two ends meet.
+    fn ring(&mut self, ring: &[usize]) {
+        let (total, span): (f64, f64) = (ring.iter().map(|&edge| self.form.length(edge)).sum(), SPAN.into());
+        let stretch = (total / span).round() * span / total;
+        let stretch = if (0.85..1.15).contains(&stretch) { stretch } else { 1.0 };
+        let mut along = 0.0;
+        for &edge in ring {
+            let end = along + self.form.length(edge) * stretch;
+            self.edge(edge, [along, end]);
+            along = if end > span * 32.0 { end % span } else { end };
+        }
+    }
+
+    /// A wall, or where the edge is open, a riser and a header as far as the heights differ.
+    /// `along` is where its two ends lie in the texture, in metres.
+    fn edge(&mut self, edge: usize, along: [f64; 2]) {
+        let (form, plan, own) = (self.form, self.form.plan, self.form.plan.sector_of(edge));
+        let Some(twin) = plan.twin(edge) else { return self.wall(edge, along) };
+        let other = plan.sector_of(twin);
+        let tops =
+            if form.is_under_pit(own) || form.is_under_pit(other) { form.ceilings } else { &form.tops };
+        let [(floor, top), (sill, lintel)] =
+            [own, other].map(|sector| (plan.sectors[sector].floor, tops[sector]));
+        let has_lunette = lintel <= top && form.ending(edge) == Ending::Gable;
+        if sill <= floor && lintel >= top && !has_lunette {
+            return;
+        }
+        for (side, corner) in [edge, plan.next(edge)].into_iter().enumerate() {
+            self.corner_heights(corner);
+            let (point, inward) = (plan.points[corner], form.inward[edge]);
+            self.column(
+                side,
+                own,
+                Column { point, inward, along: along[side], recess: 0.0, swell: 0, light: 1.0 },
+            );
+        }
+        self.strip.join(floor, sill, floor + CUT);
+        if lintel < top && form.ending(twin) == Ending::Gable {
+            self.strip.spandrels(form.arch(twin), lintel, top);
+        } else {
+            self.strip.join(lintel, top, floor + CUT);
+        }
+        if has_lunette {
+            self.strip.lunette(&form.arch(edge));
+        }
+    }
+
+    fn wall(&mut self, wall: usize, along: [f64; 2]) {
+        let (form, plan, own) = (self.form, self.form.plan, self.form.plan.sector_of(wall));
+        let (floor, top, from) = (plan.sectors[own].floor, form.tops[own], plan.points[wall].metres());
+        self.corner_heights(wall);
+        self.column(1, own, self.joint(wall, [plan.previous_wall(wall), wall], along[0]));
+        self.points.clear();
+        form.stations(wall, &mut self.points);
+        for station in 0..=self.points.len() {
+            let column = if let Some(&point) = self.points.get(station) {
+                self.heights.clear();
+                form.rows(own, &mut self.heights);
+                self.heights.sort_unstable();
+                let along =
+                    along[0] + (along[1] - along[0]) * from.distance(point.metres()) / form.length(wall);
+                let recess =
+                    if form.has_torch(wall, point.metres(), TORCH_SEAT) { 0.0 } else { form.recess(own) };
+                let swell = form.swell(Origin::Station(wall), point.metres());
+                Column { point, inward: form.inward[wall], along, recess, swell, light: 1.0 }
+            } else {
+                self.corner_heights(plan.next(wall));
+                self.joint(wall, [wall, plan.next_wall(wall)], along[1])
+            };
+            self.strip.sides.swap(0, 1);
+            self.column(1, own, column);
+            self.strip.join(floor, top + MOST_SWELL, floor + CUT);
+        }
+    }
+
+    /// The column of `wall` where the two `walls` meet. It recedes only where all around it is alike.
+    fn joint(&self, wall: usize, walls: [usize; 2], along: f64) -> Column {
+        let (form, plan) = (self.form, self.form.plan);
+        let ([before, after], point) = (walls.map(|wall| form.inward[wall]), plan.points[walls[1]]);
+        let (sector, turn) = (plan.sector_of(walls[1]), before.dot(after));
+        let mut recess = form.recess(sector);
+        if recess > 0.0 {
+            let kind =
+                |sector: usize| (plan.sectors[sector].floor, form.tops[sector], form.style(sector).theme);
+            plan.around_start(walls[1], |other| {
+                recess = if kind(other) == kind(sector) && turn > -0.3 {
+                    recess.min(form.recess(other))
+                } else {
+                    0.0
+                };
+            });
+        }
+        let is_smooth = turn > SMOOTH || recess > 0.0;
+        for wall in walls.into_iter().filter(|_| is_smooth) {
+            let is_seat = recess > 0.0 && form.has_torch(wall, point.metres(), TORCH_SEAT);
+            recess *= if is_seat { 0.0 } else { (form.length(wall) / 0.5).min(1.0) };
+        }
+        let light = if before.perp_dot(after) > 0.0 && turn < SMOOTH {
+            0.66 + 0.3 * turn.max(0.0) as f32
+        } else {
+            1.0
+        };
+        let inward = if is_smooth { (before + after).normalize() } else { form.inward[wall] };
+        Column {
+            point,
+            inward,
+            along,
+            recess,
+            swell: form.swell(Origin::Corner(walls[1]), point.metres()),
+            light,
+        }
+    }
+
+    fn corner_heights(&mut self, corner: usize) {
+        let (form, heights, mut is_shaft) = (self.form, &mut self.heights, false);
+        heights.clear();
+        form.plan.around_start(corner, |sector| {
+            is_shaft |= form.is_under_pit(sector);
+            form.rows(sector, heights);
+        });
+        if is_shaft {
+            form.plan.around_start(corner, |sector| heights.push(form.ceilings[sector]));
+        }
+        heights.sort_unstable();
+        heights.dedup();
+    }
+
+    /// Makes one of the two sides from the heights in hand.
+    fn column(&mut self, side: usize, sector: usize, column: Column) {
+        let Column { point, inward, along, recess, swell, light } = column;
+        let (form, at) = (self.form, point.metres());
+        let (floor, top) = (form.plan.sectors[sector].floor, form.tops[sector]);
+        let (tangent, stain) = (lift(-inward.perp(), 0), form.paint.stain(at) * light);
+        let (normal, is_rock) = (lift(inward, 0), form.recess(sector) > 0.0);
+        let vertex = |&height: &i32| {
+            let height = if height == top { top + swell } else { height };
+            let uv = Vec2::new(along as f32, metres(self.elevation - height) as f32) / SPAN;
+            let light = if height <= floor {
+                CORNER
+            } else if height >= top {
+                if is_rock { CORNER } else { CORNER + 0.15 }
+            } else {
+                1.0
+            };
+            let plain = Vertex { position: lift(at, height), normal, tangent, uv, colour: stain * light };
+            if is_rock && height >= top && form.is_curved(sector) {
+                return Vertex { normal: (normal - Vec3::Y * 0.6).normalize(), ..plain };
+            } else if recess == 0.0 || height <= floor + FOOT || height >= top {
+                return plain;
+            }
+            let [depth, sideways, upward] = [0, 1, 2].map(|which| form.paint.grain(point, height, which));
+            let lean =
+                (tangent * (sideways - 0.5) as f32 + Vec3::Y * (upward - 0.5) as f32) * recess as f32 * 6.0;
+            let normal = (normal + lean).normalize();
+            Vertex {
+                position: lift(at - inward * recess * depth, height),
+                normal,
+                tangent: tangent.reject_from_normalized(normal).normalize(),
+                uv,
+                colour: plain.colour * (1.0 - 2.4 * (recess * depth) as f32),
+            }
+        };
+        self.strip.sides[side].clear();
+        self.strip.sides[side].extend(self.heights.iter().take_while(|&&height| height <= top).map(vertex));
+    }
+}

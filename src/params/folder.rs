@@ -1,0 +1,73 @@
+//! A folder of the user's text files, read once so that a recipe can carry it.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::files;
+
+/// Where on the disk a value came from; empty if from nowhere. It is no part of the value, so all
+/// places are equal.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Place(pub PathBuf);
+
+impl Place {
+    /// Gives a value that a recipe in `base` embeds the place where its original would be.
+    pub fn settle(&mut self, base: &Path, path: &str) {
+        if self.0.as_os_str().is_empty() && !path.is_empty() {
+            self.0 = base.join(path);
+        }
+    }
+}
+
+impl PartialEq for Place {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Folder {
+    /// As the user gave it. Empty for no folder.
+    pub path: String,
+    /// The text of each file, by its name.
+    pub files: BTreeMap<String, String>,
+    #[serde(skip)]
+    pub place: Place,
+}
+
+impl Folder {
+    /// Reads the `.txt` files in `path`, which may be relative to `base`.
+    pub fn read(path: &str, base: &Path) -> Result<Self> {
+        if path.is_empty() {
+            return Ok(Self::default());
+        }
+        Self { path: path.to_owned(), files: BTreeMap::new(), place: Place(base.join(path)) }.reread()
+    }
+
+    pub fn reread(&self) -> Result<Self> {
+        let (mut folder, place) = (Self { files: BTreeMap::new(), ..self.clone() }, self.place.0.clone());
+        let mut bytes = 0;
+        for entry in fs::read_dir(&place).map_err(|cause| files::cannot_read(&place, &cause))? {
+            let entry = entry.map_err(|cause| files::cannot_read(&place, &cause))?;
+            let (file, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+            if name.to_lowercase().ends_with(".txt") && !name.starts_with('.') && file.is_file() {
+                let text = files::read_text(&file, files::LARGEST_TEXT)?;
+                bytes += text.len() as u64;
+                folder.files.insert(name, text);
+            }
+            // Half, so that a recipe which embeds the folder can still be read.
+            if bytes > files::LARGEST_TEXT / 2 {
+                let limit = files::LARGEST_TEXT >> 21;
+                return Err(Error::input(format_args!("holds more than {limit} MiB of text")).in_file(&place));
+            }
+        }
+        if folder.files.is_empty() {
+            return Err(Error::input("holds no .txt file").in_file(&place));
+        }
+        Ok(folder)
+    }
+}

@@ -1,0 +1,218 @@
+//! The stages as ECS systems. Each is a pure function; its system only fetches and stores, and runs
+//! only when its parameters or input changed, or its result is missing.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bevy_ecs::prelude::*;
+use rayon::prelude::*;
+
+use crate::dungeon::Dungeon;
+use crate::error::{Error, Result};
+use crate::furnish::{self, Contents, Furnishing};
+use crate::geom::mm;
+use crate::layout::{Draw, Tiling};
+use crate::model::{self, Model, Shell};
+use crate::params::{Scope, Value};
+use crate::plan::Plan;
+use crate::recipe::Recipe;
+use crate::seed::Seed;
+use crate::sketch::Sketch;
+use crate::stack::{self, Stacking};
+
+/// A stage's parameters, written only when they differ.
+#[derive(Resource, PartialEq)]
+struct Given<T: Send + Sync + 'static>(T);
+
+/// A stage's result, which a cancelled build leaves missing.
+#[derive(Resource)]
+struct Made<T: Send + Sync + 'static>(Option<Arc<T>>);
+
+/// The build in progress.
+#[derive(Resource)]
+struct Run {
+    is_cancelled: Box<dyn Fn() -> bool + Send + Sync>,
+    timings: Vec<(&'static str, Duration)>,
+}
+
+impl Run {
+    fn stage<T: Send + Sync>(&mut self, name: &'static str, work: impl FnOnce() -> Option<T>) -> Made<T> {
+        let began = Instant::now();
+        let result = if (self.is_cancelled)() { None } else { work() };
+        self.timings.extend(result.is_some().then(|| (name, began.elapsed())));
+        Made(result.map(Arc::new))
+    }
+}
+
+/// All that one level's layout reads.
+struct Drawing {
+    layout: &'static str,
+    values: Vec<Value>,
+    seed: Seed,
+    cell: i32,
+    /// Made from `values`.
+    draw: Arc<dyn Draw>,
+}
+
+impl PartialEq for Drawing {
+    fn eq(&self, other: &Self) -> bool {
+        (self.layout, &self.values, self.seed, self.cell)
+            == (other.layout, &other.values, other.seed, other.cell)
+    }
+}
+
+impl Drawing {
+    fn of(recipe: &Recipe, level: Scope) -> Self {
+        let layout = recipe.layout(level);
+        Self {
+            layout: layout.name,
+            values: layout.params.iter().map(|param| recipe.get(level, param)).collect(),
+            seed: recipe.level_seed(level),
+            cell: mm(recipe.group::<Tiling>(level).cell_size),
+            draw: (layout.read)(recipe.values(), level),
+        }
+    }
+}
+
+fn lay_out(
+    drawings: Res<Given<Vec<Drawing>>>,
+    mut sketches: ResMut<Made<Vec<Sketch>>>,
+    mut run: ResMut<Run>,
+) {
+    *sketches = run.stage("lay out", || {
+        Some(drawings.0.par_iter().map(|level| level.draw.sketch(level.seed, level.cell)).collect())
+    });
+}
+
+/// The sketches with their stairs and pits.
+struct Stacked(Vec<Sketch>);
+
+fn stack(
+    sketches: Res<Made<Vec<Sketch>>>,
+    given: Res<Given<Option<Stacking>>>,
+    mut stacked: ResMut<Made<Stacked>>,
+    mut run: ResMut<Run>,
+) {
+    *stacked = run.stage("stack", || Some(Stacked(stack::stack(sketches.0.as_ref()?, given.0.as_ref()))));
+}
+
+fn plan(stacked: Res<Made<Stacked>>, mut plan: ResMut<Made<Plan>>, mut run: ResMut<Run>) {
+    *plan = run.stage("plan", || Some(Plan::new(&stacked.0.as_ref()?.0)));
+}
+
+fn furnish(
+    plan: Res<Made<Plan>>,
+    given: Res<Given<Furnishing>>,
+    mut contents: ResMut<Made<Contents>>,
+    mut run: ResMut<Run>,
+) {
+    *contents = run.stage("furnish", || Some(furnish::furnish(plan.0.as_ref()?, &given.0)));
+}
+
+fn extrude(
+    plan: Res<Made<Plan>>,
+    contents: Res<Made<Contents>>,
+    shells: Res<Given<Vec<Shell>>>,
+    mut model: ResMut<Made<Model>>,
+    mut run: ResMut<Run>,
+) {
+    model.0 = None;
+    *model = run.stage("extrude", || Some(model::extrude(plan.0.as_ref()?, contents.0.as_ref()?, &shells.0)));
+}
+
+/// Whether a stage that makes `T` from `A` and `B` has to run.
+fn stale<A: Resource, B: Resource, T: Send + Sync + 'static>(
+    a: Res<A>,
+    b: Res<B>,
+    made: Res<Made<T>>,
+) -> bool {
+    a.is_changed() || b.is_changed() || made.0.is_none()
+}
+
+/// Generates one dungeon after another, and redoes only the stages that a change reaches.
+pub struct Generator {
+    world: World,
+    schedule: Schedule,
+}
+
+impl Default for Generator {
+    fn default() -> Self {
+        let mut world = World::new();
+        world.insert_resource(Made::<Vec<Sketch>>(None));
+        world.insert_resource(Made::<Stacked>(None));
+        world.insert_resource(Made::<Plan>(None));
+        world.insert_resource(Made::<Contents>(None));
+        world.insert_resource(Made::<Model>(None));
+        let mut schedule = Schedule::default();
+        schedule.set_executor(bevy_ecs::schedule::SingleThreadedExecutor::new());
+        schedule.add_systems(
+            (
+                lay_out.run_if(stale::<Given<Vec<Drawing>>, Given<Vec<Drawing>>, Vec<Sketch>>),
+                stack.run_if(stale::<Made<Vec<Sketch>>, Given<Option<Stacking>>, Stacked>),
+                plan.run_if(stale::<Made<Stacked>, Made<Stacked>, Plan>),
+                furnish.run_if(stale::<Made<Plan>, Given<Furnishing>, Contents>),
+                extrude.run_if(stale::<Made<Contents>, Given<Vec<Shell>>, Model>),
+            )
+                .chain(),
+        );
+        Self { world, schedule }
+    }
+}
+
+impl Generator {
+    /// Gives the same dungeon as [`Recipe::generate`].
+    pub fn generate(&mut self, recipe: &Recipe) -> Result<Dungeon> {
+        self.generate_unless(recipe, || false)?.ok_or_else(|| Error::failed("the build was cancelled"))
+    }
+
+    /// Asks `is_cancelled` before each stage, and gives nothing if it says so.
+    pub(crate) fn generate_unless(
+        &mut self,
+        recipe: &Recipe,
+        is_cancelled: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> Result<Option<Dungeon>> {
+        recipe.check()?;
+        self.give(recipe.levels().map(|level| Drawing::of(recipe, level)).collect::<Vec<_>>());
+        let looks = recipe.levels().map(|level| (recipe.group(level), recipe.layout(level).theme)).collect();
+        self.give(Furnishing { seed: recipe.root_seed(), play: recipe.group(None), looks });
+        let cell = mm(recipe.group::<Tiling>(None).cell_size);
+        let is_tiled = recipe.levels().any(|level| recipe.layout(level).tiled);
+        let stacking =
+            Stacking { levels: recipe.group(None), seed: recipe.root_seed(), cell: is_tiled.then_some(cell) };
+        self.give((stacking.levels.count > 1).then_some(stacking));
+        self.give(recipe.levels().map(|level| recipe.group(level)).collect::<Vec<Shell>>());
+        self.world.insert_resource(Run { is_cancelled: Box::new(is_cancelled), timings: Vec::new() });
+        self.schedule.run(&mut self.world);
+        self.world.check_change_ticks();
+        let timings = std::mem::take(&mut self.world.resource_mut::<Run>().timings);
+        let dungeon = || {
+            Some(Dungeon {
+                recipe: recipe.clone(),
+                plan: self.made()?,
+                contents: self.made()?,
+                model: self.made()?,
+                walk: Arc::default(),
+                timings,
+            })
+        };
+        Ok(dungeon())
+    }
+
+    fn give<T: PartialEq + Send + Sync + 'static>(&mut self, value: T) {
+        let given = Given(value);
+        if self.world.get_resource() != Some(&given) {
+            self.world.insert_resource(given);
+        }
+    }
+
+    fn made<T: Send + Sync + 'static>(&self) -> Option<Arc<T>> {
+        self.world.resource::<Made<T>>().0.clone()
+    }
+}
+
+impl Recipe {
+    /// Generates the dungeon. Fails if some parameters cannot work together, and names them.
+    pub fn generate(&self) -> Result<Dungeon> {
+        Generator::default().generate(self)
+    }
+}

@@ -1,0 +1,162 @@
+//! Makes a plan from sketches.
+
+use super::{Doorway, Edge, Level, Pit, Plan, Sector, Space};
+use crate::geom::{self, Bounds, Point};
+use crate::sketch::{Ground, Patch, Sketch};
+
+/// How far below its room's floor a pit's sector ends and the shaft begins, in millimetres.
+const PIT_RIM: i32 = 400;
+
+impl Plan {
+    pub fn new(sketches: &[Sketch]) -> Self {
+        let mut plan = Self { entrance: sketches.first().map_or(0, |top| top.entrance), ..Self::default() };
+        let (mut numbers, mut feet) = ([0; 3], Vec::new());
+        for (level, sketch) in sketches.iter().enumerate() {
+            let first_edge = plan.edges.len();
+            plan.add_level(sketch, &mut numbers);
+            // The foot of a stair opens on the level below its own.
+            plan.pair_edges(feet.into_iter().chain(first_edge..plan.edges.len()));
+            feet = plan
+                .stairs()
+                .filter(|&stair| plan.spaces[stair].level == level)
+                .map(|stair| plan.stair_ends(stair)[1])
+                .collect();
+        }
+        let of_ground = |ground| {
+            (0..plan.sectors.len())
+                .filter(|&sector| plan.sectors[sector].ground == ground)
+                .collect::<Vec<_>>()
+        };
+        let bottoms = of_ground(Ground::UnderPit);
+        let pit = |top: usize| {
+            let is_below = |&&bottom: &&usize| {
+                plan.level_of(bottom) == plan.level_of(top) + 1 && plan.outline(bottom) == plan.outline(top)
+            };
+            bottoms.iter().find(is_below).map(|&bottom| Pit { top, bottom })
+        };
+        plan.pits = of_ground(Ground::Pit).into_iter().filter_map(pit).collect();
+        let mut traced = vec![false; plan.edges.len()];
+        for space in 0..plan.spaces.len() {
+            plan.spaces[space].rings = plan.trace(space, &mut traced);
+        }
+        plan.doorways = (0..plan.sectors.len()).filter_map(|sector| plan.doorway(sector)).collect();
+        plan
+    }
+
+    fn add_level(&mut self, sketch: &Sketch, numbers: &mut [usize]) {
+        let elevation = sketch.elevation;
+        let (first_space, first_edge) = (self.spaces.len(), self.edges.len());
+        let mut patches: Vec<&Patch> = sketch.patches.iter().collect();
+        patches.sort_by_key(|patch| patch.space);
+        let mut patches = patches.into_iter().peekable();
+        for (index, label) in sketch.spaces.iter().enumerate() {
+            let first_sector = self.sectors.len();
+            while let Some(patch) = patches.next_if(|patch| patch.space == index) {
+                if geom::is_convex(&patch.outline) {
+                    self.add_sector(&patch.outline, patch.ground, elevation);
+                } else {
+                    for piece in geom::convex_pieces(&[&patch.outline]) {
+                        self.add_sector(&piece, patch.ground, elevation);
+                    }
+                }
+            }
+            numbers[label.kind as usize] += 1;
+            self.spaces.push(Space {
+                label: label.clone(),
+                level: self.levels.len(),
+                number: numbers[label.kind as usize],
+                sectors: first_sector..self.sectors.len(),
+                rings: Vec::new(),
+            });
+        }
+        self.notes.extend(sketch.notes.iter().cloned());
+        self.levels.push(Level {
+            elevation,
+            spaces: first_space..self.spaces.len(),
+            bounds: Bounds::of(self.points[first_edge..].iter().copied()),
+            tiles: sketch.tiles.clone(),
+            origin: sketch.origin,
+            marks: sketch.marks.clone(),
+        });
+    }
+
+    fn add_sector(&mut self, outline: &[Point], ground: Ground, elevation: i32) {
+        let floor = match ground {
+            Ground::Tread(drop) => elevation - drop,
+            Ground::Pit => elevation - PIT_RIM,
+            _ => elevation,
+        };
+        let edges = self.edges.len()..self.edges.len() + outline.len();
+        self.points.extend(outline);
+        self.edges.resize(edges.end, Edge { sector: self.sectors.len() as u32, twin: None });
+        self.sectors.push(Sector { space: self.spaces.len(), ground, floor, edges });
+    }
+
+    /// Joins those of `edges` that run between the same corners in opposite directions.
+    fn pair_edges(&mut self, edges: impl Iterator<Item = usize>) {
+        // One number sorts much faster than four.
+        let word = |p: Point| u128::from(p.x as u32) << 32 | u128::from(p.z as u32);
+        let keyed = |edge: usize| {
+            let [a, b] = self.ends(edge).map(word);
+            (a.min(b) << 64 | a.max(b), edge as u32)
+        };
+        let mut sorted: Vec<(u128, u32)> = edges.map(keyed).collect();
+        sorted.sort_unstable_by_key(|&(key, _)| key);
+        for same in sorted.chunk_by(|a, b| a.0 == b.0) {
+            if let &[(_, one), (_, other)] = same
+                && self.points[one as usize] != self.points[other as usize]
+            {
+                self.edges[one as usize].twin = Some(other);
+                self.edges[other as usize].twin = Some(one);
+            }
+        }
+    }
+
+    fn trace(&self, space: usize, traced: &mut [bool]) -> Vec<Vec<usize>> {
+        let inner_twin =
+            |edge| self.twin(edge).filter(|&twin| self.sectors[self.sector_of(twin)].space == space);
+        let edges = self.spaces[space].sectors.clone().flat_map(|sector| self.sectors[sector].edges.clone());
+        let mut rings = Vec::new();
+        for mut edge in edges.filter(|&edge| inner_twin(edge).is_none()) {
+            let mut ring = Vec::new();
+            while !std::mem::replace(&mut traced[edge], true) {
+                ring.push(edge);
+                edge = self.next(edge);
+                while let Some(twin) = inner_twin(edge) {
+                    edge = self.next(twin);
+                }
+            }
+            rings.extend((!ring.is_empty()).then_some(ring));
+        }
+        if rings.len() > 1 {
+            let is_hole = |ring: &Vec<usize>| {
+                geom::area(&ring.iter().map(|&edge| self.points[edge]).collect::<Vec<_>>()) < 0.0
+            };
+            rings.sort_by_cached_key(is_hole);
+        }
+        rings
+    }
+
+    fn doorway(&self, sector: usize) -> Option<Doorway> {
+        let Sector { ground: Ground::Doorway(kind), space, ref edges, .. } = self.sectors[sector] else {
+            return None;
+        };
+        let middle =
+            |side: usize| self.ends(edges.start + side).map(Point::metres).iter().sum::<glam::DVec2>() / 2.0;
+        let beyond = |side: usize| {
+            let near = self.across(edges.start + side)?;
+            let mut onward =
+                self.neighbours(near).filter(|&other| other != sector).map(|other| self.sectors[other].space);
+            match (self.sectors[near].space, onward.next(), onward.next()) {
+                (own, Some(room), None) if own == space && self.spaces[room].is_room() => Some(room),
+                (near_space, ..) => Some(near_space),
+            }
+        };
+        Some(Doorway {
+            sector,
+            kind,
+            span: [middle(3), middle(1)],
+            between: [0, 2].map(|side| beyond(side).unwrap_or(space)),
+        })
+    }
+}

@@ -1,0 +1,268 @@
+//! All levels as convex sectors that know their neighbours. Whatever is connected to whatever is
+//! read from these edges, never from what a layout meant to draw.
+
+mod build;
+mod openings;
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use glam::DVec2;
+
+pub(crate) use self::openings::Opening;
+use crate::geom::{self, Bounds, Buckets, Point};
+use crate::params::Note;
+use crate::sketch::{DoorKind, Ground, Label, Mark, SpaceKind};
+use crate::tiles::Tiles;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Plan {
+    pub levels: Vec<Level>,
+    pub spaces: Vec<Space>,
+    pub sectors: Vec<Sector>,
+    /// The edges of all sectors, sector after sector.
+    pub edges: Vec<Edge>,
+    /// Where each edge starts.
+    pub points: Vec<Point>,
+    /// In the order of their sectors.
+    pub doorways: Vec<Doorway>,
+    pub pits: Vec<Pit>,
+    /// The space in which the player arrives.
+    pub entrance: usize,
+    pub notes: Vec<Note>,
+    buckets: OnceLock<Buckets>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Level {
+    /// The height of its floor, in millimetres.
+    pub elevation: i32,
+    pub spaces: Range<usize>,
+    pub bounds: Bounds,
+    /// The tiles that it was drawn on, if any. Their labels count from its first space.
+    pub tiles: Option<Tiles>,
+    /// Where the corner of its first tile lies.
+    pub origin: Point,
+    #[cfg_attr(not(feature = "viewer"), expect(dead_code))]
+    pub marks: Vec<Mark>,
+}
+
+/// A room, a corridor or a stair, as users see it.
+#[derive(Clone, Debug)]
+pub(crate) struct Space {
+    pub label: Label,
+    pub level: usize,
+    /// Its place among the spaces of its kind in the whole dungeon, from 1.
+    pub number: usize,
+    pub sectors: Range<usize>,
+    /// The edges on its border, in order: the outline, then any holes.
+    pub rings: Vec<Vec<usize>>,
+}
+
+/// A convex piece of floor at one height.
+#[derive(Clone, Debug)]
+pub(crate) struct Sector {
+    pub space: usize,
+    pub ground: Ground,
+    /// In millimetres.
+    pub floor: i32,
+    pub edges: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    sector: u32,
+    twin: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Doorway {
+    pub sector: usize,
+    /// The kind that the layout asked for, if any.
+    pub kind: Option<DoorKind>,
+    /// Where the door meets the two walls, in metres.
+    pub span: [DVec2; 2],
+    /// The spaces on its two sides. A stub of corridor in front of a room counts as that room.
+    pub between: [usize; 2],
+}
+
+/// The two sectors that a pit joins. One can only go down.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pit {
+    pub top: usize,
+    pub bottom: usize,
+}
+
+impl Space {
+    pub fn is_room(&self) -> bool {
+        self.label.kind == SpaceKind::Room
+    }
+
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.label.tags.contains(&tag)
+    }
+
+    /// Such as `room_012`.
+    pub fn id(&self) -> String {
+        let kind = match self.label.kind {
+            SpaceKind::Room => "room",
+            SpaceKind::Corridor => "corridor",
+            SpaceKind::Stair => "stair",
+        };
+        format!("{kind}_{:03}", self.number)
+    }
+}
+
+/// Such as `door_012`.
+pub(crate) fn door_id(doorway: usize) -> String {
+    format!("door_{:03}", doorway + 1)
+}
+
+/// Such as `pit_012`.
+pub(crate) fn pit_id(pit: usize) -> String {
+    format!("pit_{:03}", pit + 1)
+}
+
+impl Plan {
+    pub fn outline(&self, sector: usize) -> &[Point] {
+        &self.points[self.sectors[sector].edges.clone()]
+    }
+
+    pub fn sector_of(&self, edge: usize) -> usize {
+        self.edges[edge].sector as usize
+    }
+
+    /// The same edge in the neighbouring sector. A wall has none.
+    pub fn twin(&self, edge: usize) -> Option<usize> {
+        self.edges[edge].twin.map(|twin| twin as usize)
+    }
+
+    /// The sector that an edge opens on.
+    pub fn across(&self, edge: usize) -> Option<usize> {
+        self.twin(edge).map(|twin| self.sector_of(twin))
+    }
+
+    pub fn neighbours(&self, sector: usize) -> impl Iterator<Item = usize> {
+        self.sectors[sector].edges.clone().filter_map(|edge| self.across(edge))
+    }
+
+    pub fn next(&self, edge: usize) -> usize {
+        let edges = &self.sectors[self.sector_of(edge)].edges;
+        if edge + 1 == edges.end { edges.start } else { edge + 1 }
+    }
+
+    pub fn previous(&self, edge: usize) -> usize {
+        let edges = &self.sectors[self.sector_of(edge)].edges;
+        if edge == edges.start { edges.end - 1 } else { edge - 1 }
+    }
+
+    pub fn ends(&self, edge: usize) -> [Point; 2] {
+        [self.points[edge], self.points[self.next(edge)]]
+    }
+
+    /// The wall that starts where the wall `edge` ends.
+    pub fn next_wall(&self, edge: usize) -> usize {
+        let mut next = self.next(edge);
+        while let Some(twin) = self.twin(next) {
+            next = self.next(twin);
+        }
+        next
+    }
+
+    /// The wall that ends where the wall `edge` starts.
+    pub fn previous_wall(&self, edge: usize) -> usize {
+        let mut previous = self.previous(edge);
+        while let Some(twin) = self.twin(previous) {
+            previous = self.previous(twin);
+        }
+        previous
+    }
+
+    /// Calls `visit` with each sector that has a corner where `edge` starts.
+    pub fn around_start(&self, edge: usize, mut visit: impl FnMut(usize)) {
+        visit(self.sector_of(edge));
+        let mut at = edge;
+        while let Some(twin) = self.twin(self.previous(at)) {
+            if twin == edge {
+                return;
+            }
+            visit(self.sector_of(twin));
+            at = twin;
+        }
+        at = edge;
+        while let Some(twin) = self.twin(at) {
+            visit(self.sector_of(twin));
+            at = self.next(twin);
+        }
+    }
+
+    /// A space's outline and then its holes, without corners on a straight line.
+    pub fn rings(&self, space: usize) -> Vec<Vec<Point>> {
+        let corners = |ring: &Vec<usize>| {
+            let points: Vec<Point> = ring.iter().map(|&edge| self.points[edge]).collect();
+            geom::corners(&points)
+                .filter(|&[a, b, c]| geom::turn(a, b, c) != 0)
+                .map(|[_, corner, _]| corner)
+                .collect()
+        };
+        self.spaces[space].rings.iter().map(corners).collect()
+    }
+
+    /// A roomy spot on a space's open floor: its sector, its place, and how far it is at least
+    /// from any wall.
+    pub fn centre(&self, space: usize) -> (usize, DVec2, f64) {
+        let spots = self.spaces[space].sectors.clone().map(|sector| {
+            let (middle, ground) = (geom::centroid(self.outline(sector)), self.sectors[sector].ground);
+            (
+                sector,
+                middle,
+                if ground == Ground::Floor { geom::depth_in(self.outline(sector), middle) } else { 0.0 },
+            )
+        });
+        spots.max_by(|a, b| a.2.total_cmp(&b.2)).unwrap_or_default()
+    }
+
+    /// The stairs, as spaces. Each belongs to the level at its top.
+    pub fn stairs(&self) -> impl Iterator<Item = usize> {
+        (0..self.spaces.len()).filter(|&space| self.spaces[space].label.kind == SpaceKind::Stair)
+    }
+
+    /// The edges at the top and at the foot of a stair.
+    pub fn stair_ends(&self, stair: usize) -> [usize; 2] {
+        let treads = &self.spaces[stair].sectors;
+        [self.sectors[treads.start].edges.start, self.sectors[treads.end - 1].edges.start + 2]
+    }
+
+    pub fn rooms(&self) -> impl Iterator<Item = usize> {
+        (0..self.spaces.len()).filter(|&space| self.spaces[space].is_room())
+    }
+
+    pub fn sectors_on(&self, level: &Level) -> impl Iterator<Item = usize> {
+        self.spaces[level.spaces.clone()].iter().flat_map(|space| space.sectors.clone())
+    }
+
+    pub fn level_of(&self, sector: usize) -> usize {
+        self.spaces[self.sectors[sector].space].level
+    }
+
+    /// The doorway that a sector is, if it is one.
+    pub fn doorway_at(&self, sector: usize) -> Option<usize> {
+        self.doorways.binary_search_by_key(&sector, |doorway| doorway.sector).ok()
+    }
+
+    /// The sectors of all levels whose boxes meet `bounds`.
+    pub fn sectors_near(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
+        let boxes = || {
+            (0..self.sectors.len()).map(|sector| Bounds::of(self.outline(sector).iter().copied())).collect()
+        };
+        self.buckets.get_or_init(boxes).meeting(bounds)
+    }
+
+    /// The sectors of all levels that hold `point`, on their border too.
+    pub fn sectors_at(&self, point: Point) -> impl Iterator<Item = usize> {
+        let holds = move |&sector: &usize| {
+            geom::edges(self.outline(sector)).all(|(a, b)| geom::turn(a, b, point) >= 0)
+        };
+        self.sectors_near(Bounds::of([point])).filter(holds)
+    }
+}

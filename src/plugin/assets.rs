@@ -1,0 +1,135 @@
+//! The model's meshes and materials as Bevy's.
+
+use std::collections::{BTreeSet, HashMap};
+
+use bevy::asset::RenderAssetUsages;
+use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
+use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::prelude::*;
+use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use image::RgbImage;
+use rayon::prelude::*;
+
+use super::MadeOf;
+use crate::model::{Model, Part};
+use crate::texture::{GLOW, MaterialId};
+
+const SPARE_MATERIALS: usize = 30;
+
+/// One mesh from parts of one material.
+pub(super) fn mesh(parts: &[&Part]) -> Mesh {
+    let vertices = || parts.iter().flat_map(|part| &part.vertices);
+    let (mut indices, mut first) = (Vec::new(), 0);
+    for part in parts {
+        indices.extend(part.indices.iter().map(|index| first + index));
+        first += part.vertices.len() as u32;
+    }
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(
+            Mesh::ATTRIBUTE_POSITION,
+            vertices().map(|v| v.position.to_array()).collect::<Vec<_>>(),
+        )
+        .with_inserted_attribute(
+            Mesh::ATTRIBUTE_NORMAL,
+            vertices().map(|v| v.normal.to_array()).collect::<Vec<_>>(),
+        )
+        .with_inserted_attribute(
+            Mesh::ATTRIBUTE_TANGENT,
+            vertices().map(|v| v.tangent.extend(1.0).to_array()).collect::<Vec<_>>(),
+        )
+        .with_inserted_attribute(
+            Mesh::ATTRIBUTE_UV_0,
+            vertices().map(|v| v.uv.to_array()).collect::<Vec<_>>(),
+        )
+        .with_inserted_attribute(
+            Mesh::ATTRIBUTE_COLOR,
+            vertices().map(|v| v.colour.extend(1.0).to_array()).collect::<Vec<_>>(),
+        )
+        .with_inserted_indices(Indices::U32(indices))
+}
+
+/// Paints the maps that a model needs, so that the frame which first shows them need not. Gives
+/// its materials.
+pub(super) fn paint_ahead(model: &Model) -> BTreeSet<MaterialId> {
+    let mut used = BTreeSet::new();
+    used.extend(model.meshes.iter().flat_map(|mesh| &mesh.parts).map(|part| part.material));
+    used.par_iter().for_each(|id| _ = id.get().maps());
+    used
+}
+
+/// Materials outlive dungeons, so a rebuild uploads no texture.
+#[derive(Resource, Default)]
+pub(super) struct MaterialHandles(HashMap<MaterialId, Handle<StandardMaterial>>);
+
+/// How many samples a texture takes at a glancing angle.
+#[derive(Resource)]
+pub(crate) struct Anisotropy(pub u16);
+
+#[derive(bevy::ecs::system::SystemParam)]
+pub(super) struct Materials<'w> {
+    handles: ResMut<'w, MaterialHandles>,
+    materials: ResMut<'w, Assets<StandardMaterial>>,
+    images: ResMut<'w, Assets<Image>>,
+    anisotropy: Res<'w, Anisotropy>,
+}
+
+impl Materials<'_> {
+    /// Forgets all others once there are many, as there are after editing a theme again and again.
+    pub fn keep(&mut self, used: &BTreeSet<MaterialId>) {
+        if self.handles.0.len() > used.len() + SPARE_MATERIALS {
+            self.handles.0.retain(|id, _| used.contains(id));
+        }
+    }
+
+    pub fn get(&mut self, id: MaterialId) -> (MeshMaterial3d<StandardMaterial>, MadeOf) {
+        let handle = self.handles.0.entry(id).or_insert_with(|| {
+            let material = id.get();
+            let mut map = |index: usize, format| {
+                material.maps().map(|maps| self.images.add(image(&maps[index], format, self.anisotropy.0)))
+            };
+            self.materials.add(StandardMaterial {
+                base_color: LinearRgba::from_f32_array_no_alpha(material.colour)
+                    .with_alpha(material.opacity)
+                    .into(),
+                alpha_mode: if material.opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
+                base_color_texture: map(0, TextureFormat::Rgba8UnormSrgb),
+                normal_map_texture: map(1, TextureFormat::Rgba8Unorm),
+                metallic_roughness_texture: map(2, TextureFormat::Rgba8Unorm),
+                perceptual_roughness: material.roughness,
+                reflectance: 0.35,
+                emissive: LinearRgba::from_f32_array_no_alpha(
+                    material.emissive.map(|channel| channel * GLOW),
+                ),
+                ..default()
+            })
+        });
+        (MeshMaterial3d(handle.clone()), MadeOf(id))
+    }
+}
+
+/// A repeating texture with all its mip levels. `map` is a square whose side is a power of two.
+fn image(map: &RgbImage, format: TextureFormat, anisotropy_clamp: u16) -> Image {
+    let mut pixels: Vec<[u8; 4]> =
+        map.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect();
+    let (mut start, mut side) = (0, map.width() as usize);
+    while side > 1 {
+        for (x, y) in (0..side).step_by(2).flat_map(|y| (0..side).step_by(2).map(move |x| (x, y))) {
+            let four = [0, 1, side, side + 1].map(|offset| pixels[start + y * side + x + offset]);
+            pixels.push(std::array::from_fn(|channel| {
+                ((four.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4) as u8
+            }));
+        }
+        (start, side) = (start + side * side, side / 2);
+    }
+    let size = Extent3d { width: map.width(), height: map.height(), depth_or_array_layers: 1 };
+    let mut image = Image::new_uninit(size, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD);
+    image.data = Some(pixels.into_flattened());
+    image.texture_descriptor.mip_level_count = map.width().ilog2() + 1;
+    image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
+        address_mode_u: ImageAddressMode::Repeat,
+        address_mode_v: ImageAddressMode::Repeat,
+        anisotropy_clamp,
+        ..ImageSamplerDescriptor::linear()
+    });
+    image
+}

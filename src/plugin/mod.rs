@@ -1,0 +1,154 @@
+//! Spawns a dungeon in a Bevy app.
+//!
+//! Add [`UndercroftPlugin`] and spawn a [`DungeonScene`]. Its meshes, lights, rooms and doors become
+//! that entity's descendants, and inserting another scene replaces them.
+
+mod assets;
+mod chunks;
+mod spawn;
+
+use std::collections::BTreeSet;
+
+use bevy::prelude::*;
+
+pub(crate) use self::assets::Anisotropy;
+use self::chunks::Chunk;
+use crate::dungeon::Dungeon;
+use crate::furnish::{Fitting, MarkerKind, key_id};
+use crate::model::Layer;
+use crate::sketch::DoorKind;
+use crate::texture::MaterialId;
+
+/// Turns each [`DungeonScene`] into entities.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct UndercroftPlugin;
+
+impl Plugin for UndercroftPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_resource::<assets::MaterialHandles>()
+            .insert_resource(Anisotropy(8))
+            .add_systems(Update, (spawn::spawn_shells, spawn::stream_details).chain().in_set(Spawning));
+    }
+}
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Spawning;
+
+/// A dungeon that is ready to be shown. Its lights suit Bevy's default exposure.
+#[derive(Component)]
+#[require(Transform, Visibility)]
+pub struct DungeonScene {
+    dungeon: Dungeon,
+    chunks: Vec<Chunk>,
+    /// Of each node of the model.
+    pub(crate) placements: Vec<bevy::math::Affine3A>,
+    pub(crate) materials: BTreeSet<MaterialId>,
+    /// The level that it is seen from, and the place over that level's floor, if only the doors,
+    /// props and lights near there are wanted.
+    pub(crate) eye: Option<(usize, Vec3)>,
+}
+
+impl DungeonScene {
+    /// Batches the meshes and paints the textures. For a large dungeon, call it off the main thread.
+    pub fn new(dungeon: Dungeon) -> Self {
+        let placements = dungeon.model.placements();
+        let materials = assets::paint_ahead(&dungeon.model);
+        Self { chunks: chunks::split(&dungeon.model, &placements), placements, materials, dungeon, eye: None }
+    }
+
+    /// The dungeon that it shows.
+    pub fn dungeon(&self) -> &Dungeon {
+        &self.dungeon
+    }
+}
+
+/// The parent of all that is on one level.
+#[derive(Component, Clone, Copy, Debug)]
+pub struct Level(pub(crate) usize);
+
+impl Level {
+    /// Counts from 1 at the top.
+    pub fn number(self) -> usize {
+        self.0 + 1
+    }
+}
+
+/// Where the player arrives. Its forward direction looks into the dungeon.
+#[derive(Component, Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Start;
+
+/// A spot on the free floor of a room. The entity's `Name` is the room's name.
+#[derive(Component, Clone, Debug)]
+pub struct Room {
+    id: String,
+}
+
+impl Room {
+    /// Such as `room_012`.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+}
+
+/// A leaf of a door. A wide door has two.
+#[derive(Component, Clone, Copy, Debug)]
+pub struct DoorLeaf {
+    pub(crate) doorway: usize,
+    fitting: Fitting,
+    shut: Transform,
+    open_angle: f32,
+    lift: f32,
+}
+
+impl DoorLeaf {
+    /// The id of its door, such as `door_012`.
+    pub fn id(&self) -> String {
+        crate::plan::door_id(self.doorway)
+    }
+
+    /// What kind of door it belongs to.
+    pub fn kind(&self) -> DoorKind {
+        self.fitting.kind
+    }
+
+    /// The id of the key that opens it, if it is locked.
+    pub fn key(&self) -> Option<String> {
+        self.fitting.lock.map(key_id)
+    }
+
+    /// Its transform when it is open by a share from 0 to 1.
+    pub fn opened(&self, share: f32) -> Transform {
+        self.shut
+            * Transform::from_xyz(0.0, self.lift * share.abs(), 0.0)
+                .with_rotation(Quat::from_rotation_y(self.open_angle * share))
+    }
+}
+
+/// A place where a game puts a monster, a treasure, a key or the exit.
+#[derive(Component, Clone, Copy, Debug)]
+pub struct Marker {
+    kind: MarkerKind,
+    pub(crate) lock: Option<usize>,
+}
+
+impl Marker {
+    /// What it stands for.
+    pub fn kind(&self) -> MarkerKind {
+        self.kind
+    }
+
+    /// The id of a key, such as `key_2`.
+    pub fn key(&self) -> Option<String> {
+        self.lock.map(key_id)
+    }
+}
+
+/// The material of a mesh.
+#[derive(Component, Clone, Copy, Debug)]
+pub(crate) struct MadeOf(#[cfg_attr(not(feature = "viewer"), expect(dead_code))] pub MaterialId);
+
+/// Marks a mesh that is seen only from inside, or only from above.
+#[derive(Component, Clone, Copy, Debug)]
+pub(crate) struct Seen(#[cfg_attr(not(feature = "viewer"), expect(dead_code))] pub Layer);

@@ -1,0 +1,239 @@
+//! The user's document: a seed, a layout and the parameters.
+
+#[cfg(any(test, feature = "viewer"))]
+mod files;
+mod load;
+mod presets;
+mod read;
+mod tiles;
+mod write;
+
+use std::path::Path;
+
+pub(crate) use self::presets::PRESETS;
+use crate::error::{Error, Result, nearest};
+use crate::furnish::{Look, Play};
+use crate::layout::{self, LAYOUTS, Layout, Tiling};
+use crate::model::Shell;
+use crate::params::{Conflict, Group, Kind, Param, Scope, Value, Values};
+use crate::seed::Seed;
+use crate::stack::{Levels, MOST_LEVELS};
+
+const FORMAT: &str = "undercroft-recipe";
+const VERSION: i64 = 1;
+const DEFAULT_SEED: &str = "undercroft";
+
+/// The layout is chosen like any parameter, but belongs to no group.
+pub(crate) const LAYOUT: Param = Param {
+    name: "layout",
+    kind: Kind::Choice(&layout::NAMES),
+    default: || Value::Text(layout::NAMES[0].to_owned()),
+    doc: "The kind of dungeon.",
+};
+
+/// The groups that every layout has.
+const SHARED: [&[Param]; 4] = [Shell::PARAMS, Look::PARAMS, Levels::PARAMS, Play::PARAMS];
+
+/// Everything that decides a dungeon. The same recipe always gives the same dungeon.
+///
+/// ```
+/// let mut recipe = undercroft::Recipe::default();
+/// recipe.set_seed("barrow").set("spine.columns", 6)?;
+/// let dungeon = recipe.generate()?;
+/// assert!(dungeon.rooms().count() >= 2);
+/// # Ok::<(), undercroft::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recipe {
+    seed: String,
+    values: Values,
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self { seed: DEFAULT_SEED.to_owned(), values: Values::default() }
+    }
+}
+
+/// Every parameter of every layout, the choice of layout aside.
+pub(crate) fn all_params() -> impl Iterator<Item = &'static Param> {
+    LAYOUTS.iter().map(|layout| layout.params).chain([Tiling::PARAMS]).chain(SHARED).flatten()
+}
+
+/// The parameters that have an effect with `layout`.
+pub(crate) fn params_of(layout: &'static Layout) -> impl Iterator<Item = &'static Param> {
+    [layout.params].into_iter().chain(layout.tiled.then_some(Tiling::PARAMS)).chain(SHARED).flatten()
+}
+
+/// Whether a level can have a value of its own for a parameter.
+pub(crate) fn varies_by_level(param: &Param) -> bool {
+    !Tiling::PARAMS.iter().chain(Levels::PARAMS).chain(Play::PARAMS).any(|whole| whole.name == param.name)
+}
+
+/// Finds a parameter by its name, in any case, after `level.N.` if it is for one level.
+fn find(full_name: &str) -> Result<(Scope, &'static Param)> {
+    let lower = full_name.trim().to_lowercase();
+    let (scope, name) = match lower.strip_prefix("level.").and_then(|rest| rest.split_once('.')) {
+        Some((level, name)) => {
+            let level = level.parse().ok().filter(|level| (1..=MOST_LEVELS).contains(level));
+            let refusal = || {
+                Error::input(format_args!("{full_name} names no level; they count from 1 to {MOST_LEVELS}"))
+            };
+            (Some(level.ok_or_else(refusal)?), name)
+        }
+        None => (None, lower.as_str()),
+    };
+    let known = || all_params().chain([&LAYOUT]);
+    let param = known().find(|param| param.name == name).ok_or_else(|| {
+        let guess = nearest(name, known().map(|param| param.name).chain(["seed"])).unwrap_or_default();
+        Error::input(format_args!(
+            "there is no parameter {full_name:?}; the nearest is {guess} (`undercroft params` lists all)"
+        ))
+    })?;
+    if scope.is_some() && !varies_by_level(param) {
+        return Err(Error::input(format_args!(
+            "{name} is the same for the whole dungeon, so {full_name} cannot be set"
+        )));
+    }
+    Ok((scope, param))
+}
+
+impl Recipe {
+    /// The default recipe of a layout, such as `"spine"`.
+    pub fn new(layout: &str) -> Result<Self> {
+        let mut recipe = Self::default();
+        recipe.set(LAYOUT.name, layout)?;
+        Ok(recipe)
+    }
+
+    /// The seed.
+    pub fn seed(&self) -> &str {
+        &self.seed
+    }
+
+    /// Sets the seed. Any text will do, and so will a number from your own random generator.
+    pub fn set_seed(&mut self, seed: impl ToString) -> &mut Self {
+        self.seed = seed.to_string();
+        self
+    }
+
+    /// Sets `layout`, or a parameter such as `spine.spacing`, as `--set` does. With
+    /// `level.2.` before the name, it is set for the second level alone.
+    ///
+    /// Fails on an unknown name or a value out of range. Whether the values work together is
+    /// checked when the dungeon is generated.
+    pub fn set(&mut self, name: &str, value: impl ToString) -> Result<&mut Self> {
+        let (scope, param) = find(name)?;
+        self.put(scope, param, param.parse(&value.to_string())?);
+        Ok(self)
+    }
+
+    /// `value` must be one that `param` allows.
+    pub(crate) fn put(&mut self, scope: Scope, param: &'static Param, value: Value) {
+        // A default is not stored, so recipes with equal values are equal.
+        if scope.is_none() && value == (param.default)() {
+            self.values.0.remove(&(scope, param.name));
+        } else {
+            self.values.0.insert((scope, param.name), value);
+        }
+    }
+
+    /// Sets a parameter, and moves others as little as they must to work with it.
+    #[cfg(any(test, feature = "viewer"))]
+    pub(crate) fn put_and_suit(&mut self, scope: Scope, param: &'static Param, value: Value) {
+        self.put(scope, param, value);
+        let mut moved = vec![param.name];
+        // Each round mends one conflict, and no layout has more than a few.
+        for _ in 0..32 {
+            let Err((level, conflict)) = self.conflict() else { return };
+            let allowed = conflict.remedies.into_iter().filter(|(name, _)| *name != param.name).filter_map(
+                |(name, value)| {
+                    let other = find(name).ok()?.1;
+                    Some((other, other.accept(value, Path::new("")).ok()?))
+                },
+            );
+            // Moving one that was moved before could undo the last round.
+            let Some((other, value)) =
+                allowed.min_by_key(|(other, _)| moved.iter().rposition(|name| *name == other.name))
+            else {
+                return;
+            };
+            moved.push(other.name);
+            let own = scope.is_some() || self.values.0.contains_key(&(level, other.name));
+            self.put(level.filter(|_| own), other, value);
+        }
+    }
+
+    pub(crate) fn get(&self, scope: Scope, param: &Param) -> Value {
+        self.values.get(scope, param)
+    }
+
+    pub(crate) fn group<G: Group>(&self, scope: Scope) -> G {
+        G::read(&self.values, scope)
+    }
+
+    pub(crate) fn values(&self) -> &Values {
+        &self.values
+    }
+
+    pub(crate) fn root_seed(&self) -> Seed {
+        Seed::new(&self.seed)
+    }
+
+    pub(crate) fn level_seed(&self, level: Scope) -> Seed {
+        self.root_seed().child("level").nth(level.unwrap_or(1) as usize)
+    }
+
+    /// The scope of each level, from the top.
+    pub(crate) fn levels(&self) -> impl Iterator<Item = Scope> + use<> {
+        (1..=self.group::<Levels>(None).count).map(Some)
+    }
+
+    pub(crate) fn layout(&self, scope: Scope) -> &'static Layout {
+        let name = self.get(scope, &LAYOUT).to_string();
+        LAYOUTS.iter().find(|layout| layout.name == name).unwrap_or(&LAYOUTS[0])
+    }
+
+    /// Why a parameter has no effect on this dungeon, if it has none.
+    pub(crate) fn why_idle(&self, full_name: &str) -> Option<String> {
+        let ((scope, param), count) = (find(full_name).ok()?, self.levels().count());
+        let mut levels = self.levels().filter(|level| scope.is_none() || scope == *level).peekable();
+        if levels.peek().is_none()
+            || (count == 1 && Levels::PARAMS[1..].iter().any(|between| between.name == param.name))
+        {
+            return Some(format!("levels.count is {count}"));
+        }
+        let is_used = levels
+            .flat_map(|level| params_of(self.layout(level)))
+            .chain([&LAYOUT])
+            .any(|used| used.name == param.name);
+        (!is_used).then(|| format!("the layout is {}", self.layout(scope).name))
+    }
+
+    /// Lets a level follow the others again.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn unset(&mut self, scope: Scope, param: &Param) {
+        self.values.0.remove(&(scope, param.name));
+    }
+
+    /// The first parameters that cannot work together, and their level.
+    pub(crate) fn conflict(&self) -> Result<(), (Scope, Conflict)> {
+        self.levels().try_for_each(|level| {
+            (self.layout(level).read)(&self.values, level).check().map_err(|conflict| (level, conflict))
+        })
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        self.conflict().map_err(|(level, conflict)| match level.filter(|_| self.levels().count() > 1) {
+            Some(level) => Error::from(conflict).at(format_args!("level {level}")),
+            None => conflict.into(),
+        })
+    }
+
+    /// Sets a value from a file, whose folder is `base`.
+    fn accept(&mut self, name: &str, value: Value, base: &Path) -> Result<()> {
+        let (scope, param) = find(name)?;
+        self.put(scope, param, param.accept(value, base)?);
+        Ok(())
+    }
+}

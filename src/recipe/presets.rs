@@ -1,0 +1,44 @@
+//! The shipped recipes.
+
+use super::Recipe;
+use crate::error::{Error, Result, nearest};
+
+macro_rules! presets {
+    ($($name:literal),+ $(,)?) => {
+        /// Each preset's name and text.
+        pub(crate) const PRESETS: &[(&str, &str)] =
+            &[$(($name, include_str!(concat!("../../assets/presets/", $name, ".toml")))),+];
+    };
+}
+
+presets!(
+    "keep",
+    "citadel",
+    "descent",
+    "ossuary",
+    "lode",
+    "caverns",
+    "warren",
+    "catacombs",
+    "labyrinth",
+    "drains",
+    "barracks",
+    "tomb",
+    "manor",
+    "arena"
+);
+
+impl Recipe {
+    /// One of the shipped recipes, which are the files in `assets/presets`.
+    pub fn preset(name: &str) -> Result<Self> {
+        if let Some((_, text)) = PRESETS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim())) {
+            return Self::from_toml(text);
+        }
+        let names: Vec<&str> = PRESETS.iter().map(|(name, _)| *name).collect();
+        let guess = nearest(name, names.iter().copied()).unwrap_or_default();
+        Err(Error::input(format_args!(
+            "there is no preset {name:?}; the nearest is {guess}, of {}",
+            names.join(", ")
+        )))
+    }
+}

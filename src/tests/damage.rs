@@ -1,0 +1,128 @@
+//! The audit fails on a damaged dungeon, and names the damage.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::{recipe, sound};
+use crate::audit::Flaw;
+use crate::dungeon::Dungeon;
+use crate::furnish::{Furnishing, furnish};
+use crate::geom::{Bounds, Point};
+use crate::model::{Model, Node, Part, Role, extrude};
+use crate::plan::Plan;
+use crate::sketch::{Ground, Label, Patch, Sketch, SpaceKind};
+
+pub(super) fn flaws(dungeon: &Dungeon) -> Vec<Flaw> {
+    dungeon.audit().into_iter().map(|fault| fault.flaw).collect()
+}
+
+fn with_model(damage: impl FnOnce(&mut Model)) -> Vec<Flaw> {
+    let mut dungeon = sound(&recipe("spine", &["spine.columns=3", "spine.rows=3"]));
+    damage(Arc::make_mut(&mut dungeon.model));
+    flaws(&dungeon)
+}
+
+fn with_floor(damage: impl FnOnce(&mut Part)) -> Vec<Flaw> {
+    with_model(|model| damage(&mut model.meshes[0].parts[0]))
+}
+
+fn with_node(is_it: fn(Role) -> bool, damage: impl FnOnce(&mut Node)) -> Vec<Flaw> {
+    with_model(|model| damage(model.nodes.iter_mut().find(|node| is_it(node.role)).unwrap()))
+}
+
+/// Rooms that are rectangles, given by their corners in decimetres.
+fn of_rooms(rooms: &[([i32; 4], Ground)]) -> Vec<Flaw> {
+    let patch = |(space, &([left, top, right, bottom], ground)): (usize, &([i32; 4], Ground))| {
+        let bounds =
+            Bounds { min: Point::new(left * 100, top * 100), max: Point::new(right * 100, bottom * 100) };
+        Patch { space, ground, outline: bounds.outline().to_vec() }
+    };
+    let label = |(_, ground): &(_, Ground)| {
+        Label::new(if *ground == Ground::Floor { SpaceKind::Room } else { SpaceKind::Corridor })
+    };
+    let sketch = Sketch {
+        spaces: rooms.iter().map(label).collect(),
+        patches: rooms.iter().enumerate().map(patch).collect(),
+        ..Sketch::default()
+    };
+    flaws(&built(&[sketch]))
+}
+
+/// The dungeon of some sketches that are stacked already, with no lock and no secret door.
+pub(super) fn built(sketches: &[Sketch]) -> Dungeon {
+    let (recipe, plan) = (recipe("spine", &["play.locks=0", "play.secret_doors=0"]), Plan::new(sketches));
+    let contents = furnish(
+        &plan,
+        &Furnishing {
+            seed: recipe.root_seed(),
+            play: recipe.group(None),
+            looks: vec![(recipe.group(None), "castle"); sketches.len()],
+        },
+    );
+    let model = extrude(&plan, &contents, &vec![recipe.group(None); sketches.len()]);
+    Dungeon {
+        recipe,
+        plan: plan.into(),
+        contents: contents.into(),
+        model: model.into(),
+        walk: Arc::default(),
+        timings: Vec::new(),
+    }
+}
+
+#[test]
+fn a_missing_doubled_or_moved_triangle_opens_the_shell() {
+    assert!(with_floor(|floor| drop(floor.indices.drain(..3))).contains(&Flaw::OpenShell));
+    assert!(with_floor(|floor| floor.indices.extend_from_within(..3)).contains(&Flaw::OpenShell));
+    assert!(with_floor(|floor| floor.vertices[0].position.y += 0.001).contains(&Flaw::OpenShell));
+}
+
+#[test]
+fn a_flipped_or_flat_triangle_is_found() {
+    assert!(with_floor(|floor| floor.indices.swap(0, 1)).contains(&Flaw::BadTriangle));
+    assert!(with_floor(|floor| floor.indices.extend([0, 0, 1])).contains(&Flaw::BadTriangle));
+}
+
+#[test]
+fn a_closed_shell_of_the_wrong_height_is_found() {
+    let squash = |model: &mut Model| {
+        let vertices =
+            model.meshes.iter_mut().flat_map(|mesh| &mut mesh.parts).flat_map(|part| &mut part.vertices);
+        vertices.for_each(|vertex| vertex.position.y *= 0.5);
+    };
+    assert!(with_model(squash).contains(&Flaw::WrongVolume));
+    assert!(with_model(|model| model.ceilings[0] = 2100).contains(&Flaw::LowCeiling));
+}
+
+#[test]
+fn a_door_that_is_moved_or_lacks_a_leaf_does_not_span() {
+    let is_leaf = |role| matches!(role, Role::Leaf { .. });
+    assert_eq!(with_node(is_leaf, |leaf| leaf.mesh = None), [Flaw::DoorGap]);
+    assert_eq!(with_node(is_leaf, |leaf| leaf.translation += Vec3::Z), [Flaw::DoorGap]);
+    let slide = |frame: &mut Node| frame.translation += frame.rotation * Vec3::X * 0.1;
+    assert_eq!(with_node(|role| matches!(role, Role::Frame(_)), slide), [Flaw::DoorGap]);
+}
+
+#[test]
+fn rooms_must_be_joined_and_must_not_overlap_or_touch() {
+    let beside = |other| of_rooms(&[([0, 0, 40, 40], Ground::Floor), (other, Ground::Floor)]);
+    assert_eq!(beside([40, 0, 80, 40]), []);
+    assert_eq!(beside([50, 0, 90, 40]), [Flaw::Unreachable; 3]);
+    assert!(beside([39, 39, 80, 80]).contains(&Flaw::Overlap));
+    assert!(beside([40, 10, 80, 30]).contains(&Flaw::ThinWall));
+}
+
+#[test]
+fn a_doorway_must_lead_somewhere_and_be_wide_enough() {
+    let passage = |width| {
+        [
+            ([0, 0, width, 40], Ground::Floor),
+            ([0, 40, width, 43], Ground::Doorway(None)),
+            ([0, 43, width, 80], Ground::Floor),
+        ]
+    };
+    assert_eq!(of_rooms(&passage(14)), []);
+    assert_eq!(of_rooms(&passage(12)), [Flaw::NarrowDoor]);
+    assert_eq!(of_rooms(&passage(14)[..2]), [Flaw::DoorGap]);
+}

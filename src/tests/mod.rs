@@ -1,0 +1,89 @@
+//! Tests that span the stages and look inside them.
+
+mod damage;
+mod levels;
+mod pipeline;
+mod play;
+mod recipes;
+mod routes;
+mod shapes;
+mod sweeps;
+mod themes;
+mod unsolvable;
+mod walking;
+
+use crate::dungeon::Dungeon;
+use crate::params::{Kind, Param, Scope, Value};
+use crate::recipe::{Recipe, params_of, varies_by_level};
+use crate::seed::Stream;
+
+/// The settings for three levels with two stairs between each pair.
+const DEEP: [&str; 2] = ["levels.count=3", "levels.stairs=2"];
+
+/// A layout's default recipe with some `name=value` settings.
+pub(crate) fn recipe(layout: &str, settings: &[&str]) -> Recipe {
+    let mut recipe = Recipe::new(layout).unwrap();
+    for (name, value) in settings.iter().map(|setting| setting.split_once('=').unwrap()) {
+        recipe.set(name, value).unwrap();
+    }
+    recipe
+}
+
+/// Generates a dungeon and fails with the command that repeats it unless the audit passes.
+#[track_caller]
+pub(crate) fn sound(recipe: &Recipe) -> Dungeon {
+    let dungeon = recipe.generate().unwrap_or_else(|error| panic!("{error}\n{}", recipe.arguments()));
+    let faults: Vec<String> = dungeon.audit().iter().take(5).map(ToString::to_string).collect();
+    assert!(faults.is_empty(), "undercroft audit {}\n{}", recipe.arguments(), faults.join("\n"));
+    dungeon
+}
+
+/// Both ends of a range, and every choice.
+pub(crate) fn extremes(param: &Param) -> Vec<Value> {
+    let texts = |texts: &[&str]| texts.iter().map(ToString::to_string).collect::<Vec<_>>();
+    match param.kind {
+        Kind::Whole(..) | Kind::Real(..) => param.range().into_iter().flatten().collect(),
+        Kind::Switch => vec![Value::Switch(false), Value::Switch(true)],
+        Kind::Choice(choices) => texts(choices).into_iter().map(Value::Text).collect(),
+        Kind::Choices(choices) => choices.iter().map(|choice| Value::List(texts(&[choice]))).collect(),
+        Kind::Text => vec![Value::Text(String::new()), Value::Text("<b>&\"x\"".to_owned())],
+        Kind::List => vec![Value::List(Vec::new()), Value::List(texts(&["<b>&\"x\"", "Hall, west"]))],
+        // Needs files, so it has tests of its own.
+        Kind::Folder | Kind::File(_) => Vec::new(),
+    }
+}
+
+/// A value from anywhere in a range, its ends more often. Counts stay small enough to be quick.
+pub(crate) fn any_value(param: &Param, random: &mut Stream) -> Value {
+    let mut choices = extremes(param);
+    choices.push((param.default)());
+    match param.kind {
+        Kind::Whole(min, max, _) => {
+            let most = max.min((param.default)().number().unwrap_or_default() as i64 * 3 / 2 + 2);
+            Value::Whole(random.between(min as i32, most as i32).into())
+        }
+        Kind::Real(min, max, _) if random.chance(0.7) => Value::Real(random.real(min, max)),
+        _ => choices.swap_remove(random.below(choices.len())),
+    }
+}
+
+/// A recipe for one level with every other parameter drawn at random, and partners moved to suit.
+pub(crate) fn any_recipe(layout: &str, random: &mut Stream) -> Recipe {
+    let mut recipe = Recipe::new(layout).unwrap();
+    recipe.set_seed(random.word());
+    scramble(&mut recipe, None, random);
+    recipe
+}
+
+/// Draws the parameters of one level or of all at random, but for the number of levels.
+fn scramble(recipe: &mut Recipe, scope: Scope, random: &mut Stream) {
+    let is_drawn =
+        |param: &&Param| param.name != "levels.count" && (scope.is_none() || varies_by_level(param));
+    for param in params_of(recipe.layout(scope)).filter(is_drawn) {
+        let mut changed = recipe.clone();
+        changed.put_and_suit(scope, param, any_value(param, random));
+        if changed.check().is_ok() {
+            *recipe = changed;
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Stages run only when they must, and never give a stale result.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::{any_value, recipe};
+use crate::layout;
+use crate::pipeline::Generator;
+use crate::recipe::{LAYOUT, params_of};
+use crate::seed::Seed;
+
+#[test]
+fn a_change_reruns_only_the_stages_that_it_reaches() {
+    let (mut generator, mut recipe) = (Generator::default(), recipe("spine", &[]));
+    generator.generate(&recipe).unwrap();
+    let mut stages = |name: &str, value: f64| {
+        let dungeon = generator.generate(recipe.set(name, value).unwrap()).unwrap();
+        dungeon.timings().iter().map(|(stage, _)| *stage).collect::<Vec<_>>()
+    };
+    assert_eq!(stages("shell.wall_height", 4.0), ["extrude"]);
+    assert_eq!(stages("shell.wall_height", 4.0), [""; 0]);
+    assert_eq!(stages("look.torch_spacing", 5.0), ["furnish", "extrude"]);
+    assert_eq!(stages("play.locks", 2.0), ["furnish", "extrude"]);
+    assert_eq!(stages("levels.pits", 2.0), [""; 0]);
+    assert_eq!(stages("spine.loops", 0.5), ["lay out", "stack", "plan", "furnish", "extrude"]);
+}
+
+#[test]
+fn after_any_edits_failures_and_cancels_the_result_equals_a_fresh_build() {
+    let mut random = Seed::new("edits").stream();
+    let (mut generator, mut recipe) = (Generator::default(), recipe("spine", &[]));
+    let (mut built, mut cancelled, mut refused) = (0, 0, 0);
+    for _ in 0..150 {
+        let params: Vec<_> = params_of(recipe.layout(None)).collect();
+        let (param, before) = (params[random.below(params.len())], recipe.clone());
+        recipe.put(None, param, any_value(param, &mut random));
+        if random.chance(0.05) {
+            recipe.set("layout", "spine").unwrap().set("spine.room_radius_min", 15).unwrap();
+        } else if random.chance(0.05) {
+            recipe.set(LAYOUT.name, layout::NAMES[random.below(layout::NAMES.len())]).unwrap();
+        }
+        let (asked, allowed) = (AtomicUsize::new(0), random.below(8));
+        match generator.generate_unless(&recipe, move || asked.fetch_add(1, Ordering::Relaxed) >= allowed) {
+            Ok(Some(dungeon)) => {
+                assert!(dungeon.model == recipe.generate().unwrap().model, "{}", recipe.arguments());
+                built += 1;
+            }
+            Ok(None) => cancelled += 1,
+            Err(_) => (recipe, refused) = (before, refused + 1),
+        }
+    }
+    assert!(built > 40 && cancelled > 20 && refused > 0, "{built} {cancelled} {refused}");
+}
+
+#[test]
+fn the_number_of_threads_changes_nothing() {
+    let recipe = recipe("spine", &["spine.columns=30", "spine.rows=30"]);
+    let on = |threads| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap()
+            .install(|| recipe.generate().unwrap())
+    };
+    assert!(on(1).model == on(4).model);
+}

@@ -1,0 +1,109 @@
+//! Every layout, over seeds and over the whole of every range. `UNDERCROFT_SWEEP=50` makes the
+//! sweeps fifty times as long.
+
+use rayon::prelude::*;
+
+use super::{any_recipe, extremes, recipe, sound};
+use crate::dungeon::Dungeon;
+use crate::layout::LAYOUTS;
+use crate::params::{Kind, Param};
+use crate::recipe::{PRESETS, Recipe, params_of};
+use crate::seed::Seed;
+
+pub(super) fn rounds(usual: usize) -> usize {
+    usual * std::env::var("UNDERCROFT_SWEEP").map_or(1, |factor| factor.parse().unwrap())
+}
+
+#[test]
+fn every_layout_is_sound_on_many_seeds() {
+    for layout in LAYOUTS {
+        (0..rounds(6)).into_par_iter().for_each(|seed| drop(sound(recipe(layout.name, &[]).set_seed(seed))));
+    }
+}
+
+/// A parameter of stacking needs several levels.
+fn stage_for(layout: &str, param: &Param) -> Recipe {
+    recipe(layout, if param.split().0 == "levels" { &["levels.count=2"] } else { &[] })
+}
+
+/// Shared stages are the same for every layout, so short sweeps give each parameter of theirs to
+/// the first layout and to one of the others in turn.
+fn swept(index: usize) -> Vec<&'static Param> {
+    let layout = &LAYOUTS[index];
+    let is_swept = |&(turn, param): &(usize, &Param)| {
+        rounds(1) > 1
+            || index == 0
+            || turn < layout.params.len()
+            || param.name == "shell.cell_size"
+            || param.name.len() % (LAYOUTS.len() - 1) == index - 1
+    };
+    params_of(layout).enumerate().filter(is_swept).map(|(_, param)| param).collect()
+}
+
+#[test]
+fn every_parameter_is_sound_at_both_ends() {
+    for (index, layout) in LAYOUTS.iter().enumerate() {
+        swept(index).into_par_iter().for_each(|param| {
+            for value in extremes(param) {
+                let mut recipe = stage_for(layout.name, param);
+                recipe.put_and_suit(None, param, value.clone());
+                assert_eq!(recipe.get(None, param), value);
+                (0..rounds(1)).for_each(|seed| drop(sound(recipe.set_seed(seed))));
+            }
+        });
+    }
+}
+
+#[test]
+fn random_recipes_are_sound() {
+    for layout in LAYOUTS {
+        (0..rounds(20)).into_par_iter().for_each(|round| {
+            sound(&any_recipe(layout.name, &mut Seed::new("recipes").nth(round).stream()));
+        });
+    }
+}
+
+#[test]
+fn every_preset_is_sound_and_gets_what_it_asks_for() {
+    for (name, _) in PRESETS {
+        assert_eq!(sound(&Recipe::preset(name).unwrap()).warnings(), [""; 0], "{name}");
+    }
+}
+
+/// The meshes with their materials, the nodes, and the contents.
+fn differs(one: &Dungeon, other: &Dungeon) -> bool {
+    one.model != other.model || contents(one) != contents(other)
+}
+
+/// The names of the rooms, the kinds of the doors, and the markers.
+pub(super) fn contents(dungeon: &Dungeon) -> [String; 3] {
+    let names: Vec<&str> = dungeon.rooms().map(|room| room.name()).collect();
+    [names.join("\n"), format!("{:?}", dungeon.contents.doors), format!("{:?}", dungeon.contents.markers)]
+}
+
+#[test]
+fn every_parameter_changes_the_dungeon() {
+    for (index, layout) in LAYOUTS.iter().enumerate() {
+        // One bare room has no door to change, and no branch to fill.
+        let is_idle = |param: &Param| layout.name == "rectangle" && param.split().0 == "play";
+        let mut params = swept(index);
+        params.retain(|param| !matches!(param.kind, Kind::Folder | Kind::File(_)) && !is_idle(param));
+        params.into_par_iter().for_each(|param| {
+            let changes = |seed: usize| {
+                let mut recipe = stage_for(layout.name, param);
+                let before = recipe.set_seed(seed).generate().unwrap();
+                extremes(param).into_iter().any(|value| {
+                    // Only this parameter moves, as far towards the end as its partners let it.
+                    let mut moved = recipe.clone();
+                    moved.put(None, param, value);
+                    if let Err((_, conflict)) = moved.conflict() {
+                        let remedy = conflict.remedies.into_iter().find(|(name, _)| *name == param.name);
+                        remedy.into_iter().for_each(|(_, value)| moved.put(None, param, value));
+                    }
+                    moved.generate().is_ok_and(|after| differs(&before, &after))
+                })
+            };
+            assert!((0..4).any(changes), "{} does nothing in {}", param.name, layout.name);
+        });
+    }
+}

@@ -1,0 +1,212 @@
+//! A user's own theme file: read, embedded, refused and edited.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use image::{Rgb, RgbImage};
+use tempfile::TempDir;
+
+use super::{recipe, sound};
+use crate::dungeon::Dungeon;
+use crate::params::ImageFile;
+use crate::pipeline::Generator;
+use crate::recipe::Recipe;
+use crate::texture::{Maps, MaterialId, Surface};
+
+const CRYPT: &str = include_str!("../../assets/themes/crypt.toml");
+const PICTURED: &str =
+    "[wall]\ncolour_map = \"art/wall.png\"\nroughness_map = \"art/shine.jpg\"\nspan = [1, 2]";
+
+/// A folder with a theme and two images. The wall's is red on the left and blue on the right.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        fs::create_dir(desk.path("art")).unwrap();
+        desk.draw(200);
+        RgbImage::from_pixel(9, 700, Rgb([60; 3])).save(desk.path("art/shine.jpg")).unwrap();
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn draw(&self, red: u8) {
+        let colour = |x, _| if x < 15 { Rgb([red, 0, 0]) } else { Rgb([0, 0, 200]) };
+        RgbImage::from_fn(30, 7, colour).save(self.path("art/wall.png")).unwrap();
+    }
+
+    /// Saves the crypt with one change, and gives a small recipe that uses it.
+    fn edit(&self, old: &str, new: &str) -> Result<Recipe, String> {
+        assert!(CRYPT.contains(old), "{old}");
+        fs::write(self.path("my tomb.toml"), CRYPT.replacen(old, new, 1)).unwrap();
+        let mut recipe = recipe("spine", &["spine.columns=2", "spine.rows=2", "look.theme=mine"]);
+        recipe
+            .set("look.theme_file", self.path("my tomb.toml").display())
+            .map_err(|error| error.to_string())?;
+        Ok(recipe)
+    }
+}
+
+fn maps(dungeon: &Dungeon, surface: Surface) -> Arc<Maps> {
+    MaterialId::of(dungeon.contents.spaces[0].theme, surface).get().maps().unwrap()
+}
+
+#[test]
+fn a_copy_of_a_theme_is_that_theme_and_can_serve_one_level() {
+    let desk = Desk::new();
+    let copy = sound(&desk.edit("", "").unwrap());
+    let shipped = sound(&recipe("spine", &["spine.columns=2", "spine.rows=2", "look.theme=crypt"]));
+    assert!(copy.rooms().map(|room| room.name()).eq(shipped.rooms().map(|room| room.name())));
+    assert!(**maps(&copy, Surface::Trim) == **maps(&shipped, Surface::Trim));
+    let setting = format!("level.2.look.theme_file={}", desk.path("my tomb.toml").display());
+    let mixed = sound(&recipe("spine", &["levels.count=2", &setting]));
+    for (space, furnished) in mixed.plan.spaces.iter().zip(&mixed.contents.spaces) {
+        assert_eq!(furnished.theme.name(), ["castle", "my_tomb"][space.level]);
+    }
+}
+
+#[test]
+fn textures_of_any_shape_cover_their_span_and_outlive_their_files() {
+    let (desk, out) = (Desk::new(), tempfile::tempdir().unwrap());
+    let recipe = desk.edit("[wall]", PICTURED).unwrap();
+    let dungeon = sound(&recipe);
+    let wall = maps(&dungeon, Surface::Wall);
+    assert!(wall.iter().all(|map| map.width() == map.height() && map.width().is_power_of_two()));
+    let across = (0..8).map(|half_metre| wall[0][((2 * half_metre + 1) * wall[0].width() / 16, 3)].0);
+    assert!(across.eq([[200, 0, 0], [0, 0, 200]].repeat(4)));
+    assert_eq!([wall[1][(1, 1)].0, wall[2][(5, 5)].0], [[128, 128, 255], [60; 3]]);
+
+    let files = ["a.toml", "a.json", "a.glb"].map(|name| out.path().join(name));
+    files.iter().for_each(|file| dungeon.export(file, &Default::default()).unwrap());
+    let text = recipe.to_toml();
+    drop((desk, recipe, dungeon));
+    for file in &files {
+        let loaded = Recipe::load(file).unwrap();
+        assert_eq!(loaded.to_toml(), text);
+        assert!(loaded.watched_files().is_empty() && loaded.reread_files().unwrap() == loaded);
+        loaded.generate().unwrap().export(out.path().join("b.glb"), &Default::default()).unwrap();
+        assert!(fs::read(out.path().join("b.glb")).unwrap() == fs::read(&files[2]).unwrap());
+    }
+}
+
+#[test]
+fn a_broken_theme_names_its_line_the_cause_and_what_is_allowed() {
+    let desk = Desk::new();
+    for (whole, cut) in [("art/wall.png", "art/cut.png"), ("art/shine.jpg", "art/cut.jpg")] {
+        let bytes = fs::read(desk.path(whole)).unwrap();
+        fs::write(desk.path(cut), &bytes[..bytes.len() - 30]).unwrap();
+    }
+    for (old, new, wanted) in [
+        ("colours =", "colors =", "no key \"wall.colors\"; the nearest is colours"),
+        ("[floor]", "[flor]", "the nearest is floor"),
+        ("kind =", "knd =", "the nearest is kind"),
+        ("size = [0.5, 0.25]", "size = [0.5, 0]", "wall.size is [0.5, 0], but must be a width"),
+        ("size = [0.5, 0.25]", "size = [1, 1, 1]", "from 0.06 to 4"),
+        ("size = [0.5, 0.25]", "size = \"big\"", "from 0.06 to 4"),
+        (
+            "roughness = 0.0",
+            "roughness = nan",
+            "architecture.roughness is nan, but must be a number from 0 to 1",
+        ),
+        ("cover = 0.35", "cover = 35", "wall.stain.cover is 35"),
+        ("\"stone\"", "\"iron\"", "must be one of none, stone, timber"),
+        ("\"blocks\"", "\"tiles\"", "must be one of blocks, bricks"),
+        ("\"#ffdcb0\"", "\"warm\"", "must be a colour such as"),
+        ("rooms = \"crypt\"", "rooms = \"tomb\"", "one of castle, crypt"),
+        ("skirting = true", "skirting = yes", "not valid TOML"),
+        ("[wall]\npattern = \"blocks\"", "[wall]", "[wall] lacks pattern"),
+        (
+            "[architecture]\ncorridor_ceiling = \"vaulted\"",
+            "[architecture]",
+            "[architecture] lacks corridor_ceiling",
+        ),
+        ("relief = 1.7", "normal_map = \"gone.png\"", "gone.png: cannot be read"),
+        ("relief = 1.7", "normal_map = \"art\"", "art: cannot be read: it is not a plain file"),
+        ("relief = 1.7", "normal_map = \"my tomb.toml\"", "is not a PNG or JPEG"),
+        ("relief = 1.7", "normal_map = \"art/cut.png\"", "cut.png: is a damaged image"),
+        ("relief = 1.7", "normal_map = \"art/cut.jpg\"", "cut.jpg: is a JPEG image that was cut short"),
+    ] {
+        let error = desk.edit(old, new).unwrap_err();
+        let line = crate::files::line_at(CRYPT, CRYPT.find(old).unwrap());
+        assert!(
+            error.contains(&format!("my tomb.toml:{line}: ")) && error.contains(wanted),
+            "{new}: {error}"
+        );
+    }
+    let error = desk.edit("light = \"#ffdcb0\"", "").unwrap_err();
+    assert!(error.contains("the theme lacks light, which must be a colour"), "{error}");
+}
+
+#[test]
+fn an_edit_reruns_two_stages_and_repaints_one_surface_and_a_slider_repaints_none() {
+    let (desk, mut generator) = (Desk::new(), Generator::default());
+    let recipe = desk.edit("[wall]", PICTURED).unwrap();
+    let both = |dungeon: &Dungeon| [Surface::Wall, Surface::Trim].map(|surface| maps(dungeon, surface));
+    let first = both(&generator.generate(&recipe).unwrap());
+    let kept = |dungeon: &Dungeon| [0, 1].map(|index| Arc::ptr_eq(&both(dungeon)[index], &first[index]));
+    assert_eq!(generator.generate(&recipe.reread_files().unwrap()).unwrap().timings(), []);
+
+    desk.draw(90);
+    let mut edited = recipe.reread_files().unwrap();
+    let dungeon = generator.generate(&edited).unwrap();
+    assert!(dungeon.timings().iter().map(|(stage, _)| *stage).eq(["furnish", "extrude"]));
+    assert_eq!(kept(&dungeon), [false, true]);
+    let before = both(&dungeon);
+    let after = both(&generator.generate(edited.set("spine.columns", 3).unwrap()).unwrap());
+    assert!(before.iter().zip(&after).all(|(one, other)| Arc::ptr_eq(one, other)));
+}
+
+#[test]
+fn a_hundred_edits_keep_two_versions_of_a_surface_and_one_of_an_image() {
+    let desk = Desk::new();
+    RgbImage::from_pixel(3, 3, Rgb([1, 2, 3])).save(desk.path("own.png")).unwrap();
+    let (mut history, mut painted) = (Vec::new(), Vec::new());
+    for edit in 0..100 {
+        let wall = format!("[wall]\ncolour_map = \"own.png\"\nspan = {}", 1.0 + f64::from(edit) / 100.0);
+        history.push(desk.edit("[wall]", &wall).unwrap());
+        let theme = crate::theme::ThemeId::of_file(
+            &history[edit as usize].group::<crate::furnish::Look>(None).theme_file,
+        );
+        painted.push(Arc::downgrade(&MaterialId::of(theme.unwrap(), Surface::Wall).get().maps().unwrap()));
+    }
+    assert_eq!(painted.iter().filter(|maps| maps.strong_count() > 0).count(), 2);
+    let digest = crate::params::digest(fs::read(desk.path("own.png")).unwrap());
+    assert_eq!(Arc::strong_count(&ImageFile::find(digest).unwrap().bytes), 101);
+    drop(history);
+    assert!(ImageFile::find(digest).is_none());
+}
+
+#[test]
+fn the_files_of_a_recipe_are_watched_and_read_again_from_its_own_folder() {
+    let desk = Desk::new();
+    desk.edit("[wall]", PICTURED).unwrap();
+    fs::create_dir(desk.path("rooms")).unwrap();
+    fs::write(desk.path("rooms/a.txt"), "#+##\n#..#\n####\n").unwrap();
+    let text = "layout = 'vaults'\nvaults.shapes = 'rooms'\nlook.theme_file = 'my tomb.toml'";
+    fs::write(desk.path("recipe.toml"), text).unwrap();
+    let typed = Recipe::load(desk.path("recipe.toml")).unwrap();
+    fs::write(desk.path("recipe.toml"), typed.to_toml()).unwrap();
+    let saved = Recipe::load(desk.path("recipe.toml")).unwrap();
+    let files =
+        ["art/shine.jpg", "art/wall.png", "my tomb.toml", "rooms", "rooms/a.txt"].map(|name| desk.path(name));
+    assert_eq!([typed.watched_files(), saved.watched_files()], [files.clone(), files]);
+
+    fs::write(desk.path("rooms/b.txt"), "#+###\n#...#\n#####\n").unwrap();
+    assert!(saved.reread_files().unwrap().watched_files().contains(&desk.path("rooms/b.txt")));
+    desk.edit("[floor]", "[flor]").unwrap_err();
+    assert!(saved.reread_files().unwrap_err().to_string().contains("my tomb.toml:"));
+}
+
+#[test]
+fn all_five_themes_can_share_a_map() {
+    for seed in 0..5 {
+        let dungeon =
+            sound(recipe("vaults", &["vaults.themes=castle,crypt,mine,cavern,sewer"]).set_seed(seed));
+        let themes = dungeon.plan.rooms().map(|room| dungeon.contents.spaces[room].theme);
+        assert_eq!(themes.collect::<std::collections::BTreeSet<_>>().len(), 5);
+    }
+}

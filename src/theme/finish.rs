@@ -1,0 +1,132 @@
+//! How a surface looks.
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Finish {
+    /// It may be left out beside a colour map, and so may the next three.
+    #[serde(default)]
+    pub pattern: Pattern,
+    /// The usual width and height of one stone, plank or facet, in metres.
+    #[serde(default)]
+    pub size: [f32; 2],
+    /// Each stone is somewhere between these two.
+    #[serde(default)]
+    pub colours: [Colour; 2],
+    #[serde(default)]
+    pub joint: Colour,
+    #[serde(default = "matt")]
+    pub roughness: f32,
+    /// How deep its bumps are, as a multiple of what is usual for the pattern.
+    #[serde(default = "usual")]
+    pub relief: f32,
+    pub stain: Option<Stain>,
+    pub colour_map: Option<String>,
+    pub normal_map: Option<String>,
+    pub roughness_map: Option<String>,
+    pub span: Option<Span>,
+    /// The digests of those three files, once they are read.
+    #[serde(skip)]
+    pub images: [Option<u64>; 3],
+}
+
+fn matt() -> f32 {
+    0.8
+}
+
+fn usual() -> f32 {
+    1.0
+}
+
+impl Finish {
+    pub const fn plain(pattern: Pattern, size: [f32; 2], colours: [Colour; 2], joint: Colour) -> Self {
+        Self {
+            pattern,
+            size,
+            colours,
+            joint,
+            roughness: 0.7,
+            relief: 1.0,
+            stain: None,
+            colour_map: None,
+            normal_map: None,
+            roughness_map: None,
+            span: None,
+            images: [None; 3],
+        }
+    }
+}
+
+/// The metres that the user's maps cover.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Span {
+    /// The height follows from an image's shape.
+    Width(f32),
+    Both([f32; 2]),
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Pattern {
+    Blocks,
+    Bricks,
+    Cobbles,
+    Planks,
+    /// One smooth stone without joints.
+    #[default]
+    Dressed,
+    /// Broken into facets.
+    Rock,
+    /// Rock that water has rounded and run down.
+    Flowstone,
+    /// Trodden soil and pebbles.
+    Earth,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Stain {
+    pub kind: StainKind,
+    pub colour: Colour,
+    /// About how much of the surface it covers, from 0 to 1.
+    pub cover: f32,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum StainKind {
+    /// Streaks that run down.
+    Damp,
+    /// Dull cushions that start in the joints.
+    Moss,
+    /// A wet film that gathers in the joints and runs down.
+    Slime,
+}
+
+/// An sRGB colour, written `#rrggbb`.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Colour(pub [u8; 3]);
+
+impl Colour {
+    pub fn linear(self) -> [f32; 3] {
+        self.0.map(|byte| match f32::from(byte) / 255.0 {
+            dark @ ..=0.04045 => dark / 12.92,
+            light => libm::powf((light + 0.055) / 1.055, 2.4),
+        })
+    }
+}
+
+impl TryFrom<String> for Colour {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
+        let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        let [_, red, green, blue] =
+            number.ok_or_else(|| format!("{text:?} is not a colour like \"#a08060\""))?.to_be_bytes();
+        Ok(Self([red, green, blue]))
+    }
+}

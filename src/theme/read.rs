@@ -1,0 +1,80 @@
+//! Reads a theme file and checks all of it, so that nothing can fail when it is painted.
+
+use std::collections::BTreeSet;
+use std::io::Cursor;
+use std::sync::{Mutex, PoisonError};
+
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
+
+use super::mistakes::Source;
+use super::{Finish, SURFACES, Theme};
+use crate::error::{Error, Result};
+use crate::params::{Bundle, ImageFile};
+
+const MAPS: [&str; 3] = ["colour_map", "normal_map", "roughness_map"];
+/// What a finish needs unless it has a colour map.
+const PAINT: [&str; 4] = ["pattern", "size", "colours", "joint"];
+const MOST_PIXELS: u64 = 8192 * 8192;
+
+/// The digests of images that are known to be sound, which saves decoding them after each edit.
+static SOUND: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
+
+pub(super) fn theme(file: &mut Bundle) -> Result<Theme> {
+    let (text, place) = (file.text.clone(), file.place.0.clone());
+    let source = Source::parse(&text, &place)?;
+    let mut theme: Theme = toml::from_str(&text).map_err(|broken| source.explain(&broken))?;
+    source.check_values()?;
+    let Theme { wall, floor, ceiling, trim, hewn, .. } = &mut theme;
+    for (surface, finish) in SURFACES.into_iter().zip([wall, floor, ceiling, trim, hewn]) {
+        let missing = PAINT.into_iter().find(|key| !source.has(&format!("{surface}.{key}")));
+        if let (Some(key), None) = (missing, &finish.colour_map) {
+            return Err(source.lacks(surface, key));
+        }
+        let Finish { colour_map, normal_map, roughness_map, images, .. } = finish;
+        for ((key, name), digest) in MAPS.into_iter().zip([colour_map, normal_map, roughness_map]).zip(images)
+        {
+            let key = format!("{surface}.{key}");
+            let fetched = name.as_ref().map(|name| fetch(file, name)).transpose();
+            *digest = fetched.map_err(|error| source.at(&key, error.at(&key)))?;
+        }
+    }
+    Ok(theme)
+}
+
+fn fetch(file: &mut Bundle, name: &str) -> Result<u64> {
+    let (image, sound) = (file.image(name)?, || SOUND.lock().unwrap_or_else(PoisonError::into_inner));
+    if !sound().contains(&image.digest) {
+        decode(&image).map_err(|error| error.in_file(&file.place_of(name)))?;
+        sound().insert(image.digest);
+    }
+    Ok(image.digest)
+}
+
+/// The picture the way up that a viewer shows it. Its content tells the format, not its name.
+pub(crate) fn decode(file: &ImageFile) -> Result<DynamicImage> {
+    let format = match image::guess_format(&file.bytes) {
+        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
+        _ => return Err(Error::input("is not a PNG or JPEG image")),
+    };
+    // The decoder would fill the rest with grey. An end near the start is only a thumbnail's.
+    let end = || file.bytes.windows(2).rposition(|pair| pair == [0xFF, 0xD9]);
+    if format == ImageFormat::Jpeg && end().is_none_or(|end| end < file.bytes.len() / 2) {
+        return Err(Error::input("is a JPEG image that was cut short"));
+    }
+    let damaged = |cause| Error::input(format_args!("is a damaged image: {cause}"));
+    let mut decoder =
+        ImageReader::with_format(Cursor::new(&**file.bytes), format).into_decoder().map_err(damaged)?;
+    let (width, height) = decoder.dimensions();
+    if !(1..=MOST_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+        return Err(Error::input(format_args!(
+            "has {width} × {height} pixels, but the most is 8192 × 8192 in all"
+        )));
+    }
+    let orientation = decoder.orientation();
+    let upright = |orientation| -> ImageResult<DynamicImage> {
+        let mut image = DynamicImage::from_decoder(decoder)?;
+        image.apply_orientation(orientation);
+        Ok(image)
+    };
+    orientation.and_then(upright).map_err(damaged)
+}

@@ -1,0 +1,48 @@
+//! Doors swing open, away from the camera, as it comes near, or as the walker opens them.
+
+use bevy::prelude::*;
+
+use super::Step;
+use super::builder::Shown;
+use super::camera::Rig;
+use super::redraw::Redraw;
+use super::roaming::Roaming;
+use crate::plugin::DoorLeaf;
+
+/// In metres.
+const OPENS_WITHIN: f32 = 4.5;
+/// Whole swings a second.
+const SWING_RATE: f32 = 2.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_required_components::<DoorLeaf, Openness>()
+        .add_systems(Update, swing.in_set(Step::Present).run_if(resource_exists::<Shown>));
+}
+
+/// From -1 to 1, with 0 shut and the sign telling which way it has swung.
+#[derive(Component, Default)]
+struct Openness(f32);
+
+fn swing(
+    shown: Res<Shown>,
+    rig: Single<&Rig>,
+    (time, roaming): (Res<Time>, Res<Roaming>),
+    mut redraw: ResMut<Redraw>,
+    mut leaves: Query<(&DoorLeaf, &mut Openness, &mut Transform)>,
+) {
+    for (leaf, mut openness, mut transform) in &mut leaves {
+        let [from, to] = shown.dungeon.plan.doorways[leaf.doorway].span.map(|end| end.as_vec2());
+        let offset = rig.eye.xz() - from.midpoint(to);
+        let is_near = offset.length() < OPENS_WITHIN
+            && (0.0..3.5).contains(&(rig.eye.y - leaf.opened(0.0).translation.y));
+        let way = if openness.0 == 0.0 { (to - from).perp_dot(offset) } else { openness.0 };
+        let is_open = roaming.game.as_ref().map_or(is_near, |game| game.is_open[leaf.doorway]);
+        let goal = if is_open { way.signum() } else { 0.0 };
+        if openness.0 != goal {
+            let step = SWING_RATE * time.delta_secs().max(0.001);
+            openness.0 = goal.clamp(openness.0 - step, openness.0 + step);
+            *transform = leaf.opened(openness.0 * 0.95);
+            redraw.request();
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Swaps the plugin's standard materials and point lights for the viewer's own shaders.
+
+use std::collections::HashMap;
+
+use bevy::asset::{RenderAssetUsages, uuid_handle};
+use bevy::light::NotShadowCaster;
+use bevy::pbr::{ExtendedMaterial, MaterialExtension};
+use bevy::prelude::*;
+use bevy::render::render_resource::{AsBindGroup, ShaderType};
+use bevy::render::storage::ShaderBuffer;
+use bevy::shader::ShaderRef;
+
+use crate::plugin::MadeOf;
+use crate::texture::MaterialId;
+use crate::viewer::Step;
+use crate::viewer::builder::Shown;
+use crate::viewer::levels::Stack;
+
+const TORCHLIGHT: Handle<Shader> = uuid_handle!("6c1f0a52-3d7e-4b19-9a40-5e2b7c8d1f01");
+const FLAME: Handle<Shader> = uuid_handle!("6c1f0a52-3d7e-4b19-9a40-5e2b7c8d1f02");
+
+type Lit = ExtendedMaterial<StandardMaterial, Torchlit>;
+
+pub(super) fn plugin(app: &mut App) {
+    let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
+    for (handle, source, path) in [
+        (TORCHLIGHT, include_str!("../../../shaders/torchlight.wgsl"), "shaders/torchlight.wgsl"),
+        (FLAME, include_str!("../../../shaders/flame.wgsl"), "shaders/flame.wgsl"),
+    ] {
+        _ = shaders.insert(&handle, Shader::from_wgsl(source, path));
+    }
+    app.add_plugins((MaterialPlugin::<Lit>::default(), MaterialPlugin::<Flame>::default()))
+        .init_resource::<Swapped>()
+        .add_systems(Update, (relight, swap).chain().in_set(Step::Present).run_if(resource_exists::<Shown>))
+        .add_observer(|added: On<Add, PointLight>, mut commands: Commands| {
+            _ = commands.entity(added.entity).try_insert(Visibility::Hidden)
+        });
+}
+
+#[derive(Clone, Copy, Default, ShaderType)]
+struct Settings {
+    grid: Vec4,
+    cells: UVec2,
+    is_water: u32,
+}
+
+#[derive(Asset, AsBindGroup, Clone, Default, TypePath)]
+struct Torchlit {
+    #[uniform(100)]
+    settings: Settings,
+    #[storage(101, read_only)]
+    torches: Handle<ShaderBuffer>,
+    #[storage(102, read_only)]
+    lists: Handle<ShaderBuffer>,
+    #[storage(103, read_only)]
+    sight: Handle<ShaderBuffer>,
+}
+
+impl MaterialExtension for Torchlit {
+    fn fragment_shader() -> ShaderRef {
+        TORCHLIGHT.into()
+    }
+}
+
+#[derive(Asset, AsBindGroup, Clone, TypePath)]
+struct Flame {
+    #[uniform(0)]
+    glow: LinearRgba,
+}
+
+impl Material for Flame {
+    fn vertex_shader() -> ShaderRef {
+        FLAME.into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        FLAME.into()
+    }
+}
+
+#[derive(Resource, Default)]
+struct Swapped {
+    /// What every lit material has.
+    torchlit: Torchlit,
+    lit: HashMap<MaterialId, Handle<Lit>>,
+    flame: Option<Handle<Flame>>,
+}
+
+impl Swapped {
+    fn extension(&self, id: MaterialId) -> Torchlit {
+        let settings = Settings { is_water: u32::from(id == MaterialId::WATER), ..self.torchlit.settings };
+        Torchlit { settings, ..self.torchlit.clone() }
+    }
+}
+
+fn relight(
+    shown: Res<Shown>,
+    stack: Res<Stack>,
+    mut swapped: ResMut<Swapped>,
+    mut buffers: ResMut<Assets<ShaderBuffer>>,
+    mut materials: ResMut<Assets<Lit>>,
+) {
+    let (light, torchlit) = (&shown.torchlight, &mut swapped.torchlit);
+    if !shown.is_changed() && torchlit.settings.grid.w == stack.gap() {
+        return;
+    }
+    torchlit.settings = Settings {
+        grid: light.corner.extend(light.cell).extend(stack.gap()),
+        cells: light.cells,
+        is_water: 0,
+    };
+    [torchlit.torches, torchlit.lists, torchlit.sight] = [&light.torches, &light.lists, &light.sight]
+        .map(|bytes| buffers.add(ShaderBuffer::new(bytes, RenderAssetUsages::RENDER_WORLD)));
+    swapped.lit.retain(|id, _| shown.materials.contains(id));
+    for (&id, handle) in &swapped.lit {
+        if let Some(mut material) = materials.get_mut(handle) {
+            material.extension = swapped.extension(id);
+        }
+    }
+}
+
+fn swap(
+    mut commands: Commands,
+    meshes: Query<(Entity, &MadeOf, &MeshMaterial3d<StandardMaterial>)>,
+    mut swapped: ResMut<Swapped>,
+    standard: Res<Assets<StandardMaterial>>,
+    mut lit: ResMut<Assets<Lit>>,
+    mut flames: ResMut<Assets<Flame>>,
+) {
+    for (entity, &MadeOf(id), handle) in &meshes {
+        let Some(base) = standard.get(handle) else { continue };
+        let mut entity = commands.entity(entity);
+        entity.try_remove::<MeshMaterial3d<StandardMaterial>>();
+        if id == MaterialId::FLAME {
+            let flame = swapped.flame.get_or_insert_with(|| flames.add(Flame { glow: base.emissive }));
+            entity.try_insert((MeshMaterial3d(flame.clone()), NotShadowCaster));
+        } else {
+            let extension = swapped.extension(id);
+            let material =
+                swapped.lit.entry(id).or_insert_with(|| lit.add(Lit { base: base.clone(), extension }));
+            entity.try_insert(MeshMaterial3d(material.clone()));
+        }
+    }
+}

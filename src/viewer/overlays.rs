@@ -1,0 +1,242 @@
+//! Lines and colours over the dungeon that show how it was made and how it plays.
+
+use bevy::asset::RenderAssetUsages;
+use bevy::light::NotShadowCaster;
+use bevy::mesh::PrimitiveTopology;
+use bevy::prelude::*;
+use glam::{DVec2, DVec3};
+
+use super::Step;
+use super::builder::Shown;
+use super::levels::Stack;
+use super::selection::Selection;
+use crate::dungeon::Dungeon;
+use crate::geom::{Point, metres, triangulate};
+use crate::plugin::Level;
+use crate::sketch::MarkKind;
+
+/// From safe to deadly. It darkens nowhere, so it reads without hue too.
+const DANGER: [Srgba; 3] =
+    [Srgba::rgb(0.1, 0.2, 0.6), Srgba::rgb(0.75, 0.35, 0.5), Srgba::rgb(1.0, 0.85, 0.1)];
+
+pub(super) fn plugin(app: &mut App) {
+    let changed = resource_exists_and_changed::<Shown>
+        .or_eager(resource_changed::<Overlays>)
+        .or_eager(resource_changed::<Selection>)
+        .or_eager(resource_changed::<Stack>);
+    app.init_resource::<Overlays>().add_systems(
+        Update,
+        (draw_lines, draw_danger).in_set(Step::Present).run_if(changed.and_then(resource_exists::<Shown>)),
+    );
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Overlay {
+    Marks(MarkKind),
+    Outlines,
+    Doors,
+    WalkGraph,
+    Danger,
+    Markers,
+}
+
+impl Overlay {
+    /// Each with its name and colour. The colours stay apart for colour-blind eyes (Okabe and Ito).
+    pub const ALL: [(Self, &str, [u8; 3]); 10] = [
+        (Self::Marks(MarkKind::Grid), "Grid", [130, 130, 130]),
+        (Self::Marks(MarkKind::Point), "Points", [240, 228, 66]),
+        (Self::Marks(MarkKind::Link), "Links", [86, 180, 233]),
+        (Self::Marks(MarkKind::Spine), "Spine", [230, 159, 0]),
+        (Self::Marks(MarkKind::HardRock), "Hard rock", [225, 50, 20]),
+        (Self::Outlines, "Outlines", [255, 255, 255]),
+        (Self::Doors, "Doors", [0, 200, 140]),
+        (Self::WalkGraph, "Walk graph", [204, 121, 167]),
+        (Self::Danger, "Danger", [255, 255, 255]),
+        (Self::Markers, "Markers", [255, 255, 255]),
+    ];
+
+    /// Whether it has anything to show.
+    pub fn applies_to(self, dungeon: &Dungeon) -> bool {
+        match self {
+            Self::Marks(kind) => {
+                dungeon.plan.levels.iter().flat_map(|level| &level.marks).any(|mark| mark.kind == kind)
+            }
+            Self::Doors => !dungeon.plan.doorways.is_empty(),
+            _ => true,
+        }
+    }
+
+    fn draw(self, dungeon: &Dungeon, pens: &mut Pens) {
+        let plan = &dungeon.plan;
+        let on = |at: DVec2, level: usize| DVec3::new(at.x, metres(plan.levels[level].elevation), at.y);
+        match self {
+            Self::Marks(kind) => {
+                let marks = plan
+                    .levels
+                    .iter()
+                    .enumerate()
+                    .flat_map(|(index, level)| level.marks.iter().map(move |mark| (index, mark)));
+                for (level, mark) in marks.filter(|(_, mark)| mark.kind == kind) {
+                    let [from, to] = [mark.from, mark.to].map(|end| on(end.metres(), level));
+                    match kind {
+                        MarkKind::HardRock => pens.circle(from, from.distance(to)),
+                        MarkKind::Point => {
+                            pens.line([from, to]);
+                            pens.circle(to, 0.6);
+                        }
+                        _ => pens.line([from, to]),
+                    }
+                }
+            }
+            Self::Outlines => (0..plan.spaces.len()).for_each(|space| pens.outline(dungeon, space)),
+            Self::Doors => {
+                for span in plan
+                    .doorways
+                    .iter()
+                    .map(|doorway| doorway.span.map(|end| on(end, plan.level_of(doorway.sector))))
+                {
+                    pens.line(span);
+                    span.into_iter().for_each(|end| pens.circle(end, 0.3));
+                }
+            }
+            Self::WalkGraph => {
+                let (walk, graph) = (dungeon.walk(), &dungeon.walk().graph);
+                graph.links().for_each(|link| pens.line(link.map(|node| graph.nodes[node as usize].at)));
+                for (index, node) in (0..).zip(&graph.nodes) {
+                    let is_opening = walk.parts_at(index)[0] != walk.parts_at(index)[1];
+                    let radii = [node.doorway.map(|_| 0.35), is_opening.then_some(0.9)];
+                    radii.into_iter().flatten().for_each(|radius| pens.circle(node.at, radius));
+                }
+            }
+            Self::Danger | Self::Markers => {}
+        }
+    }
+}
+
+/// Which of [`Overlay::ALL`] are on.
+#[derive(Resource, Clone, Default, PartialEq)]
+pub(super) struct Overlays(pub [bool; Overlay::ALL.len()]);
+
+impl Overlays {
+    pub fn shows(&self, overlay: Overlay) -> bool {
+        Overlay::ALL.iter().zip(self.0).any(|(known, is_on)| is_on && known.0 == overlay)
+    }
+}
+
+/// Lines for each level, so that they move and hide with it.
+struct Pens<'a> {
+    lines: Vec<GizmoAsset>,
+    stack: &'a Stack,
+    colour: Color,
+}
+
+impl Pens<'_> {
+    fn line(&mut self, ends: [DVec3; 2]) {
+        let [from, to] = ends.map(|end| end.as_vec3());
+        self.lines[self.stack.level_at(from.y.max(to.y))].line(
+            from + Vec3::Y * 0.1,
+            to + Vec3::Y * 0.1,
+            self.colour,
+        );
+    }
+
+    fn circle(&mut self, centre: DVec3, radius: f64) {
+        let rim = |step: i32| {
+            centre
+                + DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 10.0).extend(0.0).xzy() * radius
+        };
+        (0..10).for_each(|step| self.line([rim(step), rim(step + 1)]));
+    }
+
+    fn outline(&mut self, dungeon: &Dungeon, space: usize) {
+        let plan = &dungeon.plan;
+        for &edge in plan.spaces[space].rings.iter().flatten() {
+            let floor = metres(plan.sectors[plan.sector_of(edge)].floor);
+            self.line(plan.ends(edge).map(|end| end.metres().extend(floor).xzy()));
+        }
+    }
+}
+
+fn draw_lines(
+    mut commands: Commands,
+    (shown, overlays, selection, stack): (Res<Shown>, Res<Overlays>, Res<Selection>, Res<Stack>),
+    levels: Query<(Entity, &Level)>,
+    mut gizmos: ResMut<Assets<GizmoAsset>>,
+) {
+    let dungeon = &shown.dungeon;
+    let mut pens = Pens {
+        lines: dungeon.plan.levels.iter().map(|_| GizmoAsset::new()).collect(),
+        stack: &stack,
+        colour: Color::WHITE,
+    };
+    for (overlay, _, [red, green, blue]) in
+        Overlay::ALL.into_iter().filter(|(overlay, ..)| overlays.shows(*overlay))
+    {
+        pens.colour = Color::srgb_u8(red, green, blue);
+        overlay.draw(dungeon, &mut pens);
+    }
+    pens.colour = Color::srgb_u8(120, 255, 255);
+    selection.space.into_iter().for_each(|space| pens.outline(dungeon, space));
+    selection.ends.iter().flatten().for_each(|&end| pens.circle(end, 0.7));
+    selection.route.windows(2).for_each(|pair| pens.line([pair[0], pair[1]]));
+    for (entity, level) in &levels {
+        // Retained lines are drawn whether or not their entity is visible.
+        let lines = if stack.offset(level.0).is_some() {
+            std::mem::take(&mut pens.lines[level.0])
+        } else {
+            GizmoAsset::new()
+        };
+        commands.entity(entity).insert(Gizmo {
+            handle: gizmos.add(lines),
+            line_config: GizmoLineConfig { width: 2.5, ..default() },
+            depth_bias: if stack.is_entered { -0.002 } else { -1.0 },
+        });
+    }
+}
+
+#[derive(Component)]
+struct DangerTint;
+
+fn draw_danger(
+    mut commands: Commands,
+    (shown, overlays): (Res<Shown>, Res<Overlays>),
+    levels: Query<(Entity, &Level)>,
+    old: Query<Entity, With<DangerTint>>,
+    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
+) {
+    old.iter().for_each(|entity| commands.entity(entity).try_despawn());
+    let (plan, contents) = (&shown.dungeon.plan, &shown.dungeon.contents);
+    for (entity, level) in levels.iter().filter(|_| overlays.shows(Overlay::Danger)) {
+        let (mut positions, mut colours) = (Vec::new(), Vec::new());
+        for room in plan.levels[level.0].spaces.clone().filter(|&space| plan.spaces[space].is_room()) {
+            for sector in plan.spaces[room].sectors.clone() {
+                let lift = |corner: Point| {
+                    corner.metres().extend(metres(plan.sectors[sector].floor) + 0.2).xzy().as_vec3()
+                };
+                positions.extend(
+                    triangulate(plan.outline(sector))
+                        .into_flattened()
+                        .into_iter()
+                        .rev()
+                        .map(|corner| lift(plan.outline(sector)[corner as usize])),
+                );
+            }
+            let danger = contents.spaces[room].danger as f32 * 2.0;
+            let colour = DANGER[0].mix(&DANGER[1], danger.min(1.0)).mix(&DANGER[2], (danger - 1.0).max(0.0));
+            colours.resize(positions.len(), LinearRgba::from(colour).with_alpha(0.85).to_f32_array());
+        }
+        let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
+            .with_computed_flat_normals();
+        let material =
+            materials.add(StandardMaterial { unlit: true, alpha_mode: AlphaMode::Blend, ..default() });
+        commands.spawn((
+            DangerTint,
+            Mesh3d(meshes.add(mesh)),
+            MeshMaterial3d(material),
+            NotShadowCaster,
+            ChildOf(entity),
+        ));
+    }
+}

@@ -1,0 +1,70 @@
+//! For the window tests: with `UNDERCROFT_PROBE=FILE`, each frame writes down where the widgets are
+//! and what is shown, so that a test can aim real input and wait for what it expects.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy_egui::egui;
+use serde_json::{Map, Value, json};
+
+use super::builder::{Builder, Draft, Shown};
+use super::camera::Rig;
+use super::files::Files;
+use super::levels::Stack;
+use super::redraw::{Redraw, keep_drawing};
+use super::roaming::Roaming;
+use super::selection::Selection;
+
+pub(super) fn plugin(app: &mut App) {
+    let file = std::env::var_os("UNDERCROFT_PROBE").map(PathBuf::from);
+    app.insert_resource(Probe { file, ..default() })
+        .add_systems(Last, write.after(keep_drawing).run_if(resource_exists::<Shown>));
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Probe {
+    file: Option<PathBuf>,
+    widgets: Map<String, Value>,
+    frames: u64,
+}
+
+impl Probe {
+    /// Notes where a widget is, and passes it on.
+    pub fn see(&mut self, name: &str, widget: egui::Response) -> egui::Response {
+        if self.file.is_some() && widget.interact_rect.is_positive() {
+            let egui::Rect { min, max } = widget.interact_rect * widget.ctx.pixels_per_point();
+            self.widgets.insert(name.to_owned(), json!([min.x, min.y, max.x, max.y]));
+        }
+        widget
+    }
+}
+
+fn write(
+    mut probe: ResMut<Probe>,
+    shown: Res<Shown>,
+    (builder, draft): (Res<Builder>, Res<Draft>),
+    files: Res<Files>,
+    redraw: Res<Redraw>,
+    (rig, roaming, selection, stack): (Single<&Rig>, Res<Roaming>, Res<Selection>, Res<Stack>),
+) {
+    let Some(file) = probe.file.clone() else { return };
+    probe.frames += 1;
+    let state = json!({
+        "frames": probe.frames,
+        "settled": redraw.is_settled(),
+        "building": builder.is_busy(&draft),
+        "widgets": std::mem::take(&mut probe.widgets),
+        "recipe": shown.dungeon.recipe.table(),
+        "triangles": shown.triangles,
+        "camera": {"mode": format!("{:?}", rig.mode), "eye": rig.eye.to_array(), "yaw": rig.yaw, "speed": rig.speed},
+        "layering": format!("{:?}", stack.layering()),
+        "route": selection.route.len(),
+        "selected": selection.space.map(|space| shown.dungeon.plan.spaces[space].id()),
+        "open_doors": roaming.game.as_ref().map(|game| game.is_open.iter().filter(|&&is_open| is_open).count()),
+        "message": files.message.as_ref().and_then(|message| message.as_ref().ok()),
+        "error": files.message.as_ref().and_then(|message| message.as_ref().err()).or(builder.error.as_ref()).map(ToString::to_string),
+    });
+    if let Err(error) = crate::files::write_whole(&file, |out| write!(out, "{state}")) {
+        error!("{error}");
+    }
+}

@@ -1,0 +1,86 @@
+//! Draws frames only while something is happening, so that an idle window costs nothing.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use bevy::render::render_resource::PipelineCache;
+use bevy::render::{Render, RenderApp, RenderSystems};
+use bevy::window::{RequestRedraw, WindowEvent};
+use bevy::winit::{UpdateMode, WinitSettings};
+
+use super::builder::{Builder, Draft};
+use super::light::{Quality, Vantage};
+
+/// A change takes a few frames to pass through the panel, the scene and the renderer.
+const FRAMES_TO_SETTLE: u32 = 5;
+/// How long flames and water keep moving after the last input.
+const ATTENTION: Duration = Duration::from_secs(60);
+
+pub(super) fn plugin(app: &mut App) {
+    let idle = UpdateMode::reactive_low_power(Duration::from_secs(60));
+    let compiling = Arc::new(AtomicBool::new(true));
+    app.insert_resource(WinitSettings { focused_mode: idle, unfocused_mode: idle })
+        .insert_resource(Redraw {
+            frames_left: FRAMES_TO_SETTLE,
+            last_change: Instant::now(),
+            compiling: Arc::clone(&compiling),
+        })
+        .add_systems(Last, keep_drawing);
+    if let Some(render) = app.get_sub_app_mut(RenderApp) {
+        let report = move |cache: Res<PipelineCache>| {
+            compiling.store(cache.waiting_pipelines().next().is_some(), Ordering::Relaxed)
+        };
+        render.add_systems(Render, report.in_set(RenderSystems::Cleanup));
+    }
+}
+
+#[derive(Resource)]
+pub(super) struct Redraw {
+    frames_left: u32,
+    last_change: Instant,
+    /// Until its shaders have compiled, a mesh is not drawn.
+    compiling: Arc<AtomicBool>,
+}
+
+impl Redraw {
+    pub fn request(&mut self) {
+        self.frames_left = FRAMES_TO_SETTLE;
+    }
+
+    /// Whether the picture on screen is final.
+    pub fn is_settled(&self) -> bool {
+        self.frames_left == 0
+    }
+}
+
+pub(super) fn keep_drawing(
+    mut redraw: ResMut<Redraw>,
+    (builder, draft): (Res<Builder>, Res<Draft>),
+    keys: Res<ButtonInput<KeyCode>>,
+    mut events: MessageReader<WindowEvent>,
+    mut requests: MessageWriter<RequestRedraw>,
+    (quality, vantage, window): (Res<Quality>, Res<Vantage>, Single<&Window>),
+) {
+    let has_input = events
+        .read()
+        .any(|event| !matches!(event, WindowEvent::RequestRedraw(_) | WindowEvent::MouseMotion(_)));
+    events.clear();
+    if has_input
+        || keys.get_pressed().len() > 0
+        || builder.is_busy(&draft)
+        || redraw.compiling.load(Ordering::Relaxed)
+    {
+        redraw.request();
+        redraw.last_change = Instant::now();
+    }
+    let flames_move = *quality > Quality::Low
+        && !vantage.is_above()
+        && window.focused
+        && redraw.last_change.elapsed() < ATTENTION;
+    redraw.frames_left = redraw.frames_left.saturating_sub(1);
+    if flames_move || !redraw.is_settled() {
+        requests.write(RequestRedraw);
+    }
+}

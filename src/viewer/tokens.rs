@@ -1,0 +1,83 @@
+//! Glowing tokens that stand on the markers. They belong to the viewer, and are not exported.
+
+use bevy::light::NotShadowCaster;
+use bevy::prelude::*;
+
+use super::Step;
+use super::light::Vantage;
+use super::overlays::{Overlay, Overlays};
+use super::roaming::Roaming;
+use crate::furnish::MarkerKind;
+use crate::plugin::Marker;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(Startup, make).add_systems(Update, (attach, show).chain().in_set(Step::Present));
+}
+
+/// Each kind has its own shape as well as its own colour.
+#[derive(Resource)]
+struct Looks(Vec<(MarkerKind, Handle<Mesh>, Handle<StandardMaterial>)>);
+
+#[derive(Component)]
+struct Token(Marker);
+
+fn key() -> Mesh {
+    let mut key = Mesh::from(Torus::new(0.07, 0.12)).rotated_by(Quat::from_rotation_x(0.9));
+    for (size, at) in [
+        (Vec3::new(0.36, 0.045, 0.045), Vec3::X * 0.28),
+        (Vec3::new(0.09, 0.11, 0.045), Vec3::new(0.39, -0.07, 0.0)),
+    ] {
+        _ = key.merge(&Mesh::from(Cuboid::from_size(size)).translated_by(at));
+    }
+    key.translated_by(Vec3::NEG_X * 0.17)
+}
+
+fn make(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
+    let looks = [
+        (MarkerKind::Monster, Mesh::from(Cone::new(0.2, 0.55)), Color::srgb_u8(225, 80, 10)),
+        (MarkerKind::Treasure, Mesh::from(Sphere::new(0.15)), Color::srgb_u8(86, 180, 233)),
+        (MarkerKind::Key, key(), Color::srgb_u8(250, 228, 66)),
+        (MarkerKind::Exit, Mesh::from(Torus::new(0.42, 0.5)), Color::srgb_u8(0, 210, 150)),
+    ];
+    let material = |colour: Color| StandardMaterial {
+        base_color: colour,
+        emissive: colour.to_linear() * 0.9,
+        ..default()
+    };
+    commands.insert_resource(Looks(
+        looks.map(|(kind, mesh, colour)| (kind, meshes.add(mesh), materials.add(material(colour)))).into(),
+    ));
+}
+
+fn attach(mut commands: Commands, looks: Res<Looks>, markers: Query<(Entity, &Marker), Added<Marker>>) {
+    for (entity, &marker) in &markers {
+        if let Some((_, mesh, material)) = looks.0.iter().find(|look| look.0 == marker.kind()) {
+            commands.spawn((
+                Token(marker),
+                Mesh3d(mesh.clone()),
+                MeshMaterial3d(material.clone()),
+                NotShadowCaster,
+                ChildOf(entity),
+            ));
+        }
+    }
+}
+
+fn show(
+    (overlays, roaming, vantage): (Res<Overlays>, Res<Roaming>, Res<Vantage>),
+    mut tokens: Query<(&Token, &mut Visibility, &mut Transform)>,
+) {
+    for (Token(marker), mut visibility, mut transform) in &mut tokens {
+        let is_goal = matches!(marker.kind(), MarkerKind::Key | MarkerKind::Exit);
+        let is_taken =
+            roaming.game.as_ref().zip(marker.lock).is_some_and(|(game, lock)| game.keys.contains(&lock));
+        let is_shown = !is_taken && (is_goal && !vantage.is_above() || overlays.shows(Overlay::Markers));
+        visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
+        let size = if vantage.is_above() { 3.5 } else { 1.0 };
+        transform.set_if_neq(Transform::from_xyz(0.0, 0.8 + 0.25 * size, 0.0).with_scale(Vec3::splat(size)));
+    }
+}
