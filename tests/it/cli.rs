@@ -1,0 +1,98 @@
+//! The commands, their messages and their exit codes.
+
+use serde_json::Value;
+
+use crate::program::Folder;
+
+#[test]
+fn bad_input_is_named_and_exits_with_2() {
+    let folder = Folder::new();
+    folder.write("broken.toml", "seed = \"a\"\n\n[spine]\nrows = = 3\n");
+    folder.write("short.glb", b"glTF\x02\0\0\0\xFF\xFF\0\0\x10\0\0\0JSON{");
+    folder.write("other.json", "{\"cats\": 3}");
+    folder.write("newer.json", r#"{"format": "undercroft-dungeon", "version": 9, "recipe": {}}"#);
+    for (arguments, message) in [
+        ("--set spine.jiter=0.1", "the nearest is spine.jitter"),
+        ("--set spine.rows=1", "spine.rows is 1, but must be a whole number from 2 to 400"),
+        ("--set spine.spacing=inf", "from 6 to 40 m"),
+        ("--set spine.rows", "write --set group.name=VALUE"),
+        ("--set spine.room_radius_min=9", "is above spine.room_radius_max = 6"),
+        ("--layout spin", "must be one of spine"),
+        ("--preset kep", "the nearest is keep"),
+        ("--target maya", "generic, blender"),
+        ("--seeds 0..2", "must hold {seed}"),
+        ("--seeds 5..2", "the lower first"),
+        ("-o out.fbx", "out.fbx: the name must end in one of .glb"),
+        ("broken.toml", "broken.toml:4: this is not valid TOML"),
+        ("missing.toml", "missing.toml: cannot be read"),
+        ("short.glb", "cut short"),
+        ("other.json", "JSON of another kind"),
+        ("newer.json", "from a newer Undercroft"),
+    ] {
+        folder.fails(&format!("export -o out.json {arguments}"), 2, message);
+        assert!(!folder.path("out.json").exists(), "{arguments}");
+    }
+}
+
+#[test]
+fn a_failed_write_exits_with_1_and_the_other_files_are_still_written() {
+    let folder = Folder::new();
+    folder.fails(
+        "export -o nowhere/a.json -o b.json",
+        1,
+        "nowhere/a.json: cannot be written: the folder nowhere does not exist",
+    );
+    assert!(folder.path("b.json").exists());
+}
+
+/// A limit on the size of files stands in for a full disk.
+#[cfg(unix)]
+#[test]
+fn a_write_that_runs_out_of_room_leaves_the_old_file_whole() {
+    let folder = Folder::new();
+    folder.write("kept.json", "old");
+    let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" export -o kept.json";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_undercroft")]).current_dir(folder.path(""));
+    crate::program::Outcome::of(&mut shell).assert_failure(1, "kept.json: cannot be written");
+    assert_eq!(folder.read("kept.json"), b"old");
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn seeds_fill_in_the_file_name() {
+    let folder = Folder::new();
+    folder.succeeds("export --seeds 3..5 -o {seed}.toml");
+    folder.succeeds("export --seed 4 -o four.toml");
+    assert_eq!(folder.read("4.toml"), folder.read("four.toml"));
+    assert!(folder.path("3.toml").exists() && !folder.path("5.toml").exists());
+}
+
+#[test]
+fn a_raised_value_is_reported() {
+    let outcome = Folder::new().run("export --set spine.spacing=6 -o a.json");
+    assert!(outcome.messages.contains("note: spine.spacing: using 14.698 m"), "{}", outcome.messages);
+}
+
+#[test]
+fn audit_counts_its_seeds() {
+    assert_eq!(Folder::new().succeeds("audit --seeds 0..3"), "3 passed, 0 failed\n");
+}
+
+#[test]
+fn params_lists_each_with_its_range() {
+    let params: Vec<Value> =
+        serde_json::from_str(&Folder::new().succeeds("params --layout spine --json")).unwrap();
+    let jitter = params.iter().find(|param| param["name"] == "spine.jitter").unwrap();
+    assert_eq!([&jitter["default"], &jitter["min"], &jitter["max"]], [0.25, 0.0, 0.35]);
+    assert!(params.iter().all(|param| param["help"].is_string() && param.get("choices").is_some()));
+    assert!(params.iter().all(|param| param["name"] != "shell.cell_size"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_viewer_points_to_export() {
+    for arguments in ["", "view"] {
+        Folder::new().fails(arguments, 1, "undercroft export");
+    }
+}

@@ -1,0 +1,80 @@
+//! What is in the exported files.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use crate::program::Folder;
+
+const SOURCE: &str =
+    "--seed <b>&\"x\" --set spine.columns=4 --set spine.rows=4 --set spine.jitter=0.123456789012";
+
+fn glb_json(bytes: &[u8]) -> Value {
+    let word = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]) as usize;
+    assert_eq!(word(2), bytes.len());
+    serde_json::from_slice(&bytes[20..20 + word(3)]).unwrap()
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+#[test]
+fn every_file_that_carries_a_recipe_rebuilds_the_same_bytes() {
+    let folder = Folder::new();
+    folder.succeeds(&format!("export {SOURCE} -o a.glb -o a.gltf -o a.json -o a.toml"));
+    for source in [SOURCE, "a.glb", "a.gltf", "a.json", "a.toml"] {
+        folder.succeeds(&format!("export {source} -o again.glb"));
+        assert!(folder.read("again.glb") == folder.read("a.glb"), "{source}");
+    }
+}
+
+#[test]
+fn gltf_has_roles_plain_names_and_lights_for_its_target() {
+    let folder = Folder::new();
+    let [generic, blender] = ["generic", "blender"].map(|target| {
+        folder.succeeds(&format!("export {SOURCE} --target {target} -o a.glb"));
+        glb_json(&folder.read("a.glb"))
+    });
+    let candela =
+        |gltf: &Value| gltf["extensions"]["KHR_lights_punctual"]["lights"][0]["intensity"].as_f64().unwrap();
+    assert!((10.0..100.0).contains(&candela(&generic)));
+    assert_eq!(candela(&blender), candela(&generic) * 683.0);
+
+    let nodes = list(&generic["nodes"]);
+    let count = |role: &str| nodes.iter().filter(|node| node["extras"]["role"] == role).count();
+    assert_eq!(count("start"), 1);
+    assert!(["shell", "room", "door", "obstacle", "prop"].iter().all(|role| count(role) > 1));
+    let names: HashSet<&str> = nodes.iter().map(|node| node["name"].as_str().unwrap()).collect();
+    assert_eq!(names.len(), nodes.len());
+    assert!(names.iter().all(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')));
+    assert_eq!(nodes[0]["extras"]["seed"], "<b>&\"x\"");
+    assert!(
+        list(&generic["materials"])
+            .iter()
+            .all(|material| material["pbrMetallicRoughness"]["metallicFactor"] == 0)
+    );
+}
+
+#[test]
+fn json_ids_are_unique_and_every_exit_leads_back() {
+    let folder = Folder::new();
+    folder.succeeds("export --set spine.loops=0.3 -o a.json");
+    let json: Value = serde_json::from_slice(&folder.read("a.json")).unwrap();
+    let [rooms, corridors, doors] = ["rooms", "corridors", "doors"].map(|key| list(&json["levels"][0][key]));
+    let ids: HashSet<&Value> = rooms.iter().chain(corridors).chain(doors).map(|thing| &thing["id"]).collect();
+    assert_eq!(ids.len(), rooms.len() + corridors.len() + doors.len());
+    assert!(doors.iter().flat_map(|door| list(&door["between"])).all(|id| ids.contains(id)));
+    let mut followed = 0;
+    for (room, exit) in
+        rooms.iter().flat_map(|room| list(&room["exits"]).iter().map(move |exit| (room, exit)))
+    {
+        let door = doors.iter().find(|door| door["id"] == exit["door"]).unwrap();
+        assert!(list(&door["between"]).contains(&room["id"]));
+        if let Some(other) = rooms.iter().find(|other| other["id"] == exit["room"]) {
+            assert!(list(&other["exits"]).iter().any(|back| back["room"] == room["id"]));
+            followed += 1;
+        }
+    }
+    assert!(followed > rooms.len());
+}

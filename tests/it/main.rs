@@ -1,0 +1,9 @@
+//! Tests of the program and the public API. They are one binary, because Bevy links slowly.
+
+mod catalog;
+mod cli;
+mod exports;
+mod program;
+mod reference;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod window;

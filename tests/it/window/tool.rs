@@ -1,0 +1,89 @@
+//! Undo, the galleries, reloading and recovery.
+
+use serde_json::Value;
+
+use super::SMALL;
+use super::driver::{Screen, Viewer};
+
+fn jitter(state: &Value) -> f64 {
+    state["recipe"]["spine"]["jitter"].as_f64().unwrap()
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_drag_is_one_step_to_undo_and_the_last_recipe_survives_a_crash() {
+    let mut viewer = Viewer::open(SMALL);
+    let first = viewer.settle()["recipe"].clone();
+    viewer.point("spine.jitter", [0.7, 0.5]);
+    viewer.act("mousedown 1");
+    for (share, below) in [(0.4, 0.2), (0.15, 0.08)] {
+        viewer.point("spine.jitter", [share, 0.5]);
+        viewer.wait(|state| jitter(state) < below);
+    }
+    viewer.act("mouseup 1");
+    let dragged = viewer.settle()["recipe"].clone();
+    viewer.click("Undo");
+    viewer.wait(|state| state["recipe"] == first);
+    viewer.point("view", [0.5, 0.5]);
+    viewer.act("keydown ctrl key y");
+    viewer.act("keyup ctrl");
+    viewer.wait(|state| state["recipe"] == dragged);
+
+    viewer.click("lock spine.columns");
+    viewer.click("lock spine.jitter");
+    viewer.click("Randomise");
+    let rolled = viewer.wait(|state| state["recipe"] != dragged)["recipe"].clone();
+    assert!(["columns", "jitter"].iter().all(|name| rolled["spine"][name] == dragged["spine"][name]));
+
+    viewer.click("Copy command");
+    let copied = viewer.wait(|state| state["message"].is_string())["message"].as_str().unwrap().to_owned();
+    let arguments = copied.strip_prefix("Copied: undercroft ").unwrap().replace("dungeon.glb", "copied.json");
+    viewer.screen.folder.succeeds(&arguments);
+    assert_eq!(
+        serde_json::from_slice::<Value>(&viewer.screen.folder.read("copied.json")).unwrap()["recipe"],
+        rolled
+    );
+
+    viewer.settle();
+    assert_eq!(Viewer::open_on(viewer.crash(), "").settle()["recipe"], rolled);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_thumbnail_leads_to_its_seed_or_its_preset() {
+    let mut viewer = Viewer::open(&format!("{SMALL} --seed 7"));
+    viewer.click("Next seeds");
+    viewer.click("thumbnail 9");
+    viewer.wait(|state| state["recipe"]["seed"] == "9" && state["recipe"]["spine"]["columns"] == 3);
+    viewer.click("Presets");
+    viewer.click("thumbnail keep");
+    viewer.wait(|state| state["recipe"]["seed"] == "keep" && state["recipe"]["spine"]["columns"] != 3);
+    viewer.choose("layout", "chain");
+    viewer.wait(|state| state["recipe"]["layout"] == "chain");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn edited_files_reload_and_a_broken_theme_leaves_the_dungeon() {
+    let (screen, theme) = (Screen::new(), include_str!("../../../assets/themes/castle.toml"));
+    let recipe = |seed: &str| {
+        format!("seed = '{seed}'\nlook.theme_file = 'own.toml'\n[spine]\ncolumns = 3\nrows = 3\n")
+    };
+    screen.folder.write("own.toml", theme);
+    screen.folder.write("recipe.toml", recipe("one"));
+    let mut viewer = Viewer::open_on(screen, "recipe.toml");
+
+    viewer.screen.folder.write("recipe.toml", recipe("another"));
+    viewer.wait(|state| state["recipe"]["seed"] == "another");
+    let (before, picture) = (viewer.settle(), viewer.picture());
+
+    viewer.screen.folder.write("own.toml", format!("# A mistake.\nlihgt = 3\n{theme}"));
+    let refused =
+        viewer.wait(|state| state["error"].as_str().is_some_and(|error| error.contains("own.toml:2")));
+    assert_eq!((&refused["recipe"], &refused["triangles"]), (&before["recipe"], &before["triangles"]));
+    assert!(super::difference(&picture, &viewer.picture()) < 0.001);
+
+    viewer.screen.folder.write("own.toml", theme.replace("skirting = true", "skirting = false"));
+    viewer
+        .wait(|state| state["error"].is_null() && state["triangles"].as_u64() < before["triangles"].as_u64());
+}
