@@ -16,6 +16,8 @@
 // Each module uses only those above it.
 mod error;
 
+mod limits;
+
 mod files;
 
 mod params;

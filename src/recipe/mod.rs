@@ -14,10 +14,11 @@ pub(crate) use self::presets::PRESETS;
 use crate::error::{Error, Result, nearest};
 use crate::furnish::{Look, Play};
 use crate::layout::{self, LAYOUTS, Layout, Tiling};
+use crate::limits::MOST_LEVELS;
 use crate::model::Shell;
 use crate::params::{Conflict, Group, Kind, Param, Scope, Value, Values};
 use crate::seed::Seed;
-use crate::stack::{Levels, MOST_LEVELS};
+use crate::stack::Levels;
 
 const FORMAT: &str = "undercroft-recipe";
 const VERSION: i64 = 1;

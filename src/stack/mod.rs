@@ -11,11 +11,10 @@ use glam::DVec2;
 
 use self::site::Site;
 use crate::geom::{Bounds, Point, mm};
+use crate::limits::MOST_LEVELS;
 use crate::params::{Note, parameters};
 use crate::seed::Seed;
 use crate::sketch::Sketch;
-
-pub(crate) const MOST_LEVELS: u32 = 20;
 
 /// Where no level has tiles, in millimetres.
 const STAIR_WIDTH: i32 = 2000;

@@ -1,0 +1,16 @@
+//! The most that Undercroft takes in and gives out. `docs/limits.md` says what each costs.
+
+/// Levels in one dungeon.
+pub(crate) const MOST_LEVELS: u32 = 20;
+/// Points of `spine` and rooms of `rows`, on all levels together.
+pub(crate) const MOST_POINTS: u64 = 160_000;
+/// Tiles of rock and floor, on all levels together.
+pub(crate) const MOST_TILES: u64 = 2_000_000;
+/// The longest side of a level, in metres. From 8192 on, single precision is too coarse for the
+/// millimetres of a mesh; the rest is left for stairs that run round the outside.
+pub(crate) const LONGEST_SIDE: f64 = 7800.0;
+
+/// Bytes of a recipe, a map to import or a room shape.
+pub(crate) const LARGEST_INPUT: u64 = 16 << 20;
+/// Bytes of any one file that is written, which is all that a `.glb` can hold.
+pub(crate) const LARGEST_OUTPUT: u64 = u32::MAX as u64;
