@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rayon::prelude::*;
 
+use super::options::Options;
 use super::say;
 use super::source::{Seeds, Source};
 use crate::error::{Error, Result};
-use crate::export::{ExportOptions, FORMATS, Target, writer_for};
+use crate::export::{FORMATS, notes, writer_for};
 use crate::recipe::Recipe;
 
 const SEED_SLOT: &str = "{seed}";
@@ -18,15 +18,8 @@ const SEED_SLOT: &str = "{seed}";
 pub(super) struct Export {
     #[arg(short, long = "output", value_name = "FILE", required = true, help = output_help())]
     outputs: Vec<PathBuf>,
-    /// The program that glTF is meant for
-    #[arg(long, default_value = "generic", ignore_case = true, value_parser = target_parser())]
-    target: Target,
-    /// Put the walk graph in JSON and glTF
-    #[arg(long)]
-    walk_graph: bool,
-    /// Leave the room numbers off the paper map
-    #[arg(long)]
-    no_room_numbers: bool,
+    #[command(flatten)]
+    options: Options,
     #[command(flatten)]
     seeds: Seeds,
     #[command(flatten)]
@@ -39,12 +32,6 @@ fn output_help() -> String {
         "A file to write, as {}; {SEED_SLOT} in its name stands for the seed. May be repeated",
         formats.join(" ")
     )
-}
-
-fn target_parser() -> impl TypedValueParser<Value = Target> {
-    let named =
-        |name: String| Target::ALL.into_iter().find(|target| target.name().eq_ignore_ascii_case(&name));
-    PossibleValuesParser::new(Target::ALL.map(Target::name)).map(move |name| named(name).unwrap_or_default())
 }
 
 impl Export {
@@ -65,6 +52,9 @@ impl Export {
             .into_par_iter()
             .flat_map_iter(|seed| self.export(&self.seeds.apply(&recipe, seed)))
             .collect();
+        for output in &self.outputs {
+            notes(output, &self.options.get()).iter().for_each(|note| say(format_args!("note: {note}")));
+        }
         let Some(last) = failures.pop() else { return Ok(()) };
         failures.iter().for_each(|failure| say(format_args!("error: {failure}")));
         Err(last)
@@ -77,10 +67,7 @@ impl Export {
             Err(error) => return vec![error],
         };
         dungeon.warnings().iter().for_each(|warning| say(format_args!("note: {warning}")));
-        let options = ExportOptions::default()
-            .target(self.target)
-            .walk_graph(self.walk_graph)
-            .room_numbers(!self.no_room_numbers);
+        let options = self.options.get();
         let write = |output: &PathBuf| {
             let path = with_seed(output, recipe.seed());
             dungeon.export(&path, &options).map(|()| say(format_args!("wrote {}", path.display())))

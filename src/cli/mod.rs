@@ -2,6 +2,7 @@
 
 mod audit;
 mod export;
+mod options;
 mod params;
 mod source;
 mod view;

@@ -4,6 +4,7 @@ mod flights;
 mod gltf;
 mod html;
 mod json;
+mod options;
 mod paper;
 #[cfg(test)]
 mod tests;
@@ -12,78 +13,12 @@ mod text;
 use std::io::{self, Write};
 use std::path::Path;
 
+pub use self::options::{ExportOptions, Target};
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) use self::paper::{Picture, picture};
 use crate::dungeon::Dungeon;
 use crate::error::{Error, Result};
 use crate::files;
-
-/// The program that a glTF file is meant for. No one strength of light suits them all.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Target {
-    /// The glTF specification as it stands, which suits three.js and most web viewers.
-    #[default]
-    Generic,
-    /// Blender, whose importer makes lights 683 times weaker.
-    Blender,
-}
-
-impl Target {
-    pub(crate) const ALL: [Self; 2] = [Self::Generic, Self::Blender];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Generic => "generic",
-            Self::Blender => "blender",
-        }
-    }
-
-    fn light_scale(self) -> f32 {
-        match self {
-            Self::Generic => 1.0,
-            Self::Blender => 683.0,
-        }
-    }
-}
-
-/// How to export. Each option applies to the formats that have a use for it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ExportOptions {
-    pub(crate) target: Target,
-    pub(crate) walk_graph: bool,
-    pub(crate) room_numbers: bool,
-}
-
-impl Default for ExportOptions {
-    fn default() -> Self {
-        Self { target: Target::default(), walk_graph: false, room_numbers: true }
-    }
-}
-
-impl ExportOptions {
-    /// Whether JSON and glTF hold the walk graph. By default they do not.
-    #[must_use]
-    pub fn walk_graph(mut self, wanted: bool) -> Self {
-        self.walk_graph = wanted;
-        self
-    }
-
-    /// Sets the program that glTF is meant for.
-    #[must_use]
-    pub fn target(mut self, target: Target) -> Self {
-        self.target = target;
-        self
-    }
-
-    /// Sets whether the paper map numbers its rooms, which it does by default. The maps of an
-    /// `.html` page always do.
-    #[must_use]
-    pub fn room_numbers(mut self, shown: bool) -> Self {
-        self.room_numbers = shown;
-        self
-    }
-}
 
 type Writer = fn(&Dungeon, &ExportOptions, &mut dyn Write) -> io::Result<()>;
 
@@ -117,6 +52,15 @@ impl Dungeon {
     /// The file is written whole or not at all: on failure an older file stays as it was.
     pub fn export(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Result<()> {
         let write = writer_for(path.as_ref())?;
+        options.check_levels(self.plan.levels.len()).map_err(|error| error.in_file(path.as_ref()))?;
         files::write_whole(path.as_ref(), |out| write(self, options, out))
     }
+}
+
+/// What the user should know of a file that is written with these options: a setting that its
+/// importer needs, or an option that its format has no use for.
+pub(crate) fn notes(path: &Path, options: &ExportOptions) -> Vec<String> {
+    let is_recipe = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    let unpicked = is_recipe && !options.levels.is_empty();
+    unpicked.then(|| "a recipe always holds every level".to_owned()).into_iter().collect()
 }

@@ -39,8 +39,10 @@ pub(super) fn lists(dungeon: &Dungeon, target: Target) -> io::Result<(List, List
                 kinds_of_light.iter().position(|known| *known == light).unwrap_or(kinds_of_light.len());
             if index == kinds_of_light.len() {
                 kinds_of_light.push(light);
-                let (intensity, range) =
-                    (short([light.candela * target.light_scale()])[0], short([light.range])[0]);
+                let (intensity, range) = (
+                    short([light.candela * if target == Target::Blender { 683.0 } else { 1.0 }])[0],
+                    short([light.range])[0],
+                );
                 lights.push(&json!({"name": "torch", "type": "point", "color": short(light.colour), "intensity": intensity, "range": range}))?;
             }
             entry["extensions"] = json!({"KHR_lights_punctual": {"light": index}});

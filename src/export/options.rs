@@ -1,0 +1,157 @@
+//! What to put in an export, and which program it is meant for.
+
+use crate::error::{Error, Result};
+
+/// The program that a glTF file is meant for. Each has its own strength of light, and its own way
+/// to be told of collision.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// The glTF specification as it stands, which suits three.js and most web viewers.
+    #[default]
+    Generic,
+    /// Blender, whose importer makes lights 683 times weaker.
+    Blender,
+    /// The Godot 4 editor, which makes collision and occluders from the ends of names.
+    Godot,
+    /// Unity with glTFast.
+    Unity,
+    /// Unreal Engine 5, which takes meshes named `UCX_…` for collision.
+    Unreal,
+}
+
+impl Target {
+    pub(crate) const ALL: [Self; 5] = [Self::Generic, Self::Blender, Self::Godot, Self::Unity, Self::Unreal];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Generic => "generic",
+            Self::Blender => "blender",
+            Self::Godot => "godot",
+            Self::Unity => "unity",
+            Self::Unreal => "unreal",
+        }
+    }
+}
+
+/// How to export. Each option applies to the formats that have a use for it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ExportOptions {
+    pub(crate) target: Target,
+    pub(crate) walk_graph: bool,
+    pub(crate) room_numbers: bool,
+    pub(crate) ceilings: bool,
+    pub(crate) props: bool,
+    pub(crate) lights: bool,
+    pub(crate) textures: bool,
+    pub(crate) merge_meshes: bool,
+    /// Counted from 1. None at all means every level.
+    pub(crate) levels: Vec<usize>,
+    pub(crate) max_lights: Option<usize>,
+    pub(crate) lightmap_uvs: bool,
+}
+
+impl Default for ExportOptions {
+    fn default() -> Self {
+        Self {
+            target: Target::default(),
+            walk_graph: false,
+            room_numbers: true,
+            ceilings: true,
+            props: true,
+            lights: true,
+            textures: true,
+            merge_meshes: false,
+            levels: Vec::new(),
+            max_lights: None,
+            lightmap_uvs: false,
+        }
+    }
+}
+
+impl ExportOptions {
+    /// Sets the program that glTF is meant for.
+    #[must_use]
+    pub fn target(self, target: Target) -> Self {
+        Self { target, ..self }
+    }
+
+    /// Whether JSON and glTF hold the walk graph. By default they do not.
+    #[must_use]
+    pub fn walk_graph(self, wanted: bool) -> Self {
+        Self { walk_graph: wanted, ..self }
+    }
+
+    /// Whether the paper map numbers its rooms, which it does by default. The maps of an `.html`
+    /// page always do.
+    #[must_use]
+    pub fn room_numbers(self, shown: bool) -> Self {
+        Self { room_numbers: shown, ..self }
+    }
+
+    /// Whether glTF has ceilings, which it does by default. Without them it is cut open at head
+    /// height for a view from above, and the walls get tops.
+    #[must_use]
+    pub fn ceilings(self, wanted: bool) -> Self {
+        Self { ceilings: wanted, ..self }
+    }
+
+    /// Whether glTF has furniture, clutter and torches, which it does by default. Doors, columns
+    /// and the light of the torches stay.
+    #[must_use]
+    pub fn props(self, wanted: bool) -> Self {
+        Self { props: wanted, ..self }
+    }
+
+    /// Whether glTF has lights, which it does by default.
+    #[must_use]
+    pub fn lights(self, wanted: bool) -> Self {
+        Self { lights: wanted, ..self }
+    }
+
+    /// Whether glTF has textures, which it does by default. Without them each material has the mean
+    /// colour of its texture.
+    #[must_use]
+    pub fn textures(self, wanted: bool) -> Self {
+        Self { textures: wanted, ..self }
+    }
+
+    /// Whether glTF has one mesh for each level, role and material, in place of one for each room
+    /// and prop. Door leaves stay apart, so that they can open.
+    #[must_use]
+    pub fn merge_meshes(self, wanted: bool) -> Self {
+        Self { merge_meshes: wanted, ..self }
+    }
+
+    /// Exports only these levels, where the top one is 1. None at all means every level, as by default.
+    #[must_use]
+    pub fn levels(self, numbers: impl IntoIterator<Item = usize>) -> Self {
+        Self { levels: numbers.into_iter().collect(), ..self }
+    }
+
+    /// Keeps at most this many lights in glTF: strong ones, spread over the dungeon.
+    #[must_use]
+    pub fn max_lights(self, count: usize) -> Self {
+        Self { max_lights: Some(count), ..self }
+    }
+
+    /// Whether glTF has a second UV set without overlaps, to bake light into. By default it does not.
+    #[must_use]
+    pub fn lightmap_uvs(self, wanted: bool) -> Self {
+        Self { lightmap_uvs: wanted, ..self }
+    }
+
+    /// Whether the level with this index, which counts from 0, is to be written.
+    pub(crate) fn has_level(&self, index: usize) -> bool {
+        self.levels.is_empty() || self.levels.contains(&(index + 1))
+    }
+
+    /// Refuses a level that a dungeon of `count` levels does not have.
+    pub(crate) fn check_levels(&self, count: usize) -> Result<()> {
+        let Some(number) = self.levels.iter().find(|number| !(1..=count).contains(number)) else {
+            return Ok(());
+        };
+        let known = if count == 1 { "only level 1".to_owned() } else { format!("levels 1 to {count}") };
+        Err(Error::input(format_args!("there is no level {number} to export: the dungeon has {known}")))
+    }
+}
