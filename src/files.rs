@@ -1,9 +1,12 @@
 //! Reading files as people save them, and writing files whole or not at all.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+pub(crate) mod write;
+
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
+pub(crate) use self::write::write_whole;
 use crate::error::{Error, Result};
 
 /// The most bytes that a recipe or a room shape may have.
@@ -46,39 +49,6 @@ pub(crate) fn line_at(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
 }
 
-/// Writes beside `path` and then renames, so a failure leaves any old file as it was.
-pub(crate) fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let attempt = || -> io::Result<()> {
-        // Through a link, replace the file and keep the link.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        if !folder.is_dir() {
-            return Err(io::Error::other(format!("the folder {} does not exist", folder.display())));
-        }
-        let old = fs::metadata(&path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return Err(io::Error::other("it is not a plain file"));
-        }
-        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::Error::other("it is read-only"));
-        }
-        let draft = tempfile::Builder::new()
-            .prefix(".undercroft-")
-            .make_in(folder, |draft| File::create_new(draft))?;
-        if let Some(old) = old {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
-        write(&mut out)?;
-        out.flush()?;
-        drop(out);
-        draft.as_file().sync_all()?;
-        draft.persist(&path)?;
-        Ok(())
-    };
-    attempt().map_err(|cause| Error::failed(format_args!("cannot be written: {cause}")).in_file(path))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -92,19 +62,5 @@ mod tests {
             assert_eq!(decode(bytes).unwrap(), "seed = \"Å\"\n");
         }
         assert!(decode(b"seed = \"\xC5\"").is_err());
-    }
-
-    #[test]
-    fn a_write_that_fails_half_way_leaves_the_old_file_and_nothing_else() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("kept.glb");
-        fs::write(&path, "old").unwrap();
-        let error = write_whole(&path, |out| {
-            out.write_all(&[0; 200_000])?;
-            Err(io::ErrorKind::StorageFull.into())
-        });
-        assert!(error.unwrap_err().to_string().contains("kept.glb: cannot be written"));
-        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 }
