@@ -29,5 +29,6 @@ fn main() -> Result<(), Error> {
         );
     }
     let path = std::env::args().nth(1).unwrap_or_else(|| "barrow.glb".to_owned());
-    dungeon.export(path, &ExportOptions::default().target(Target::Blender))
+    dungeon.export(path, &ExportOptions::default().target(Target::Blender))?;
+    Ok(())
 }

@@ -1,18 +1,22 @@
 //! `undercroft export`.
 
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use clap::Args;
-use rayon::prelude::*;
 
+use super::batch::Batch;
 use super::options::Options;
 use super::say;
 use super::source::{Seeds, Source};
-use crate::error::{Error, Result};
-use crate::export::{FORMATS, notes, writer_for};
+use crate::error::{Error, ErrorKind, Result};
+use crate::export::{ExportOptions, FORMATS, notes, writer_for};
 use crate::recipe::Recipe;
 
 const SEED_SLOT: &str = "{seed}";
+/// How many failures and notes are remembered, however long the range of seeds is.
+const MOST_KEPT: usize = 1000;
 
 #[derive(Args)]
 pub(super) struct Export {
@@ -46,33 +50,109 @@ impl Export {
             }
         }
         let recipe = self.source.recipe()?;
-        let mut failures: Vec<Error> = self
-            .seeds
-            .range()
-            .into_par_iter()
-            .flat_map_iter(|seed| self.export(&self.seeds.apply(&recipe, seed)))
-            .collect();
-        for output in &self.outputs {
-            notes(output, &self.options.get()).iter().for_each(|note| say(format_args!("note: {note}")));
-        }
-        let Some(last) = failures.pop() else { return Ok(()) };
-        failures.iter().for_each(|failure| say(format_args!("error: {failure}")));
-        Err(last)
+        let job = Job {
+            outputs: &self.outputs,
+            options: self.options.get(),
+            batch: Batch::new(self.seeds.range()),
+            has_many_seeds: self.seeds.count() > 1,
+            tally: Mutex::default(),
+        };
+        job.batch.run(|seed| job.export(seed, &self.seeds.apply(&recipe, seed)));
+        job.finish()
+    }
+}
+
+struct Job<'a> {
+    outputs: &'a [PathBuf],
+    options: ExportOptions,
+    batch: Batch,
+    has_many_seeds: bool,
+    tally: Mutex<Tally>,
+}
+
+#[derive(Default)]
+struct Tally {
+    written: u64,
+    /// By seed and output, which is the same order on any number of threads.
+    failures: BTreeMap<(u64, usize), Error>,
+    /// Whether any failure was not the fault of the input.
+    has_work_failed: bool,
+    /// Those that need not be said again.
+    notes: HashSet<String>,
+}
+
+impl Job<'_> {
+    fn tally(&self) -> MutexGuard<'_, Tally> {
+        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Writes every file that can be written, and gives what went wrong with the others.
-    fn export(&self, recipe: &Recipe) -> Vec<Error> {
+    /// Writes every file that can be written.
+    fn export(&self, seed: u64, recipe: &Recipe) {
+        let paths = self.outputs.iter().map(|output| with_seed(output, recipe.seed())).enumerate();
         let dungeon = match recipe.generate() {
             Ok(dungeon) => dungeon,
-            Err(error) => return vec![error],
+            Err(error) if self.has_many_seeds => {
+                return paths
+                    .for_each(|(index, path)| self.fail((seed, index), error.clone().in_file(&path)));
+            }
+            Err(error) => return self.fail((seed, 0), error),
         };
-        dungeon.warnings().iter().for_each(|warning| say(format_args!("note: {warning}")));
-        let options = self.options.get();
-        let write = |output: &PathBuf| {
-            let path = with_seed(output, recipe.seed());
-            dungeon.export(&path, &options).map(|()| say(format_args!("wrote {}", path.display())))
+        dungeon.warnings().into_iter().for_each(|warning| self.note(warning));
+        for (index, path) in paths {
+            match dungeon.export(&path, &self.options) {
+                Ok(files) => {
+                    self.tally().written += files.len() as u64;
+                    for file in files.iter().filter(|_| !self.batch.has_bar()) {
+                        self.batch.say(format_args!("wrote {}", file.display()));
+                    }
+                    notes(&path, &self.options).into_iter().for_each(|note| self.note(note));
+                }
+                Err(error) => self.fail((seed, index), error),
+            }
+        }
+    }
+
+    fn note(&self, note: String) {
+        let notes = &mut self.tally().notes;
+        if !notes.contains(&note) {
+            self.batch.say(format_args!("note: {note}"));
+            if notes.len() < MOST_KEPT {
+                notes.insert(note);
+            }
+        }
+    }
+
+    fn fail(&self, place: (u64, usize), error: Error) {
+        self.batch.count_failure();
+        if self.has_many_seeds {
+            // The end may be hours away.
+            self.batch.say(format_args!("error: {error}"));
+        }
+        let mut tally = self.tally();
+        tally.has_work_failed |= error.kind() != ErrorKind::Input;
+        tally.failures.insert(place, error);
+        if tally.failures.len() > MOST_KEPT {
+            tally.failures.pop_last();
+        }
+    }
+
+    fn finish(&self) -> Result<()> {
+        let (tally, failed) = (self.tally(), self.batch.failures());
+        if self.has_many_seeds {
+            say(format_args!("{} files written", tally.written));
+        }
+        let summary = match tally.failures.values().next() {
+            None => return Ok(()),
+            Some(only) if failed == 1 && !self.has_many_seeds => return Err(only.clone()),
+            Some(_) => {
+                let unlisted = failed - tally.failures.len() as u64;
+                let listed: String = tally.failures.values().map(|error| format!("\n  {error}")).collect();
+                let rest =
+                    if unlisted > 0 { format!("\n  and {unlisted} more, above") } else { String::new() };
+                format!("{failed} {} failed:{listed}{rest}", if failed == 1 { "export" } else { "exports" })
+            }
         };
-        self.outputs.iter().map(write).filter_map(Result::err).collect()
+        Err(if tally.has_work_failed { Error::failed(summary) } else { Error::input(summary) })
     }
 }
 

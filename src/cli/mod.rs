@@ -1,9 +1,11 @@
 //! The command line. Data goes to standard output, and messages to standard error.
 
 mod audit;
+mod batch;
 mod export;
 mod options;
 mod params;
+mod signals;
 mod source;
 mod view;
 
@@ -17,7 +19,7 @@ use crate::error::{Error, ErrorKind, Result};
 
 /// Generates 3D dungeons, shows them, and exports them. With no command, it opens the viewer.
 #[derive(Parser)]
-#[command(version, after_help = "Exit codes: 0 done, 1 failed, 2 bad usage or input.")]
+#[command(version, after_help = "Exit codes: 0 done, 1 failed, 2 bad usage or input, 130 interrupted.")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -38,12 +40,15 @@ enum Command {
 /// Runs the `undercroft` program.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
+    signals::catch();
     let result = match Cli::parse().command.unwrap_or_else(|| Command::View(view::View::default())) {
         Command::View(view) => view.run(),
         Command::Export(export) => export.run(),
         Command::Audit(audit) => audit.run(),
         Command::Params(params) => params.run(),
     };
+    // The window may have been closed during an export.
+    crate::files::write::abandon_drafts();
     let Err(error) = result else { return ExitCode::SUCCESS };
     say(format_args!("error: {error}"));
     ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })
@@ -51,7 +56,8 @@ pub fn run_command_line() -> ExitCode {
 
 /// Writes a message. If nobody is listening, there is nobody to tell of that either.
 fn say(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    // In one piece, so that it stays whole among the lines of other programs.
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
 /// Writes data. A reader that has had enough, such as `head`, is no failure.

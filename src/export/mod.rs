@@ -11,7 +11,7 @@ mod tests;
 mod text;
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use self::options::{ExportOptions, Target};
 #[cfg(any(test, feature = "viewer"))]
@@ -44,16 +44,18 @@ pub(crate) fn writer_for(path: &Path) -> Result<Writer> {
 }
 
 impl Dungeon {
-    /// Writes the dungeon in the format that the extension of `path` names, such as `.glb`.
+    /// Writes the dungeon in the format that the extension of `path` names, such as `.glb`, and gives
+    /// the files that it wrote.
     ///
     /// A `.png` is the `.svg` at 25 pixels to a tile, scaled down if it would have more than 64
     /// million pixels or a side of more than 32,000.
     ///
     /// The file is written whole or not at all: on failure an older file stays as it was.
-    pub fn export(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Result<()> {
+    pub fn export(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Result<Vec<PathBuf>> {
         let write = writer_for(path.as_ref())?;
         options.check_levels(self.plan.levels.len()).map_err(|error| error.in_file(path.as_ref()))?;
-        files::write_whole(path.as_ref(), |out| write(self, options, out))
+        files::write_whole(path.as_ref(), |out| write(self, options, out))?;
+        Ok(vec![path.as_ref().to_owned()])
     }
 }
 

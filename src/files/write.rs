@@ -51,7 +51,8 @@ impl Draft {
             return Err(io::Error::other("it is read-only"));
         }
         let mut listed = drafts();
-        let made = tempfile::Builder::new().prefix(".undercroft-").make_in(folder, |own| File::create_new(own));
+        let made =
+            tempfile::Builder::new().prefix(".undercroft-").make_in(folder, |own| File::create_new(own));
         let (file, own) = made?.keep()?;
         listed.push(own.clone());
         drop(listed);
@@ -93,7 +94,6 @@ pub(crate) fn write_whole(path: &Path, write: impl FnOnce(&mut dyn Write) -> io:
 
 /// Removes every draft, for a process that is about to end. Any thread that goes on writing will
 /// wait for ever.
-#[expect(dead_code)]
 pub(crate) fn abandon_drafts() {
     let listed = drafts();
     for own in listed.iter() {

@@ -81,7 +81,7 @@ fn textures_of_any_shape_cover_their_span_and_outlive_their_files() {
     assert_eq!([wall[1][(1, 1)].0, wall[2][(5, 5)].0], [[128, 128, 255], [60; 3]]);
 
     let files = ["a.toml", "a.json", "a.glb"].map(|name| out.path().join(name));
-    files.iter().for_each(|file| dungeon.export(file, &Default::default()).unwrap());
+    files.iter().for_each(|file| _ = dungeon.export(file, &Default::default()).unwrap());
     let text = recipe.to_toml();
     drop((desk, recipe, dungeon));
     for file in &files {

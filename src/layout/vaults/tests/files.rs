@@ -107,7 +107,7 @@ fn a_saved_recipe_gives_the_same_dungeon_after_its_folder_is_gone() {
     assert!(dungeon.model != sound(&vaults(&[])).model);
     assert!(dungeon.rooms().all(|room| room.name().starts_with("Nook")));
     let paths = ["toml", "json", "glb"].map(|format| saved.path().join(format!("saved.{format}")));
-    paths.iter().for_each(|path| dungeon.export(path, &ExportOptions::default()).unwrap());
+    paths.iter().for_each(|path| _ = dungeon.export(path, &ExportOptions::default()).unwrap());
     folder.close().unwrap();
     for path in paths {
         assert!(Recipe::load(path).unwrap().generate().unwrap().model == dungeon.model);
