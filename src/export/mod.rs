@@ -9,6 +9,7 @@ mod paper;
 #[cfg(test)]
 mod tests;
 mod text;
+mod vtt;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -20,18 +21,25 @@ use crate::dungeon::Dungeon;
 use crate::error::{Error, Result};
 use crate::files;
 
-type Writer = fn(&Dungeon, &ExportOptions, &mut dyn Write) -> io::Result<()>;
+#[derive(Clone, Copy)]
+pub(crate) enum Writer {
+    /// It gives the bytes of one file.
+    Whole(fn(&Dungeon, &ExportOptions, &mut dyn Write) -> io::Result<()>),
+    /// It writes a file for each level, and gives their names.
+    ByLevel(fn(&Dungeon, &ExportOptions, &Path) -> Result<Vec<PathBuf>>),
+}
 
 /// Each extension and what writes it.
 pub(crate) const FORMATS: &[(&str, Writer)] = &[
-    ("glb", gltf::write_glb),
-    ("gltf", gltf::write_gltf),
-    ("svg", paper::write_svg),
-    ("png", paper::write_png),
-    ("json", json::write),
-    ("txt", text::write),
-    ("html", html::write),
-    ("toml", |dungeon, _, out| out.write_all(dungeon.recipe.to_toml().as_bytes())),
+    ("glb", Writer::Whole(gltf::write_glb)),
+    ("gltf", Writer::Whole(gltf::write_gltf)),
+    ("svg", Writer::Whole(paper::write_svg)),
+    ("png", Writer::Whole(paper::write_png)),
+    ("json", Writer::Whole(json::write)),
+    ("txt", Writer::Whole(text::write)),
+    ("html", Writer::Whole(html::write)),
+    ("dd2vtt", Writer::ByLevel(vtt::write)),
+    ("toml", Writer::Whole(|dungeon, _, out| out.write_all(dungeon.recipe.to_toml().as_bytes()))),
 ];
 
 pub(crate) fn writer_for(path: &Path) -> Result<Writer> {
@@ -50,12 +58,19 @@ impl Dungeon {
     /// A `.png` is the `.svg` at 25 pixels to a tile, scaled down if it would have more than 64
     /// million pixels or a side of more than 32,000.
     ///
-    /// The file is written whole or not at all: on failure an older file stays as it was.
+    /// A `.dd2vtt` holds one level. If there are more to write, `keep.dd2vtt` stands for
+    /// `keep-level-1.dd2vtt` and so on.
+    ///
+    /// A file is written whole or not at all: on failure an older file stays as it was.
     pub fn export(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Result<Vec<PathBuf>> {
-        let write = writer_for(path.as_ref())?;
-        options.check_levels(self.plan.levels.len()).map_err(|error| error.in_file(path.as_ref()))?;
-        files::write_whole(path.as_ref(), |out| write(self, options, out))?;
-        Ok(vec![path.as_ref().to_owned()])
+        let (path, writer) = (path.as_ref(), writer_for(path.as_ref())?);
+        options.check_levels(self.plan.levels.len()).map_err(|error| error.in_file(path))?;
+        match writer {
+            Writer::Whole(write) => {
+                files::write_whole(path, |out| write(self, options, out)).map(|()| vec![path.to_owned()])
+            }
+            Writer::ByLevel(write) => write(self, options, path),
+        }
     }
 }
 

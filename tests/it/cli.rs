@@ -45,18 +45,38 @@ fn a_failed_write_exits_with_1_and_the_other_files_are_still_written() {
     assert!(folder.path("b.json").exists());
 }
 
-/// A limit on the size of files stands in for a full disk.
-#[cfg(unix)]
 #[test]
-fn a_write_that_runs_out_of_room_leaves_the_old_file_whole() {
+fn seeds_go_on_past_a_failure_and_list_all_of_them_at_the_end() {
     let folder = Folder::new();
-    folder.write("kept.json", "old");
-    let script = "trap '' XFSZ; ulimit -f 8; exec \"$0\" export -o kept.json";
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", script, env!("CARGO_BIN_EXE_undercroft")]).current_dir(folder.path(""));
-    crate::program::Outcome::of(&mut shell).assert_failure(1, "kept.json: cannot be written");
-    assert_eq!(folder.read("kept.json"), b"old");
-    assert_eq!(folder.path("").read_dir().unwrap().count(), 1);
+    ["1", "2", "4"].into_iter().for_each(|name| std::fs::create_dir(folder.path(name)).unwrap());
+    let outcome = folder.run("export --seeds 0..5 -o {seed}/a.json");
+    let end = "3 files written\nerror: 2 exports failed:\n  \
+               0/a.json: cannot be written: the folder 0 does not exist\n  \
+               3/a.json: cannot be written: the folder 3 does not exist\n";
+    outcome.assert_failure(1, "wrote 4/a.json\n");
+    assert!(
+        outcome.messages.ends_with(end) && !outcome.messages.contains(['\r', '\x1b']),
+        "{}",
+        outcome.messages
+    );
+    folder.fails("export --seeds 1..3 --levels 2 -o {seed}/a.json", 2, "2 exports failed");
+}
+
+#[test]
+fn the_last_seeds_there_are_can_be_reached() {
+    let folder = Folder::new();
+    folder.succeeds("export --seeds 18446744073709551613..18446744073709551615 -o {seed}.toml");
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn a_battle_map_is_the_same_on_any_number_of_threads() {
+    let folder = Folder::new();
+    for threads in ["1", "3"] {
+        let mut command = folder.command(&format!("export --layout rectangle -o {threads}.dd2vtt"));
+        assert!(command.env("RAYON_NUM_THREADS", threads).output().unwrap().status.success());
+    }
+    assert!(folder.read("1.dd2vtt") == folder.read("3.dd2vtt"));
 }
 
 #[test]

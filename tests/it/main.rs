@@ -3,6 +3,7 @@
 mod catalog;
 mod cli;
 mod exports;
+mod failures;
 mod program;
 mod reference;
 #[cfg(all(feature = "viewer", target_os = "linux"))]

@@ -54,20 +54,10 @@ pub(super) fn draw(sheet: &Sheet, page: &str, style: Style) -> String {
     svg
 }
 
-/// The closed lines between floor and rock. Those around rock run the other way, and so are holes.
 fn outlines(sheet: &Sheet) -> Pen {
-    let plan = sheet.plan;
-    let (mut pen, mut traced) = (Pen::default(), vec![false; plan.edges.len()]);
-    let edges = sheet.sectors().flat_map(|sector| plan.sectors[sector].edges.clone());
-    for mut wall in edges.filter(|&edge| sheet.twin(edge).is_none()) {
-        let mut ring = Vec::new();
-        while !std::mem::replace(&mut traced[wall], true) {
-            ring.push(plan.points[wall]);
-            wall = plan.next(wall);
-            while let Some(twin) = sheet.twin(wall) {
-                wall = plan.next(twin);
-            }
-        }
+    let mut pen = Pen::default();
+    for ring in sheet.rings(|_| true) {
+        let ring: Vec<Point> = ring.into_iter().map(|wall| sheet.plan.points[wall]).collect();
         pen.ring(bends(&ring).into_iter().map(|corner| sheet.point(corner)));
     }
     pen

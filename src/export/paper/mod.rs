@@ -22,6 +22,7 @@ pub(super) use self::page::{about, title};
 pub(super) use self::raster::write_png;
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) use self::raster::{Picture, picture};
+pub(super) use self::sheet::Sheet;
 use super::ExportOptions;
 use crate::dungeon::Dungeon;
 

@@ -16,7 +16,7 @@ const MARGIN: f64 = 2.0 * TILE;
 
 /// A level's map. Its pixels count from the world's origin, so that the grid's pattern is in
 /// register with the tiles wherever the sheet is put on the page.
-pub(super) struct Sheet<'a> {
+pub(in crate::export) struct Sheet<'a> {
     pub dungeon: &'a Dungeon,
     pub plan: &'a Plan,
     /// Counted from 0.
@@ -74,13 +74,31 @@ impl<'a> Sheet<'a> {
         self.level.spaces.contains(&space) || self.flights.iter().any(|flight| flight.stair == space)
     }
 
-    /// As [`Plan::twin`], but a flight ends in a wall where it leaves the sheet.
-    pub fn twin(&self, edge: usize) -> Option<usize> {
-        self.plan.twin(edge).filter(|&twin| self.shows(self.plan.sector_of(twin)))
+    /// The closed lines of edges around those of its sectors that are `open`. Those around rock run
+    /// the other way, and so are holes. A flight ends in a wall where it leaves the sheet.
+    pub fn rings(&self, open: impl Fn(usize) -> bool) -> Vec<Vec<usize>> {
+        let (plan, mut rings) = (self.plan, Vec::new());
+        let is_floor = |sector: usize| self.shows(sector) && open(sector);
+        let twin = |edge: usize| plan.twin(edge).filter(|&twin| is_floor(plan.sector_of(twin)));
+        let mut traced = vec![false; plan.edges.len()];
+        let sectors = self.sectors().filter(|&sector| open(sector));
+        let edges = sectors.flat_map(|sector| plan.sectors[sector].edges.clone());
+        for mut wall in edges.filter(|&edge| twin(edge).is_none()) {
+            let mut ring = Vec::new();
+            while !std::mem::replace(&mut traced[wall], true) {
+                ring.push(wall);
+                wall = plan.next(wall);
+                while let Some(twin) = twin(wall) {
+                    wall = plan.next(twin);
+                }
+            }
+            rings.extend((!ring.is_empty()).then_some(ring));
+        }
+        rings
     }
 
     /// Draws the map with its corner at `at`. `page` starts the ids of the page's patterns.
-    pub fn svg(&self, at: DVec2, page: &str, style: Style) -> String {
+    pub(super) fn svg(&self, at: DVec2, page: &str, style: Style) -> String {
         let shift = at - self.corner;
         let mut svg = format!("<g transform=\"translate({} {})\">\n", shift.x, shift.y);
         svg += &floor::draw(self, page, style);

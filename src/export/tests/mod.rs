@@ -3,10 +3,9 @@
 mod levels;
 mod paper;
 mod text;
+mod vtt;
 
-use std::path::Path;
-
-use super::{ExportOptions, writer_for};
+use super::ExportOptions;
 use crate::dungeon::Dungeon;
 use crate::furnish::{Furnishing, furnish};
 use crate::geom::mm;
@@ -78,9 +77,8 @@ fn typed(recipe: Recipe, levels: &[&str], names: &[&str]) -> Dungeon {
 }
 
 fn bytes(dungeon: &Dungeon, name: &str, options: &ExportOptions) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    writer_for(Path::new(name)).unwrap()(dungeon, options, &mut bytes).unwrap();
-    bytes
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::read(&dungeon.export(folder.path().join(name), options).unwrap()[0]).unwrap()
 }
 
 fn written(dungeon: &Dungeon, name: &str) -> String {

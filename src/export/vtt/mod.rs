@@ -1,0 +1,127 @@
+//! Universal VTT, as Foundry and MapTool import it: a battle map with its walls, doors and lights.
+
+mod grid;
+mod picture;
+mod secrets;
+mod things;
+mod walls;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use base64::engine::general_purpose::STANDARD;
+use base64::write::EncoderWriter;
+use glam::DVec2;
+use serde_json::{Value, json};
+
+use self::grid::Grid;
+use self::secrets::Secrets;
+use self::things::{Lamp, Things};
+use self::walls::Walls;
+use super::ExportOptions;
+use super::paper::Sheet;
+use crate::dungeon::Dungeon;
+use crate::error::Result;
+use crate::files::write::Draft;
+use crate::geom::angle_of;
+
+/// One level, with all that its file and its picture have to agree on.
+struct Map<'a> {
+    sheet: Sheet<'a>,
+    grid: Grid,
+    secrets: Secrets,
+    things: Things,
+    walls: Walls,
+}
+
+/// Writes a file for each level, or if one of them fails, none.
+pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, path: &Path) -> Result<Vec<PathBuf>> {
+    let levels = (0..dungeon.plan.levels.len()).filter(|&level| options.has_level(level));
+    let sheets: Vec<Sheet> = levels.map(|level| Sheet::new(dungeon, level)).collect();
+    let grids: Vec<Grid> =
+        sheets.iter().map(Grid::around).collect::<Result<_>>().map_err(|error| error.in_file(path))?;
+    let paths: Vec<PathBuf> = match sheets.as_slice() {
+        [_] => vec![path.to_owned()],
+        all => all.iter().map(|sheet| numbered(path, sheet.index + 1)).collect(),
+    };
+    let draft = |((sheet, grid), path): ((Sheet, Grid), &PathBuf)| {
+        Draft::write(path, |out| Map::new(sheet, grid, options).write(out))
+    };
+    Draft::keep(&sheets.into_iter().zip(grids).zip(&paths).map(draft).collect::<Result<Vec<_>>>()?)?;
+    Ok(paths)
+}
+
+/// Such as `keep-level-2.dd2vtt`.
+fn numbered(path: &Path, level: usize) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-level-{level}."));
+    name.push(path.extension().unwrap_or_default());
+    path.with_file_name(name)
+}
+
+fn rounded(number: f64) -> f64 {
+    (number * 1e4).round() / 1e4 + 0.0
+}
+
+impl<'a> Map<'a> {
+    fn new(sheet: Sheet<'a>, grid: Grid, options: &ExportOptions) -> Self {
+        let secrets = Secrets::new(&sheet);
+        let things = Things::new(&sheet, &secrets, options);
+        let walls = Walls::new(&sheet, &secrets, options);
+        Self { sheet, grid, secrets, things, walls }
+    }
+
+    /// The picture goes out row by row, so it is never held whole.
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let head = self.head().to_string();
+        write!(out, "{},\"image\":\"", head.strip_suffix('}').unwrap_or_default())?;
+        let mut base64 = EncoderWriter::new(out, &STANDARD);
+        picture::write_png(self, &mut base64)?;
+        base64.finish()?.write_all(b"\"}\n")
+    }
+
+    /// All but the picture. Importers want every key, and Foundry may skip `objects_line_of_sight`.
+    fn head(&self) -> Value {
+        let line = |line: &Vec<DVec2>| line.iter().map(|&at| self.point(at)).collect::<Value>();
+        json!({
+            "format": 0.3,
+            "resolution": {
+                "map_origin": {"x": 0, "y": 0},
+                "map_size": {"x": self.grid.squares.x, "y": self.grid.squares.y},
+                "pixels_per_grid": self.grid.pixels,
+            },
+            "line_of_sight": self.walls.lines.iter().chain(&self.walls.columns).map(line).collect::<Value>(),
+            "objects_line_of_sight": [],
+            "portals": self.walls.doors.iter().map(|&ends| self.portal(ends)).collect::<Value>(),
+            "environment": {"baked_lighting": false, "ambient_light": "ffffffff"},
+            "lights": self.things.lamps.iter().map(|lamp| self.light(lamp)).collect::<Value>(),
+        })
+    }
+
+    fn point(&self, world: DVec2) -> Value {
+        let at = (world - self.grid.corner) / self.grid.square;
+        json!({"x": rounded(at.x), "y": rounded(at.y)})
+    }
+
+    /// Foundry takes one that is not closed for a window.
+    fn portal(&self, [from, to]: [DVec2; 2]) -> Value {
+        json!({
+            "position": self.point(from.midpoint(to)),
+            "bounds": [self.point(from), self.point(to)],
+            "rotation": (angle_of(to - from) * 1e6).round() / 1e6 + 0.0,
+            "closed": true,
+            "freestanding": false,
+        })
+    }
+
+    fn light(&self, lamp: &Lamp) -> Value {
+        let [red, green, blue] = lamp.light.colour.map(picture::srgb);
+        json!({
+            "position": self.point(lamp.at),
+            "range": rounded(f64::from(lamp.light.range) / self.grid.square),
+            "intensity": 1,
+            "color": format!("ff{red:02x}{green:02x}{blue:02x}"),
+            "shadows": true,
+        })
+    }
+}

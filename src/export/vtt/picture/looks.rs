@@ -1,0 +1,84 @@
+//! Materials, with their maps shrunk to the picture's scale.
+
+use glam::{Vec2, Vec3A};
+use image::RgbImage;
+use image::imageops::{self, FilterType};
+
+use super::sunlight;
+use crate::texture::{MaterialId, SPAN};
+use crate::theme::Colour;
+
+/// Shrinking flattens a normal map, and this makes up for it.
+const RELIEF: Vec3A = Vec3A::new(1.6, 1.6, 1.0);
+/// How many times larger than on a wall the pattern of the solid rock is.
+const ROCK_SCALE: f32 = 3.0;
+const ROCK: Vec3A = Vec3A::new(0.0125, 0.012, 0.0135);
+
+/// A square that repeats.
+pub(super) struct Texture {
+    side: usize,
+    texels: Vec<Vec3A>,
+}
+
+impl Texture {
+    fn new(image: &RgbImage, side: f32, decode: impl Fn([u8; 3]) -> Vec3A) -> Self {
+        let side = (side.round() as u32).max(1);
+        let resized = imageops::resize(image, side, side, FilterType::CatmullRom);
+        Self { side: side as usize, texels: resized.pixels().map(|pixel| decode(pixel.0)).collect() }
+    }
+
+    fn colours(image: &RgbImage, side: f32) -> Self {
+        let linear: Vec<f32> = (0..=255).map(|byte| Colour([byte; 3]).linear()[0]).collect();
+        Self::new(image, side, |bytes| bytes.map(|byte| linear[usize::from(byte)]).into())
+    }
+
+    fn normals(image: &RgbImage, side: f32) -> Self {
+        Self::new(image, side, |bytes| (Vec3A::from(bytes.map(f32::from)) / 127.5 - 1.0) * RELIEF)
+    }
+
+    fn mean(&self) -> Vec3A {
+        self.texels.iter().sum::<Vec3A>() / self.texels.len() as f32
+    }
+
+    pub fn texel(&self, x: usize, y: usize) -> Vec3A {
+        self.texels[y % self.side * self.side + x % self.side]
+    }
+
+    pub fn at(&self, uv: Vec2) -> Vec3A {
+        let at = (uv - uv.floor() + 1.0) * self.side as f32 - 0.5;
+        let (x, y) = (at.x as usize, at.y as usize);
+        let row = |y| self.texel(x, y).lerp(self.texel(x + 1, y), at.x - x as f32);
+        row(y).lerp(row(y + 1), at.y - y as f32)
+    }
+
+    /// The solid rock, lit, with one texel to a pixel.
+    pub fn rock(material: MaterialId, pixels_to_a_metre: f32) -> Self {
+        let Some([colours, normals]) = Look::new(material, pixels_to_a_metre * ROCK_SCALE).maps else {
+            return Self { side: 1, texels: vec![ROCK] };
+        };
+        let mean = colours.mean().element_sum().max(1e-4);
+        let lit = |(colour, normal): (&Vec3A, &Vec3A)| {
+            let light = sunlight(Vec3A::new(normal.x, normal.z, -normal.y).normalize_or(Vec3A::Y));
+            ROCK * (0.35 + 0.65 * light * colour.element_sum() / mean)
+        };
+        Self { side: colours.side, texels: colours.texels.iter().zip(&normals.texels).map(lit).collect() }
+    }
+}
+
+pub(super) struct Look {
+    /// The mean, where there are maps.
+    pub colour: Vec3A,
+    pub emissive: Vec3A,
+    /// Colours and normals.
+    pub maps: Option<[Texture; 2]>,
+}
+
+impl Look {
+    pub fn new(id: MaterialId, pixels_to_a_metre: f32) -> Self {
+        let (material, side) = (id.get(), pixels_to_a_metre * SPAN);
+        let maps =
+            material.maps().map(|maps| [Texture::colours(&maps[0], side), Texture::normals(&maps[1], side)]);
+        let colour = maps.as_ref().map_or(material.colour.into(), |[colours, _]| colours.mean());
+        Self { colour, emissive: material.emissive.into(), maps }
+    }
+}

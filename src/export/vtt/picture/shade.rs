@@ -1,0 +1,113 @@
+//! Finds what is uppermost at four samples of each pixel, and gives its colour.
+
+use glam::{IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
+
+use super::looks::Look;
+use super::raster::{Weights, Window};
+use super::scene::{Scene, Sort};
+use super::sunlight;
+use crate::model::Vertex;
+
+/// The height where nothing is, as at the bottom of a pit, in metres.
+const ABYSS: f32 = -8.0;
+/// A drop of more than this within a pixel gets a dark line at its foot, in metres.
+const DROP: f32 = 0.07;
+const FOUR: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
+
+struct Facet<'a> {
+    corners: [Vertex; 3],
+    weights: Weights,
+    look: &'a Look,
+    sort: Sort,
+}
+
+/// What a pixel shows before any shadow falls on it.
+#[derive(Default)]
+pub(super) struct Seen {
+    pub colour: Vec3A,
+    /// The light of its own.
+    pub emitted: Vec3A,
+    /// The shares of it that are bare floor, under water, and to be painted over walls.
+    pub floor: f32,
+    pub wet: f32,
+    pub raised: f32,
+}
+
+pub(super) struct Surfaces<'a> {
+    fine: Window,
+    facets: Vec<Facet<'a>>,
+    /// For each sample, its height and its facet.
+    uppermost: Vec<(f32, u32)>,
+    water: Vec<f32>,
+}
+
+impl<'a> Surfaces<'a> {
+    pub fn new(scene: &'a Scene, window: Window) -> Self {
+        let fine = window.doubled();
+        let (mut uppermost, mut water) = (fine.filled((ABYSS, u32::MAX)), fine.filled(ABYSS));
+        let mut facets = Vec::new();
+        for piece in scene.pieces_in(window.bounds()) {
+            let (look, sort) = (&scene.looks[&piece.material()], piece.sort);
+            for corners in piece.triangles() {
+                let flat = corners.map(|corner| corner.position.xz());
+                let (heights, facet) = (Vec3::from(corners.map(|corner| corner.position.y)), facets.len());
+                fine.visit_triangle(flat, |index, weights| match heights.dot(weights) {
+                    height if sort == Sort::Water => water[index] = height,
+                    height if height > uppermost[index].0 => uppermost[index] = (height, facet as u32),
+                    _ => {}
+                });
+                facets.push(Facet { corners, weights: Weights::new(flat), look, sort });
+            }
+        }
+        Self { fine, facets, uppermost, water }
+    }
+
+    pub fn height(&self, pixel: IVec2) -> f32 {
+        let height = |offset: &IVec2| self.uppermost[self.fine.index(pixel * 2 + *offset)].0;
+        FOUR.iter().map(height).sum::<f32>() / 4.0
+    }
+
+    /// `pixel` must not be on the window's edge.
+    pub fn seen(&self, pixel: IVec2) -> Seen {
+        let (mut seen, mut last) = (Seen::default(), (u32::MAX, Vec3A::ZERO));
+        let (middle, row) = ((pixel * 2 + 1).as_vec2() / self.fine.scale, self.fine.size.x as usize);
+        for index in FOUR.map(|offset| self.fine.index(pixel * 2 + offset)) {
+            let (height, number) = self.uppermost[index];
+            let Some(facet) = self.facets.get(number as usize) else { continue };
+            if last.0 != number {
+                last = (number, facet.colour(middle));
+            }
+            let around = [index - 2, index + 2, index - 2 * row, index + 2 * row];
+            let is_foot = around.iter().any(|&other| self.uppermost[other].0 > height + DROP);
+            let share = |holds: bool| if holds { 0.25 } else { 0.0 };
+            seen.colour += last.1 * if is_foot && height > -0.3 { 0.09 } else { 0.25 };
+            seen.emitted += facet.look.emissive * 0.25;
+            seen.floor += share(facet.sort == Sort::Floor);
+            seen.wet += share(self.water[index] > height);
+            seen.raised += share(matches!(facet.sort, Sort::Frame | Sort::Flame));
+        }
+        seen
+    }
+}
+
+impl Facet<'_> {
+    fn colour(&self, at: Vec2) -> Vec3A {
+        let ([a, b, c], weights) = (&self.corners, self.weights.at(at));
+        // The middle of a pixel may lie outside of a small facet.
+        let inside = weights.max(Vec3::ZERO);
+        let inside = inside / inside.element_sum();
+        let mixed = |[a, b, c]: [Vec3; 3]| Vec3A::from(a * inside.x + b * inside.y + c * inside.z);
+        let mut normal = mixed([a.normal, b.normal, c.normal]);
+        let mut colour = self.look.colour;
+        if let Some([colours, normals]) = &self.look.maps {
+            let uv = a.uv * weights.x + b.uv * weights.y + c.uv * weights.z;
+            let (bump, tangent) = (normals.at(uv), Vec3A::from(a.tangent));
+            normal = tangent * bump.x + normal.cross(tangent) * bump.y + normal * bump.z;
+            colour = colours.at(uv);
+        }
+        if self.sort != Sort::Floor {
+            colour *= mixed([a.colour, b.colour, c.colour]);
+        }
+        colour * sunlight(normal.normalize_or(Vec3A::Y))
+    }
+}

@@ -1,0 +1,50 @@
+//! Picks the meshes and lights that a level's players get to see.
+
+use glam::{Affine3A, DVec2, Vec3Swizzles};
+
+use super::secrets::Secrets;
+use crate::export::ExportOptions;
+use crate::export::paper::Sheet;
+use crate::geom::Point;
+use crate::model::{Light, Role};
+
+pub(super) struct Things {
+    /// Nodes of the model, each with its place in the world.
+    pub nodes: Vec<(usize, Affine3A)>,
+    pub lamps: Vec<Lamp>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Lamp {
+    pub at: DVec2,
+    pub light: Light,
+}
+
+impl Things {
+    pub fn new(sheet: &Sheet, secrets: &Secrets, options: &ExportOptions) -> Self {
+        let (plan, model) = (sheet.plan, &sheet.dungeon.model);
+        let (mut nodes, mut lamps) = (Vec::new(), Vec::new());
+        let mut is_shown: Vec<bool> = Vec::with_capacity(model.nodes.len());
+        for (index, (node, place)) in model.nodes.iter().zip(model.placements()).enumerate() {
+            let at = place.translation.xz().as_dvec2();
+            let is_hidden = || plan.sectors_at(Point::near(at)).any(|sector| secrets.hides(sector));
+            let with_parent = node.parent.is_some_and(|parent| is_shown[parent]);
+            is_shown.push(match node.role {
+                Role::Shell(space) => sheet.shows(plan.spaces[space].sectors.start),
+                Role::Frame(doorway) => {
+                    sheet.shows(plan.doorways[doorway].sector) && secrets.mouth(doorway).is_none()
+                }
+                Role::Light(_) | Role::Prop | Role::Obstacle => with_parent && !is_hidden(),
+                _ => with_parent,
+            });
+            let is_prop = |node: usize| matches!(model.nodes[node].role, Role::Prop | Role::Obstacle);
+            match node.role {
+                _ if !is_shown[index] => {}
+                Role::Light(light) => lamps.extend(options.lights.then_some(Lamp { at, light })),
+                _ if !options.props && (is_prop(index) || node.parent.is_some_and(is_prop)) => {}
+                _ => nodes.push((index, place)),
+            }
+        }
+        Self { nodes, lamps }
+    }
+}

@@ -1,0 +1,105 @@
+//! What stops sight: walls, doors and columns, in metres.
+
+use std::collections::{HashMap, HashSet};
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+
+use super::secrets::Secrets;
+use crate::export::ExportOptions;
+use crate::export::paper::Sheet;
+use crate::furnish::Make;
+use crate::geom::{Point, centroid, heading, nearest_on};
+use crate::sketch::{COLUMN_RADIUS, DoorKind, Ground};
+
+/// How far a line may stray from its wall, in metres. A tabletop slows down with each corner.
+const TOLERANCE: f64 = 0.08;
+/// The most corners that are simplified together, which bounds the cost of each.
+const LONGEST_RUN: usize = 400;
+/// The radius of a column's shaft, as a share of that of its foot.
+const SHAFT: f64 = 0.55;
+const COLUMN_SIDES: u32 = 6;
+
+pub(super) struct Walls {
+    /// Each runs from a door to a door, or ends where it began.
+    pub lines: Vec<Vec<DVec2>>,
+    /// Each ends where it began.
+    pub columns: Vec<Vec<DVec2>>,
+    /// The ends of each, which are ends of lines too. An arch is only a gap.
+    pub doors: Vec<[DVec2; 2]>,
+}
+
+impl Walls {
+    pub fn new(sheet: &Sheet, secrets: &Secrets, options: &ExportOptions) -> Self {
+        let (plan, mut doors) = (sheet.plan, Vec::new());
+        // A door meets a wall at a corner, or in the middle of an edge.
+        let (mut at_corners, mut on_edges) = (HashSet::new(), HashMap::new());
+        for index in sheet.sectors().filter_map(|sector| plan.doorway_at(sector)) {
+            let doorway = &plan.doorways[index];
+            if let Some(mouth) = secrets.mouth(index) {
+                at_corners.extend(plan.ends(mouth));
+                doors.push(plan.ends(mouth).map(Point::metres));
+            } else if sheet.dungeon.contents.doors[index].kind != DoorKind::Arch {
+                let first = plan.sectors[doorway.sector].edges.start;
+                on_edges.extend([first + 3, first + 1].into_iter().zip(doorway.span));
+                doors.push(doorway.span);
+            }
+        }
+        let stops = |edge: usize| {
+            let corner = (plan.points[edge].metres(), at_corners.contains(&plan.points[edge]));
+            [corner].into_iter().chain(on_edges.get(&edge).map(|&at| (at, true)))
+        };
+        let rings = sheet.rings(|_| true).into_iter();
+        let lines = rings.flat_map(|ring| cut(ring.into_iter().flat_map(stops).collect())).collect();
+        Self { lines, columns: columns(sheet, options), doors }
+    }
+}
+
+/// Cuts a ring into lines at the corners that are marked.
+fn cut(mut ring: Vec<(DVec2, bool)>) -> Vec<Vec<DVec2>> {
+    // Without a door it starts at an outermost corner, which is never on a straight wall.
+    let outermost = || (0..ring.len()).min_by_key(|&index| Point::near(ring[index].0));
+    let start = ring.iter().position(|&(_, is_cut)| is_cut).or_else(outermost).unwrap_or_default();
+    ring.rotate_left(start);
+    ring.extend(ring.first().map(|&(at, _)| (at, true)));
+    let (mut lines, mut line) = (Vec::new(), Vec::new());
+    for (at, is_cut) in ring {
+        line.push(at);
+        if is_cut && line.len() > 1 {
+            lines.push(simplified(&std::mem::replace(&mut line, vec![at])));
+        }
+    }
+    lines
+}
+
+/// By the method of Douglas and Peucker. It keeps both ends.
+fn simplified(line: &[DVec2]) -> Vec<DVec2> {
+    let (last, mut kept) = (line.len() - 1, vec![line[0]]);
+    let mut waiting: Vec<(usize, usize)> =
+        (0..last).step_by(LONGEST_RUN).map(|from| (from, last.min(from + LONGEST_RUN))).rev().collect();
+    while let Some((from, to)) = waiting.pop() {
+        let stray = |index: usize| nearest_on([line[from], line[to]], line[index]).distance(line[index]);
+        let strays = (from + 1..to).map(|index| (index, stray(index)));
+        match strays.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, stray)| stray > TOLERANCE) {
+            Some((corner, _)) => waiting.extend([(corner, to), (from, corner)]),
+            None => kept.push(line[to]),
+        }
+    }
+    kept
+}
+
+/// Those of the plan, and those that were put up as props.
+fn columns(sheet: &Sheet, options: &ExportOptions) -> Vec<Vec<DVec2>> {
+    let planned = sheet.sectors().filter(|&sector| sheet.plan.sectors[sector].ground == Ground::Pillar);
+    let planned = planned.map(|sector| (centroid(sheet.plan.outline(sector)), COLUMN_RADIUS));
+    let spaces = &sheet.dungeon.contents.spaces[sheet.level.spaces.clone()];
+    let put_up = spaces.iter().filter(|_| options.props).flat_map(|space| {
+        let pillars = space.props.iter().filter(|prop| prop.kind == Make::of(space.theme).pillar());
+        pillars.map(|prop| (prop.at, prop.kind.footprint().1))
+    });
+    let ring = |(middle, radius): (DVec2, f64)| {
+        let way = |side: u32| heading(TAU * f64::from(side % COLUMN_SIDES) / f64::from(COLUMN_SIDES));
+        (0..=COLUMN_SIDES).map(|side| middle + way(side) * radius * SHAFT).collect()
+    };
+    planned.chain(put_up).map(ring).collect()
+}
