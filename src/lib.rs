@@ -18,6 +18,8 @@ mod error;
 
 mod limits;
 
+mod progress;
+
 mod files;
 
 mod params;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bevy_ecs::prelude::*;
-use rayon::prelude::*;
 
 use crate::dungeon::Dungeon;
 use crate::error::{Error, Result};
@@ -15,6 +14,7 @@ use crate::layout::{Draw, Tiling};
 use crate::model::{self, Model, Shell};
 use crate::params::{Scope, Value};
 use crate::plan::Plan;
+use crate::progress::Progress;
 use crate::recipe::Recipe;
 use crate::seed::Seed;
 use crate::sketch::Sketch;
@@ -32,13 +32,22 @@ struct Made<T: Send + Sync + 'static>(Option<Arc<T>>);
 #[derive(Resource)]
 struct Run {
     is_cancelled: Box<dyn Fn() -> bool + Send + Sync>,
+    progress: Arc<Progress>,
     timings: Vec<(&'static str, Duration)>,
 }
 
 impl Run {
-    fn stage<T: Send + Sync>(&mut self, name: &'static str, work: impl FnOnce() -> Option<T>) -> Made<T> {
+    fn stage<T: Send + Sync>(
+        &mut self,
+        name: &'static str,
+        work: impl FnOnce(&Progress) -> Option<T>,
+    ) -> Made<T> {
         let began = Instant::now();
-        let result = if (self.is_cancelled)() { None } else { work() };
+        let result = if (self.is_cancelled)() {
+            None
+        } else {
+            self.progress.begin(name).and_then(|()| work(&self.progress))
+        };
         self.timings.extend(result.is_some().then(|| (name, began.elapsed())));
         Made(result.map(Arc::new))
     }
@@ -79,8 +88,10 @@ fn lay_out(
     mut sketches: ResMut<Made<Vec<Sketch>>>,
     mut run: ResMut<Run>,
 ) {
-    *sketches = run.stage("lay out", || {
-        Some(drawings.0.par_iter().map(|level| level.draw.sketch(level.seed, level.cell)).collect())
+    *sketches = run.stage("lay out", |progress| {
+        let levels = &drawings.0;
+        progress.expect(levels.len());
+        progress.each(levels.len(), |level| levels[level].draw.sketch(levels[level].seed, levels[level].cell))
     });
 }
 
@@ -93,11 +104,11 @@ fn stack(
     mut stacked: ResMut<Made<Stacked>>,
     mut run: ResMut<Run>,
 ) {
-    *stacked = run.stage("stack", || Some(Stacked(stack::stack(sketches.0.as_ref()?, given.0.as_ref()))));
+    *stacked = run.stage("stack", |_| Some(Stacked(stack::stack(sketches.0.as_ref()?, given.0.as_ref()))));
 }
 
 fn plan(stacked: Res<Made<Stacked>>, mut plan: ResMut<Made<Plan>>, mut run: ResMut<Run>) {
-    *plan = run.stage("plan", || Some(Plan::new(&stacked.0.as_ref()?.0)));
+    *plan = run.stage("plan", |_| Some(Plan::new(&stacked.0.as_ref()?.0)));
 }
 
 fn furnish(
@@ -106,7 +117,8 @@ fn furnish(
     mut contents: ResMut<Made<Contents>>,
     mut run: ResMut<Run>,
 ) {
-    *contents = run.stage("furnish", || Some(furnish::furnish(plan.0.as_ref()?, &given.0)));
+    *contents =
+        run.stage("furnish", |progress| furnish::furnish_watched(plan.0.as_ref()?, &given.0, progress));
 }
 
 fn extrude(
@@ -117,7 +129,9 @@ fn extrude(
     mut run: ResMut<Run>,
 ) {
     model.0 = None;
-    *model = run.stage("extrude", || Some(model::extrude(plan.0.as_ref()?, contents.0.as_ref()?, &shells.0)));
+    *model = run.stage("extrude", |progress| {
+        model::extrude_watched(plan.0.as_ref()?, contents.0.as_ref()?, &shells.0, progress)
+    });
 }
 
 /// Whether a stage that makes `T` from `A` and `B` has to run.
@@ -162,15 +176,36 @@ impl Default for Generator {
 impl Generator {
     /// Gives the same dungeon as [`Recipe::generate`].
     pub fn generate(&mut self, recipe: &Recipe) -> Result<Dungeon> {
-        self.generate_unless(recipe, || false)?.ok_or_else(|| Error::failed("the build was cancelled"))
+        self.generate_watched(recipe, &Arc::default())?
+            .ok_or_else(|| Error::failed("the build was cancelled"))
+    }
+
+    /// Reports to `progress`, and gives nothing if that is cancelled.
+    pub(crate) fn generate_watched(
+        &mut self,
+        recipe: &Recipe,
+        progress: &Arc<Progress>,
+    ) -> Result<Option<Dungeon>> {
+        self.run(
+            recipe,
+            Run { is_cancelled: Box::new(|| false), progress: Arc::clone(progress), timings: Vec::new() },
+        )
     }
 
     /// Asks `is_cancelled` before each stage, and gives nothing if it says so.
+    #[cfg(any(test, feature = "viewer"))]
     pub(crate) fn generate_unless(
         &mut self,
         recipe: &Recipe,
         is_cancelled: impl Fn() -> bool + Send + Sync + 'static,
     ) -> Result<Option<Dungeon>> {
+        self.run(
+            recipe,
+            Run { is_cancelled: Box::new(is_cancelled), progress: Arc::default(), timings: Vec::new() },
+        )
+    }
+
+    fn run(&mut self, recipe: &Recipe, run: Run) -> Result<Option<Dungeon>> {
         recipe.check()?;
         self.give(recipe.levels().map(|level| Drawing::of(recipe, level)).collect::<Vec<_>>());
         let looks = recipe.levels().map(|level| (recipe.group(level), recipe.layout(level).theme)).collect();
@@ -181,7 +216,7 @@ impl Generator {
             Stacking { levels: recipe.group(None), seed: recipe.root_seed(), cell: is_tiled.then_some(cell) };
         self.give((stacking.levels.count > 1).then_some(stacking));
         self.give(recipe.levels().map(|level| recipe.group(level)).collect::<Vec<Shell>>());
-        self.world.insert_resource(Run { is_cancelled: Box::new(is_cancelled), timings: Vec::new() });
+        self.world.insert_resource(run);
         self.schedule.run(&mut self.world);
         self.world.check_change_ticks();
         let timings = std::mem::take(&mut self.world.resource_mut::<Run>().timings);

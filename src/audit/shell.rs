@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use super::{Fault, Flaw, ROUTE_HEIGHT};
 use crate::dungeon::Dungeon;
 use crate::geom::{self, Point, metres};
-use crate::model::{Part, ROUGHEST, Role, Vertex, springs};
+use crate::model::{Part, ROUGHEST, Role, Vertex};
 use crate::plan::Plan;
 use crate::sketch::{Ground, SpaceKind};
 
@@ -53,13 +53,13 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
         };
         (0..tops.len()).map(prism).sum()
     };
-    let springs = springs(plan, &dungeon.contents, &model.ceilings);
+    let springs = &model.springs;
     let recess = |wall: usize| {
         let ([from, to], sector) = (plan.ends(wall).map(Point::metres), plan.sector_of(wall));
         from.distance(to) * metres(springs[sector] - plan.sectors[sector].floor) * ROUGHEST
     };
     let recesses: f64 = (0..plan.edges.len()).filter(|&edge| plan.twin(edge).is_none()).map(recess).sum();
-    if !(under(&springs) * 0.999..=under(&model.ceilings) * 1.001 + recesses).contains(&air) {
+    if !(under(springs) * 0.999..=under(&model.ceilings) * 1.001 + recesses).contains(&air) {
         faults.push(Fault { flaw: Flaw::WrongVolume, id: "dungeon".to_owned(), at: DVec2::ZERO });
     }
     faults

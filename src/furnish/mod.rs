@@ -20,6 +20,7 @@ pub(crate) use self::props::{Make, Prop, PropKind};
 pub(crate) use self::torches::Torch;
 use crate::params::{Bundle, Note, parameters};
 use crate::plan::Plan;
+use crate::progress::Progress;
 use crate::seed::Seed;
 use crate::theme::{self, ThemeId};
 use crate::walk::{Blocker, Spot};
@@ -122,16 +123,25 @@ impl Contents {
     }
 }
 
+#[cfg(test)]
 pub(crate) fn furnish(plan: &Plan, furnishing: &Furnishing) -> Contents {
+    furnish_watched(plan, furnishing, &Progress::default()).unwrap()
+}
+
+pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &Progress) -> Option<Contents> {
+    // Each space is visited for its torches, and again for its props.
+    progress.expect(2 * plan.spaces.len());
     let Furnishing { seed, play, looks } = furnishing;
     let (course, rolled) = (Course::new(plan), seed.child("play").child(&play.seed));
+    progress.go_on()?;
     let doors = doors::fit(plan, &course, play, rolled);
     let torch_seed = seed.child("torches");
     let chosen_themes: Vec<Option<ThemeId>> = looks
         .iter()
         .map(|(look, _)| ThemeId::of_file(&look.theme_file).or(ThemeId::named(&look.theme)))
         .collect();
-    let furnish_space = |(index, space): (usize, &crate::plan::Space)| {
+    let furnish_space = |index: usize| {
+        let space = &plan.spaces[index];
         let (look, layout_theme) = &looks[space.level];
         let drawn_theme = space.label.theme.as_deref().unwrap_or(layout_theme);
         Furnished {
@@ -146,8 +156,9 @@ pub(crate) fn furnish(plan: &Plan, furnishing: &Furnishing) -> Contents {
             blockers: Vec::new(),
         }
     };
-    let mut spaces: Vec<Furnished> = plan.spaces.iter().enumerate().map(furnish_space).collect();
+    let mut spaces = progress.each(plan.spaces.len(), furnish_space)?;
     names::give(plan, &course, &doors.guarded, &mut spaces, rolled);
+    progress.go_on()?;
     let markers = markers::place(plan, &course, &doors, play, rolled);
     let mut contents = Contents {
         spaces,
@@ -158,6 +169,6 @@ pub(crate) fn furnish(plan: &Plan, furnishing: &Furnishing) -> Contents {
         exit: course.exit,
         notes: doors.notes,
     };
-    props::place(plan, &mut contents, looks, rolled.child("props"));
-    contents
+    props::place(plan, &mut contents, looks, rolled.child("props"), progress)?;
+    Some(contents)
 }

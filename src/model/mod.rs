@@ -7,19 +7,26 @@ mod props;
 mod shell;
 mod tree;
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Quat, Vec3};
 
 pub(crate) use self::mesh::{Layer, Mesh, Part, Vertex};
-pub(crate) use self::shell::{ROUGHEST, Shell, springs};
+pub(crate) use self::shell::{ROUGHEST, Shell};
+#[cfg(test)]
 pub(crate) use self::tree::extrude;
+pub(crate) use self::tree::extrude_watched;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Model {
-    pub meshes: Vec<Mesh>,
+    /// A rebuild shares those that it did not change with the model before it.
+    pub meshes: Vec<Arc<Mesh>>,
     /// A parent comes before its children, and the first node is the root.
     pub nodes: Vec<Node>,
     /// The greatest height of the ceiling over each sector of the plan, in millimetres.
     pub ceilings: Vec<i32>,
+    /// The least, which is where its vault springs.
+    pub springs: Vec<i32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -10,6 +10,7 @@ use super::{Light, Mesh, Model, Node, Role, Shell, fittings, props};
 use crate::furnish::{Contents, Make, PropKind};
 use crate::geom::{self, Point, angle_of, metres, mm};
 use crate::plan::{Plan, door_id};
+use crate::progress::Progress;
 use crate::sketch::{COLUMN_RADIUS, DoorKind, Ground};
 use crate::texture::{MaterialId, Surface};
 use crate::theme::ThemeId;
@@ -38,23 +39,37 @@ struct Builder<'a> {
     shared: HashMap<Shared, usize>,
 }
 
-/// `shells` has the parameters of each level.
+#[cfg(test)]
 pub(crate) fn extrude(plan: &Plan, contents: &Contents, shells: &[Shell]) -> Model {
+    extrude_watched(plan, contents, shells, &Progress::default()).unwrap()
+}
+
+/// `shells` has the parameters of each level.
+pub(crate) fn extrude_watched(
+    plan: &Plan,
+    contents: &Contents,
+    shells: &[Shell],
+    progress: &Progress,
+) -> Option<Model> {
     let ceilings = shell::ceilings(plan, shells);
-    let mut built = shell::extrude(plan, contents, &ceilings).into_iter();
+    let (built, springs) = shell::extrude(plan, contents, shells, &ceilings, progress)?;
+    let mut built = built.into_iter();
     let mut builder = Builder {
         plan,
         contents,
-        model: Model { meshes: Vec::new(), nodes: Vec::new(), ceilings },
+        model: Model { meshes: Vec::new(), nodes: Vec::new(), ceilings, springs },
         shared: HashMap::new(),
     };
     let root = builder.add(Node::new("dungeon".to_owned(), Role::Root, None));
     for (index, level) in plan.levels.iter().enumerate() {
         let parent =
             builder.add(Node::new(format!("level_{:02}", index + 1), Role::Level(index), Some(root)));
-        level.spaces.clone().zip(&mut built).for_each(|(space, built)| builder.space(space, built, parent));
+        for (space, built) in level.spaces.clone().zip(&mut built) {
+            progress.go_on()?;
+            builder.space(space, built, parent);
+        }
     }
-    builder.model
+    Some(builder.model)
 }
 
 fn about_y(angle: f64) -> Quat {
@@ -86,14 +101,14 @@ impl Builder<'_> {
     /// Adds a node with a mesh of its own, and of the same name.
     fn own(&mut self, mesh: Mesh, role: Role, parent: Option<usize>) -> usize {
         let node = Node { mesh: Some(self.model.meshes.len()), ..Node::new(mesh.name.clone(), role, parent) };
-        self.model.meshes.push(mesh);
+        self.model.meshes.push(mesh.into());
         self.add(node)
     }
 
     fn place(&mut self, shared: Shared, node: Node) -> usize {
         let meshes = &mut self.model.meshes;
         let mesh = *self.shared.entry(shared).or_insert_with(|| {
-            meshes.push(shared.mesh());
+            meshes.push(shared.mesh().into());
             meshes.len() - 1
         });
         self.add(Node { mesh: Some(mesh), ..node })

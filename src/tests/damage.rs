@@ -24,7 +24,7 @@ fn with_model(damage: impl FnOnce(&mut Model)) -> Vec<Flaw> {
 }
 
 fn with_floor(damage: impl FnOnce(&mut Part)) -> Vec<Flaw> {
-    with_model(|model| damage(&mut model.meshes[0].parts[0]))
+    with_model(|model| damage(&mut Arc::make_mut(&mut model.meshes[0]).parts[0]))
 }
 
 fn with_node(is_it: fn(Role) -> bool, damage: impl FnOnce(&mut Node)) -> Vec<Flaw> {
@@ -87,8 +87,11 @@ fn a_flipped_or_flat_triangle_is_found() {
 #[test]
 fn a_closed_shell_of_the_wrong_height_is_found() {
     let squash = |model: &mut Model| {
-        let vertices =
-            model.meshes.iter_mut().flat_map(|mesh| &mut mesh.parts).flat_map(|part| &mut part.vertices);
+        let vertices = model
+            .meshes
+            .iter_mut()
+            .flat_map(|mesh| &mut Arc::make_mut(mesh).parts)
+            .flat_map(|part| &mut part.vertices);
         vertices.for_each(|vertex| vertex.position.y *= 0.5);
     };
     assert!(with_model(squash).contains(&Flaw::WrongVolume));

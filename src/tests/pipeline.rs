@@ -1,10 +1,12 @@
 //! Stages run only when they must, and never give a stale result.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{any_value, recipe};
 use crate::layout;
 use crate::pipeline::Generator;
+use crate::progress::Progress;
 use crate::recipe::{LAYOUT, params_of};
 use crate::seed::Seed;
 
@@ -49,6 +51,27 @@ fn after_any_edits_failures_and_cancels_the_result_equals_a_fresh_build() {
         }
     }
     assert!(built > 40 && cancelled > 20 && refused > 0, "{built} {cancelled} {refused}");
+}
+
+#[test]
+fn a_build_cancelled_inside_a_stage_leaves_the_generator_sound() {
+    let recipe = recipe("spine", &["spine.columns=30", "spine.rows=30"]);
+    let fresh = recipe.generate().unwrap();
+    for stage in ["furnish", "extrude"] {
+        let (mut generator, progress) = (Generator::default(), Arc::new(Progress::default()));
+        let first = std::thread::scope(|scope| {
+            let build = scope.spawn(|| generator.generate_watched(&recipe, &progress));
+            while !(build.is_finished() || (progress.stage() == stage && progress.fraction() > 0.0)) {
+                std::thread::yield_now();
+            }
+            progress.cancel();
+            build.join().unwrap().unwrap()
+        });
+        let second = generator.generate(&recipe).unwrap();
+        // On a busy machine the build may end before the cancel.
+        assert_eq!(first.is_some(), second.timings().is_empty());
+        assert!(second.model == fresh.model && second.timings().len() <= 2);
+    }
 }
 
 #[test]

@@ -62,8 +62,13 @@ pub(super) struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn new(dungeon: &'a Dungeon, options: &ExportOptions) -> io::Result<Self> {
         let mut document = Self { json: Vec::new(), buffer: Buffer::default() };
-        let mut used: Vec<MaterialId> =
-            dungeon.model.meshes.iter().flat_map(Mesh::solid_parts).map(|part| part.material).collect();
+        let mut used: Vec<MaterialId> = dungeon
+            .model
+            .meshes
+            .iter()
+            .flat_map(|mesh| mesh.solid_parts())
+            .map(|part| part.material)
+            .collect();
         used.sort_unstable();
         used.dedup();
         let (mut meshes, mut accessors) = (List::default(), List::default());

@@ -14,19 +14,17 @@ mod tests;
 mod walls;
 
 use glam::DVec2;
-use rayon::prelude::*;
 
 pub(super) use self::floor::is_swept;
 pub(crate) use self::kinds::{Make, PropKind};
 use super::{Contents, Look};
 use crate::geom;
 use crate::plan::Plan;
+use crate::progress::Progress;
 use crate::seed::Seed;
 use crate::sketch::SpaceKind;
 use crate::walk::Blocker;
 
-/// Fewer spaces than this are not worth another thread.
-const SPACES_TO_A_THREAD: usize = 24;
 /// A box that is deeper than twice this blocks with its four sides, in metres.
 const BLOCKER_RADIUS: f64 = 0.37;
 
@@ -56,8 +54,15 @@ impl Prop {
 }
 
 /// Gives each space its props and blockers. All else in `contents` has to be there.
-pub(super) fn place(plan: &Plan, contents: &mut Contents, looks: &[(Look, &str)], seed: Seed) {
-    let furnish = |(index, space): (usize, &crate::plan::Space)| {
+pub(super) fn place(
+    plan: &Plan,
+    contents: &mut Contents,
+    looks: &[(Look, &str)],
+    seed: Seed,
+    progress: &Progress,
+) -> Option<()> {
+    let furnish = |index: usize| {
+        let space = &plan.spaces[index];
         let (furnished, density) = (&contents.spaces[index], looks[space.level].0.props);
         let clutter: Vec<PropKind> =
             furnished.theme.get().clutter.iter().filter_map(|name| PropKind::clutter(name)).collect();
@@ -72,9 +77,9 @@ pub(super) fn place(plan: &Plan, contents: &mut Contents, looks: &[(Look, &str)]
         };
         (props.iter().filter(|prop| prop.kind.blocks()).flat_map(Prop::blockers).collect(), props)
     };
-    let placed: Vec<(Vec<Blocker>, Vec<Prop>)> =
-        plan.spaces.par_iter().with_min_len(SPACES_TO_A_THREAD).enumerate().map(furnish).collect();
+    let placed: Vec<(Vec<Blocker>, Vec<Prop>)> = progress.each(plan.spaces.len(), furnish)?;
     for (furnished, placed) in contents.spaces.iter_mut().zip(placed) {
         (furnished.blockers, furnished.props) = placed;
     }
+    Some(())
 }

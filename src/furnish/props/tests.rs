@@ -1,5 +1,7 @@
 use std::collections::HashSet;
 
+use rayon::prelude::*;
+
 use super::furniture::SETS;
 use super::*;
 use crate::dungeon::Dungeon;

@@ -4,7 +4,7 @@
 use glam::DVec2;
 
 use super::paint::Paint;
-use super::{CUT, ROUGHEST};
+use super::{CUT, FLAT, ROUGHEST, Shell};
 use crate::furnish::Contents;
 use crate::geom::{Point, metres};
 use crate::plan::Plan;
@@ -51,6 +51,17 @@ impl Style {
             is_flooded: built.flooded,
         }
     }
+
+    /// Without what the parameters turn off.
+    fn limited(mut self, shell: &Shell) -> Self {
+        if shell.ceilings == FLAT {
+            self.ceiling = Ceiling::Flat;
+        }
+        if !shell.trim {
+            (self.ribs, self.has_skirting) = (Ribs::None, false);
+        }
+        self
+    }
 }
 
 pub(super) struct Form<'a> {
@@ -68,7 +79,7 @@ pub(super) struct Form<'a> {
 }
 
 impl<'a> Form<'a> {
-    pub fn new(plan: &'a Plan, contents: &Contents, ceilings: &'a [i32]) -> Self {
+    pub fn new(plan: &'a Plan, contents: &Contents, shells: &[Shell], ceilings: &'a [i32]) -> Self {
         let styles = plan.spaces.iter().zip(&contents.spaces).map(|(space, furnished)| {
             Style::new(
                 furnished.theme,
@@ -76,6 +87,7 @@ impl<'a> Form<'a> {
                 space.is_room(),
                 space.has_tag("hewn"),
             )
+            .limited(&shells[space.level])
         });
         Self::styled(plan, contents, ceilings, styles.collect())
     }

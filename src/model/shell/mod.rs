@@ -19,7 +19,6 @@ mod trim;
 mod walls;
 
 use glam::{DVec2, Vec3};
-use rayon::prelude::*;
 
 use self::form::Form;
 use self::roof::Roof;
@@ -28,6 +27,7 @@ use crate::furnish::Contents;
 use crate::geom::{metres, mm};
 use crate::params::parameters;
 use crate::plan::Plan;
+use crate::progress::Progress;
 use crate::sketch::Ground;
 use crate::texture::Surface;
 
@@ -37,10 +37,10 @@ pub(super) const CUT: i32 = 1800;
 const STAIR_HEIGHT: i32 = 3000;
 /// The least rock between a ceiling and the floor above, in millimetres.
 const SLAB: i32 = 600;
-/// Fewer spaces than this are not worth another thread.
-const SPACES_TO_A_THREAD: usize = 4;
 /// How far a rough wall recedes into the rock at most, in metres.
 pub(crate) const ROUGHEST: f64 = 0.13;
+
+const FLAT: &str = "flat";
 
 parameters! {
     pub(crate) struct Shell in "shell" {
@@ -48,6 +48,10 @@ parameters! {
         wall_height: f64 = 3.8, Real(2.6, 8.0, "m");
         /// How much taller the rooms are than the corridors.
         room_rise: f64 = 2.2, Real(0.2, 8.0, "m");
+        /// `theme` gives the theme's vaults and rough rock. `flat` ceilings have far fewer triangles.
+        ceilings: String = "theme".to_owned(), Choice(&["theme", FLAT]);
+        /// Whether there are ribs, posts, beams and skirting, where the theme has them.
+        trim: bool = true, Switch;
     }
 }
 
@@ -88,19 +92,17 @@ pub(super) struct Built {
     pub water: Mesh,
 }
 
-/// The least height of the ceiling over each sector, in millimetres: where its vault springs.
-pub(crate) fn springs(plan: &Plan, contents: &Contents, ceilings: &[i32]) -> Vec<i32> {
-    Form::new(plan, contents, ceilings).tops
-}
-
-/// Every space, in order.
-pub(super) fn extrude(plan: &Plan, contents: &Contents, ceilings: &[i32]) -> Vec<Built> {
-    let form = Form::new(plan, contents, ceilings);
-    (0..plan.spaces.len())
-        .into_par_iter()
-        .with_min_len(SPACES_TO_A_THREAD)
-        .map(|space| build(&form, space))
-        .collect()
+/// Every space in order, and the height from which the ceiling over each sector springs.
+pub(super) fn extrude(
+    plan: &Plan,
+    contents: &Contents,
+    shells: &[Shell],
+    ceilings: &[i32],
+    progress: &Progress,
+) -> Option<(Vec<Built>, Vec<i32>)> {
+    progress.expect(plan.spaces.len());
+    let form = Form::new(plan, contents, shells, ceilings);
+    Some((progress.each(plan.spaces.len(), |space| build(&form, space))?, form.tops))
 }
 
 fn build(form: &Form, space: usize) -> Built {

@@ -98,7 +98,7 @@ fn any_mix_of_architectures_is_sealed() {
         let model = Arc::make_mut(&mut dungeon.model);
         for node in &model.nodes {
             if let (Role::Shell(space), Some(mesh)) = (node.role, node.mesh) {
-                model.meshes[mesh] = built[space].shell.clone();
+                model.meshes[mesh] = built[space].shell.clone().into();
             }
         }
         // The audit expects the volume of the dungeon's own themes.
@@ -212,10 +212,18 @@ fn a_threshold_lies_between_two_themes() {
 }
 
 #[test]
+fn flat_ceilings_and_no_trim_override_every_theme() {
+    for layout in ["spine", "cave"] {
+        let model = sound(&recipe(layout, &["shell.ceilings=flat", "shell.trim=false"])).model;
+        assert!(model.springs == model.ceilings && model.nodes.iter().all(|node| node.role != Role::Trim));
+    }
+}
+
+#[test]
 fn the_audit_finds_a_vault_that_sags() {
     let mut dungeon = small("spine");
     let apex = metres(dungeon.model.ceilings[0]) as f32;
-    let parts = Arc::make_mut(&mut dungeon.model).meshes[0].parts.iter_mut();
+    let parts = Arc::make_mut(&mut Arc::make_mut(&mut dungeon.model).meshes[0]).parts.iter_mut();
     let crown = parts.flat_map(|part| &mut part.vertices).filter(|vertex| vertex.position.y == apex);
     crown.for_each(|vertex| vertex.position.y = 2.1);
     assert!(dungeon.audit().iter().any(|fault| fault.flaw == Flaw::LowCeiling));

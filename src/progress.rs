@@ -1,0 +1,83 @@
+//! How far a build has come, for another thread to read, and to cancel it by.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+/// One serves one build.
+#[derive(Debug, Default)]
+pub(crate) struct Progress {
+    stage: Mutex<&'static str>,
+    /// How many steps of the stage are done, and how many it has.
+    done: AtomicUsize,
+    steps: AtomicUsize,
+    is_cancelled: AtomicBool,
+}
+
+/// For the thread that watches.
+#[cfg_attr(not(test), allow(dead_code))]
+impl Progress {
+    /// The name of the stage that runs, which is empty before the first.
+    pub fn stage(&self) -> &'static str {
+        *self.stage.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// How much of that stage is done, from 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        (self.done.load(Relaxed) as f32 / self.steps.load(Relaxed).max(1) as f32).min(1.0)
+    }
+
+    /// The build stops at its next step. Stages that it has finished are kept for the next one.
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+}
+
+/// For the stages. Each `Option` is `None` once the build is cancelled.
+impl Progress {
+    pub fn begin(&self, stage: &'static str) -> Option<()> {
+        self.go_on()?;
+        self.expect(0);
+        *self.stage.lock().unwrap_or_else(PoisonError::into_inner) = stage;
+        Some(())
+    }
+
+    /// Says how many steps the stage has, over all its calls of [`Self::each`].
+    pub fn expect(&self, steps: usize) {
+        self.done.store(0, Relaxed);
+        self.steps.store(steps, Relaxed);
+    }
+
+    pub fn go_on(&self) -> Option<()> {
+        (!self.is_cancelled.load(Relaxed)).then_some(())
+    }
+
+    /// Takes `count` steps on all threads, and gives their results in order.
+    pub fn each<T: Send>(&self, count: usize, work: impl Fn(usize) -> T + Sync) -> Option<Vec<T>> {
+        let step = |index: usize| {
+            let result = self.go_on().map(|()| work(index))?;
+            self.done.fetch_add(1, Relaxed);
+            Some(result)
+        };
+        (0..count).into_par_iter().map(step).collect::<Vec<_>>().into_iter().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steps_are_counted_and_none_is_taken_after_a_cancel() {
+        let progress = Progress::default();
+        progress.begin("dig").unwrap();
+        progress.expect(2000);
+        assert_eq!(progress.each(500, |index| index), Some((0..500).collect()));
+        assert_eq!((progress.stage(), progress.fraction()), ("dig", 0.25));
+        assert_eq!(progress.each(1500, |_| progress.cancel()), None);
+        assert!(progress.done.load(Relaxed) <= 500 + rayon::current_num_threads());
+        assert_eq!((progress.begin("fill"), progress.stage()), (None, "dig"));
+    }
+}
