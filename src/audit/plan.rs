@@ -46,13 +46,14 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
             Flaw::LowCeiling,
             plan.neighbours(index).chain([index]).any(|other| shared_air(index, other) < mm(ROUTE_HEIGHT)),
         );
-        check(Flaw::Unreachable, !reached[index] && sector.ground.is_walkable());
+        let is_apart = plan.spaces[sector.space].has_tag("unreachable");
+        check(Flaw::Unreachable, !reached[index] && sector.ground.is_walkable() && !is_apart);
     }
     for (space, furnished) in plan.spaces.iter().zip(&dungeon.contents.spaces) {
         let stands = plan
             .sectors_at(Point::near(furnished.centre.at))
             .any(|sector| space.sectors.contains(&sector) && reached[sector]);
-        faults.extend((space.is_room() && !stands).then(|| Fault {
+        faults.extend((space.is_room() && !stands && !space.has_tag("unreachable")).then(|| Fault {
             flaw: Flaw::Unreachable,
             id: space.id(),
             at: furnished.centre.at,

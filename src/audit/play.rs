@@ -3,6 +3,9 @@
 //! Walking can always be undone and keys are never lost, so only a fall can make things worse. It
 //! is therefore enough to finish from the start, and from under each pit with only those keys that
 //! one cannot reach the pit without.
+//!
+//! What the author of a map drew is no fault: a secret door on the only way, a lock that can be
+//! walked around, or a part that the map was warned to have out of reach.
 
 use super::{Fault, Flaw};
 use crate::dungeon::Dungeon;
@@ -35,11 +38,12 @@ fn explore(
     let (mut reached, mut waiting, mut at_locks) = (vec![false; plan.sectors.len()], vec![from], Vec::new());
     while let Some(sector) = waiting.pop() {
         let ground = plan.sectors[sector].ground;
+        let is_drawn = matches!(ground, Ground::Doorway(Some(_)));
         let door = matches!(ground, Ground::Doorway(_))
             .then(|| plan.doorway_at(sector))
             .flatten()
             .map(|doorway| contents.doors[doorway]);
-        let is_missed = player == Player::Plain && door.is_some_and(|door| door.kind == DoorKind::Secret);
+        let is_missed = player == Player::Plain && !is_drawn && door.is_some_and(|door| door.kind == DoorKind::Secret);
         if reached[sector] || is_missed || !(ground.is_walkable() || player == Player::Reckless) {
             continue;
         }
@@ -83,8 +87,9 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
         check(plainly[sector], Flaw::KeyOutOfReach, &|| key_id(lock), sector);
     }
     let thoroughly = from_start(Player::Thorough, None);
+    let is_apart = |sector: usize| plan.spaces[plan.sectors[sector].space].has_tag("unreachable");
     for (room, sector) in plan.rooms().map(|room| (room, contents.spaces[room].centre.sector)) {
-        check(thoroughly[sector], Flaw::Unreachable, &|| plan.spaces[room].id(), sector);
+        check(thoroughly[sector] || is_apart(sector), Flaw::Unreachable, &|| plan.spaces[room].id(), sector);
     }
 
     let without_key: Vec<Vec<bool>> =
@@ -92,9 +97,9 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
     for (index, (doorway, door)) in plan.doorways.iter().zip(&contents.doors).enumerate() {
         let is_bypassed =
             door.lock.is_some_and(|lock| plan.neighbours(doorway.sector).all(|side| without_key[lock][side]));
-        check(!is_bypassed, Flaw::LockBypassed, &|| door_id(index), doorway.sector);
+        check(!is_bypassed || doorway.kind.is_some(), Flaw::LockBypassed, &|| door_id(index), doorway.sector);
     }
-    for (index, pit) in plan.pits.iter().enumerate() {
+    for (index, pit) in plan.pits.iter().enumerate().filter(|(_, pit)| !is_apart(pit.bottom)) {
         let certain = without_key.iter().map(|reached| !reached[pit.top]).collect();
         check(
             explore(dungeon, Player::Plain, pit.bottom, certain, None)[contents.exit.sector],

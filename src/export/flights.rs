@@ -21,19 +21,21 @@ impl Flight {
         [0, 2].map(|first| self.outline[first].metres().midpoint(self.outline[first + 1].metres()))
     }
 
-    /// The level at its far end, counted from 1.
-    pub fn leads_to(&self, plan: &Plan) -> usize {
-        plan.spaces[self.stair].level + 1 + usize::from(self.is_down)
+    /// The level at its far end, counted from 1, unless it leads out of the dungeon.
+    pub fn leads_to(&self, plan: &Plan) -> Option<usize> {
+        let far_end = plan.stair_ends(self.stair)[usize::from(self.is_down)];
+        plan.across(far_end).map(|landing| plan.level_of(landing) + 1)
     }
 }
 
 /// Those that lead up from a level, and then those that lead down.
 pub(super) fn flights(plan: &Plan, level: usize) -> Vec<Flight> {
     let flight = |stair: usize| {
-        let (upper, [top, foot]) = (plan.spaces[stair].level, plan.stair_ends(stair));
-        let is_down = upper == level;
+        let [top, foot] = plan.stair_ends(stair);
+        let opens_here = |end| plan.across(end).is_some_and(|landing| plan.level_of(landing) == level);
+        let is_down = opens_here(top);
         let [[a, b], [c, d]] = if is_down { [top, foot] } else { [foot, top] }.map(|edge| plan.ends(edge));
-        (is_down || upper + 1 == level).then_some(Flight { stair, is_down, outline: [a, b, c, d] })
+        (is_down || opens_here(foot)).then_some(Flight { stair, is_down, outline: [a, b, c, d] })
     };
     plan.stairs().filter_map(flight).collect()
 }

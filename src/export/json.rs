@@ -81,6 +81,7 @@ fn space(dungeon: &Dungeon, index: usize) -> Value {
         "id": space.id(),
         "theme": dungeon.contents.spaces[index].theme.name(),
         "tags": space.label.tags,
+        "note": space.label.note,
         "outline": rings.next(),
         "holes": rings.collect::<Vec<_>>(),
     })
@@ -111,7 +112,7 @@ fn door(door: Door) -> Value {
     json!({"id": door.id(), "kind": door.kind().name(), "key": door.key(), "from": from, "to": to, "between": door.between()})
 }
 
-/// `from` is the middle of its top, and `to` of its foot on the next level.
+/// `from` is the middle of its top, and `to` of its foot. An end that leads out has null in `between`.
 fn stair(dungeon: &Dungeon, index: usize) -> Value {
     let (plan, ends) = (&dungeon.plan, dungeon.plan.stair_ends(index));
     let [from, to] = ends.map(|edge| point(plan.ends(edge).map(Point::metres).iter().sum::<DVec2>() / 2.0));

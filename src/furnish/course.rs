@@ -56,8 +56,13 @@ impl Course {
     }
 }
 
-/// A step back from the middle of the entrance, facing its ways out, the trunk above all.
+/// Where the layout says, or a step back from the middle of the entrance, facing its ways out, the trunk above all.
 fn start(plan: &Plan) -> (Spot, DVec2) {
+    if let Some([at, toward]) = plan.arrival
+        && let Some(sector) = plan.sectors_at(at).find(|&sector| plan.sectors[sector].space == plan.entrance)
+    {
+        return (Spot { sector, at: at.metres() }, (toward.metres() - at.metres()).normalize_or(DVec2::X));
+    }
     let (sector, centre, clearance) = plan.centre(plan.entrance);
     let openings = plan.openings(plan.entrance);
     let main = openings.iter().max_by_key(|opening| plan.spaces[opening.to].has_tag("spine"));
@@ -69,16 +74,17 @@ fn start(plan: &Plan) -> (Spot, DVec2) {
     (Spot { sector, at: centre - facing * (clearance - 0.8).clamp(0.0, 3.0) }, facing)
 }
 
-/// The furthest room of the last level, or if that is the entrance, its furthest corner.
+/// A map's ending or the furthest room of the last level, or if that is the entrance, its furthest corner.
 fn exit(plan: &Plan, centres: &[Spot], from_start: &Reach, start: Spot) -> Spot {
-    let last_level = plan.levels.last().map_or(0..0, |level| level.spaces.clone());
-    let rooms = last_level.filter(|&space| plan.spaces[space].is_room());
-    let walks: Vec<(usize, f64)> =
-        rooms.filter_map(|room| Some((room, from_start.distance(centres[room].sector)?))).collect();
+    let mut walks: Vec<(usize, f64)> =
+        plan.rooms().filter_map(|room| Some((room, from_start.distance(centres[room].sector)?))).collect();
+    let last_level = walks.last().map(|&(room, _)| plan.spaces[room].level);
+    walks.retain(|&(room, _)| Some(plan.spaces[room].level) == last_level);
     let (nearest, furthest) =
         walks.iter().fold((f64::MAX, 0.0), |(low, high), walk| (walk.1.min(low), walk.1.max(high)));
     let ends_trunk = |&(room, walk): &(usize, f64)| {
-        plan.spaces[room].has_tag("spine") && walk - nearest >= (furthest - nearest) * FAR_ENOUGH
+        plan.spaces[room].has_tag("ending")
+            || plan.spaces[room].has_tag("spine") && walk - nearest >= (furthest - nearest) * FAR_ENOUGH
     };
     let chosen = walks.iter().max_by(|a, b| ends_trunk(a).cmp(&ends_trunk(b)).then(a.1.total_cmp(&b.1)));
     if let Some(&(room, _)) = chosen.filter(|(room, _)| *room != plan.entrance) {

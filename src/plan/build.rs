@@ -10,6 +10,7 @@ const PIT_RIM: i32 = 400;
 impl Plan {
     pub fn new(sketches: &[Sketch]) -> Self {
         let mut plan = Self { entrance: sketches.first().map_or(0, |top| top.entrance), ..Self::default() };
+        plan.arrival = sketches.first().and_then(|top| top.arrival);
         let (mut numbers, mut feet) = ([0; 3], Vec::new());
         for (level, sketch) in sketches.iter().enumerate() {
             let first_edge = plan.edges.len();
@@ -20,6 +21,7 @@ impl Plan {
                 .stairs()
                 .filter(|&stair| plan.spaces[stair].level == level)
                 .map(|stair| plan.stair_ends(stair)[1])
+                .filter(|&foot| plan.twin(foot).is_none())
                 .collect();
         }
         let of_ground = |ground| {
@@ -46,17 +48,18 @@ impl Plan {
     fn add_level(&mut self, sketch: &Sketch, numbers: &mut [usize]) {
         let elevation = sketch.elevation;
         let (first_space, first_edge) = (self.spaces.len(), self.edges.len());
-        let mut patches: Vec<&Patch> = sketch.patches.iter().collect();
-        patches.sort_by_key(|patch| patch.space);
+        let mut patches: Vec<(usize, &Patch)> = sketch.patches.iter().enumerate().collect();
+        patches.sort_by_key(|(_, patch)| patch.space);
         let mut patches = patches.into_iter().peekable();
         for (index, label) in sketch.spaces.iter().enumerate() {
             let first_sector = self.sectors.len();
-            while let Some(patch) = patches.next_if(|patch| patch.space == index) {
+            while let Some((number, patch)) = patches.next_if(|(_, patch)| patch.space == index) {
+                let is_wet = sketch.wet.binary_search(&number).is_ok();
                 if geom::is_convex(&patch.outline) {
-                    self.add_sector(&patch.outline, patch.ground, elevation);
+                    self.add_sector(&patch.outline, patch.ground, is_wet, elevation);
                 } else {
                     for piece in geom::convex_pieces(&[&patch.outline]) {
-                        self.add_sector(&piece, patch.ground, elevation);
+                        self.add_sector(&piece, patch.ground, is_wet, elevation);
                     }
                 }
             }
@@ -80,7 +83,7 @@ impl Plan {
         });
     }
 
-    fn add_sector(&mut self, outline: &[Point], ground: Ground, elevation: i32) {
+    fn add_sector(&mut self, outline: &[Point], ground: Ground, is_wet: bool, elevation: i32) {
         let floor = match ground {
             Ground::Tread(drop) => elevation - drop,
             Ground::Pit => elevation - PIT_RIM,
@@ -89,7 +92,7 @@ impl Plan {
         let edges = self.edges.len()..self.edges.len() + outline.len();
         self.points.extend(outline);
         self.edges.resize(edges.end, Edge { sector: self.sectors.len() as u32, twin: None });
-        self.sectors.push(Sector { space: self.spaces.len(), ground, floor, edges });
+        self.sectors.push(Sector { space: self.spaces.len(), ground, is_wet, floor, edges });
     }
 
     /// Joins those of `edges` that run between the same corners in opposite directions.

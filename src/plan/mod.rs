@@ -12,7 +12,7 @@ use glam::DVec2;
 pub(crate) use self::openings::Opening;
 use crate::geom::{self, Bounds, Buckets, Point};
 use crate::params::Note;
-use crate::sketch::{DoorKind, Ground, Label, Mark, SpaceKind};
+use crate::sketch::{COLUMN_RADIUS, DoorKind, Ground, Label, Mark, SpaceKind};
 use crate::tiles::Tiles;
 
 #[derive(Clone, Debug, Default)]
@@ -29,6 +29,8 @@ pub(crate) struct Plan {
     pub pits: Vec<Pit>,
     /// The space in which the player arrives.
     pub entrance: usize,
+    /// The very spot in it, and one to look towards, if the layout has chosen them.
+    pub arrival: Option<[Point; 2]>,
     pub notes: Vec<Note>,
     buckets: OnceLock<Buckets>,
 }
@@ -64,6 +66,8 @@ pub(crate) struct Space {
 pub(crate) struct Sector {
     pub space: usize,
     pub ground: Ground,
+    /// Whether water stands on it in any theme.
+    pub is_wet: bool,
     /// In millimetres.
     pub floor: i32,
     pub edges: Range<usize>,
@@ -222,7 +226,14 @@ impl Plan {
         spots.max_by(|a, b| a.2.total_cmp(&b.2)).unwrap_or_default()
     }
 
-    /// The stairs, as spaces. Each belongs to the level at its top.
+    /// The radius of the column on a sector of [`Ground::Pillar`], in metres.
+    pub fn column_radius(&self, sector: usize) -> f64 {
+        let outline = self.outline(sector);
+        // Whole centimetres, so that columns share their meshes.
+        ((geom::depth_in(outline, geom::centroid(outline)) * 100.0).round() / 100.0).min(COLUMN_RADIUS)
+    }
+
+    /// The stairs, as spaces. One between two levels belongs to the level at its top.
     pub fn stairs(&self) -> impl Iterator<Item = usize> {
         (0..self.spaces.len()).filter(|&space| self.spaces[space].label.kind == SpaceKind::Stair)
     }

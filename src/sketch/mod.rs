@@ -13,7 +13,7 @@ pub(crate) const DOORWAY_DEPTH: i32 = 300;
 pub(crate) const JAMB: f64 = 0.15;
 /// The least rock between two passages, in metres.
 pub(crate) const ROCK: f64 = 0.4;
-/// The radius of a column's base, in metres.
+/// The radius of a column's base, unless its patch is smaller, in metres.
 pub(crate) const COLUMN_RADIUS: f64 = 0.5;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,6 +23,12 @@ pub(crate) struct Sketch {
     pub patches: Vec<Patch>,
     /// The room in which the player arrives, as an index into `spaces`.
     pub entrance: usize,
+    /// The very spot in that room, and one to look towards, if the layout has chosen them.
+    pub arrival: Option<[Point; 2]>,
+    /// The patches that water stands on, in rising order.
+    pub wet: Vec<usize>,
+    /// Whether it was drawn in register with the level above, and with the stairs and pits between them.
+    pub is_joined: bool,
     /// The tiles that it was drawn on, if any, labelled with indices into `spaces`.
     pub tiles: Option<Tiles>,
     /// Set if the walls of its tiles are to be rounded, once stairs have been carved.
@@ -51,7 +57,8 @@ impl Sketch {
     pub fn shift(&mut self, by: Point) {
         let corners = self.patches.iter_mut().flat_map(|patch| &mut patch.outline);
         let marks = self.marks.iter_mut().flat_map(|mark| [&mut mark.from, &mut mark.to]);
-        corners.chain(marks).chain([&mut self.origin]).for_each(|point| *point = *point + by);
+        let spots = self.arrival.iter_mut().flatten().chain([&mut self.origin]);
+        corners.chain(marks).chain(spots).for_each(|point| *point = *point + by);
     }
 }
 
@@ -60,7 +67,8 @@ impl Sketch {
 pub(crate) enum SpaceKind {
     Room,
     Corridor,
-    /// A flight of treads down to the next level.
+    /// A flight of treads, from its top down. It leads to the next level, or out of the dungeon,
+    /// and then ends in a wall.
     Stair,
 }
 
@@ -70,13 +78,16 @@ pub(crate) struct Label {
     pub kind: SpaceKind,
     pub name: Option<String>,
     pub theme: Option<String>,
-    /// `spine` marks the main route, and `hewn` gives a space its theme's bare rock.
+    /// What a map's author wrote about it.
+    pub note: Option<String>,
+    /// `spine` marks the main route, and `hewn` gives a space its theme's bare rock. A map may
+    /// have an `ending`, and parts that are `unreachable`.
     pub tags: Vec<&'static str>,
 }
 
 impl Label {
     pub fn new(kind: SpaceKind) -> Self {
-        Self { kind, name: None, theme: None, tags: Vec::new() }
+        Self { kind, name: None, theme: None, note: None, tags: Vec::new() }
     }
 
     pub fn tagged(mut self, tag: &'static str) -> Self {

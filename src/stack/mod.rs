@@ -7,9 +7,10 @@ mod site;
 mod stairs;
 mod tunnel;
 
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
 use self::site::Site;
+pub(crate) use self::stairs::{GOING, RISE};
 use crate::geom::{Bounds, Point, mm};
 use crate::limits::MOST_LEVELS;
 use crate::params::{Note, parameters};
@@ -32,6 +33,13 @@ parameters! {
     }
 }
 
+impl Levels {
+    /// The height from one floor to the next, in millimetres.
+    pub fn storey(&self) -> i32 {
+        mm(self.height) / 10 * 10
+    }
+}
+
 /// All that stacking reads, but for the sketches.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Stacking {
@@ -47,14 +55,17 @@ pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Ske
         return sketches.iter().map(|sketch| rounding::round(sketch.clone(), sketch.patches.len())).collect();
     };
     let cell = cell.unwrap_or(STAIR_WIDTH);
-    let storey = mm(levels.height) / 10 * 10;
+    let storey = levels.storey();
     let middle = |sketch: &Sketch| {
         let Bounds { min, max } = sketch.bounds();
         min.metres().midpoint(max.metres())
     };
     let mut sites: Vec<Site> = Vec::new();
+    let mut tiles = IVec2::ZERO;
     for (index, sketch) in sketches.iter().enumerate() {
-        let tiles = ((middle(&sketches[0]) - middle(sketch)) * 1000.0 / f64::from(cell)).round().as_ivec2();
+        if !sketch.is_joined {
+            tiles = ((middle(&sketches[0]) - middle(sketch)) * 1000.0 / f64::from(cell)).round().as_ivec2();
+        }
         let mut sketch = sketch.clone();
         sketch.shift(Point::new(tiles.x * cell, tiles.y * cell));
         sketch.elevation = -storey * index as i32;
@@ -64,7 +75,8 @@ pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Ske
         .first()
         .and_then(|top| top.sketch.patches.iter().find(|patch| patch.space == top.sketch.entrance));
     let mut arrival = entrance.map_or(DVec2::ZERO, |patch| patch.outline[0].metres());
-    for below in 1..sites.len() {
+    let unjoined = || (1..sketches.len()).filter(|&below| !sketches[below].is_joined);
+    for below in unjoined() {
         let Ok([upper, lower]) = sites.get_disjoint_mut([below - 1, below]) else { continue };
         let mut random = seed.child("stairs").nth(below).stream();
         // The first stair lies far from where one arrives, and each other far from those before it.
@@ -87,7 +99,7 @@ pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Ske
     };
     let mut sites: Vec<Site> = sites.into_iter().zip(sketches).map(round).collect();
     // Last, so that the number of pits moves no stair or wall, and their ledges are as wide as measured.
-    for below in 1..sites.len() {
+    for below in unjoined() {
         let Ok([upper, lower]) = sites.get_disjoint_mut([below - 1, below]) else { continue };
         let dug = pits::dig(upper, lower, levels.pits, &mut seed.child("pits").nth(below).stream());
         upper.sketch.notes.extend(Note::shortfall(

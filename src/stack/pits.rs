@@ -49,7 +49,8 @@ pub(super) fn dig(upper: &mut Site, lower: &mut Site, count: u32, random: &mut S
 
 fn is_room_floor(site: &Site, patch: usize) -> bool {
     let patch = &site.sketch.patches[patch];
-    patch.ground == Ground::Floor && site.sketch.spaces[patch.space].kind == SpaceKind::Room
+    let label = &site.sketch.spaces[patch.space];
+    patch.ground == Ground::Floor && label.kind == SpaceKind::Room && !label.tags.contains(&"unreachable")
 }
 
 fn holds(site: &Site, patch: usize, square: Bounds) -> bool {

@@ -10,8 +10,8 @@ use crate::seed::Stream;
 use crate::sketch::{Ground, Label, Patch, SpaceKind};
 
 /// The highest step and the shallowest tread, in millimetres.
-const RISE: i32 = 200;
-const GOING: i32 = 265;
+pub(crate) const RISE: i32 = 200;
+pub(crate) const GOING: i32 = 265;
 /// How many places beside walls are tried, and how many that work are compared.
 const TRIES: usize = 160;
 const CHOICES: usize = 6;
@@ -125,7 +125,7 @@ impl Search<'_> {
         let behind =
             from.lerp(to, random.unit()) - (to - from).normalize().perp() * (metres(upper.cell) * 1.7);
         let label = &upper.sketch.spaces[patch.space];
-        let is_own = label.kind != SpaceKind::Stair && !label.tags.contains(&"landing");
+        let is_own = label.kind != SpaceKind::Stair && !label.tags.iter().any(|tag| ["landing", "unreachable"].contains(tag));
         (is_own && upper.is_wall(ends)).then(|| (upper.tile_at(behind), label, random.below(4)))
     }
 

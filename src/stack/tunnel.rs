@@ -140,7 +140,9 @@ impl Breach {
         let ([from, to], cell) = (wall.ends.map(Point::metres), metres(site.cell));
         let (along, length) = (to - from).normalize_and_length();
         let outward = -along.perp();
-        if site.sketch.patches[wall.patch].ground != Ground::Floor
+        let patch = &site.sketch.patches[wall.patch];
+        if patch.ground != Ground::Floor
+            || site.sketch.spaces[patch.space].tags.contains(&"unreachable")
             || outward.dot(-way) < SQUAREST
             || length < NARROWEST
         {

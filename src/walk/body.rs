@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use super::{Blocker, Spot};
 use crate::geom::{self, Point, metres};
 use crate::plan::Plan;
-use crate::sketch::{COLUMN_RADIUS, Ground, JAMB};
+use crate::sketch::{Ground, JAMB};
 
 /// In metres.
 pub(crate) const RADIUS: f64 = 0.35;
@@ -76,7 +76,7 @@ impl Body {
                 }
             }
             if plan.sectors[sector].ground == Ground::Pillar {
-                obstacles.push(([geom::centroid(plan.outline(sector)); 2], COLUMN_RADIUS));
+                obstacles.push(([geom::centroid(plan.outline(sector)); 2], plan.column_radius(sector)));
             }
             if let Some(doorway) = plan.doorway_at(sector) {
                 let span = plan.doorways[doorway].span;

@@ -46,8 +46,9 @@ pub(super) fn write(dungeon: &Dungeon, _: &ExportOptions, out: &mut dyn Write) -
             let layout = dungeon.recipe.layout(Some(index as u32 + 1)).name;
             writeln!(out, "<h2>Level {} <small>{layout}</small></h2>", index + 1)?;
         }
-        let stairs = list(flights(plan, index).iter().map(|flight| guide.flight(flight)));
-        writeln!(out, "{}{stairs}<div class=\"rooms\">", level_svg(dungeon, index))?;
+        let stairs = flights(plan, index).into_iter().map(|flight| guide.flight(&flight));
+        let ways = list(stairs.chain(level.spaces.clone().filter_map(|space| guide.passage(space))));
+        writeln!(out, "{}{ways}<div class=\"rooms\">", level_svg(dungeon, index))?;
         for room in level.spaces.clone().filter(|&space| plan.spaces[space].is_room()) {
             out.write_all(guide.entry(room).as_bytes())?;
         }
@@ -59,6 +60,10 @@ pub(super) fn write(dungeon: &Dungeon, _: &ExportOptions, out: &mut dyn Write) -
 fn list(items: impl Iterator<Item = String>) -> String {
     let items: String = items.map(|item| format!("<li>{item}</li>\n")).collect();
     if items.is_empty() { items } else { format!("<ul>\n{items}</ul>\n") }
+}
+
+fn lines(text: &str) -> String {
+    text.lines().map(escape).collect::<Vec<_>>().join("<br/>")
 }
 
 /// Such as "a, b and c".
@@ -146,7 +151,18 @@ impl Guide<'_> {
         let [near, far] =
             [!flight.is_down, flight.is_down].map(|is_foot| self.stair_end(flight.stair, is_foot));
         let way = if flight.is_down { "down" } else { "up" };
-        format!("<b>Stairs {way}</b> lead from {near} to {far} on level {}.", flight.leads_to(self.plan))
+        match flight.leads_to(self.plan) {
+            Some(level) => format!("<b>Stairs {way}</b> lead from {near} to {far} on level {level}."),
+            None => format!("<b>Stairs {way}</b> lead from {near} out of the map."),
+        }
+    }
+
+    /// What a map's author wrote about a corridor.
+    fn passage(&self, space: usize) -> Option<String> {
+        let note = self.plan.spaces[space].label.note.as_ref().filter(|_| !self.plan.spaces[space].is_room())?;
+        let rooms = self.rooms_through(space, None);
+        let place = if rooms.is_empty() { String::new() } else { format!(" to {}", joined(&rooms, "and")) };
+        Some(format!("<b>In a passage</b>{place}: {}", lines(note)))
     }
 
     fn exit(&self, room: usize, opening: &Opening) -> String {
@@ -154,9 +170,13 @@ impl Guide<'_> {
         let key = fitting.and_then(|fitting| fitting.lock).map(|lock| format!(" (key {})", lock + 1));
         let mut ends = self.rooms_through(opening.to, Some(room));
         for &stair in &self.ways.through(opening.to).stairs {
-            let is_down = self.plan.spaces[stair].level == self.plan.spaces[room].level;
+            let landings = self.plan.stair_ends(stair).map(|end| self.plan.across(end));
+            let is_down = landings[0].is_some_and(|top| self.plan.level_of(top) == self.plan.spaces[room].level);
             let way = if is_down { "down" } else { "up" };
-            ends.push(format!("stairs {way} to {}", self.stair_end(stair, is_down)));
+            ends.push(match landings[usize::from(is_down)] {
+                Some(_) => format!("stairs {way} to {}", self.stair_end(stair, is_down)),
+                None => format!("stairs {way}, out of the map"),
+            });
         }
         ends.dedup();
         format!(
@@ -216,6 +236,7 @@ impl Guide<'_> {
         let row = |(term, lines): &(&str, Vec<String>)| {
             format!("<dt>{term}</dt><dd>{}</dd>\n", lines.join("</dd><dd>"))
         };
+        let text = space.label.note.as_deref().or(furnished.purpose.map(|purpose| purpose.text.as_str()));
         format!(
             "<article id=\"{}\">\n<h3><b>{}</b> {}</h3>\n<p class=\"facts\">{}</p>\n<p class=\"text\">{}</p>\n\
              <dl>\n{}</dl>\n</article>\n",
@@ -223,7 +244,7 @@ impl Guide<'_> {
             space.number,
             escape(&furnished.name),
             escape(&facts.join(" · ")),
-            escape(furnished.purpose.map_or("", |purpose| &purpose.text)),
+            lines(text.unwrap_or_default()),
             rows.iter().filter(|(_, lines)| !lines.is_empty()).map(row).collect::<String>()
         )
     }

@@ -137,11 +137,16 @@ impl Inks {
     /// The treads narrow downwards. The far end has an arrowhead, up or down, and a level's number.
     fn flight(&mut self, is_down: bool, frame: Frame, half: DVec2, level: usize) {
         self.blank.ring(frame.bar(-half.x, half.x - 1.0, 2.0 * half.y - 2.0));
-        let treads = ((2.0 * half.x - FLIGHT_END) / TREAD).floor().max(1.0);
+        // A flight that leads out has no level to name.
+        let left_blank = if level == 0 { 3.0 } else { FLIGHT_END };
+        let treads = ((2.0 * half.x - left_blank) / TREAD).floor().max(1.0);
         for tread in (0..=treads as u32).map(f64::from) {
             let depth = if is_down { tread / treads } else { 1.0 - tread / treads };
             let x = tread * TREAD - half.x;
             self.solid.ring(frame.bar(x - 0.75, x + 0.75, 2.0 * half.y * (1.0 - 0.75 * depth)));
+        }
+        if level == 0 {
+            return;
         }
         let (end, tip) = (frame.at(half.x - FLIGHT_END / 2.0, 0.0), if is_down { 3.5 } else { -3.5 });
         let (size, left) = if level < 10 { (11.0, -5.0) } else { (8.0, -6.5) };

@@ -65,7 +65,7 @@ impl<'a> Sheet<'a> {
 
     /// The level's own, and those of the flights that come down to it.
     pub fn sectors(&self) -> impl Iterator<Item = usize> {
-        let from_above = self.flights.iter().filter(|flight| !flight.is_down).map(|flight| flight.stair);
+        let from_above = self.flights.iter().map(|flight| flight.stair).filter(|stair| !self.level.spaces.contains(stair));
         self.level.spaces.clone().chain(from_above).flat_map(|space| self.plan.spaces[space].sectors.clone())
     }
 

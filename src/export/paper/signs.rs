@@ -7,7 +7,7 @@ use super::sheet::Sheet;
 use super::{Style, TILE};
 use crate::furnish::MarkerKind;
 use crate::geom::{Point, centroid};
-use crate::sketch::{COLUMN_RADIUS, DoorKind, Ground};
+use crate::sketch::{DoorKind, Ground};
 
 /// In the order of the legend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +31,7 @@ pub(super) struct Sign {
     pub frame: Frame,
     /// How far it reaches along each of those axes, if the plan decides that.
     pub half: DVec2,
-    /// A key's number, or the level that a flight leads to.
+    /// A key's number, or the level that a flight leads to; 0 if it leads out.
     pub number: usize,
 }
 
@@ -88,7 +88,7 @@ fn of_sector(sheet: &Sheet, sector: usize) -> Option<Sign> {
             let sign = Sign::between(Meaning::Door(fitting.kind), span.map(|end| sheet.place(end)), 0.0);
             return Some(Sign { number: fitting.lock.map_or(0, |lock| lock + 1), ..sign });
         }
-        Ground::Pillar => (Meaning::Column, sheet.length(COLUMN_RADIUS).round().max(4.0)),
+        Ground::Pillar => (Meaning::Column, sheet.length(plan.column_radius(sector)).round().max(4.0)),
         Ground::Pit => (Meaning::Pit, apart(sheet, outline).max(10.0) / 2.0),
         Ground::UnderPit => (Meaning::UnderPit, apart(sheet, outline).max(10.0) / 2.0),
         Ground::Floor | Ground::Tread(_) => return None,
@@ -106,7 +106,7 @@ pub(super) fn all(sheet: &Sheet) -> impl Iterator<Item = Sign> {
         let meaning = if flight.is_down { Meaning::StairsDown } else { Meaning::StairsUp };
         let sign =
             Sign::between(meaning, flight.ends().map(|end| sheet.place(end)), apart(sheet, &flight.outline));
-        Sign { number: flight.leads_to(sheet.plan), ..sign }
+        Sign { number: flight.leads_to(sheet.plan).unwrap_or(0), ..sign }
     });
     let in_spaces = sheet.level.spaces.clone().flat_map(|space| in_space(sheet, space));
     sheet.sectors().filter_map(|sector| of_sector(sheet, sector)).chain(flights).chain(in_spaces)

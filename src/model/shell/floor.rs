@@ -24,7 +24,7 @@ fn is_level(form: &Form, sector: usize) -> bool {
 }
 
 pub(super) fn is_wet(form: &Form, sector: usize) -> bool {
-    form.style(sector).is_flooded && is_level(form, sector)
+    (form.style(sector).is_flooded || form.plan.sectors[sector].is_wet) && is_level(form, sector)
 }
 
 pub(super) fn lay(form: &Form, space: usize, mesh: &mut Mesh) {

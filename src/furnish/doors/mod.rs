@@ -1,8 +1,10 @@
 //! Decides what stands in each doorway, and where the keys lie.
 
-use super::Play;
+mod drawn_locks;
+
 use super::course::Course;
 use super::zones::Zones;
+use super::Play;
 use crate::params::Note;
 use crate::plan::Plan;
 use crate::seed::{Seed, Stream};
@@ -46,10 +48,14 @@ pub(super) fn fit(plan: &Plan, course: &Course, play: &Play, seed: Seed) -> Door
     let mut fitter =
         Fitter { plan, course, zones: Zones::new(plan, course), chosen: vec![None; plan.doorways.len()] };
     let locks = fitter.lock(play.locks, &mut seed.child("locks").stream());
-    let key_rooms = fitter.hide_keys(&locks, seed.child("keys"));
+    let mut key_rooms = fitter.hide_keys(&locks, seed.child("keys"));
     let secrets = fitter.conceal(play.secret_doors, &locks, &key_rooms, &mut seed.child("secrets").stream());
 
-    let Fitter { zones, chosen, .. } = fitter;
+    let Fitter { zones, mut chosen, .. } = fitter;
+    for (doorway, room) in drawn_locks::keys(plan, course, seed.child("drawn")) {
+        chosen[doorway] = Some(Fitting { kind: DoorKind::Locked, lock: Some(key_rooms.len()) });
+        key_rooms.push(room);
+    }
     let kinds = seed.child("doors");
     let fitting = |(index, chosen): (usize, Option<Fitting>)| {
         let rolls = [(DoorKind::Arch, play.arches), (DoorKind::Portcullis, play.portcullises)];
