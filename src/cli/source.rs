@@ -71,7 +71,7 @@ pub(super) struct Seeds {
     seeds: Option<Range<u64>>,
 }
 
-fn parse_seeds(text: &str) -> Result<Range<u64>, &'static str> {
+pub(super) fn parse_seeds(text: &str) -> Result<Range<u64>, &'static str> {
     let range = text.split_once("..").and_then(|(from, to)| Some(from.parse().ok()?..to.parse().ok()?));
     range.filter(|range| !range.is_empty()).ok_or("write two whole numbers, the lower first, as in 0..100")
 }

@@ -18,6 +18,16 @@ pub(super) fn fits(
     Err(Conflict::new(problem).or_set(size_name, space).or_set(map_name, size + margin))
 }
 
+/// About how many of the rooms asked for find a place among `tiles`, with three tiles between them.
+pub(super) fn that_fit(asked: f64, [width, height]: [f64; 2], tiles: u64) -> f64 {
+    asked.min(0.8 * tiles as f64 / ((width + 3.0) * (height + 3.0))).max(1.0)
+}
+
+/// About how many tiles of corridor it takes to join rooms that are spread over `tiles`.
+pub(super) fn corridors(rooms: f64, side: f64, tiles: u64) -> f64 {
+    (rooms - 1.0) * ((tiles as f64 / rooms).sqrt() - side).max(3.0)
+}
+
 /// Says so if fewer rooms were placed than `param` asked for.
 pub(super) fn shortfall(param: &'static str, asked: i32, map: &TileMap) -> Vec<Note> {
     let placed = map.rooms.len();

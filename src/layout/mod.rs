@@ -9,6 +9,7 @@ mod maze;
 mod rectangle;
 mod rooms;
 mod rows;
+mod size;
 mod spine;
 #[cfg(test)]
 mod tile_rules;
@@ -16,6 +17,7 @@ mod vaults;
 
 use std::sync::Arc;
 
+pub(crate) use self::size::Size;
 use crate::params::{Conflict, Group, Param, Scope, Values, parameters};
 use crate::seed::Seed;
 use crate::sketch::Sketch;
@@ -54,6 +56,9 @@ parameters! {
 pub(crate) trait Draw: Send + Sync {
     /// Finds parameters that cannot work together. If this passes, drawing succeeds.
     fn check(&self) -> Result<(), Conflict>;
+
+    /// How large it will be with tiles `cell` metres wide, so that too large a one is refused at once.
+    fn size(&self, cell: f64) -> Size;
 
     /// `cell` is the width of a tile in millimetres.
     fn sketch(&self, seed: Seed, cell: i32) -> Sketch;

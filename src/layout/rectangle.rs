@@ -1,6 +1,6 @@
 //! One room that fills the map.
 
-use super::{Draw, Layout, boxes, read};
+use super::{Draw, Layout, Size, boxes, read};
 use crate::params::{Conflict, Group, parameters};
 use crate::seed::Seed;
 use crate::sketch::Sketch;
@@ -37,6 +37,11 @@ impl Rectangle {
 impl Draw for Rectangle {
     fn check(&self) -> Result<(), Conflict> {
         Ok(())
+    }
+
+    fn size(&self, cell: f64) -> Size {
+        Size::of_map(&["rectangle.width", "rectangle.height"], [self.width, self.height], cell)
+            .with_rooms(1.0, [self.width, self.height].map(|side| f64::from(side - 2) * cell))
     }
 
     fn sketch(&self, _seed: Seed, cell: i32) -> Sketch {

@@ -2,8 +2,10 @@
 
 #[cfg(any(test, feature = "viewer"))]
 mod files;
+mod limits;
 mod load;
 mod presets;
+mod random;
 mod read;
 mod tiles;
 mod write;
@@ -11,6 +13,9 @@ mod write;
 use std::path::Path;
 
 pub(crate) use self::presets::PRESETS;
+pub(crate) use self::random::LARGEST_SIZE;
+#[cfg(test)]
+pub(crate) use self::random::any_value;
 use crate::error::{Error, Result, nearest};
 use crate::furnish::{Look, Play};
 use crate::layout::{self, LAYOUTS, Layout, Tiling};
@@ -140,7 +145,6 @@ impl Recipe {
     }
 
     /// Sets a parameter, and moves others as little as they must to work with it.
-    #[cfg(any(test, feature = "viewer"))]
     pub(crate) fn put_and_suit(&mut self, scope: Scope, param: &'static Param, value: Value) {
         self.put(scope, param, value);
         let mut moved = vec![param.name];
@@ -161,7 +165,7 @@ impl Recipe {
             };
             moved.push(other.name);
             let own = scope.is_some() || self.values.0.contains_key(&(level, other.name));
-            self.put(level.filter(|_| own), other, value);
+            self.put(level.filter(|_| own && varies_by_level(other)), other, value);
         }
     }
 
@@ -217,11 +221,12 @@ impl Recipe {
         self.values.0.remove(&(scope, param.name));
     }
 
-    /// The first parameters that cannot work together, and their level.
+    /// The first parameters that cannot work together or pass a limit, and their level.
     pub(crate) fn conflict(&self) -> Result<(), (Scope, Conflict)> {
         self.levels().try_for_each(|level| {
             (self.layout(level).read)(&self.values, level).check().map_err(|conflict| (level, conflict))
-        })
+        })?;
+        self.check_limits()
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -14,8 +14,8 @@ mod walking;
 
 use crate::dungeon::Dungeon;
 use crate::params::{Kind, Param, Scope, Value};
-use crate::recipe::{Recipe, params_of, varies_by_level};
-use crate::seed::Stream;
+use crate::recipe::{Recipe, any_value};
+use crate::seed::{Seed, Stream};
 
 /// The settings for three levels with two stairs between each pair.
 const DEEP: [&str; 2] = ["levels.count=3", "levels.stairs=2"];
@@ -53,21 +53,7 @@ pub(crate) fn extremes(param: &Param) -> Vec<Value> {
     }
 }
 
-/// A value from anywhere in a range, its ends more often. Counts stay small enough to be quick.
-pub(crate) fn any_value(param: &Param, random: &mut Stream) -> Value {
-    let mut choices = extremes(param);
-    choices.push((param.default)());
-    match param.kind {
-        Kind::Whole(min, max, _) => {
-            let most = max.min((param.default)().number().unwrap_or_default() as i64 * 3 / 2 + 2);
-            Value::Whole(random.between(min as i32, most as i32).into())
-        }
-        Kind::Real(min, max, _) if random.chance(0.7) => Value::Real(random.real(min, max)),
-        _ => choices.swap_remove(random.below(choices.len())),
-    }
-}
-
-/// A recipe for one level with every other parameter drawn at random, and partners moved to suit.
+/// A recipe for one level of about the usual size or less, with every other parameter drawn at random.
 pub(crate) fn any_recipe(layout: &str, random: &mut Stream) -> Recipe {
     let mut recipe = Recipe::new(layout).unwrap();
     recipe.set_seed(random.word());
@@ -75,15 +61,8 @@ pub(crate) fn any_recipe(layout: &str, random: &mut Stream) -> Recipe {
     recipe
 }
 
-/// Draws the parameters of one level or of all at random, but for the number of levels.
+/// The same for one level or all of a recipe that there is.
 fn scramble(recipe: &mut Recipe, scope: Scope, random: &mut Stream) {
-    let is_drawn =
-        |param: &&Param| param.name != "levels.count" && (scope.is_none() || varies_by_level(param));
-    for param in params_of(recipe.layout(scope)).filter(is_drawn) {
-        let mut changed = recipe.clone();
-        changed.put_and_suit(scope, param, any_value(param, random));
-        if changed.check().is_ok() {
-            *recipe = changed;
-        }
-    }
+    let size = random.real(0.0, 70.0).powi(2);
+    recipe.scramble(scope, size, Seed::new(&random.word().to_string()));
 }

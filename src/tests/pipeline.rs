@@ -40,6 +40,11 @@ fn after_any_edits_failures_and_cancels_the_result_equals_a_fresh_build() {
         } else if random.chance(0.05) {
             recipe.set(LAYOUT.name, layout::NAMES[random.below(layout::NAMES.len())]).unwrap();
         }
+        // Large dungeons would show no more, and take long.
+        if recipe.whole_size() > 10_000 {
+            recipe = before;
+            continue;
+        }
         let (asked, allowed) = (AtomicUsize::new(0), random.below(8));
         match generator.generate_unless(&recipe, move || asked.fetch_add(1, Ordering::Relaxed) >= allowed) {
             Ok(Some(dungeon)) => {

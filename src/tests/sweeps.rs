@@ -3,12 +3,11 @@
 
 use rayon::prelude::*;
 
-use super::{any_recipe, extremes, recipe, sound};
+use super::{extremes, recipe, sound};
 use crate::dungeon::Dungeon;
 use crate::layout::LAYOUTS;
 use crate::params::{Kind, Param};
 use crate::recipe::{PRESETS, Recipe, params_of};
-use crate::seed::Seed;
 
 pub(super) fn rounds(usual: usize) -> usize {
     usual * std::env::var("UNDERCROFT_SWEEP").map_or(1, |factor| factor.parse().unwrap())
@@ -56,11 +55,11 @@ fn every_parameter_is_sound_at_both_ends() {
 
 #[test]
 fn random_recipes_are_sound() {
-    for layout in LAYOUTS {
-        (0..rounds(20)).into_par_iter().for_each(|round| {
-            sound(&any_recipe(layout.name, &mut Seed::new("recipes").nth(round).stream()));
-        });
-    }
+    (0..rounds(160) as u64).into_par_iter().map(|number| Recipe::random(number, 4000)).for_each(|recipe| {
+        if recipe.check().is_ok() {
+            sound(&recipe);
+        }
+    });
 }
 
 #[test]

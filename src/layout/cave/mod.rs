@@ -10,7 +10,7 @@ mod tests;
 mod tunnels;
 
 use self::grottos::Grotto;
-use super::{Draw, Layout, read};
+use super::{Draw, Layout, Size, read};
 use crate::params::{Conflict, Group, Note, parameters};
 use crate::seed::Seed;
 use crate::sketch::{Label, Natural, Sketch, SpaceKind};
@@ -75,6 +75,19 @@ fn open_chamber(floor: &mut Bits) {
 impl Draw for Cave {
     fn check(&self) -> Result<(), Conflict> {
         Ok(())
+    }
+
+    fn size(&self, cell: f64) -> Size {
+        let map = Size::of_map(&["cave.width", "cave.height"], [self.width, self.height], cell);
+        let tiles = map.tiles as f64;
+        // The share of floor, and the sides of wall for each tile, which smoothing soon lowers.
+        let (open, ragged) = (0.7, 0.35 + 0.65 / f64::from(1 + self.iterations));
+        Size {
+            floor: tiles * open * cell * cell,
+            walls: tiles * ragged * cell,
+            rooms: tiles * open / f64::from(self.room_spacing.pow(2)),
+            ..map
+        }
     }
 
     fn sketch(&self, seed: Seed, cell: i32) -> Sketch {

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use super::{Draw, Layout, boxes, read};
+use super::{Draw, Layout, Size, boxes, read};
 use crate::params::{Conflict, Group, parameters};
 use crate::seed::{Seed, Stream};
 use crate::sketch::{Label, Sketch, SpaceKind};
@@ -140,6 +140,19 @@ impl Draw for Chain {
         boxes::fits(corridor, ("chain.width", self.width), 2 + SMALLEST_ROOM)?;
         boxes::fits(room, ("chain.width", self.width), 2 + self.corridor_max_length)?;
         boxes::fits(room, ("chain.height", self.height), 2)
+    }
+
+    fn size(&self, cell: f64) -> Size {
+        let mean = |least: i32, most: i32| f64::from(least + most) / 2.0 * cell;
+        let corridor = mean(self.corridor_min_length, self.corridor_max_length);
+        let room = mean(self.room_min_size, self.room_max_size);
+        let links = f64::from(self.width) * cell / (corridor + room);
+        let branches = links * f64::from(self.branch_chance) / 50.0;
+        Size::of_map(&["chain.width", "chain.height"], [self.width, self.height], cell)
+            .with_rooms(links, [room; 2])
+            .with_rooms(branches, [mean(self.side_room_min_size, self.side_room_max_size); 2])
+            .with_corridors(links * corridor, cell)
+            .with_corridors(branches * mean(self.branch_min_length, self.branch_max_length), cell)
     }
 
     fn sketch(&self, seed: Seed, cell: i32) -> Sketch {

@@ -6,7 +6,7 @@ mod tests;
 
 use self::passages::Passages;
 use super::lots::Lots;
-use super::{Draw, Layout, boxes, read};
+use super::{Draw, Layout, Size, boxes, read};
 use crate::params::{Conflict, Group, parameters};
 use crate::seed::{Seed, Stream};
 use crate::sketch::Sketch;
@@ -150,6 +150,17 @@ impl Draw for Maze {
         Conflict::ordered(("maze.room_min_size", self.room_min_size), largest)?;
         boxes::fits(largest, ("maze.width", self.width), 2 * MARGIN)?;
         boxes::fits(largest, ("maze.height", self.height), 2 * MARGIN)
+    }
+
+    fn size(&self, cell: f64) -> Size {
+        let map = Size::of_map(&["maze.width", "maze.height"], [self.width, self.height], cell);
+        let size = f64::from(self.room_min_size + self.room_max_size) / 2.0;
+        let sides = [(self.room_ratio_x, self.width), (self.room_ratio_y, self.height)]
+            .map(|(ratio, most)| (size * ratio).clamp(SMALLEST_ROOM.into(), most.into()));
+        let rooms = boxes::that_fit(self.max_rooms.into(), sides, map.tiles);
+        // Before it is trimmed, every other tile between the rooms is passage.
+        let passages = (map.tiles as f64 - rooms * sides[0] * sides[1]).max(0.0) / 2.0;
+        map.with_rooms(rooms, sides.map(|side| side * cell)).with_corridors(passages * cell, cell)
     }
 
     fn sketch(&self, seed: Seed, cell: i32) -> Sketch {

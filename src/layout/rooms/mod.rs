@@ -6,7 +6,7 @@ mod neighbours;
 mod tests;
 
 use super::lots::Lots;
-use super::{Draw, Layout, boxes, read};
+use super::{Draw, Layout, Size, boxes, read};
 use crate::params::{Conflict, Group, parameters};
 use crate::seed::Seed;
 use crate::sketch::Sketch;
@@ -68,6 +68,14 @@ impl Draw for Rooms {
         Conflict::ordered(("rooms.room_min_size", self.room_min_size), largest)?;
         boxes::fits(largest, ("rooms.width", self.width), 2)?;
         boxes::fits(largest, ("rooms.height", self.height), 2)
+    }
+
+    fn size(&self, cell: f64) -> Size {
+        let map = Size::of_map(&["rooms.width", "rooms.height"], [self.width, self.height], cell);
+        let side = f64::from(self.room_min_size + self.room_max_size) / 2.0;
+        let rooms = boxes::that_fit(self.max_rooms.into(), [side; 2], map.tiles);
+        map.with_rooms(rooms, [side * cell; 2])
+            .with_corridors(boxes::corridors(rooms, side, map.tiles) * (1.0 + self.loops) * cell, cell)
     }
 
     fn sketch(&self, seed: Seed, cell: i32) -> Sketch {

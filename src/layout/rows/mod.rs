@@ -10,7 +10,7 @@ use std::f64::consts::SQRT_2;
 use glam::IVec2;
 
 use super::hubs::{Hub, Network, Room, Walls};
-use super::{Draw, Layout, read};
+use super::{Draw, Layout, Size, read};
 use crate::geom::{Point, metres, mm};
 use crate::params::{Conflict, Group, Note, parameters};
 use crate::seed::Seed;
@@ -48,9 +48,6 @@ parameters! {
         names: Vec<String> = Vec::new(), List;
     }
 }
-
-/// With more rows, the far ones would be too far out for a mesh's single precision.
-const MOST_ROWS: u32 = 200;
 
 /// Up to the next tenth of a metre.
 fn rounded_up(metres: f64) -> f64 {
@@ -146,17 +143,22 @@ impl Rows {
 
 impl Draw for Rows {
     fn check(&self) -> Result<(), Conflict> {
-        let rows = self.rooms.div_ceil(self.per_row);
-        if rows <= MOST_ROWS {
-            return Ok(());
+        Ok(())
+    }
+
+    fn size(&self, _cell: f64) -> Size {
+        let ([size, spacing], rows) = (self.fitted(), self.rooms.div_ceil(self.per_row));
+        let side = size * (1.0 - self.size_variation / 2.0);
+        let links = self.rooms + (rows - 1) * self.connections.min(self.per_row * 2);
+        Size {
+            axes: &["rows.rooms"],
+            scales: &["rows.per_row", "rows.spacing"],
+            points: self.rooms.into(),
+            side: f64::from(rows.max(self.per_row.min(self.rooms))) * spacing,
+            ..Size::default()
         }
-        let problem = format!(
-            "rows.rooms = {} with rows.per_row = {} makes {rows} rows, but there can be {MOST_ROWS}",
-            self.rooms, self.per_row
-        );
-        Err(Conflict::new(problem)
-            .or_set("rows.rooms", self.per_row * MOST_ROWS)
-            .or_set("rows.per_row", self.rooms.div_ceil(MOST_ROWS)))
+        .with_rooms(self.rooms.into(), [side; 2])
+        .with_corridors(f64::from(links) * (spacing * 1.1 - side), self.corridor_width)
     }
 
     fn sketch(&self, seed: Seed, _cell: i32) -> Sketch {

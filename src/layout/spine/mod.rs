@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use self::lattice::Lattice;
 use super::hubs::{Hub, Network, Room, SHORTEST_LINK, Walls};
-use super::{Draw, Layout, read};
+use super::{Draw, Layout, Size, read};
 use crate::geom::Point;
 use crate::params::{Conflict, Group, Note, parameters};
 use crate::seed::Seed;
@@ -131,6 +131,24 @@ impl Draw for Spine {
             ("spine.room_radius_min", self.room_radius_min),
             ("spine.room_radius_max", self.room_radius_max),
         )
+    }
+
+    fn size(&self, _cell: f64) -> Size {
+        let (spacing, points) = (self.fitted().spacing, f64::from(self.columns * self.rows));
+        let radius = self.room_radius_min.midpoint(self.room_radius_max).min(spacing * 0.4);
+        // A square as large as the round room.
+        let side = (radius * 1.8).max(self.corridor_width * 1.3);
+        let rooms = points * (0.3 + 0.3 * self.dead_end_rooms + self.loops).min(1.0);
+        let link = spacing - side * rooms / points;
+        Size {
+            axes: &["spine.columns", "spine.rows"],
+            scales: &["spine.spacing", "spine.corridor_width"],
+            points: points as u64,
+            side: f64::from(self.columns.max(self.rows)) * spacing,
+            ..Size::default()
+        }
+        .with_rooms(rooms, [side; 2])
+        .with_corridors(points * (1.0 + self.loops) * link, self.corridor_width)
     }
 
     fn sketch(&self, seed: Seed, _cell: i32) -> Sketch {

@@ -21,7 +21,7 @@ use self::links::LINKINGS;
 use self::place::{MARGIN, Room};
 use self::rock::{Area, Rock};
 use self::themes::Themes;
-use super::{Draw, Layout, read};
+use super::{Draw, Layout, Size, boxes, read};
 use crate::params::{self, Conflict, Group, Note, parameters};
 use crate::seed::Seed;
 use crate::sketch::{Label, Sketch, SpaceKind};
@@ -169,6 +169,14 @@ fn labels(rooms: &[Room], themes: &Themes) -> Vec<Label> {
 impl Draw for Vaults {
     fn check(&self) -> Result<(), Conflict> {
         self.prepare().map(drop)
+    }
+
+    fn size(&self, cell: f64) -> Size {
+        let map = Size::of_map(&["vaults.width", "vaults.height"], [self.width, self.height], cell);
+        let side = f64::from(self.room_size) + 2.0;
+        let rooms = boxes::that_fit(self.rooms.into(), [side; 2], map.tiles);
+        map.with_rooms(rooms, [side * cell; 2])
+            .with_corridors(boxes::corridors(rooms, side / 2.0, map.tiles) * (1.5 + self.loops) * cell, cell)
     }
 
     fn sketch(&self, seed: Seed, cell: i32) -> Sketch {

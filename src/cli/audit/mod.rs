@@ -1,0 +1,153 @@
+//! `undercroft audit`.
+
+mod tally;
+
+use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
+
+use clap::{Args, value_parser};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use self::tally::Tally;
+use super::print;
+use super::source::{Seeds, Source, parse_seeds};
+use crate::error::{Error, ErrorKind, Result};
+use crate::recipe::{LARGEST_SIZE, Recipe};
+
+/// How many faults of one dungeon are shown.
+const SHOWN: usize = 5;
+/// How many dungeons are audited between two reports.
+const BATCH: u64 = 256;
+/// Dungeons of more tiles than this are built one at a time, so that their memory does not add up.
+const BUILT_ALONE: u64 = 100_000;
+
+#[derive(Args)]
+pub(super) struct Audit {
+    #[command(flatten)]
+    seeds: Seeds,
+    /// Audit the random recipes numbered from A up to, but not, B
+    #[arg(long, value_name = "A..B", value_parser = parse_seeds, conflicts_with_all = ["seeds", "Source"])]
+    random: Option<Range<u64>>,
+    /// Draw random recipes of up to about this many tiles on all levels; a point counts as 40
+    #[arg(long, value_name = "TILES", requires = "random", default_value_t = LARGEST_SIZE)]
+    #[arg(value_parser = value_parser!(u64).range(1..=LARGEST_SIZE))]
+    max_size: u64,
+    #[command(flatten)]
+    source: Source,
+}
+
+enum Verdict {
+    Sound,
+    Refused(Error),
+    /// What is wrong, in a few words and then in detail.
+    Failed(String, Vec<String>),
+}
+
+impl Audit {
+    pub fn run(&self) -> Result<()> {
+        let given = self.source.recipe()?;
+        let recipe = |number| match self.random {
+            Some(_) => Recipe::random(number, self.max_size),
+            None => self.seeds.apply(&given, number),
+        };
+        let numbers = self.random.clone().unwrap_or(self.seeds.range());
+        let count = numbers.end - numbers.start;
+        let progress = if count > 1 { ProgressBar::new(count) } else { ProgressBar::hidden() };
+        let mut tally = Tally::default();
+        for first in numbers.clone().step_by(BATCH as usize) {
+            let batch = first..numbers.end.min(first.saturating_add(BATCH));
+            let recipes: Vec<Recipe> = batch.clone().into_par_iter().map(recipe).collect();
+            for ((number, recipe), verdict) in batch.zip(&recipes).zip(judge_all(&recipes, &progress)) {
+                tally.add(recipe, &verdict);
+                if let Some(report) = self.report(number, recipe, verdict)? {
+                    progress.suspend(|| print(report))?;
+                }
+            }
+        }
+        progress.finish_and_clear();
+        if self.random.is_some() {
+            print(&tally)?;
+        }
+        let [sound, _, failed] = tally.total();
+        print(format_args!("{sound} passed, {failed} failed"))?;
+        if failed > 0 {
+            return Err(Error::failed(format_args!("{failed} of {count} dungeons have faults")));
+        }
+        Ok(())
+    }
+
+    /// What is wrong with a recipe's dungeon and how to see it again, if anything is.
+    fn report(&self, number: u64, recipe: &Recipe, verdict: Verdict) -> Result<Option<String>> {
+        let (what, details) = match verdict {
+            Verdict::Refused(error) if self.random.is_none() => return Err(error),
+            Verdict::Sound | Verdict::Refused(_) => return Ok(None),
+            Verdict::Failed(what, details) => (what, details),
+        };
+        let mut repeat = format!("undercroft audit {}", recipe.arguments());
+        if self.random.is_some() {
+            let short = format!("--random {number}..{} --max-size {}", number + 1, self.max_size);
+            repeat = format!("undercroft audit {short}\n  which is: {repeat}");
+        }
+        Ok(Some(format!("FAIL with {what}; repeat with: {repeat}\n  {}", details.join("\n  "))))
+    }
+}
+
+fn judge_all(recipes: &[Recipe], progress: &ProgressBar) -> Vec<Verdict> {
+    let judge = |recipe: &Recipe| {
+        let verdict = judge(|| Ok(recipe.generate()?.audit()));
+        progress.inc(1);
+        verdict
+    };
+    let small: Vec<Option<Verdict>> = recipes
+        .par_iter()
+        .with_max_len(1)
+        .map(|recipe| (recipe.whole_size() <= BUILT_ALONE).then(|| judge(recipe)))
+        .collect();
+    small.into_iter().zip(recipes).map(|(verdict, recipe)| verdict.unwrap_or_else(|| judge(recipe))).collect()
+}
+
+/// A panic is one more failure, and the run goes on.
+fn judge<F: ToString>(faults: impl FnOnce() -> Result<Vec<F>>) -> Verdict {
+    match panic::catch_unwind(AssertUnwindSafe(faults)) {
+        Ok(Ok(faults)) if faults.is_empty() => Verdict::Sound,
+        Ok(Ok(faults)) => Verdict::Failed(
+            format!("{} faults", faults.len()),
+            faults.iter().take(SHOWN).map(ToString::to_string).collect(),
+        ),
+        Ok(Err(error)) if error.kind() == ErrorKind::Input => Verdict::Refused(error),
+        Ok(Err(error)) => Verdict::Failed("an error".to_owned(), vec![error.to_string()]),
+        Err(panic) => {
+            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+            Verdict::Failed("a panic".to_owned(), Vec::from_iter(text.map(String::from)))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Line {
+        #[command(flatten)]
+        audit: Audit,
+    }
+
+    #[test]
+    fn a_panic_is_reported_with_two_ways_to_repeat_it() {
+        let audit = Line::parse_from(["audit", "--random", "0..9", "--max-size", "500"]).audit;
+        let (recipe, verdict) = (Recipe::random(7, 500), judge::<String>(|| panic!("at {}", 7_u8.pow(2))));
+        let report = audit.report(7, &recipe, verdict).unwrap().unwrap();
+        assert_eq!(
+            Vec::from_iter(report.lines()),
+            [
+                "FAIL with a panic; repeat with: undercroft audit --random 7..8 --max-size 500",
+                &format!("  which is: undercroft audit {}", recipe.arguments()),
+                "  at 49",
+            ]
+        );
+    }
+}
