@@ -43,7 +43,8 @@ fn explore(
             .then(|| plan.doorway_at(sector))
             .flatten()
             .map(|doorway| contents.doors[doorway]);
-        let is_missed = player == Player::Plain && !is_drawn && door.is_some_and(|door| door.kind == DoorKind::Secret);
+        let is_missed =
+            player == Player::Plain && !is_drawn && door.is_some_and(|door| door.kind == DoorKind::Secret);
         if reached[sector] || is_missed || !(ground.is_walkable() || player == Player::Reckless) {
             continue;
         }

@@ -77,7 +77,18 @@ impl Dungeon {
 /// What the user should know of a file that is written with these options: a setting that its
 /// importer needs, or an option that its format has no use for.
 pub(crate) fn notes(path: &Path, options: &ExportOptions) -> Vec<String> {
-    let is_recipe = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    let unpicked = is_recipe && !options.levels.is_empty();
-    unpicked.then(|| "a recipe always holds every level".to_owned()).into_iter().collect()
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let (is_gltf, is_picked) = (matches!(&*extension, "glb" | "gltf"), !options.levels.is_empty());
+    let mut notes = if is_gltf { gltf::notes(options) } else { Vec::new() };
+    if is_picked {
+        notes.extend(match &*extension {
+            "toml" => Some("a recipe always holds every level"),
+            "json" => {
+                Some("JSON always holds every level, because its stairs, pits and keys refer to each other")
+            }
+            "svg" | "png" | "html" => Some("the paper map holds every level"),
+            _ => (is_gltf && options.walk_graph).then_some("the walk graph always covers every level"),
+        });
+    }
+    notes.into_iter().map(String::from).collect()
 }

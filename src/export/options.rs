@@ -96,8 +96,8 @@ impl ExportOptions {
         Self { ceilings: wanted, ..self }
     }
 
-    /// Whether glTF has furniture, clutter and torches, which it does by default. Doors, columns
-    /// and the light of the torches stay.
+    /// Whether glTF has furniture, clutter, torches and trim, which it does by default. Doors, the
+    /// columns of the floor plan and the light of the torches stay.
     #[must_use]
     pub fn props(self, wanted: bool) -> Self {
         Self { props: wanted, ..self }
@@ -116,14 +116,15 @@ impl ExportOptions {
         Self { textures: wanted, ..self }
     }
 
-    /// Whether glTF has one mesh for each level, role and material, in place of one for each room
-    /// and prop. Door leaves stay apart, so that they can open.
+    /// Whether glTF has one mesh for each level and role, with a primitive for each material, in place
+    /// of one for each room and prop. Door leaves stay apart, so that they can open.
     #[must_use]
     pub fn merge_meshes(self, wanted: bool) -> Self {
         Self { merge_meshes: wanted, ..self }
     }
 
     /// Exports only these levels, where the top one is 1. None at all means every level, as by default.
+    /// JSON and recipes always hold every level.
     #[must_use]
     pub fn levels(self, numbers: impl IntoIterator<Item = usize>) -> Self {
         Self { levels: numbers.into_iter().collect(), ..self }

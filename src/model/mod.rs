@@ -12,7 +12,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 pub(crate) use self::mesh::{Layer, Mesh, Part, Vertex};
-pub(crate) use self::shell::{ROUGHEST, Shell};
+pub(crate) use self::shell::{ROUGHEST, Shell, lift};
 #[cfg(test)]
 pub(crate) use self::tree::extrude;
 pub(crate) use self::tree::extrude_watched;

@@ -125,7 +125,8 @@ impl Search<'_> {
         let behind =
             from.lerp(to, random.unit()) - (to - from).normalize().perp() * (metres(upper.cell) * 1.7);
         let label = &upper.sketch.spaces[patch.space];
-        let is_own = label.kind != SpaceKind::Stair && !label.tags.iter().any(|tag| ["landing", "unreachable"].contains(tag));
+        let is_own = label.kind != SpaceKind::Stair
+            && !label.tags.iter().any(|tag| ["landing", "unreachable"].contains(tag));
         (is_own && upper.is_wall(ends)).then(|| (upper.tile_at(behind), label, random.below(4)))
     }
 

@@ -1,57 +1,203 @@
-//! The binary data: all vertices, then all indices, then the images. It only borrows the meshes.
+//! The binary data: the vertices of each material, then all indices, then the images. It is made
+//! from the model's meshes as it is written, and is never whole in memory.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use crate::model::Part;
+use glam::Vec3;
+use rayon::prelude::*;
 
-/// Position, normal, tangent, UV and colour.
-pub(super) const VERTEX_BYTES: usize = 52;
+use super::json::{List, Object};
+use super::materials::Used;
+use super::primitive::{Layout, Primitive};
+use crate::export::{ExportOptions, Target};
+use crate::texture::MaterialId;
 
-#[derive(Default)]
+const UNSIGNED_BYTE: u32 = 5121;
+const UNSIGNED_SHORT: u32 = 5123;
+const UNSIGNED_INT: u32 = 5125;
+const FLOAT: u32 = 5126;
+const ARRAY_BUFFER: u32 = 34962;
+const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+/// How many bytes are gathered for one write.
+const BATCH: usize = 1 << 18;
+
 pub(super) struct Buffer<'a> {
-    /// Each part, with how many vertices come before it in its primitive.
-    parts: Vec<(&'a Part, u32)>,
-    pub images: Vec<Vec<u8>>,
-    pub vertex_bytes: usize,
-    pub index_bytes: usize,
+    /// The primitives of each mesh.
+    pub meshes: Vec<Vec<Primitive<'a>>>,
+    pub materials: Vec<Used>,
+    /// A view for each material. It has one layout, because importers copy a material that is used
+    /// both with and without vertex colours. The last is for what is not drawn, if there is any.
+    views: Vec<(Option<MaterialId>, Layout)>,
+    has_textures: bool,
 }
 
+/// How far each view is filled: those of vertices, and then that of indices.
+pub(super) struct Cursors(Vec<usize>);
+
 impl<'a> Buffer<'a> {
-    /// Adds the parts of one primitive, and gives how many vertices and indices it has.
-    pub fn add(&mut self, parts: impl Iterator<Item = &'a Part>) -> (usize, usize) {
-        let (mut vertices, mut indices) = (0, 0);
-        for part in parts {
-            self.parts.push((part, vertices as u32));
-            vertices += part.vertices.len();
-            indices += part.indices.len();
+    pub fn new(meshes: Vec<Vec<Primitive<'a>>>, options: &ExportOptions) -> Self {
+        let (mut is_tinted, mut has_colliders) = (BTreeMap::<MaterialId, bool>::new(), false);
+        for primitive in meshes.iter().flatten() {
+            match primitive.material.map(|material| is_tinted.entry(material).or_default()) {
+                Some(is_tinted) => *is_tinted = *is_tinted || !primitive.is_white(),
+                None => has_colliders = true,
+            }
         }
-        self.vertex_bytes += vertices * VERTEX_BYTES;
-        self.index_bytes += indices * 4;
-        (vertices, indices)
+        let painted = |(&id, _): (&MaterialId, _)| {
+            let maps = id.get().maps().inspect(|maps| _ = options.textures.then(|| maps.jpegs()));
+            Used { id, maps }
+        };
+        let materials: Vec<Used> = is_tinted.par_iter().map(painted).collect();
+        let view = |used: &Used| {
+            let (is_mapped, leans) =
+                (options.textures && used.maps.is_some(), options.target == Target::Godot);
+            let (lightmap, colour) = (options.lightmap_uvs, is_tinted[&used.id]);
+            let (tangent, uv) = (is_mapped || leans, is_mapped || lightmap);
+            (Some(used.id), Layout { normal: true, tangent, leans, uv, lightmap, colour })
+        };
+        let views =
+            materials.iter().map(view).chain(has_colliders.then_some((None, Layout::default()))).collect();
+        Self { meshes, materials, views, has_textures: options.textures }
     }
 
-    fn unpadded(&self) -> usize {
-        self.vertex_bytes + self.index_bytes + self.images.iter().map(Vec::len).sum::<usize>()
+    fn view_of(&self, primitive: &Primitive) -> usize {
+        let found =
+            primitive.material.and_then(|id| self.materials.binary_search_by_key(&id, |used| used.id).ok());
+        found.unwrap_or(self.materials.len())
+    }
+
+    fn images(&self) -> impl Iterator<Item = &Vec<u8>> {
+        let maps = self.materials.iter().filter_map(|used| used.maps.as_ref().filter(|_| self.has_textures));
+        maps.flat_map(|maps| maps.jpegs())
+    }
+
+    pub fn first_image_view(&self) -> usize {
+        self.views.len() + 1
+    }
+
+    pub fn cursors(&self) -> Cursors {
+        Cursors(vec![0; self.views.len() + 1])
+    }
+
+    /// Gives where a primitive's vertices and indices start in their views, and moves past them.
+    fn advance(&self, Cursors(cursors): &mut Cursors, primitive: &Primitive) -> [usize; 2] {
+        let (view, indices) = (self.view_of(primitive), self.views.len());
+        let starts = [cursors[view], cursors[indices]];
+        cursors[view] += primitive.vertex_count() * self.views[view].1.stride();
+        cursors[indices] += (primitive.index_count() * primitive.index_width()).next_multiple_of(4);
+        starts
+    }
+
+    /// The length of each view.
+    fn lengths(&self) -> Vec<usize> {
+        let mut cursors = self.cursors();
+        self.meshes.iter().flatten().for_each(|primitive| _ = self.advance(&mut cursors, primitive));
+        cursors.0.into_iter().chain(self.images().map(Vec::len)).collect()
     }
 
     pub fn len(&self) -> usize {
-        self.unpadded().next_multiple_of(4)
+        self.lengths().iter().sum::<usize>().next_multiple_of(4)
+    }
+
+    pub fn views(&self) -> List {
+        let (mut list, mut offset) = (List::default(), 0);
+        for (index, length) in self.lengths().into_iter().enumerate() {
+            list.push(|view| {
+                view.put("buffer", 0).put("byteOffset", offset).put("byteLength", length);
+                match self.views.get(index) {
+                    Some((_, layout)) => view.put("byteStride", layout.stride()).put("target", ARRAY_BUFFER),
+                    None => view.maybe("target", (index == self.views.len()).then_some(ELEMENT_ARRAY_BUFFER)),
+                };
+            });
+            offset += length;
+        }
+        list
+    }
+
+    /// Fills in the entry of the next primitive, and adds its accessors.
+    pub fn describe(
+        &self,
+        primitive: &Primitive,
+        entry: &mut Object,
+        cursors: &mut Cursors,
+        accessors: &mut List,
+    ) {
+        let (view, [mut offset, index_offset]) = (self.view_of(primitive), self.advance(cursors, primitive));
+        let (mut min, mut max, count) = (Vec3::MAX, Vec3::MIN, primitive.vertex_count());
+        primitive.each_vertex(|vertex, _| (min, max) = (min.min(vertex.position), max.max(vertex.position)));
+        entry.object("attributes", |attributes| {
+            for attribute in self.views[view].1.attributes() {
+                let accessor = accessors.push(|accessor| {
+                    accessor.put("bufferView", view).put("byteOffset", offset);
+                    accessor.put("count", count).put("type", attribute.shape);
+                    match attribute.name {
+                        "COLOR_0" => accessor.put("normalized", true).put("componentType", UNSIGNED_BYTE),
+                        "POSITION" => accessor
+                            .put("min", min.to_array())
+                            .put("max", max.to_array())
+                            .put("componentType", FLOAT),
+                        _ => accessor.put("componentType", FLOAT),
+                    };
+                });
+                attributes.put(attribute.name, accessor);
+                offset += attribute.bytes;
+            }
+        });
+        let indices = accessors.push(|accessor| {
+            accessor.put("bufferView", self.views.len()).put("byteOffset", index_offset);
+            accessor.put("count", primitive.index_count()).put("type", "SCALAR");
+            accessor.put(
+                "componentType",
+                if primitive.index_width() == 2 { UNSIGNED_SHORT } else { UNSIGNED_INT },
+            );
+        });
+        entry.put("indices", indices).maybe("material", primitive.material.map(|_| view));
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        for vertex in self.parts.iter().flat_map(|(part, _)| &part.vertices) {
-            let (p, n, t, uv) = (vertex.position, vertex.normal, vertex.tangent, vertex.uv);
-            let floats = [p.x, p.y, p.z, n.x, n.y, n.z, t.x, t.y, t.z, 1.0, uv.x, uv.y];
-            out.write_all(floats.map(f32::to_le_bytes).as_flattened())?;
-            out.write_all(
-                &(vertex.colour.extend(1.0) * 255.0 + 0.5).to_array().map(|channel| channel as u8),
-            )?;
+        let mut batch = Batch { out, bytes: Vec::with_capacity(BATCH + 64), result: Ok(()) };
+        for &(material, layout) in &self.views {
+            for primitive in self.meshes.iter().flatten().filter(|primitive| primitive.material == material) {
+                primitive.each_vertex(|vertex, lightmap| layout.encode(vertex, lightmap, batch.room()));
+                batch.check()?;
+            }
         }
-        for &(part, first) in &self.parts {
-            let bytes: Vec<_> = part.indices.iter().map(|index| (first + index).to_le_bytes()).collect();
-            out.write_all(bytes.as_flattened())?;
+        for primitive in self.meshes.iter().flatten() {
+            match primitive.index_width() {
+                2 => primitive.each_index(|index| batch.room().extend((index as u16).to_le_bytes())),
+                _ => primitive.each_index(|index| batch.room().extend(index.to_le_bytes())),
+            }
+            let padding = primitive.index_count() * primitive.index_width() % 4;
+            batch.room().extend_from_slice(&[0; 2][..padding]);
+            batch.check()?;
         }
-        self.images.iter().try_for_each(|image| out.write_all(image))?;
-        out.write_all(&[0; 3][..self.len() - self.unpadded()])
+        batch.out.write_all(&batch.bytes)?;
+        self.images().try_for_each(|image| out.write_all(image))?;
+        let images: usize = self.images().map(Vec::len).sum();
+        out.write_all(&[0; 3][..images.next_multiple_of(4) - images])
+    }
+}
+
+/// Gathers small pieces into large writes, and keeps a failure until it is asked for.
+struct Batch<'a> {
+    out: &'a mut dyn Write,
+    bytes: Vec<u8>,
+    result: io::Result<()>,
+}
+
+impl Batch<'_> {
+    fn room(&mut self) -> &mut Vec<u8> {
+        if self.bytes.len() >= BATCH {
+            if self.result.is_ok() {
+                self.result = self.out.write_all(&self.bytes);
+            }
+            self.bytes.clear();
+        }
+        &mut self.bytes
+    }
+
+    fn check(&mut self) -> io::Result<()> {
+        std::mem::replace(&mut self.result, Ok(()))
     }
 }

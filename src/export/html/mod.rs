@@ -159,7 +159,8 @@ impl Guide<'_> {
 
     /// What a map's author wrote about a corridor.
     fn passage(&self, space: usize) -> Option<String> {
-        let note = self.plan.spaces[space].label.note.as_ref().filter(|_| !self.plan.spaces[space].is_room())?;
+        let note =
+            self.plan.spaces[space].label.note.as_ref().filter(|_| !self.plan.spaces[space].is_room())?;
         let rooms = self.rooms_through(space, None);
         let place = if rooms.is_empty() { String::new() } else { format!(" to {}", joined(&rooms, "and")) };
         Some(format!("<b>In a passage</b>{place}: {}", lines(note)))
@@ -171,7 +172,8 @@ impl Guide<'_> {
         let mut ends = self.rooms_through(opening.to, Some(room));
         for &stair in &self.ways.through(opening.to).stairs {
             let landings = self.plan.stair_ends(stair).map(|end| self.plan.across(end));
-            let is_down = landings[0].is_some_and(|top| self.plan.level_of(top) == self.plan.spaces[room].level);
+            let is_down =
+                landings[0].is_some_and(|top| self.plan.level_of(top) == self.plan.spaces[room].level);
             let way = if is_down { "down" } else { "up" };
             ends.push(match landings[usize::from(is_down)] {
                 Some(_) => format!("stairs {way} to {}", self.stair_end(stair, is_down)),

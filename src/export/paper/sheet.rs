@@ -65,7 +65,8 @@ impl<'a> Sheet<'a> {
 
     /// The level's own, and those of the flights that come down to it.
     pub fn sectors(&self) -> impl Iterator<Item = usize> {
-        let from_above = self.flights.iter().map(|flight| flight.stair).filter(|stair| !self.level.spaces.contains(stair));
+        let from_above =
+            self.flights.iter().map(|flight| flight.stair).filter(|stair| !self.level.spaces.contains(stair));
         self.level.spaces.clone().chain(from_above).flat_map(|space| self.plan.spaces[space].sectors.clone())
     }
 

@@ -17,14 +17,15 @@ const DOWN: u8 = b'>';
 const UP: u8 = b'<';
 const PIT: u8 = b'^';
 
-pub(super) fn write(dungeon: &Dungeon, _: &ExportOptions, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, out: &mut dyn Write) -> io::Result<()> {
     let frame = tiled::Frame::of(dungeon);
-    for (index, level) in dungeon.plan.levels.iter().enumerate() {
+    let levels = dungeon.plan.levels.iter().enumerate().filter(|&(index, _)| options.has_level(index));
+    for (written, (index, level)) in levels.enumerate() {
         let grid = match level.tiles {
             Some(_) => frame.read(&dungeon.plan, index),
             None => sampling::sample(&dungeon.plan, index)?,
         };
-        if index > 0 {
+        if written > 0 {
             writeln!(out)?;
         }
         for row in grid.cells.chunks(grid.width) {

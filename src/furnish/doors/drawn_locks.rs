@@ -13,7 +13,8 @@ const LATEST_ROOMS: usize = 4;
 /// Each such doorway with the room of its key, in an order in which they can be opened. No key is
 /// behind a secret door unless its lock is too.
 pub(super) fn keys(plan: &Plan, course: &Course, seed: Seed) -> Vec<(usize, usize)> {
-    let locked = (0..plan.doorways.len()).filter(|&doorway| plan.doorways[doorway].kind == Some(DoorKind::Locked));
+    let locked =
+        (0..plan.doorways.len()).filter(|&doorway| plan.doorways[doorway].kind == Some(DoorKind::Locked));
     if locked.clone().next().is_none() {
         return Vec::new();
     }
@@ -44,6 +45,8 @@ pub(super) fn keys(plan: &Plan, course: &Course, seed: Seed) -> Vec<(usize, usiz
             }
         }
     }
-    keys.extend(locked.filter(|&doorway| !seen[plan.doorways[doorway].sector]).map(|doorway| (doorway, latest)));
+    keys.extend(
+        locked.filter(|&doorway| !seen[plan.doorways[doorway].sector]).map(|doorway| (doorway, latest)),
+    );
     keys
 }

@@ -2,9 +2,9 @@
 
 mod drawn_locks;
 
+use super::Play;
 use super::course::Course;
 use super::zones::Zones;
-use super::Play;
 use crate::params::Note;
 use crate::plan::Plan;
 use crate::seed::{Seed, Stream};

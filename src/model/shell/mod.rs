@@ -81,7 +81,7 @@ pub(super) fn ceilings(plan: &Plan, shells: &[Shell]) -> Vec<i32> {
     ceilings
 }
 
-pub(super) fn lift(at: DVec2, height: i32) -> Vec3 {
+pub(crate) fn lift(at: DVec2, height: i32) -> Vec3 {
     Vec3::new(at.x as f32, metres(height) as f32, at.y as f32)
 }
 

@@ -1,0 +1,87 @@
+//! Makes the scene that the options ask for.
+
+use std::collections::BTreeMap;
+
+use super::scene::{Kind, Member, Node, Scene, Shape, Solid};
+use super::{engines, levels, lights, names};
+use crate::dungeon::Dungeon;
+use crate::export::ExportOptions;
+use crate::model::{Layer, Role};
+
+pub(super) fn scene<'a>(dungeon: &'a Dungeon, options: &ExportOptions) -> Scene<'a> {
+    let mut scene = Scene::of(&dungeon.model);
+    if !options.levels.is_empty() {
+        levels::pick(&mut scene, dungeon, options);
+    }
+    if let Some(most) = if options.lights { options.max_lights } else { Some(0) } {
+        lights::thin(&mut scene, &dungeon.plan, most);
+    }
+    if !options.props {
+        leave_props_out(&mut scene);
+    }
+    if !options.ceilings {
+        cut_open(&mut scene);
+    }
+    if options.merge_meshes {
+        merge(&mut scene);
+    }
+    scene.prune();
+    // Not even an empty node is left of what was cut away or merged, unless it has more to say.
+    let is_bare = |node: &Node| match node.kind {
+        Kind::Model(role) => {
+            matches!(role, Role::Trim | Role::Water | Role::Column | Role::Obstacle | Role::Prop)
+        }
+        Kind::Added(_) => true,
+    };
+    scene.retain(|_, node| node.shape.is_some() || !is_bare(node));
+    names::make_unique(scene.shapes.iter_mut().map(|shape| &mut shape.name));
+    engines::adapt(&mut scene, dungeon, options);
+    scene
+}
+
+/// The water of a pool goes with it, but lights stay.
+fn leave_props_out(scene: &mut Scene) {
+    let is_prop = |node: &Node| matches!(node.kind, Kind::Model(Role::Prop | Role::Obstacle | Role::Trim));
+    for index in 0..scene.nodes.len() {
+        let node = &scene.nodes[index];
+        if is_prop(node) || node.parent.is_some_and(|parent| is_prop(&scene.nodes[parent])) {
+            scene.nodes[index].shape = None;
+        }
+    }
+}
+
+fn cut_open(scene: &mut Scene) {
+    for member in scene.shapes.iter_mut().flat_map(|shape| &mut shape.members) {
+        let is_shell = matches!(member.solid, Solid::Space(_));
+        member.layers = if is_shell { &[Layer::Low] } else { &[Layer::Low, Layer::Cap] };
+    }
+    for index in 0..scene.nodes.len() {
+        if let Node { kind: Kind::Model(Role::Shell(_)), shape: Some(shell), ref name, .. } =
+            scene.nodes[index]
+        {
+            let caps =
+                Member { layers: &[Layer::Cap], solid: Solid::No, ..scene.shapes[shell].members[0].clone() };
+            let shape = Shape { name: format!("{name}_cap").into(), members: vec![caps], is_drawn: true };
+            scene.add_shape(index, "cap", shape);
+        }
+    }
+}
+
+/// Gives each level one mesh for each role. Door leaves keep their own, since they move.
+fn merge(scene: &mut Scene) {
+    let mut merged: BTreeMap<(usize, &'static str), Vec<Member>> = BTreeMap::new();
+    let placements = scene.placements();
+    for (node, pose) in scene.nodes.iter_mut().zip(placements) {
+        if let (Some(level), Some(role)) = (node.level, node.kind.role().filter(|&role| role != "door"))
+            && let Some(shape) = node.shape.take()
+        {
+            let members = scene.shapes[shape].members.iter().map(|member| Member { pose, ..member.clone() });
+            merged.entry((level, role)).or_default().extend(members);
+        }
+    }
+    for ((level, role), members) in merged {
+        let Some(parent) = scene.find(Role::Level(level)) else { continue };
+        let name = format!("{}_{role}", scene.nodes[parent].name).into();
+        scene.add_shape(parent, role, Shape { name, members, is_drawn: true });
+    }
+}

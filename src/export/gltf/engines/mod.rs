@@ -1,0 +1,75 @@
+//! What each target needs: its strength of light, its way to be told of collision, and its settings.
+
+mod godot;
+mod unreal;
+
+use std::f32::consts::FRAC_1_PI;
+
+use super::scene::{Scene, Shape, Solid};
+use crate::dungeon::Dungeon;
+use crate::export::{ExportOptions, Target};
+use crate::model::Mesh;
+
+/// What the importer's `intensity` is for each candela.
+pub(super) fn light_scale(target: Target) -> f32 {
+    match target {
+        Target::Generic | Target::Unreal => 1.0,
+        Target::Blender => 683.0,
+        // It takes candela for energy, of which a lamp has about 1, and light falls off more slowly.
+        Target::Godot => 0.1,
+        // URP takes the number as it is, and does not divide by π when it shades.
+        Target::Unity => FRAC_1_PI,
+    }
+}
+
+/// What the file cannot do for itself, and so the user has to.
+pub(in crate::export) fn notes(options: &ExportOptions) -> Vec<&'static str> {
+    let has_lights = options.lights && options.max_lights != Some(0);
+    match options.target {
+        Target::Generic | Target::Blender => Vec::new(),
+        Target::Godot => [
+            has_lights.then_some(
+                "Godot imports lights without shadows, so they shine through walls. Tick Shadow > Enabled on \
+                 them, or run this on the scene: \
+                 for light in find_children(\"*\", \"Light3D\"): light.shadow_enabled = true",
+            ),
+            Some("Godot uses the occluders once Project Settings > Rendering > Occlusion Culling is on"),
+        ]
+        .into_iter()
+        .flatten()
+        .collect(),
+        Target::Unity => vec![
+            "Unity makes no colliders on import. Add a Mesh Collider to each object whose name ends in \
+             _collider, and a convex one to those that end in _convex",
+        ],
+        Target::Unreal => vec![
+            "in Unreal's import dialog, import collision by mesh name and have none made for other meshes, \
+             or a hull round a room's trim will fill the room",
+        ],
+    }
+}
+
+pub(super) fn adapt(scene: &mut Scene, dungeon: &Dungeon, options: &ExportOptions) {
+    match options.target {
+        Target::Generic | Target::Blender => {}
+        Target::Godot => godot::adapt(scene, &dungeon.plan),
+        Target::Unity => mark_solids(scene, "_collider", "_convex"),
+        Target::Unreal => unreal::adapt(scene, dungeon, options),
+    }
+}
+
+/// Ends the name of each node that blocks the way in `triangles`, or in `hull` if that will do.
+fn mark_solids(scene: &mut Scene, triangles: &str, hull: &str) {
+    for node in &mut scene.nodes {
+        let ending = match node.shape.map(|shape| scene.shapes[shape].members.as_slice()) {
+            Some([only]) if only.solid == Solid::Convex => hull,
+            Some(members) if members.iter().any(|member| member.solid != Solid::No) => triangles,
+            _ => continue,
+        };
+        node.name.to_mut().push_str(ending);
+    }
+}
+
+fn collider<'a>(mesh: Mesh) -> Shape<'a> {
+    Shape { is_drawn: false, ..Shape::made(mesh, Solid::No) }
+}

@@ -1,0 +1,63 @@
+//! JSON that is written as it comes. A tree of values would take ten times the memory.
+
+use serde::Serialize;
+
+/// An array, as text.
+#[derive(Default)]
+pub(super) struct List {
+    pub text: Vec<u8>,
+    pub count: usize,
+}
+
+/// An object that is being written.
+pub(super) struct Object<'a>(&'a mut Vec<u8>);
+
+impl List {
+    /// Adds an object, and gives its index.
+    pub fn push(&mut self, fill: impl FnOnce(&mut Object)) -> usize {
+        let before = if self.text.pop().is_some() { b',' } else { b'[' };
+        self.text.push(before);
+        Object::write(&mut self.text, fill);
+        self.text.push(b']');
+        self.count += 1;
+        self.count - 1
+    }
+}
+
+impl Object<'_> {
+    pub fn write(text: &mut Vec<u8>, fill: impl FnOnce(&mut Object)) {
+        text.push(b'{');
+        fill(&mut Object(text));
+        text.push(b'}');
+    }
+
+    fn key(&mut self, key: &str) {
+        if self.0.last() != Some(&b'{') {
+            self.0.push(b',');
+        }
+        [b"\"", key.as_bytes(), b"\":"].into_iter().for_each(|bytes| self.0.extend_from_slice(bytes));
+    }
+
+    pub fn put(&mut self, key: &str, value: impl Serialize) -> &mut Self {
+        self.key(key);
+        serde_json::to_writer(&mut *self.0, &value).expect("numbers and text always go into memory");
+        self
+    }
+
+    /// glTF has no null, and Blender none for a custom property.
+    pub fn maybe(&mut self, key: &str, value: Option<impl Serialize>) -> &mut Self {
+        value.into_iter().fold(self, |object, value| object.put(key, value))
+    }
+
+    pub fn object(&mut self, key: &str, fill: impl FnOnce(&mut Object)) -> &mut Self {
+        self.key(key);
+        Self::write(self.0, fill);
+        self
+    }
+
+    pub fn list(&mut self, key: &str, list: &List) -> &mut Self {
+        self.key(key);
+        self.0.extend_from_slice(&list.text);
+        self
+    }
+}

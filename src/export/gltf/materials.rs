@@ -1,0 +1,89 @@
+//! The materials, and their images.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use glam::Vec3;
+use image::RgbImage;
+
+use super::json::List;
+use super::names;
+use crate::texture::{GLOW, Maps, MaterialId};
+use crate::theme::Colour;
+
+/// A mean is taken over every so many pixels. It is prime, so that it falls in with no pattern.
+const SAMPLE_STEP: usize = 61;
+
+/// A material of the file.
+pub(super) struct Used {
+    pub id: MaterialId,
+    pub maps: Option<Arc<Maps>>,
+}
+
+#[derive(Default)]
+pub(super) struct Lists {
+    pub materials: List,
+    pub textures: List,
+    pub images: List,
+}
+
+/// The images are the views of the buffer from `first_view` on, three to a material with maps.
+pub(super) fn lists(used: &[Used], has_textures: bool, first_view: usize) -> Lists {
+    let mut names: Vec<Cow<str>> = used.iter().map(|used| names::plain(&used.id.get().name).into()).collect();
+    names::make_unique(names.iter_mut());
+    let mut lists = Lists::default();
+    for (Used { id, maps }, name) in used.iter().zip(names) {
+        let material = id.get();
+        let (mut colour, mut roughness, mut textures) =
+            (material.colour, material.roughness, [const { None }; 3]);
+        match maps {
+            Some(_) if has_textures => {
+                textures = ["colour", "normal", "roughness"].map(|map| {
+                    let view = first_view + lists.images.count;
+                    let source = lists.images.push(|image| {
+                        image.put("name", format!("{name}_{map}")).put("mimeType", "image/jpeg");
+                        image.put("bufferView", view);
+                    });
+                    let index =
+                        lists.textures.push(|texture| _ = texture.put("sampler", 0).put("source", source));
+                    Some(serde_json::json!({"index": index}))
+                });
+            }
+            Some(maps) => {
+                colour = mean(&maps[0], |pixel| Colour(pixel).linear()).to_array();
+                roughness = mean(&maps[2], |pixel| pixel.map(|byte| f32::from(byte) / 255.0)).y;
+            }
+            None => {}
+        }
+        let [colour_map, normal_map, roughness_map] = textures;
+        lists.materials.push(|entry| {
+            entry.put("name", &name).maybe("normalTexture", normal_map);
+            entry.object("pbrMetallicRoughness", |surface| {
+                surface.put("baseColorFactor", Vec3::from(colour).extend(material.opacity).to_array());
+                surface.put("metallicFactor", 0).put("roughnessFactor", roughness);
+                surface
+                    .maybe("baseColorTexture", colour_map)
+                    .maybe("metallicRoughnessTexture", roughness_map);
+            });
+            entry.maybe("alphaMode", (material.opacity < 1.0).then_some("BLEND"));
+            if glows(*id) {
+                entry.put("emissiveFactor", material.emissive).object("extensions", |extensions| {
+                    extensions.object("KHR_materials_emissive_strength", |glow| {
+                        _ = glow.put("emissiveStrength", GLOW)
+                    });
+                });
+            }
+        });
+    }
+    lists
+}
+
+pub(super) fn glows(material: MaterialId) -> bool {
+    material.get().emissive != [0.0; 3]
+}
+
+fn mean(image: &RgbImage, value: impl Fn([u8; 3]) -> [f32; 3]) -> Vec3 {
+    let samples = image.pixels().step_by(SAMPLE_STEP).map(|pixel| Vec3::from(value(pixel.0)));
+    let (sum, count) = samples.fold((Vec3::ZERO, 0.0), |(sum, count), sample| (sum + sample, count + 1.0));
+    (sum / count).min(Vec3::ONE)
+}

@@ -1,0 +1,213 @@
+//! The nodes and meshes that go into the file. They start as those of the model, whose triangles
+//! they only borrow, and each option then changes them.
+
+use std::borrow::Cow;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use crate::model::{Layer, Mesh, Model, Part, Role};
+
+/// What is seen from inside.
+const INSIDE: &[Layer] = &[Layer::Low, Layer::High];
+
+pub(super) struct Scene<'a> {
+    /// A parent comes before its children, and the first node is the root.
+    pub nodes: Vec<Node<'a>>,
+    pub shapes: Vec<Shape<'a>>,
+}
+
+pub(super) struct Node<'a> {
+    pub name: Cow<'a, str>,
+    pub kind: Kind,
+    /// Only the root has none.
+    pub level: Option<usize>,
+    pub parent: Option<usize>,
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub shape: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// A node of the model.
+    Model(Role),
+    /// A node that only this file has, with its `role`.
+    Added(&'static str),
+}
+
+/// A mesh of the file.
+pub(super) struct Shape<'a> {
+    pub name: Cow<'a, str>,
+    /// Only a merged one has several.
+    pub members: Vec<Member<'a>>,
+    /// One that is only for collision needs nothing but positions.
+    pub is_drawn: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct Member<'a> {
+    pub mesh: Cow<'a, Mesh>,
+    pub layers: &'static [Layer],
+    pub pose: Affine3A,
+    pub solid: Solid,
+}
+
+/// How a mesh blocks the way.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Solid {
+    No,
+    /// It is the shell of this space.
+    Space(usize),
+    /// It closes the way to a level that is left out.
+    Seal,
+    /// One walks through its middle.
+    Frame,
+    /// Its convex hull will do.
+    Convex,
+}
+
+impl Kind {
+    /// What users' scripts go by.
+    pub fn role(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Added(role) => role,
+            Self::Model(Role::Root | Role::Level(_) | Role::Light(_)) => return None,
+            Self::Model(Role::Shell(_)) => "shell",
+            Self::Model(Role::Frame(_) | Role::Column | Role::Obstacle) => "obstacle",
+            Self::Model(Role::Prop | Role::Trim) => "prop",
+            Self::Model(Role::Water) => "water",
+            Self::Model(Role::Leaf { .. }) => "door",
+            Self::Model(Role::Start) => "start",
+            Self::Model(Role::Room(_)) => "room",
+            Self::Model(Role::Marker(_)) => "marker",
+        })
+    }
+}
+
+impl Solid {
+    fn of(role: Role) -> Self {
+        match role {
+            Role::Shell(space) => Self::Space(space),
+            Role::Frame(_) => Self::Frame,
+            Role::Column | Role::Obstacle | Role::Leaf { .. } => Self::Convex,
+            _ => Self::No,
+        }
+    }
+}
+
+impl<'a> Shape<'a> {
+    fn new(name: Cow<'a, str>, mesh: Cow<'a, Mesh>, solid: Solid) -> Self {
+        let members = vec![Member { mesh, layers: INSIDE, pose: Affine3A::IDENTITY, solid }];
+        Self { name, members, is_drawn: true }
+    }
+
+    /// One with a mesh that the model does not have.
+    pub fn made(mesh: Mesh, solid: Solid) -> Self {
+        Self::new(mesh.name.clone().into(), Cow::Owned(mesh), solid)
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = (&Part, &Affine3A)> {
+        self.members.iter().flat_map(|member| member.parts().map(|part| (part, &member.pose)))
+    }
+}
+
+impl Member<'_> {
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.mesh.parts.iter().filter(|part| self.layers.contains(&part.layer) && !part.indices.is_empty())
+    }
+}
+
+impl<'a> Scene<'a> {
+    pub fn of(model: &'a Model) -> Self {
+        let borrowed = |mesh: &'a Mesh| Shape::new(mesh.name.as_str().into(), Cow::Borrowed(mesh), Solid::No);
+        let mut shapes: Vec<Shape> = model.meshes.iter().map(|mesh| borrowed(mesh)).collect();
+        let mut nodes: Vec<Node> = Vec::with_capacity(model.nodes.len());
+        for node in &model.nodes {
+            if let Some(mesh) = node.mesh {
+                shapes[mesh].members[0].solid = Solid::of(node.role);
+            }
+            let level = match node.role {
+                Role::Level(level) => Some(level),
+                _ => node.parent.and_then(|parent| nodes[parent].level),
+            };
+            nodes.push(Node {
+                name: node.name.as_str().into(),
+                kind: Kind::Model(node.role),
+                level,
+                parent: node.parent,
+                translation: node.translation,
+                rotation: node.rotation,
+                shape: node.mesh,
+            });
+        }
+        Self { nodes, shapes }
+    }
+
+    /// Adds a node at the origin of its parent.
+    pub fn add(&mut self, parent: usize, name: String, kind: Kind, shape: Option<usize>) -> &mut Node<'a> {
+        let (level, parent, index) = (self.nodes[parent].level, Some(parent), self.nodes.len());
+        let (translation, rotation) = (Vec3::ZERO, Quat::IDENTITY);
+        self.nodes.push(Node { name: name.into(), kind, level, parent, translation, rotation, shape });
+        &mut self.nodes[index]
+    }
+
+    /// Adds a node with a mesh of its own, and of the same name.
+    pub fn add_shape(&mut self, parent: usize, role: &'static str, shape: Shape<'a>) -> &mut Node<'a> {
+        let name = shape.name.to_string();
+        self.shapes.push(shape);
+        self.add(parent, name, Kind::Added(role), Some(self.shapes.len() - 1))
+    }
+
+    pub fn find(&self, role: Role) -> Option<usize> {
+        self.nodes.iter().position(|node| node.kind == Kind::Model(role))
+    }
+
+    /// Each node's place in the world.
+    pub fn placements(&self) -> Vec<Affine3A> {
+        let mut placed: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            let own = Affine3A::from_rotation_translation(node.rotation, node.translation);
+            placed.push(node.parent.map_or(own, |parent| placed[parent] * own));
+        }
+        placed
+    }
+
+    /// Removes the nodes that `keep` refuses. Their children go to their parents, and stay in place.
+    pub fn retain(&mut self, keep: impl Fn(usize, &Node) -> bool) {
+        // For each node so far, the new parent of its children, and its place there if it is gone.
+        let mut homes: Vec<(Option<usize>, Option<(Vec3, Quat)>)> = Vec::with_capacity(self.nodes.len());
+        let mut kept = 0;
+        self.nodes.retain_mut(|node| {
+            let is_kept = keep(homes.len(), node);
+            let (parent, place) = node.parent.map_or((None, None), |parent| homes[parent]);
+            if let Some((translation, rotation)) = place {
+                node.translation = translation + rotation * node.translation;
+                node.rotation = rotation * node.rotation;
+            }
+            node.parent = parent;
+            homes.push(if is_kept {
+                (Some(kept), None)
+            } else {
+                (parent, Some((node.translation, node.rotation)))
+            });
+            kept += usize::from(is_kept);
+            is_kept
+        });
+    }
+
+    /// Removes the meshes that no node uses or that have no triangle, which glTF does not allow.
+    pub fn prune(&mut self) {
+        let mut is_used = vec![false; self.shapes.len()];
+        self.nodes.iter().filter_map(|node| node.shape).for_each(|shape| is_used[shape] = true);
+        let (mut places, mut kept) = (Vec::with_capacity(is_used.len()), 0);
+        self.shapes.retain(|shape| {
+            let is_kept = is_used[places.len()] && shape.parts().next().is_some();
+            places.push(is_kept.then_some(kept));
+            kept += usize::from(is_kept);
+            is_kept
+        });
+        for node in &mut self.nodes {
+            node.shape = node.shape.and_then(|shape| places[shape]);
+        }
+    }
+}
