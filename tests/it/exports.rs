@@ -57,6 +57,34 @@ fn gltf_has_roles_plain_names_and_lights_for_its_target() {
 }
 
 #[test]
+fn a_choice_of_levels_is_followed_told_of_or_refused() {
+    let (folder, source) = (Folder::new(), "export --layout rooms --set levels.count=3");
+    folder.succeeds(&format!("{source} -o all.txt"));
+    let outcome = folder.run(&format!("{source} --levels 3,1-1 -o a.txt -o a.json"));
+    assert!(outcome.code == 0 && outcome.messages.contains("note: JSON always holds every level"));
+    let text = |name: &str| String::from_utf8(folder.read(name)).unwrap();
+    assert_eq!(text("a.txt"), text("all.txt").split("\n\n").step_by(2).collect::<Vec<_>>().join("\n\n"));
+    folder.fails(
+        &format!("{source} --levels 2-4 -o b.glb"),
+        2,
+        "no level 4 to export: the dungeon has levels 1 to 3",
+    );
+    for levels in ["0", "3-2", "two", "1,,2", "999999999999"] {
+        folder.fails(&format!("{source} --levels {levels} -o b.glb"), 2, "such as 2 or 1,3-5");
+    }
+    assert!(!folder.path("b.glb").exists());
+}
+
+#[test]
+fn godot_users_are_told_of_shadows_if_there_are_lights() {
+    let folder = Folder::new();
+    for (flags, is_told) in [("-o a.glb", true), ("-o a.glb --no-lights", false), ("-o a.svg", false)] {
+        let outcome = folder.run(&format!("export --layout rectangle --target godot {flags}"));
+        assert_eq!((outcome.code, outcome.messages.contains("shadow_enabled")), (0, is_told), "{flags}");
+    }
+}
+
+#[test]
 fn json_ids_are_unique_and_every_exit_leads_back() {
     let folder = Folder::new();
     folder.succeeds("export --set spine.loops=0.3 -o a.json");

@@ -10,6 +10,8 @@ use crate::plan::Plan;
 
 /// How much nearer to each other the lights of each round may be.
 const SHRINK: f32 = 0.85;
+/// How much nearer the light of a room may be to one in another space, which walls mostly hide.
+const BEHIND_WALLS: f32 = 0.3;
 /// No two lights are nearer than this, in metres.
 const NEAREST: f32 = 0.01;
 
@@ -70,7 +72,7 @@ fn spread(candidates: &[Candidate], most: usize) -> Vec<&Candidate> {
     let (min, max) = candidates
         .iter()
         .fold((Vec2::MAX, Vec2::MIN), |(min, max), light| (min.min(light.at), max.max(light.at)));
-    let (mut apart, mut taken) = (min.distance(max) * 2.0 + 1.0, Vec::<&Candidate>::new());
+    let (mut apart, mut taken) = (min.distance(max) / BEHIND_WALLS + 1.0, Vec::<&Candidate>::new());
     let mut waiting: Vec<&Candidate> = candidates.iter().collect();
     while taken.len() < most && apart > NEAREST {
         let cell =
@@ -78,9 +80,8 @@ fn spread(candidates: &[Candidate], most: usize) -> Vec<&Candidate> {
         let mut grid: HashMap<_, Vec<&Candidate>> = HashMap::new();
         taken.iter().for_each(|&light| grid.entry(cell(light, IVec2::ZERO)).or_default().push(light));
         waiting.retain(|&light| {
-            // Light from another space is mostly stopped by walls, so a dark room comes first.
             let crowds = |other: &&Candidate| {
-                let share = if light.is_in_room && other.space != light.space { 0.3 } else { 1.0 };
+                let share = if light.is_in_room && other.space != light.space { BEHIND_WALLS } else { 1.0 };
                 other.at.distance(light.at) < apart * share
             };
             let around = (0..9).map(|index| IVec2::new(index % 3, index / 3) - 1);

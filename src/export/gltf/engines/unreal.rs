@@ -91,7 +91,7 @@ fn behind(plan: &Plan, edge: usize) -> Vec<DVec2> {
         None => [mitre(way(plan.previous_wall(edge)), along), mitre(along, way(plan.next_wall(edge)))],
         Some(_) => [0.0; 2],
     };
-    let depth = (ROCK / 2.0).min(0.9 * a.distance(b) / (first + last));
+    let depth = (ROCK / 2.0).min(0.9 * a.distance(b) / (first + last).max(1e-6));
     let back = -along.perp() * depth;
     vec![b, a, a + back + along * first * depth, b + back - along * last * depth]
 }

@@ -143,7 +143,8 @@ fn unreal_gets_convex_pieces_that_carry_the_floor_and_leave_the_way_free() {
             let [behind, before] = [-0.01, 0.01].map(|by| a.midpoint(b) + (b - a).normalize().perp() * by);
             let height = plan.sectors[plan.sector_of(wall)].floor + 2100;
             let [behind, before] = [behind, before].map(|at| is_solid(lift(at, height)));
-            assert!(behind && (!before || merge), "{a}");
+            // Only when merged does each prop along a wall have a piece of its own.
+            assert!(behind && (merge || !before), "{a}");
         }
     }
 }
