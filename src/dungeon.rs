@@ -112,7 +112,18 @@ impl Dungeon {
     }
 
     pub(crate) fn notes(&self) -> impl Iterator<Item = &Note> {
-        self.plan.notes.iter().chain(&self.contents.notes)
+        let is_asked = |note: &&Note| self.recipe.why_drawn(note.param).is_none();
+        self.plan.notes.iter().chain(self.contents.notes.iter().filter(is_asked))
+    }
+
+    /// The title of the map that it was drawn from, if that has one.
+    pub(crate) fn title(&self) -> Option<String> {
+        self.recipe.levels().find_map(|level| self.recipe.map(level)?.title.clone())
+    }
+
+    /// What that map tells of the whole dungeon.
+    pub(crate) fn story(&self) -> Option<String> {
+        self.recipe.levels().find_map(|level| self.recipe.map(level)?.story.clone())
     }
 }
 

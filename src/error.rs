@@ -57,3 +57,9 @@ pub(crate) fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>)
         (whole.min(strsim::damerau_levenshtein(&last(&typed), &last(name)) + 2), whole)
     })
 }
+
+/// Whether `typed` looks like a misspelling of `key`.
+pub(crate) fn is_slip(typed: &str, key: &str) -> bool {
+    let most = key.len().div_ceil(4).min(key.len() - 1);
+    typed != key && typed.len() <= key.len() + most && strsim::damerau_levenshtein(typed, key) <= most
+}

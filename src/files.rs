@@ -1,16 +1,16 @@
 //! Reading files as people save them, and writing files whole or not at all.
 
+pub(crate) mod kinds;
 pub(crate) mod write;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use toml::de::DeTable;
+
 pub(crate) use self::write::write_whole;
 use crate::error::{Error, Result};
-
-/// The most bytes that a recipe or a room shape may have.
-pub(crate) const LARGEST_TEXT: u64 = 16 << 20;
 
 pub(crate) fn cannot_read(path: &Path, cause: &io::Error) -> Error {
     Error::input(format_args!("cannot be read: {cause}")).in_file(path)
@@ -25,23 +25,60 @@ pub(crate) fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
         let limit = most_bytes >> 20;
         return Err(Error::input(format_args!("is larger than the limit of {limit} MiB")).in_file(path));
     }
-    decode(&bytes).map_err(|error| error.in_file(path))
+    decode(bytes).map_err(|error| error.in_file(path))
 }
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and makes every line end a line feed.
-fn decode(bytes: &[u8]) -> Result<String> {
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
+fn decode(bytes: Vec<u8>) -> Result<String> {
+    if let Some(kind) = kinds::of_bytes(&bytes) {
+        return Err(Error::input(format_args!("is {kind}, not text")));
+    }
+    let wide = |unit: fn([u8; 2]) -> u16| {
         let (pairs, rest) = bytes.as_chunks();
         let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok().filter(|_| rest.is_empty())
+        if rest.is_empty() { Ok(String::from_utf16(&units).ok()) } else { Err(()) }
     };
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => wide(bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => wide(bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec()).ok(),
+    let text = match bytes[..] {
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => wide(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => wide(u16::from_be_bytes),
+        _ => match String::from_utf8(bytes) {
+            Err(broken) if broken.utf8_error().error_len().is_none() => Err(()),
+            text => Ok(text.ok()),
+        },
     };
-    let text = text.ok_or_else(|| Error::input("is not text in UTF-8 or UTF-16; save it as UTF-8"))?;
-    Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n"))
+    let text = text.map_err(|()| Error::input("was cut short in the middle of a character"))?;
+    let text = text.filter(|text| !text.contains('\0'));
+    text.map(plain).ok_or_else(|| Error::input("is not text in UTF-8 or UTF-16; save it as UTF-8"))
+}
+
+/// Without a byte-order mark, and with a line feed for every line end.
+pub(crate) fn plain(text: String) -> String {
+    if !text.starts_with('\u{FEFF}') && !text.contains('\r') {
+        return text;
+    }
+    text.trim_start_matches('\u{FEFF}').replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// TOML in which `True` and `FALSE` are in lower case, as it wants them.
+pub(crate) fn lower_switches(text: &str) -> String {
+    let mut lowered = text.to_owned();
+    for span in DeTable::parse_recoverable(text).1.iter().filter_map(|broken| broken.span()) {
+        let is_switch =
+            |word: &&mut str| ["true", "false"].iter().any(|known| word.eq_ignore_ascii_case(known));
+        lowered.get_mut(span).filter(is_switch).into_iter().for_each(str::make_ascii_lowercase);
+    }
+    lowered
+}
+
+pub(crate) fn broken_toml(text: &str, broken: &toml::de::Error) -> Error {
+    let is_at_end = broken.span().is_some_and(|span| span.end >= text.len()) && !text.ends_with('\n');
+    let cut = if is_at_end { "; it may have been cut short" } else { "" };
+    Error::input(format_args!("this is not valid TOML: {}{cut}", broken.message()))
+}
+
+pub(crate) fn broken_json(broken: &serde_json::Error) -> Error {
+    let what = if broken.is_eof() { "is JSON that was cut short" } else { "is not valid JSON" };
+    Error::input(format_args!("{what}: {broken}"))
 }
 
 /// The line of `text`, counted from 1, that holds the byte at `offset`.
@@ -59,8 +96,8 @@ mod tests {
         let little: Vec<u8> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let big: Vec<u8> = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
         for bytes in [saved.as_bytes(), &little, &big, &little[2..], &big[2..]] {
-            assert_eq!(decode(bytes).unwrap(), "seed = \"Å\"\n");
+            assert_eq!(decode(bytes.to_vec()).unwrap(), "seed = \"Å\"\n");
         }
-        assert!(decode(b"seed = \"\xC5\"").is_err());
+        assert!(decode(b"seed = \"\xC5\"".to_vec()).is_err());
     }
 }

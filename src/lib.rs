@@ -38,6 +38,8 @@ mod layout;
 
 mod stack;
 
+mod import;
+
 mod plan;
 
 mod walk;

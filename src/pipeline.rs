@@ -67,6 +67,7 @@ impl PartialEq for Drawing {
     fn eq(&self, other: &Self) -> bool {
         (self.layout, &self.values, self.seed, self.cell)
             == (other.layout, &other.values, other.seed, other.cell)
+            && self.draw.surroundings() == other.draw.surroundings()
     }
 }
 

@@ -11,7 +11,7 @@ use crate::recipe::{LAYOUT, Recipe};
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Which dungeon")]
 pub(super) struct Source {
-    /// A recipe, or a .glb, .gltf or .json that Undercroft wrote
+    /// A recipe, a map (Watabou, donjon or text), or a .glb, .gltf or .json that Undercroft wrote
     pub file: Option<PathBuf>,
     /// Start from a shipped recipe
     #[arg(long, value_name = "NAME", conflicts_with = "file", long_help = preset_help())]

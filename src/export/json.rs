@@ -38,6 +38,8 @@ pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, out: &mut dyn Wr
         "format": "undercroft-dungeon",
         "version": 1,
         "recipe": dungeon.recipe.table(),
+        "title": dungeon.title(),
+        "story": dungeon.story(),
         "start": {"room": plan.spaces[plan.entrance].id(), "at": point(contents.start.at), "facing": point(contents.facing)},
         "exit": {"room": space_id(plan, contents.exit.sector), "at": point(contents.exit.at)},
         "levels": (0..plan.levels.len()).map(level).collect::<Value>(),

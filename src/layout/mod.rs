@@ -23,7 +23,7 @@ use crate::seed::Seed;
 use crate::sketch::Sketch;
 use crate::tiles::TileMap;
 
-/// Every layout. The first is the default.
+/// Every layout that needs no file. The first is the default.
 pub(crate) const LAYOUTS: &[Layout] = &[
     spine::LAYOUT,
     vaults::LAYOUT,
@@ -59,6 +59,11 @@ pub(crate) trait Draw: Send + Sync {
 
     /// How large it will be with tiles `cell` metres wide, so that too large a one is refused at once.
     fn size(&self, cell: f64) -> Size;
+
+    /// Whatever it reads besides its own parameters, so that it is drawn again when that changes.
+    fn surroundings(&self) -> Vec<i64> {
+        Vec::new()
+    }
 
     /// `cell` is the width of a tile in millimetres.
     fn sketch(&self, seed: Seed, cell: i32) -> Sketch;

@@ -11,7 +11,7 @@ use crate::furnish::{Contents, Make, PropKind};
 use crate::geom::{self, Point, angle_of, metres, mm};
 use crate::plan::{Plan, door_id};
 use crate::progress::Progress;
-use crate::sketch::{COLUMN_RADIUS, DoorKind, Ground};
+use crate::sketch::{DoorKind, Ground};
 use crate::texture::{MaterialId, Surface};
 use crate::theme::ThemeId;
 
@@ -156,7 +156,7 @@ impl Builder<'_> {
                     columns += 1;
                     let node = Node::new(format!("{id}_column_{columns}"), Role::Column, parent);
                     let foot = lift(geom::centroid(plan.outline(sector)), floor);
-                    let size = [self.model.ceilings[sector] - floor, mm(COLUMN_RADIUS)];
+                    let size = [self.model.ceilings[sector] - floor, mm(plan.column_radius(sector))];
                     self.place(
                         Shared::Pillar(Make::of(furnished.theme).pillar(), stone, size),
                         node.at(foot),

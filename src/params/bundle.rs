@@ -1,9 +1,11 @@
 //! A text file of the user's and the images that it names, read once so that a recipe can carry them.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Read;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::{fmt, io};
@@ -14,8 +16,8 @@ use serde::{Serialize, Serializer};
 use super::Place;
 use crate::error::{Error, Result};
 use crate::files;
+use crate::limits::LARGEST_INPUT;
 
-const LARGEST_TEXT: u64 = 1 << 20;
 /// The most bytes that the images of one file have together.
 const LARGEST_IMAGES: u64 = 64 << 20;
 
@@ -81,18 +83,35 @@ impl fmt::Debug for ImageFile {
     }
 }
 
+/// What a [`Reader`] made of a text. It follows from the text, so all are equal.
+#[derive(Clone, Debug, Default)]
+struct Kept(Option<Arc<dyn Any + Send + Sync>>);
+
+impl PartialEq for Kept {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+// It is never changed, so a panic cannot leave it broken.
+impl UnwindSafe for Kept {}
+impl RefUnwindSafe for Kept {}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Bundle {
     /// As the user gave it. Empty for no file.
     pub path: String,
     pub text: String,
     /// By the names that the text gives them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub images: BTreeMap<String, ImageFile>,
     #[serde(skip)]
     pub place: Place,
     /// Whether images may still be fetched from the disk. One that a recipe embeds has them all.
     #[serde(skip)]
     is_open: bool,
+    #[serde(skip)]
+    kept: Kept,
 }
 
 impl Bundle {
@@ -105,10 +124,25 @@ impl Bundle {
         if self.path.is_empty() {
             return Ok(Self::default());
         }
-        let text = files::read_text(&self.place.0, LARGEST_TEXT)?;
+        let text = files::read_text(&self.place.0, LARGEST_INPUT)?;
         let mut fresh = Self { text, images: BTreeMap::new(), is_open: true, ..self.clone() };
         reader(&mut fresh)?;
         Ok(Self { is_open: false, ..fresh })
+    }
+
+    /// A file without images, whose text has been read already.
+    pub fn opened(path: &Path, text: String, reader: Reader) -> Result<Self> {
+        Self::embedded(path.to_string_lossy().into_owned(), text, BTreeMap::new())
+            .checked(Path::new(""), reader)
+    }
+
+    /// Holds on to what its text means, so that it is read only once.
+    pub fn keep(&mut self, meaning: impl Any + Send + Sync) {
+        self.kept = Kept(Some(Arc::new(meaning)));
+    }
+
+    pub fn kept<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
+        self.kept.0.clone()?.downcast().ok()
     }
 
     /// One that is still to be [checked](Self::checked).

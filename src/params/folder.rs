@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::files;
+use crate::limits::LARGEST_INPUT;
 
 /// Where on the disk a value came from; empty if from nowhere. It is no part of the value, so all
 /// places are equal.
@@ -55,13 +56,13 @@ impl Folder {
             let entry = entry.map_err(|cause| files::cannot_read(&place, &cause))?;
             let (file, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
             if name.to_lowercase().ends_with(".txt") && !name.starts_with('.') && file.is_file() {
-                let text = files::read_text(&file, files::LARGEST_TEXT)?;
+                let text = files::read_text(&file, LARGEST_INPUT)?;
                 bytes += text.len() as u64;
                 folder.files.insert(name, text);
             }
             // Half, so that a recipe which embeds the folder can still be read.
-            if bytes > files::LARGEST_TEXT / 2 {
-                let limit = files::LARGEST_TEXT >> 21;
+            if bytes > LARGEST_INPUT / 2 {
+                let limit = LARGEST_INPUT >> 21;
                 return Err(Error::input(format_args!("holds more than {limit} MiB of text")).in_file(&place));
             }
         }

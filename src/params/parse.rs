@@ -48,12 +48,14 @@ impl Param {
                 "false" | "no" | "off" | "0" => Some(Value::Switch(false)),
                 _ => None,
             },
-            (Kind::Choice(choices), Value::Text(text)) => choose(choices, text).map(Value::Text),
+            (Kind::Choice(choices), _) => {
+                value.word().and_then(|word| choose(choices, &word)).map(Value::Text)
+            }
             (Kind::Choices(choices), _) => list
                 .filter(|items: &Vec<String>| !items.is_empty())
                 .and_then(|items| items.iter().map(|item| choose(choices, item)).collect())
                 .map(Value::List),
-            (Kind::Text, Value::Text(_) | Value::Whole(_)) => Some(Value::Text(value.to_string())),
+            (Kind::Text, _) => value.word().map(Value::Text),
             (Kind::List, _) => list.map(Value::List),
             (Kind::Folder, Value::Text(path)) => {
                 Some(Value::Folder(Folder::read(path, base).map_err(|error| error.at(self.name))?))

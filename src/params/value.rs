@@ -25,6 +25,17 @@ impl Value {
             _ => None,
         }
     }
+
+    /// Text, or the digits of a whole number, even one that is written as `3.0`.
+    pub fn word(&self) -> Option<String> {
+        // A larger one has lost some of its digits.
+        const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+        match *self {
+            Self::Text(_) | Self::Whole(_) => Some(self.to_string()),
+            Self::Real(real) if real.fract() == 0.0 && real.abs() < EXACT => Some((real as i64).to_string()),
+            _ => None,
+        }
+    }
 }
 
 /// As `--set` takes it.

@@ -1,9 +1,11 @@
 //! The user's document: a seed, a layout and the parameters.
 
+mod carrier;
 #[cfg(any(test, feature = "viewer"))]
 mod files;
 mod limits;
 mod load;
+mod map;
 mod presets;
 mod random;
 mod read;
@@ -18,6 +20,7 @@ pub(crate) use self::random::LARGEST_SIZE;
 pub(crate) use self::random::any_value;
 use crate::error::{Error, Result, nearest};
 use crate::furnish::{Look, Play};
+use crate::import;
 use crate::layout::{self, LAYOUTS, Layout, Tiling};
 use crate::limits::MOST_LEVELS;
 use crate::model::Shell;
@@ -29,10 +32,16 @@ const FORMAT: &str = "undercroft-recipe";
 const VERSION: i64 = 1;
 const DEFAULT_SEED: &str = "undercroft";
 
+const LAYOUT_CHOICES: [&str; layout::NAMES.len() + 1] = {
+    let mut choices = [import::LAYOUT.name; layout::NAMES.len() + 1];
+    choices.split_at_mut(layout::NAMES.len()).0.copy_from_slice(&layout::NAMES);
+    choices
+};
+
 /// The layout is chosen like any parameter, but belongs to no group.
 pub(crate) const LAYOUT: Param = Param {
     name: "layout",
-    kind: Kind::Choice(&layout::NAMES),
+    kind: Kind::Choice(&LAYOUT_CHOICES),
     default: || Value::Text(layout::NAMES[0].to_owned()),
     doc: "The kind of dungeon.",
 };
@@ -61,9 +70,14 @@ impl Default for Recipe {
     }
 }
 
+/// Those that generate a dungeon, and then the one that imports a map.
+pub(crate) fn all_layouts() -> impl Iterator<Item = &'static Layout> {
+    LAYOUTS.iter().chain([&import::LAYOUT])
+}
+
 /// Every parameter of every layout, the choice of layout aside.
 pub(crate) fn all_params() -> impl Iterator<Item = &'static Param> {
-    LAYOUTS.iter().map(|layout| layout.params).chain([Tiling::PARAMS]).chain(SHARED).flatten()
+    all_layouts().map(|layout| layout.params).chain([Tiling::PARAMS]).chain(SHARED).flatten()
 }
 
 /// The parameters that have an effect with `layout`.
@@ -196,7 +210,7 @@ impl Recipe {
 
     pub(crate) fn layout(&self, scope: Scope) -> &'static Layout {
         let name = self.get(scope, &LAYOUT).to_string();
-        LAYOUTS.iter().find(|layout| layout.name == name).unwrap_or(&LAYOUTS[0])
+        all_layouts().find(|layout| layout.name == name).unwrap_or(&LAYOUTS[0])
     }
 
     /// Why a parameter has no effect on this dungeon, if it has none.
@@ -212,7 +226,11 @@ impl Recipe {
             .flat_map(|level| params_of(self.layout(level)))
             .chain([&LAYOUT])
             .any(|used| used.name == param.name);
-        (!is_used).then(|| format!("the layout is {}", self.layout(scope).name))
+        if is_used {
+            self.why_drawn(param.name)
+        } else {
+            Some(format!("the layout is {}", self.layout(scope).name))
+        }
     }
 
     /// Lets a level follow the others again.

@@ -1,14 +1,14 @@
 //! Reads a recipe from TOML, and names the line of any mistake.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
-use super::{FORMAT, Recipe, VERSION, find};
-use crate::error::{Error, Result};
-use crate::files::line_at;
-use crate::layout::LAYOUTS;
+use super::write::{FIRST_LINE, LAST_LINE};
+use super::{FORMAT, Recipe, VERSION, all_layouts, all_params, find};
+use crate::error::{Error, Result, nearest};
+use crate::files::{self, kinds, line_at};
 use crate::params::{Bundle, Folder, ImageFile, Value};
 
 /// A key with the names of the tables around it, where it is in the text, and its value.
@@ -20,7 +20,7 @@ pub(super) type Mistake = (Option<usize>, Error);
 impl Recipe {
     /// Reads a recipe from its text. A value that is left out has its default.
     pub fn from_toml(text: &str) -> Result<Self> {
-        Self::read(text, Path::new("")).map_err(|(line, error)| match line {
+        Self::read(&files::plain(text.to_owned()), Path::new("")).map_err(|(line, error)| match line {
             Some(line) => error.at(format_args!("line {line}")),
             None => error,
         })
@@ -28,9 +28,22 @@ impl Recipe {
 
     /// Paths in the text are relative to `base`.
     pub(super) fn read(text: &str, base: &Path) -> Result<Self, Mistake> {
+        if is_cut_short(text) {
+            let problem = format!("was cut short: a saved recipe ends with the line {LAST_LINE:?}");
+            return Err((None, Error::input(problem)));
+        }
+        let text = &files::lower_switches(text);
+        Self::read_whole(text, base).map_err(|mistake| match kinds::of_text(text) {
+            Some(kind) if kind != kinds::RECIPE => {
+                (None, Error::input(format_args!("is not a recipe, but {kind}")))
+            }
+            _ => mistake,
+        })
+    }
+
+    fn read_whole(text: &str, base: &Path) -> Result<Self, Mistake> {
         let table = DeTable::parse(text).map_err(|broken| {
-            let error = Error::input(format_args!("this is not valid TOML: {}", broken.message()));
-            (broken.span().map(|span| line_at(text, span.start)), error)
+            (broken.span().map(|span| line_at(text, span.start)), files::broken_toml(text, &broken))
         })?;
         let mut entries = Vec::new();
         flatten(table.get_ref(), "", &mut entries);
@@ -52,10 +65,19 @@ impl Recipe {
     }
 
     fn take(&mut self, name: &str, given: &DeValue, base: &Path) -> Result<()> {
+        if given.as_table().is_some_and(DeTable::is_empty) && find(name).is_err() {
+            return check_group(name);
+        }
         let value = convert(given).ok_or_else(|| {
             let allowed =
                 find(name).map_or_else(|_| "text or a number".to_owned(), |(_, param)| param.allowed());
-            Error::input(format_args!("{name} cannot be this {}; it must be {allowed}", given.type_str()))
+            let keys =
+                given.as_table().map(|table| Vec::from_iter(table.keys().map(|key| key.get_ref().as_ref())));
+            let keys = keys.map_or(String::new(), |keys| format!(" of {:.80}", keys.join(", ")));
+            Error::input(format_args!(
+                "{name} cannot be this {}{keys}; it must be {allowed}",
+                given.type_str()
+            ))
         })?;
         match (name, &value) {
             ("format", Value::Text(format)) if format.eq_ignore_ascii_case(FORMAT) => Ok(()),
@@ -63,11 +85,11 @@ impl Recipe {
                 Err(Error::input(format_args!("the format is \"{value}\", but a recipe's is \"{FORMAT}\"")))
             }
             ("version", _) => check_version("the recipe's version", &value, VERSION),
-            ("seed", Value::Text(_) | Value::Whole(_)) => {
-                self.set_seed(value);
+            ("seed", _) => {
+                let refusal = || Error::input("the seed must be text in quotes, or a whole number");
+                self.set_seed(value.word().ok_or_else(refusal)?);
                 Ok(())
             }
-            ("seed", _) => Err(Error::input("the seed must be text in quotes, or a whole number")),
             _ => match name.strip_prefix("revisions.") {
                 Some(part) => check_revision(part, &value),
                 None => self.accept(name, value, base),
@@ -80,17 +102,27 @@ fn flatten<'a>(table: &'a DeTable<'a>, prefix: &str, entries: &mut Vec<Entry<'a>
     for (key, value) in table {
         let name = format!("{prefix}{}", key.get_ref().to_lowercase());
         match value.get_ref() {
-            DeValue::Table(inner) if find(&name).is_err() => flatten(inner, &format!("{name}."), entries),
+            DeValue::Table(inner) if !inner.is_empty() && find(&name).is_err() => {
+                flatten(inner, &format!("{name}."), entries);
+            }
             other => entries.push((name, key.span().start, other)),
         }
     }
 }
 
+/// A table with nothing in it sets nothing, but its name may still be a mistake.
+fn check_group(name: &str) -> Result<()> {
+    let groups =
+        || all_params().filter_map(|param| Some(param.name.split_once('.')?.0)).chain(["revisions", "level"]);
+    let last = name.rsplit('.').next().unwrap_or_default();
+    if groups().any(|group| group == last) || find(&format!("{name}.layout")).is_ok() {
+        return Ok(());
+    }
+    let guess = nearest(last, groups()).unwrap_or_default();
+    Err(Error::input(format_args!("there is no group {name:?}; the nearest is {guess}")))
+}
+
 fn convert(value: &DeValue) -> Option<Value> {
-    let text = |value: &DeValue| match convert(value)? {
-        value @ (Value::Text(_) | Value::Whole(_)) => Some(value.to_string()),
-        _ => None,
-    };
     Some(match value {
         DeValue::String(text) => Value::Text(text.to_string()),
         // A seed may be a u64, which is too large for TOML's own integers.
@@ -99,29 +131,52 @@ fn convert(value: &DeValue) -> Option<Value> {
         DeValue::Float(real) => Value::Real(real.as_str().parse().ok()?),
         DeValue::Boolean(on) => Value::Switch(*on),
         DeValue::Array(items) => {
-            Value::List(items.iter().map(|item| text(item.get_ref())).collect::<Option<_>>()?)
+            Value::List(items.iter().map(|item| convert(item.get_ref())?.word()).collect::<Option<_>>()?)
         }
-        DeValue::Table(folder) if folder.len() == 2 => {
-            let files = folder.get("files")?.get_ref().as_table()?.iter();
-            let files =
-                files.map(|(name, content)| Some((name.get_ref().to_string(), text(content.get_ref())?)));
-            let files: BTreeMap<_, _> = files.collect::<Option<_>>()?;
-            Value::Folder(Folder { path: text(folder.get("path")?.get_ref())?, files, ..Folder::default() })
-        }
-        DeValue::Table(bundle) if bundle.len() == 3 => {
-            let images = bundle.get("images")?.get_ref().as_table()?.iter();
-            let images = images.map(|(name, uri)| {
-                Some((name.get_ref().to_string(), ImageFile::from_uri(uri.get_ref().as_str()?)?))
-            });
-            let [path, content] = ["path", "text"].map(|key| text(bundle.get(key)?.get_ref()));
-            Value::File(Bundle::embedded(path?, content?, images.collect::<Option<_>>()?))
-        }
+        DeValue::Table(table) => embedded(table)?,
         _ => return None,
     })
 }
 
+/// A folder or a file that the recipe holds.
+fn embedded(table: &DeTable) -> Option<Value> {
+    let get = |name: &str| {
+        table
+            .iter()
+            .find(|(key, _)| key.get_ref().eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.get_ref())
+    };
+    let text = |value: &DeValue| value.as_str().map(|text| files::plain(text.to_owned()));
+    let named = |name| -> Option<Vec<(String, String)>> {
+        let entries = get(name)?.as_table()?.iter();
+        entries.map(|(name, value)| Some((name.get_ref().to_string(), text(value.get_ref())?))).collect()
+    };
+    let path = text(get("path")?)?;
+    let images = match (table.len(), named("files")) {
+        (2, Some(files)) => {
+            return Some(Value::Folder(Folder {
+                path,
+                files: files.into_iter().collect(),
+                ..Folder::default()
+            }));
+        }
+        (2, None) => Vec::new(),
+        (3, _) => named("images")?,
+        _ => return None,
+    };
+    let images = images.into_iter().map(|(name, uri)| Some((name, ImageFile::from_uri(&uri)?)));
+    Some(Value::File(Bundle::embedded(path, text(get("text")?)?, images.collect::<Option<_>>()?)))
+}
+
+/// Whether it starts as a saved recipe does, and lacks that one's last line.
+fn is_cut_short(text: &str) -> bool {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let Some(first) = lines.next() else { return false };
+    first.eq_ignore_ascii_case(FIRST_LINE) && !lines.any(|line| line.eq_ignore_ascii_case(LAST_LINE))
+}
+
 fn check_revision(part: &str, value: &Value) -> Result<()> {
-    let known = LAYOUTS.iter().flat_map(|layout| layout.revisions).find(|(name, _)| *name == part);
+    let known = all_layouts().flat_map(|layout| layout.revisions).find(|(name, _)| *name == part);
     let (_, newest) = known.ok_or_else(|| {
         Error::input(format_args!("this Undercroft has no {part:?}; the recipe may be from a newer one"))
     })?;
@@ -129,9 +184,9 @@ fn check_revision(part: &str, value: &Value) -> Result<()> {
 }
 
 pub(super) fn check_version(what: &str, value: &Value, newest: i64) -> Result<()> {
-    match value.to_string().parse::<i64>() {
-        Ok(version) if (1..=newest).contains(&version) => Ok(()),
-        Ok(version) if version > newest => Err(Error::input(format_args!(
+    match value.to_string().parse().ok().and_then(|number| Value::Real(number).word()?.parse::<i64>().ok()) {
+        Some(version) if (1..=newest).contains(&version) => Ok(()),
+        Some(version) if version > newest => Err(Error::input(format_args!(
             "{what} is {version}, which is from a newer Undercroft; this one reads up to {newest}"
         ))),
         _ => Err(Error::input(format_args!(

@@ -5,6 +5,12 @@ use toml::{Table, toml};
 use super::{FORMAT, LAYOUT, Recipe, VERSION, all_params, params_of};
 use crate::params::{Scope, Value};
 
+/// The lines around a saved recipe. The first without the last shows that a file was cut short.
+/// They are comments, so a recipe that is typed, or rewritten by a program, needs neither.
+pub(super) const FIRST_LINE: &str =
+    "# A recipe that Undercroft saved. Keep its last line, which shows that it is whole.";
+pub(super) const LAST_LINE: &str = "# The end of the recipe.";
+
 fn full_name(scope: Scope, name: &str) -> String {
     scope.map_or_else(|| name.to_owned(), |level| format!("level.{level}.{name}"))
 }
@@ -34,7 +40,7 @@ fn quoted(word: &str) -> String {
 impl Recipe {
     /// The recipe as a file. It holds every value in use, so a changed default cannot alter it.
     pub fn to_toml(&self) -> String {
-        self.table().to_string()
+        format!("{FIRST_LINE}\n{}\n{LAST_LINE}\n", self.table())
     }
 
     pub(crate) fn table(&self) -> Table {

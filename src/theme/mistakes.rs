@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{CLUTTER, NAMES};
 use crate::error::{Error, Result, nearest};
-use crate::files::line_at;
+use crate::files::{broken_toml, line_at};
 
 /// What a key may hold, where its type does not say it all.
 enum Rule {
@@ -90,8 +90,7 @@ impl<'a> Source<'a> {
     pub fn parse(text: &'a str, path: &'a Path) -> Result<Self> {
         let mut source = Self { text, path, entries: Vec::new() };
         let table = DeTable::parse(text).map_err(|broken| {
-            let error = Error::input(format_args!("this is not valid TOML: {}", broken.message()));
-            source.on_line(broken.span().map_or(0, |span| span.start), error)
+            source.on_line(broken.span().map_or(0, |span| span.start), broken_toml(text, &broken))
         })?;
         source.add(table.get_ref(), "");
         if source.entries.is_empty() {

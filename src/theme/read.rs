@@ -5,22 +5,34 @@ use std::io::Cursor;
 use std::sync::{Mutex, PoisonError};
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
 use super::mistakes::Source;
 use super::{Finish, SURFACES, Theme};
 use crate::error::{Error, Result};
+use crate::files::{kinds, lower_switches};
 use crate::params::{Bundle, ImageFile};
 
 const MAPS: [&str; 3] = ["colour_map", "normal_map", "roughness_map"];
 /// What a finish needs unless it has a colour map.
 const PAINT: [&str; 4] = ["pattern", "size", "colours", "joint"];
+const LARGEST: usize = 1 << 20;
 const MOST_PIXELS: u64 = 8192 * 8192;
 
 /// The digests of images that are known to be sound, which saves decoding them after each edit.
 static SOUND: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
 
 pub(super) fn theme(file: &mut Bundle) -> Result<Theme> {
-    let (text, place) = (file.text.clone(), file.place.0.clone());
+    let place = file.place.0.clone();
+    if file.text.len() > LARGEST {
+        return Err(Error::input(format_args!("is larger than a theme's limit of {} MiB", LARGEST >> 20))
+            .in_file(&place));
+    }
+    if let Some(kind) = kinds::of_text(&file.text).filter(|&kind| kind != kinds::THEME) {
+        return Err(Error::input(format_args!("is not a theme, but {kind}")).in_file(&place));
+    }
+    let text = lowered(&file.text);
     let source = Source::parse(&text, &place)?;
     let mut theme: Theme = toml::from_str(&text).map_err(|broken| source.explain(&broken))?;
     source.check_values()?;
@@ -39,6 +51,29 @@ pub(super) fn theme(file: &mut Bundle) -> Result<Theme> {
         }
     }
     Ok(theme)
+}
+
+/// The text with its keys and choices in lower case. All stays in its place, so lines can be named.
+fn lowered(text: &str) -> String {
+    fn lower(value: &Spanned<DeValue>, text: &mut str) {
+        match value.get_ref() {
+            DeValue::Table(table) => lower_table(table, text),
+            DeValue::Array(items) => items.iter().for_each(|item| lower(item, text)),
+            _ => text.get_mut(value.span()).into_iter().for_each(str::make_ascii_lowercase),
+        }
+    }
+    fn lower_table(table: &DeTable, text: &mut str) {
+        for (key, value) in table {
+            text.get_mut(key.span()).into_iter().for_each(str::make_ascii_lowercase);
+            if !MAPS.iter().any(|path| path.eq_ignore_ascii_case(key.get_ref())) {
+                lower(value, text);
+            }
+        }
+    }
+    let valid = lower_switches(text);
+    let mut text = valid.clone();
+    DeTable::parse(&valid).iter().for_each(|table| lower_table(table.get_ref(), &mut text));
+    text
 }
 
 fn fetch(file: &mut Bundle, name: &str) -> Result<u64> {

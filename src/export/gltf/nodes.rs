@@ -55,12 +55,16 @@ fn describe(extras: &mut Object, node: &Node, dungeon: &Dungeon) {
     extras.maybe("role", node.kind.role().filter(|_| !has_lost_mesh));
     let Kind::Model(role) = node.kind else { return };
     match role {
-        Role::Root => extras.put("seed", dungeon.recipe.seed()),
+        Role::Root => extras
+            .put("seed", dungeon.recipe.seed())
+            .maybe("title", dungeon.title())
+            .maybe("story", dungeon.story()),
         Role::Level(level) => extras.put("layout", dungeon.recipe.layout(Some(level as u32 + 1)).name),
         Role::Shell(space) => extras
             .put("id", plan.spaces[space].id())
             .put("theme", contents.spaces[space].theme.name())
-            .put("tags", plan.spaces[space].label.tags.join(" ")),
+            .put("tags", plan.spaces[space].label.tags.join(" "))
+            .maybe("note", plan.spaces[space].label.note.as_ref()),
         Role::Frame(doorway) => {
             extras.put("id", door_id(doorway)).put("kind", contents.doors[doorway].kind.name())
         }
@@ -76,7 +80,10 @@ fn describe(extras: &mut Object, node: &Node, dungeon: &Dungeon) {
         }
         Role::Room(space) => {
             let room = Room { dungeon, space };
-            extras.put("id", room.id()).put("name", room.name());
+            extras
+                .put("id", room.id())
+                .put("name", room.name())
+                .maybe("note", plan.spaces[space].label.note.as_ref());
             extras.put("purpose", room.purpose()).put("danger", room.danger())
         }
         _ => extras,

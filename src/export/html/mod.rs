@@ -35,9 +35,10 @@ pub(super) fn write(dungeon: &Dungeon, _: &ExportOptions, out: &mut dyn Write) -
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n\
          <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n\
-         <header>\n<h1>{title}</h1>\n<p class=\"about\">{}</p>\n{}</header>",
+         <header>\n<h1>{title}</h1>\n<p class=\"about\">{}</p>\n{}{}</header>",
         include_str!("page.css"),
         escape(&about(dungeon)),
+        dungeon.story().map_or(String::new(), |story| format!("<p class=\"text\">{}</p>\n", lines(&story))),
         guide.summary()
     )?;
     for (index, level) in plan.levels.iter().enumerate() {

@@ -11,6 +11,7 @@ use super::sheet::Sheet;
 use super::{Style, TILE, floor, hatching};
 use crate::dungeon::Dungeon;
 
+const LONGEST_TITLE: usize = 70;
 const NARROWEST: f64 = 480.0;
 /// The marks around the maps grow with a page that is larger than this, so that they can be read
 /// when all of it is in view.
@@ -168,8 +169,11 @@ fn seed(dungeon: &Dungeon) -> String {
     lettering::shortened(dungeon.recipe.seed(), LONGEST_SEED)
 }
 
-/// Such as "The Maze of Barrow".
+/// A map's own, or one such as "The Maze of Barrow".
 pub(in crate::export) fn title(dungeon: &Dungeon) -> String {
+    if let Some(own) = dungeon.title() {
+        return lettering::shortened(&own, LONGEST_TITLE);
+    }
     match (capital(layout(dungeon, 0)), seed(dungeon).trim()) {
         (layout, "") => format!("The {layout}"),
         (layout, seed) if seed.starts_with(char::is_numeric) => format!("The {layout}, No. {seed}"),

@@ -48,7 +48,14 @@ impl Frame {
             Grid::new(corner, self.cell, [self.size.x, self.size.y].map(|side| side as usize), ROCK);
         let spaces = &plan.spaces[plan.levels[level].spaces.clone()];
         let sectors = || spaces.iter().flat_map(|space| space.sectors.clone());
-        for sector in sectors().filter(|&sector| plan.sectors[sector].ground != Ground::Pillar) {
+        // A column is rock only if it has a tile to itself.
+        let takes_tile = |sector: usize| {
+            let middle = Point::near(geom::centroid(plan.outline(sector)));
+            [middle.x, middle.z].iter().all(|at| (at.rem_euclid(self.cell) - self.cell / 2).abs() <= 1)
+        };
+        for sector in
+            sectors().filter(|&sector| plan.sectors[sector].ground != Ground::Pillar || !takes_tile(sector))
+        {
             grid.fill(plan.outline(sector), |_| FLOOR);
         }
         // A tunnel that leaves the lattice to meet a curved wall may miss the middle of a tile.

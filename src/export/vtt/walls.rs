@@ -10,7 +10,7 @@ use crate::export::ExportOptions;
 use crate::export::paper::Sheet;
 use crate::furnish::Make;
 use crate::geom::{Point, centroid, heading, nearest_on};
-use crate::sketch::{COLUMN_RADIUS, DoorKind, Ground};
+use crate::sketch::{DoorKind, Ground};
 
 /// How far a line may stray from its wall, in metres. A tabletop slows down with each corner.
 const TOLERANCE: f64 = 0.08;
@@ -91,7 +91,8 @@ fn simplified(line: &[DVec2]) -> Vec<DVec2> {
 /// Those of the plan, and those that were put up as props.
 fn columns(sheet: &Sheet, options: &ExportOptions) -> Vec<Vec<DVec2>> {
     let planned = sheet.sectors().filter(|&sector| sheet.plan.sectors[sector].ground == Ground::Pillar);
-    let planned = planned.map(|sector| (centroid(sheet.plan.outline(sector)), COLUMN_RADIUS));
+    let planned =
+        planned.map(|sector| (centroid(sheet.plan.outline(sector)), sheet.plan.column_radius(sector)));
     let spaces = &sheet.dungeon.contents.spaces[sheet.level.spaces.clone()];
     let put_up = spaces.iter().filter(|_| options.props).flat_map(|space| {
         let pillars = space.props.iter().filter(|prop| prop.kind == Make::of(space.theme).pillar());

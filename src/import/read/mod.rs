@@ -1,0 +1,85 @@
+//! Tells the formats apart by their content, and reads each into a [`Map`].
+
+mod donjon;
+mod json;
+mod rooms;
+mod table;
+mod text;
+mod watabou;
+
+use super::Map;
+use super::plot::{Sign, places};
+use crate::error::{Error, Result};
+use crate::limits::LARGEST_INPUT;
+
+/// The most stairs up, and the most down, on one level.
+const MOST_STAIRS: usize = 32;
+
+/// A kind of map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Format {
+    Watabou,
+    Donjon,
+    /// donjon's TSV, with the sign that parts its cells.
+    Table(char),
+    Text,
+}
+
+/// The kind of map that a JSON object with these keys is. It takes more than one key to tell, so
+/// that a map with a misspelt key is still known.
+pub(crate) fn json_format(keys: &[&str]) -> Option<Format> {
+    let has_two = |known: &[&str]| known.iter().filter(|key| keys.contains(key)).count() >= 2;
+    if keys.contains(&"rects") || has_two(&["story", "doors", "columns", "water"]) {
+        Some(Format::Watabou)
+    } else {
+        (keys.contains(&"cell_bit") || has_two(&["cells", "settings", "corridor_features"]))
+            .then_some(Format::Donjon)
+    }
+}
+
+/// The kind of map that a text which is not JSON is, if it is one.
+pub(crate) fn text_format(text: &str) -> Option<Format> {
+    table::separator(text).map(Format::Table).or_else(|| text::is_map(text).then_some(Format::Text))
+}
+
+pub(super) fn map(text: &str) -> Result<Map> {
+    if text.len() as u64 > LARGEST_INPUT {
+        return Err(Error::input(format_args!(
+            "is larger than a map's limit of {} MiB",
+            LARGEST_INPUT >> 20
+        )));
+    }
+    let document = text.trim_start().starts_with('{').then(|| json::parse(text)).transpose()?;
+    let root = document.as_ref().map(json::Node::root);
+    let map = match (root.as_ref().map_or_else(|| text_format(text), |root| json_format(&root.keys())), root)
+    {
+        (Some(Format::Watabou), Some(root)) => watabou::read(&root),
+        (Some(Format::Donjon), Some(root)) => donjon::read(&root),
+        (Some(Format::Table(separator)), _) => table::read(text, separator),
+        (Some(Format::Text), _) => text::read(text),
+        _ => Err(Error::input(
+            "is no map; a map is Watabou's JSON, donjon's JSON or TSV, or text drawn with # and .",
+        )),
+    }?;
+    for plot in &map.levels {
+        let level = plot.lines.first().filter(|_| map.levels.len() > 1);
+        let subject = level.map_or(String::new(), |line| format!("the level that starts on line {line} "));
+        if places(plot.rect).all(|at| plot.sign(at) != Sign::Floor) {
+            let hint = if level.is_some() {
+                "; a blank line parts levels, so remove any inside a level"
+            } else {
+                ""
+            };
+            return Err(Error::input(format_args!("{subject}has no floor{hint}")));
+        }
+        for (sign, way) in [(Sign::Up, "up"), (Sign::Down, "down")] {
+            let count = plot.groups(|at| (plot.sign(at) == sign).then_some(())).len();
+            if count > MOST_STAIRS {
+                return Err(Error::input(format_args!(
+                    "{subject}has {count} stairs {way}, but the limit is {MOST_STAIRS} on a level"
+                )));
+            }
+        }
+    }
+    Ok(map)
+}

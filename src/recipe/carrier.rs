@@ -1,0 +1,109 @@
+//! A JSON document that may carry a recipe: glTF, or a dungeon that Undercroft wrote.
+
+use std::fmt;
+
+use serde::de::{self, IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value as Json;
+
+use super::read::check_version;
+use crate::error::{Error, Result, is_slip};
+use crate::files::broken_json;
+use crate::import;
+use crate::params::Value;
+
+/// The keys whose values are read. All else is skipped unparsed, since it may be huge.
+const READ: [&str; 4] = ["format", "version", "recipe", "asset"];
+/// The other keys of a dungeon.
+const SKIPPED: [&str; 6] = ["title", "story", "start", "exit", "levels", "walk_graph"];
+
+/// Each key in lower case, with its value if that is read.
+pub(super) struct Carrier(Vec<(String, Json)>);
+
+impl<'de> Deserialize<'de> for Carrier {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Carrier {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(key) = map.next_key::<String>()?.map(|key| key.trim().to_lowercase()) {
+            if !READ.contains(&key.as_str()) {
+                map.next_value::<IgnoredAny>()?;
+                self.0.push((key, Json::Null));
+            } else if self.0.iter().any(|(known, _)| *known == key) {
+                return Err(de::Error::custom(format_args!("the key {key:?} comes twice")));
+            } else {
+                self.0.push((key, map.next_value()?));
+            }
+        }
+        Ok(self)
+    }
+}
+
+/// The value of a key in any case.
+fn member<'a>(object: &'a Json, name: &str) -> Option<&'a Json> {
+    object.as_object()?.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+}
+
+impl Carrier {
+    pub fn parse(text: &str) -> Result<Self> {
+        serde_json::from_str(text).map_err(|broken| broken_json(&broken))
+    }
+
+    fn get(&self, name: &str) -> Option<&Json> {
+        self.0.iter().find(|(key, _)| key == name).map(|(_, value)| value)
+    }
+
+    fn keys(&self) -> Vec<&str> {
+        self.0.iter().map(|(key, _)| key.as_str()).collect()
+    }
+
+    pub fn is_map(&self) -> bool {
+        import::json_format(&self.keys()).is_some()
+    }
+
+    /// As TOML.
+    pub fn recipe(&self) -> Result<String> {
+        if let Some(asset) = self.get("asset") {
+            let recipe = member(asset, "extras").and_then(|extras| member(extras, "recipe")?.as_str());
+            return recipe.map(String::from).ok_or_else(|| {
+                Error::input("is glTF without a recipe; only files that Undercroft wrote have one")
+            });
+        }
+        let format = self.get("format").and_then(Json::as_str).map(str::trim);
+        if format.is_some_and(|format| format.eq_ignore_ascii_case("undercroft-dungeon")) {
+            return self.dungeon_recipe();
+        }
+        Err(Error::input(if self.get("line_of_sight").is_some() {
+            "is a Universal VTT map (.dd2vtt), which Undercroft writes but does not read"
+        } else {
+            "is JSON of another kind; Undercroft opens the JSON of Watabou's One Page Dungeon and of donjon, and \
+             the .glb, .gltf and .json that it wrote"
+        }))
+    }
+
+    fn dungeon_recipe(&self) -> Result<String> {
+        if let Some(version) = self.get("version") {
+            check_version("its version", &Value::Text(version.to_string().replace('"', "")), 1)?;
+        }
+        for key in self.keys().into_iter().filter(|key| !READ.contains(key) && !SKIPPED.contains(key)) {
+            if let Some(known) = READ.iter().chain(&SKIPPED).find(|known| is_slip(key, known)) {
+                return Err(Error::input(format_args!("there is no key {key:?}; the nearest is {known}")));
+            }
+        }
+        let lacks = |key: &str| Error::input(format_args!("lacks the key {key:?}"));
+        let recipe = self
+            .get("version")
+            .ok_or_else(|| lacks("version"))
+            .and(self.get("recipe").ok_or_else(|| lacks("recipe")))?;
+        toml::to_string(recipe).map_err(|broken| Error::input(format_args!("has a damaged recipe: {broken}")))
+    }
+}
