@@ -4,6 +4,7 @@ mod doors;
 mod plan;
 mod play;
 mod props;
+mod seams;
 mod shell;
 
 use std::fmt;
@@ -57,7 +58,7 @@ impl fmt::Display for Fault {
             Flaw::LowCeiling => "a route is under 2.2 m high",
             Flaw::OpenShell => "the shell has a hole, a T-junction or a doubled face",
             Flaw::BadTriangle => "a triangle has no area, or faces against its normals",
-            Flaw::WrongVolume => "the shell does not hold the air that the plan has",
+            Flaw::WrongVolume => "the shell does not hold the floor and air that the plan has",
             Flaw::DoorGap => "a door does not span its passage",
             Flaw::NarrowDoor => "a door frame leaves under 1 m by 2.2 m",
             Flaw::NoWayOn => "it cannot be reached without a secret door, a fall or a missing key",

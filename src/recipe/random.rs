@@ -1,7 +1,7 @@
 //! Recipes drawn from the whole of every range, for `audit --random` and the property tests.
 
 use super::{LAYOUT, Recipe, find, params_of, varies_by_level};
-use crate::layout::LAYOUTS;
+use crate::layout::NAMES;
 use crate::limits::{MOST_LEVELS, MOST_POINTS, MOST_TILES};
 use crate::params::{Kind, Param, Scope, Value};
 use crate::seed::{Seed, Stream};
@@ -63,17 +63,8 @@ pub(crate) fn any_value(param: &Param, random: &mut Stream) -> Value {
     }
 }
 
-/// The layouts that need no file, and so can be given a size.
 fn any_layout(random: &mut Stream) -> Value {
-    let named = LAYOUTS.iter().map(|layout| Value::Text(layout.name.to_owned()));
-    let mut sized: Vec<Value> = named
-        .filter(|name| {
-            let mut recipe = Recipe::default();
-            recipe.put(None, &LAYOUT, name.clone());
-            !recipe.axes(None).is_empty()
-        })
-        .collect();
-    sized.swap_remove(random.below(sized.len()))
+    Value::Text(NAMES[random.below(NAMES.len())].to_owned())
 }
 
 impl Recipe {
@@ -114,11 +105,8 @@ impl Recipe {
                 && (scope.is_none() || varies_by_level(param))
                 && axes.iter().all(|axis| axis.name != param.name)
         };
-        let mut params: Vec<&Param> = params_of(self.layout(scope)).filter(is_drawn).collect();
-        // Of two that clash, the later pushes the earlier.
-        params.sort_by_key(|param| seed.child("order").child(param.name).stream().word());
-        for param in params {
-            self.put_and_suit(scope, param, any_value(param, &mut seed.child(param.name).stream()));
+        for param in params_of(self.layout(scope)).filter(is_drawn) {
+            self.put(scope, param, any_value(param, &mut seed.child(param.name).stream()));
         }
         let (units, mut random) = (size / self.unit(scope), seed.child("shape").stream());
         let within = |axis: &Param, length: f64| {
@@ -137,8 +125,11 @@ impl Recipe {
             }
             _ => axes.iter().map(|axis| within(axis, units)).collect(),
         };
-        for (axis, length) in axes.into_iter().zip(lengths) {
-            self.put_and_suit(scope, axis, Value::Whole(length as i64));
+        for (axis, length) in axes.iter().zip(lengths) {
+            self.put(scope, axis, Value::Whole(length as i64));
+        }
+        if let Some(axis) = axes.first() {
+            self.put_and_suit(scope, axis, self.get(scope, axis));
         }
     }
 

@@ -99,6 +99,16 @@ fn a_closed_shell_of_the_wrong_height_is_found() {
 }
 
 #[test]
+fn a_closed_shell_that_is_a_little_too_wide_is_found() {
+    let stretch = |model: &mut Model| {
+        let parts = model.meshes.iter_mut().flat_map(|mesh| &mut Arc::make_mut(mesh).parts);
+        parts.flat_map(|part| &mut part.vertices).for_each(|vertex| vertex.position.x *= 1.005);
+    };
+    let flaws = with_model(stretch);
+    assert!(flaws.contains(&Flaw::WrongVolume) && !flaws.contains(&Flaw::OpenShell));
+}
+
+#[test]
 fn a_door_that_is_moved_or_lacks_a_leaf_does_not_span() {
     let is_leaf = |role| matches!(role, Role::Leaf { .. });
     assert_eq!(with_node(is_leaf, |leaf| leaf.mesh = None), [Flaw::DoorGap]);

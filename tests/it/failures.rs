@@ -3,7 +3,7 @@
 #![cfg(unix)]
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
@@ -23,14 +23,6 @@ fn outputs(stem: &str) -> String {
     FORMATS.map(|format| format!("-o {stem}.{format}")).join(" ")
 }
 
-/// Runs the program from a shell, after `setup`.
-fn after(setup: &str, folder: &Folder, arguments: &str) -> Command {
-    let mut shell = Command::new("sh");
-    shell.args(["-c", &format!("{setup}; exec \"$0\" {arguments}"), env!("CARGO_BIN_EXE_undercroft")]);
-    shell.current_dir(folder.path(""));
-    shell
-}
-
 fn signal(child: &Child, signal: Signal) {
     kill(Pid::from_raw(child.id() as i32), signal).unwrap();
 }
@@ -43,7 +35,7 @@ fn a_full_disk_leaves_the_old_files_whole() {
         files.clone().for_each(|file| folder.write(&file, "old"));
         let outputs: Vec<String> = files.clone().map(|file| format!("-o {file}")).collect();
         let arguments = format!("export {SMALL} {}", outputs.join(" "));
-        let outcome = Outcome::of(&mut after(&format!("ulimit -f {limit}"), &folder, &arguments));
+        let outcome = Outcome::of(&mut folder.command_after(&format!("ulimit -f {limit}"), &arguments));
         for file in files {
             outcome.assert_failure(1, &format!("{file}: cannot be written: File too large"));
             assert_eq!(folder.read(&file), b"old");
@@ -103,7 +95,8 @@ fn a_signal_during_a_write_removes_the_drafts() {
 #[test]
 fn under_nohup_it_outlives_the_terminal() {
     let folder = Folder::new();
-    let mut command = after("trap '' HUP", &folder, &format!("export {SMALL} {ENDLESS} -o {{seed}}.toml"));
+    let mut command =
+        folder.command_after("trap '' HUP", &format!("export {SMALL} {ENDLESS} -o {{seed}}.toml"));
     let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
     lines.next().unwrap().unwrap();

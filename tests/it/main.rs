@@ -4,6 +4,7 @@ mod catalog;
 mod cli;
 mod exports;
 mod failures;
+mod limits;
 mod program;
 mod reference;
 #[cfg(all(feature = "viewer", target_os = "linux"))]

@@ -38,6 +38,15 @@ impl Folder {
         command
     }
 
+    /// Runs the program from a shell, after `setup`.
+    #[cfg(unix)]
+    pub fn command_after(&self, setup: &str, arguments: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{setup}; exec \"$0\" {arguments}"), env!("CARGO_BIN_EXE_undercroft")]);
+        shell.current_dir(self.0.path());
+        shell
+    }
+
     pub fn run(&self, arguments: &str) -> Outcome {
         Outcome::of(&mut self.command(arguments))
     }

@@ -138,7 +138,7 @@ impl Draw for Spine {
         let radius = self.room_radius_min.midpoint(self.room_radius_max).min(spacing * 0.4);
         // A square as large as the round room.
         let side = (radius * 1.8).max(self.corridor_width * 1.3);
-        let rooms = points * (0.3 + 0.3 * self.dead_end_rooms + self.loops).min(1.0);
+        let rooms = points * (0.25 + 0.2 * self.dead_end_rooms + self.loops).min(1.0);
         let link = spacing - side * rooms / points;
         Size {
             axes: &["spine.columns", "spine.rows"],

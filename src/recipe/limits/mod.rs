@@ -1,18 +1,36 @@
 //! Refuses a recipe that is too large before anything is drawn, and finds values that would do.
 
+#[cfg(test)]
+mod tests;
+
 use super::{LAYOUT, Recipe, find};
 use crate::layout::{Size, Tiling};
-use crate::limits::{LONGEST_SIDE, MOST_POINTS, MOST_TILES};
+use crate::limits::{LONGEST_SIDE, MOST_MEMORY, MOST_POINTS, MOST_TILES};
+use crate::model::Shell;
 use crate::params::{Conflict, Kind, Param, Scope, Value};
 
 const COUNT: &str = "levels.count";
 /// A remedy for a number with a fraction is a whole number of these parts of its unit.
 const PARTS: f64 = 100.0;
 
+/// What one level asks for.
+struct Demand {
+    size: Size,
+    shell: Shell,
+}
+
+impl Demand {
+    /// In bytes. The rates are measured, each in the theme where it is highest.
+    fn memory(&self) -> f64 {
+        let (size, height) = (self.size, self.shell.wall_height + self.shell.room_rise / 2.0);
+        size.floor * 270.0 + size.walls * (550.0 + 160.0 * height) + size.rooms * 55_000.0
+    }
+}
+
 struct Limit {
     most: f64,
     /// What one level takes of it.
-    measure: fn(&Recipe, Scope) -> f64,
+    measure: fn(&Demand) -> f64,
     /// Whether the levels share it, or each may take all.
     is_shared: bool,
     /// The parameters that the measure goes by.
@@ -21,27 +39,40 @@ struct Limit {
     words: fn(f64, f64) -> String,
 }
 
-const LIMITS: [Limit; 3] = [
+const LIMITS: [Limit; 4] = [
     Limit {
         most: MOST_POINTS as f64,
-        measure: |recipe, level| recipe.size(level).points as f64,
+        measure: |level| level.size.points as f64,
         is_shared: true,
         causes: |size| size.axes.to_vec(),
         words: |needed, most| format!("has {needed} points, but the limit is {most} points"),
     },
     Limit {
         most: MOST_TILES as f64,
-        measure: |recipe, level| recipe.size(level).tiles as f64,
+        measure: |level| level.size.tiles as f64,
         is_shared: true,
         causes: |size| size.axes.to_vec(),
         words: |needed, most| format!("has {needed} tiles, but the limit is {most} tiles"),
     },
     Limit {
         most: LONGEST_SIDE,
-        measure: |recipe, level| recipe.size(level).side,
+        measure: |level| level.size.side,
         is_shared: false,
         causes: |size| [size.axes, size.scales].concat(),
         words: |needed, most| format!("is {} m across, but the limit is {most} m", needed.ceil()),
+    },
+    Limit {
+        most: MOST_MEMORY,
+        measure: Demand::memory,
+        is_shared: true,
+        causes: |size| [size.axes, size.scales, &["shell.wall_height"]].concat(),
+        words: |needed, most| {
+            format!(
+                "would take about {} GB of memory, but the limit is {} GB",
+                (needed / 1e8).ceil() / 10.0,
+                most / 1e9
+            )
+        },
     },
 ];
 
@@ -51,7 +82,12 @@ impl Recipe {
     }
 
     pub(super) fn check_limits(&self) -> Result<(), (Scope, Conflict)> {
-        LIMITS.iter().try_for_each(|limit| limit.check(self))
+        let demands: Vec<Demand> = self.levels().map(|level| self.demand(level)).collect();
+        LIMITS.iter().try_for_each(|limit| limit.check(self, &demands))
+    }
+
+    fn demand(&self, level: Scope) -> Demand {
+        Demand { size: self.size(level), shell: self.group(level) }
     }
 
     /// `level` if it has a value of its own for a parameter.
@@ -61,25 +97,28 @@ impl Recipe {
 }
 
 impl Limit {
-    fn check(&self, recipe: &Recipe) -> Result<(), (Scope, Conflict)> {
-        let amounts: Vec<_> = recipe.levels().map(|level| (level, (self.measure)(recipe, level))).collect();
-        let Some(&(largest, amount)) = amounts.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)) else {
+    fn check(&self, recipe: &Recipe, demands: &[Demand]) -> Result<(), (Scope, Conflict)> {
+        let amounts = demands.iter().map(self.measure);
+        // The first of equals.
+        let (index, amount) =
+            amounts.clone().enumerate().min_by(|a, b| b.1.total_cmp(&a.1)).unwrap_or_default();
+        let needed = if self.is_shared { amounts.sum() } else { amount };
+        if needed <= self.most {
             return Ok(());
-        };
-        let total = |recipe: &Recipe| recipe.levels().map(|level| (self.measure)(recipe, level)).sum();
-        let mut causes = (self.causes)(recipe.size(largest));
+        }
+        let (largest, mut causes) = (Some(index as u32 + 1), (self.causes)(demands[index].size));
         let has_own = causes.iter().chain([&LAYOUT.name]).any(|name| recipe.owner(largest, name).is_some());
-        let scope = largest.filter(|_| has_own);
-        // A level that is too large by itself comes first, as fewer levels would not mend that.
-        if amount > self.most && (has_own || !self.is_shared || amounts.len() == 1) {
-            let alone = |recipe: &Recipe| (self.measure)(recipe, largest);
-            return Err((scope, self.conflict(recipe, largest, &causes, &alone)));
-        }
-        if self.is_shared && amounts.iter().map(|(_, amount)| amount).sum::<f64>() > self.most {
+        let take = |recipe: &Recipe, level| (self.measure)(&recipe.demand(level));
+        // A level that is too large by itself comes first, as no change to the others would mend that.
+        let conflict = if amount == needed || (has_own && amount > self.most) {
+            self.conflict(recipe, largest, &causes, &|recipe| take(recipe, largest))
+        } else {
             causes.push(COUNT);
-            return Err((scope, self.conflict(recipe, largest, &causes, &total)));
-        }
-        Ok(())
+            self.conflict(recipe, largest, &causes, &|recipe| {
+                recipe.levels().map(|level| take(recipe, level)).sum()
+            })
+        };
+        Err((largest.filter(|_| has_own), conflict))
     }
 
     fn conflict(
@@ -93,7 +132,8 @@ impl Limit {
         let values: Vec<String> =
             params.iter().map(|param| format!("{} = {}", param.name, recipe.get(level, param))).collect();
         let needs = (self.words)(measure(recipe), self.most);
-        let mut conflict = Conflict::new(format!("with {}, the dungeon {needs}", values.join(", ")));
+        let given = if values.is_empty() { String::new() } else { format!("with {}, ", values.join(", ")) };
+        let mut conflict = Conflict::new(format!("{given}the dungeon {needs}"));
         let mut changed = recipe.clone();
         for param in params {
             let (scope, given) = (recipe.owner(level, param.name), recipe.get(level, param));
