@@ -18,16 +18,16 @@ pub(super) struct Options {
     /// Cut glTF open for a view from above
     #[arg(long)]
     no_ceilings: bool,
-    /// Leave furniture, clutter and torches out of glTF
+    /// Leave furniture, clutter and torches out of glTF and battle maps
     #[arg(long)]
     no_props: bool,
-    /// Leave the lights out of glTF
+    /// Leave the lights out of glTF and battle maps
     #[arg(long)]
     no_lights: bool,
     /// Give glTF flat colours in place of textures
     #[arg(long)]
     no_textures: bool,
-    /// Keep at most this many lights in glTF, spread over the dungeon
+    /// Keep at most this many lights in a glTF file or a battle map, well spread
     #[arg(long, value_name = "COUNT", conflicts_with = "no_lights")]
     max_lights: Option<usize>,
     /// Merge the meshes of each level of glTF by material

@@ -73,7 +73,8 @@ fn the_last_seeds_there_are_can_be_reached() {
 fn a_battle_map_is_the_same_on_any_number_of_threads() {
     let folder = Folder::new();
     for threads in ["1", "3"] {
-        let mut command = folder.command(&format!("export --layout rectangle -o {threads}.dd2vtt"));
+        let small = "--layout rectangle --set rectangle.width=6 --set rectangle.height=6";
+        let mut command = folder.command(&format!("export {small} -o {threads}.dd2vtt"));
         assert!(command.env("RAYON_NUM_THREADS", threads).output().unwrap().status.success());
     }
     assert!(folder.read("1.dd2vtt") == folder.read("3.dd2vtt"));

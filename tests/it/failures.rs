@@ -11,7 +11,7 @@ use nix::unistd::Pid;
 use crate::program::{Folder, Outcome};
 
 const FORMATS: [&str; 9] = ["glb", "gltf", "svg", "png", "json", "txt", "html", "dd2vtt", "toml"];
-const SMALL: &str = "--layout rectangle";
+const SMALL: &str = "--layout rectangle --set rectangle.width=6 --set rectangle.height=6";
 const ENDLESS: &str = "--seeds 0..18446744073709551615";
 
 fn names(folder: &Folder) -> Vec<String> {
@@ -30,7 +30,7 @@ fn signal(child: &Child, signal: Signal) {
 /// A limit on the size of files stands in for the disk. It strikes at once, or part of the way in.
 #[test]
 fn a_full_disk_leaves_the_old_files_whole() {
-    for (limit, formats) in [(0, &FORMATS[..]), (200, &["glb", "gltf", "dd2vtt"])] {
+    for (limit, formats) in [(0, &FORMATS[..]), (40, &["glb", "gltf", "dd2vtt"])] {
         let (folder, files) = (Folder::new(), formats.iter().map(|format| format!("kept.{format}")));
         files.clone().for_each(|file| folder.write(&file, "old"));
         let outputs: Vec<String> = files.clone().map(|file| format!("-o {file}")).collect();

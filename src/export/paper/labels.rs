@@ -111,7 +111,7 @@ impl Labels<'_> {
         let alone = Block::new(number, "", 0.0, 0.0);
         let inside = spot_for(&alone).or_else(|| spots(alone.half()).next()).unwrap_or(roomy);
         let aside = Block::new(None, name, NAME_SIZES[1], NAME_WIDTHS[1]);
-        match self.spot_beside(Bounds::of(outline), &aside).filter(|_| !name.is_empty()) {
+        match (!name.is_empty()).then(|| self.spot_beside(Bounds::of(outline), &aside)).flatten() {
             Some(at) => {
                 self.taken.push(self.bounds(at, aside.half()));
                 self.write(at, &aside);
@@ -141,9 +141,8 @@ impl Labels<'_> {
         let steps = (half * 2.0 / TILE).floor() + 1.0;
         let is_open = |x: u32, y: u32| {
             let at = self.sheet.world(middle - half + half * 2.0 * DVec2::new(x.into(), y.into()) / steps);
-            let mut sectors = plan.spaces[space].sectors.clone();
-            sectors.any(|sector| {
-                plan.sectors[sector].ground == Ground::Floor
+            plan.sectors_near(Bounds::of([Point::near(at)])).any(|sector| {
+                (plan.sectors[sector].space, plan.sectors[sector].ground) == (space, Ground::Floor)
                     && geom::depth_in(plan.outline(sector), at) > -1e-6
             })
         };

@@ -140,15 +140,15 @@ fn each_tile_is_a_square_of_the_grid() {
 
 #[test]
 fn round_rooms_caves_and_stairs_keep_the_rules() {
-    let spine = recipe("spine.rows=2 spine.columns=2 play.secret_doors=0");
-    let cave = recipe("layout=cave cave.width=20 cave.height=16 play.secret_doors=0");
-    for recipe in [spine.clone(), cave] {
-        let file = File::of(&recipe.generate().unwrap(), &bare());
+    let spine =
+        "spine.rows=2 spine.columns=2 spine.room_radius_min=3 spine.room_radius_max=3 spine.spacing=6";
+    for settings in [spine, "layout=cave cave.width=16 cave.height=16"] {
+        let file = File::of(&recipe(&format!("{settings} play.secret_doors=0")).generate().unwrap(), &bare());
         file.assert_keeps_the_rules();
         file.assert_is_in_register();
     }
-    let deep = spine.clone().set("levels.count", "2").unwrap().generate().unwrap();
-    File::of(&deep, &ExportOptions::default().levels([2])).assert_keeps_the_rules();
+    let deep = recipe("layout=rectangle rectangle.width=6 rectangle.height=6 levels.count=2");
+    File::of(&deep.generate().unwrap(), &ExportOptions::default().levels([2])).assert_keeps_the_rules();
 }
 
 fn cells(door: DoorKind) -> File {

@@ -45,6 +45,21 @@ impl Things {
                 _ => nodes.push((index, place)),
             }
         }
+        if let Some(most) = options.max_lights.filter(|&most| most < lamps.len()) {
+            lamps = spread(&lamps, most);
+        }
         Self { nodes, lamps }
     }
+}
+
+/// Takes the lamp in the darkest place, time after time.
+fn spread(lamps: &[Lamp], most: usize) -> Vec<Lamp> {
+    let mut waiting: Vec<(f64, Lamp)> = lamps.iter().rev().map(|&lamp| (f64::MAX, lamp)).collect();
+    let darkest = || {
+        let index = (0..waiting.len()).max_by(|&a, &b| waiting[a].0.total_cmp(&waiting[b].0))?;
+        let (_, taken) = waiting.swap_remove(index);
+        waiting.iter_mut().for_each(|(gap, lamp)| *gap = gap.min(lamp.at.distance_squared(taken.at)));
+        Some(taken)
+    };
+    std::iter::from_fn(darkest).take(most).collect()
 }

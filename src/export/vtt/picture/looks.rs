@@ -1,10 +1,11 @@
 //! Materials, with their maps shrunk to the picture's scale.
 
-use glam::{Vec2, Vec3A};
+use glam::{DVec2, Vec2, Vec3A};
 use image::RgbImage;
 use image::imageops::{self, FilterType};
 
 use super::sunlight;
+use crate::seed::Seed;
 use crate::texture::{MaterialId, SPAN};
 use crate::theme::Colour;
 
@@ -45,10 +46,16 @@ impl Texture {
     }
 
     pub fn at(&self, uv: Vec2) -> Vec3A {
-        let at = (uv - uv.floor() + 1.0) * self.side as f32 - 0.5;
-        let (x, y) = (at.x as usize, at.y as usize);
-        let row = |y| self.texel(x, y).lerp(self.texel(x + 1, y), at.x - x as f32);
-        row(y).lerp(row(y + 1), at.y - y as f32)
+        // From far on the positive side, where a cast rounds down.
+        let place = |share: f32| {
+            let at = (f64::from(share) + 65_536.0) * self.side as f64 - 0.5;
+            let first = at as usize % self.side;
+            (first, if first + 1 == self.side { 0 } else { first + 1 }, (at - at as usize as f64) as f32)
+        };
+        let ((left, right, across), (top, bottom, down)) = (place(uv.x), place(uv.y));
+        let (top, bottom, texels) = (top * self.side, bottom * self.side, self.texels.as_slice());
+        let upper = texels[top + left].lerp(texels[top + right], across);
+        upper.lerp(texels[bottom + left].lerp(texels[bottom + right], across), down)
     }
 
     /// The solid rock, lit, with one texel to a pixel.
@@ -62,6 +69,32 @@ impl Texture {
             ROCK * (0.35 + 0.65 * light * colour.element_sum() / mean)
         };
         Self { side: colours.side, texels: colours.texels.iter().zip(&normals.texels).map(lit).collect() }
+    }
+}
+
+/// Smooth noise, which is quicker to look up than to work out.
+pub(super) struct Noise {
+    pub seed: Seed,
+    texture: Texture,
+}
+
+impl Noise {
+    /// After how many features it repeats, and the texels across each.
+    const PERIOD: usize = 24;
+    const DETAIL: usize = 8;
+
+    pub fn new(seed: Seed) -> Self {
+        let side = Self::PERIOD * Self::DETAIL;
+        let texel = |index: usize| {
+            let at = DVec2::new((index % side) as f64, (index / side) as f64) / Self::DETAIL as f64;
+            Vec3A::splat(seed.tiling_noise(at, [Self::PERIOD as isize; 2]) as f32)
+        };
+        Self { seed, texture: Texture { side, texels: (0..side * side).map(texel).collect() } }
+    }
+
+    /// From -1 to 1, with features about `size` metres wide.
+    pub fn at(&self, at: Vec2, size: f32) -> f32 {
+        self.texture.at(at / (size * Self::PERIOD as f32)).x
     }
 }
 

@@ -1,9 +1,11 @@
 //! A rectangle of samples of the picture, and the ways to fill and blur one.
 
+use std::ops::Range;
+
 use glam::{IVec2, Vec2, Vec3, Vec4};
 
 use super::scene::bounds;
-use crate::geom::Bounds;
+use crate::geom::{Bounds, edges};
 
 #[derive(Clone, Copy)]
 pub(super) struct Window {
@@ -40,27 +42,39 @@ impl Window {
         (sample.as_vec2() + 0.5) / self.scale
     }
 
-    /// Calls `visit` with the index and the middle of each sample in a box.
-    pub fn visit_box(self, min: Vec2, max: Vec2, mut visit: impl FnMut(usize, Vec2)) {
-        let first = (min * self.scale - 0.5).as_ivec2().max(self.corner);
-        let last = (max * self.scale + 0.5).as_ivec2().min(self.corner + self.size - 1);
-        for y in first.y..=last.y {
-            for sample in (first.x..=last.x).map(|x| IVec2::new(x, y)) {
-                visit(self.index(sample), self.middle_of(sample));
-            }
+    /// The rows whose middles lie between two places.
+    fn rows(self, from: f32, to: f32) -> Range<i32> {
+        span([from, to], self.scale, self.corner.y, self.size.y)
+    }
+
+    /// Calls `visit` with the index and the middle of each sample of a row between two places.
+    fn visit_row(self, y: i32, from: f32, to: f32, visit: &mut impl FnMut(usize, Vec2)) {
+        let columns = span([from, to], self.scale, self.corner.x, self.size.x);
+        let (first, middle) = (self.index(self.corner.with_y(y)), (y as f32 + 0.5) / self.scale);
+        for x in columns {
+            visit(first + (x - self.corner.x) as usize, Vec2::new((x as f32 + 0.5) / self.scale, middle));
         }
     }
 
-    /// Calls `visit` with the index of each sample in a triangle, and the weights of the corners there.
-    pub fn visit_triangle(self, corners: [Vec2; 3], mut visit: impl FnMut(usize, Vec3)) {
-        let ([a, b, c], weights) = (corners, Weights::new(corners));
-        self.visit_box(a.min(b).min(c), a.max(b).max(c), |index, at| {
-            // A sample on an edge belongs to both sides, so that no crack shows.
-            let weights = weights.at(at);
-            if weights.min_element() > -1e-4 {
-                visit(index, weights);
+    pub fn visit_box(self, min: Vec2, max: Vec2, mut visit: impl FnMut(usize, Vec2)) {
+        self.rows(min.y, max.y).for_each(|y| self.visit_row(y, min.x, max.x, &mut visit));
+    }
+
+    /// A sample on an edge belongs to both sides, so that no crack shows.
+    pub fn visit_convex(self, corners: &[Vec2], mut visit: impl FnMut(usize, Vec2)) {
+        let (top, bottom) =
+            corners.iter().fold((f32::MAX, f32::MIN), |(top, bottom), at| (top.min(at.y), bottom.max(at.y)));
+        for y in self.rows(top, bottom) {
+            let middle = ((y as f32 + 0.5) / self.scale).clamp(top, bottom);
+            let (mut left, mut right) = (f32::MAX, f32::MIN);
+            for (a, b) in edges(corners) {
+                if a.y != b.y && (a.y.min(b.y)..=a.y.max(b.y)).contains(&middle) {
+                    let x = a.x + (b.x - a.x) * (middle - a.y) / (b.y - a.y);
+                    (left, right) = (left.min(x), right.max(x));
+                }
             }
-        });
+            self.visit_row(y, left, right, &mut visit);
+        }
     }
 
     /// Spreads each value over `reach` metres to every side, the further the less.
@@ -77,10 +91,15 @@ impl Window {
     }
 }
 
+/// Those of `count` samples from `first` on whose middles lie between two places, or very nearly.
+fn span([from, to]: [f32; 2], scale: f32, first: i32, count: i32) -> Range<i32> {
+    ((from * scale + 0.49) as i32).max(first)..((to * scale + 0.51) as i32).min(first + count)
+}
+
 /// Averages rows of `width` values over `radius` rows to each side. Beyond the ends is nothing.
 fn smear(from: &[Vec4], to: &mut [Vec4], width: usize, radius: usize) {
     let (span, share) = (radius * width, 1.0 / (2 * radius + 1) as f32);
-    let value = |index: usize| from.get(index).copied().unwrap_or_default();
+    let value = |index: usize| if index < from.len() { from[index] } else { Vec4::ZERO };
     for (index, first) in to.iter_mut().enumerate().take(width) {
         *first = (0..=radius).map(|row| value(index + row * width)).sum::<Vec4>() * share;
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::{Affine3A, DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::glow::Glows;
-use super::looks::{Look, Texture};
+use super::looks::{Look, Noise, Texture};
 use super::rims::Rims;
 use crate::export::vtt::Map;
 use crate::geom::{Bounds, Buckets, Point, centroid, edges, metres};
@@ -81,6 +81,7 @@ pub(super) struct Scene<'a> {
     buckets: Buckets,
     pub looks: BTreeMap<MaterialId, Look>,
     pub rock: Texture,
+    pub noise: Noise,
     pub rims: Rims,
     pub glows: Glows,
 }
@@ -125,6 +126,7 @@ impl<'a> Scene<'a> {
             buckets: Buckets::default(),
             looks: BTreeMap::new(),
             rock: Texture::rock(MaterialId::of(theme, Surface::Hewn), scale),
+            noise: Noise::new(dungeon.recipe.root_seed().child("battle map")),
             glows: Glows::new(map, &rims),
             rims,
         };

@@ -12,7 +12,6 @@ use crate::model::Vertex;
 const ABYSS: f32 = -8.0;
 /// A drop of more than this within a pixel gets a dark line at its foot, in metres.
 const DROP: f32 = 0.07;
-const FOUR: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
 
 struct Facet<'a> {
     corners: [Vertex; 3],
@@ -51,36 +50,46 @@ impl<'a> Surfaces<'a> {
             for corners in piece.triangles() {
                 let flat = corners.map(|corner| corner.position.xz());
                 let (heights, facet) = (Vec3::from(corners.map(|corner| corner.position.y)), facets.len());
-                fine.visit_triangle(flat, |index, weights| match heights.dot(weights) {
+                let weights = Weights::new(flat);
+                fine.visit_convex(&flat, |index, at| match heights.dot(weights.at(at)) {
                     height if sort == Sort::Water => water[index] = height,
-                    height if height > uppermost[index].0 => uppermost[index] = (height, facet as u32),
+                    // Just outside of a steep facet, its plane is far above it.
+                    height if height > uppermost[index].0 => {
+                        uppermost[index] = (height.min(heights.max_element()), facet as u32);
+                    }
                     _ => {}
                 });
-                facets.push(Facet { corners, weights: Weights::new(flat), look, sort });
+                facets.push(Facet { corners, weights, look, sort });
             }
         }
         Self { fine, facets, uppermost, water }
     }
 
+    fn samples(&self, pixel: IVec2) -> [usize; 4] {
+        let (first, row) = (self.fine.index(pixel * 2), self.fine.size.x as usize);
+        [first, first + 1, first + row, first + row + 1]
+    }
+
     pub fn height(&self, pixel: IVec2) -> f32 {
-        let height = |offset: &IVec2| self.uppermost[self.fine.index(pixel * 2 + *offset)].0;
-        FOUR.iter().map(height).sum::<f32>() / 4.0
+        let ([a, b, c, d], all) = (self.samples(pixel), &self.uppermost);
+        (all[a].0 + all[b].0 + all[c].0 + all[d].0) / 4.0
     }
 
     /// `pixel` must not be on the window's edge.
     pub fn seen(&self, pixel: IVec2) -> Seen {
         let (mut seen, mut last) = (Seen::default(), (u32::MAX, Vec3A::ZERO));
         let (middle, row) = ((pixel * 2 + 1).as_vec2() / self.fine.scale, self.fine.size.x as usize);
-        for index in FOUR.map(|offset| self.fine.index(pixel * 2 + offset)) {
+        for &index in &self.samples(pixel) {
             let (height, number) = self.uppermost[index];
             let Some(facet) = self.facets.get(number as usize) else { continue };
             if last.0 != number {
                 last = (number, facet.colour(middle));
             }
-            let around = [index - 2, index + 2, index - 2 * row, index + 2 * row];
-            let is_foot = around.iter().any(|&other| self.uppermost[other].0 > height + DROP);
+            let all = &self.uppermost;
+            let beside = all[index - 2].0.max(all[index + 2].0);
+            let is_foot = beside.max(all[index - 2 * row].0).max(all[index + 2 * row].0) > height + DROP;
             let share = |holds: bool| if holds { 0.25 } else { 0.0 };
-            seen.colour += last.1 * if is_foot && height > -0.3 { 0.09 } else { 0.25 };
+            seen.colour += last.1 * if is_foot && height > -0.3 { 0.05 } else { 0.25 };
             seen.emitted += facet.look.emissive * 0.25;
             seen.floor += share(facet.sort == Sort::Floor);
             seen.wet += share(self.water[index] > height);

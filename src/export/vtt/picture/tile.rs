@@ -8,24 +8,22 @@ use super::shade::{Seen, Surfaces};
 use super::srgb;
 use super::tops::Top;
 use crate::geom::{Bounds, Point};
-use crate::seed::Seed;
 use crate::texture::MaterialId;
 
 /// How far the shade of a wall spreads, and that of a prop, in metres.
-const WIDE: f32 = 0.8;
+const WIDE: f32 = 1.0;
 const CLOSE: f32 = 0.24;
 /// How far shadows fall to the south-east, in metres.
-const CAST: f32 = 0.14;
+const CAST: f32 = 0.16;
 /// The light that is everywhere. It is cool, so that fire looks warm.
-const AMBIENT: Vec3A = Vec3A::new(0.8, 0.85, 0.96);
+const AMBIENT: Vec3A = Vec3A::new(0.72, 0.77, 0.88);
 /// What water mirrors.
-const SHEEN: Vec3A = Vec3A::new(0.012, 0.04, 0.06);
+const SHEEN: Vec3A = Vec3A::new(0.01, 0.032, 0.042);
 
 struct Tile<'a> {
     scene: &'a Scene<'a>,
     /// With a border, for what casts a shadow into it.
     window: Window,
-    seed: Seed,
     is_floor: Vec<bool>,
     surfaces: Surfaces<'a>,
     /// The share of floor around each pixel in x, and that times its mean height in y.
@@ -50,7 +48,7 @@ pub(super) fn paint(scene: &Scene, corner: UVec2, size: UVec2) -> Vec<u8> {
                 colour = tile.lit(pixel, &seen);
             }
             if let Some(rim) = rims[window.index(pixel)] {
-                let top = Top::new(rim, window.middle_of(pixel), is_floor, 1.0 / scene.scale, tile.seed);
+                let top = Top::new(rim, window.middle_of(pixel), is_floor, scene);
                 colour = top.over(colour, scene.looks[&rim.stone].colour).lerp(colour, seen.raised);
             }
         }
@@ -76,13 +74,8 @@ impl<'a> Tile<'a> {
         let window = inner.grown(((WIDE + CAST) * scene.scale) as i32 + 4);
         let mut is_floor = window.filled(false);
         for outline in floors(scene, window.bounds()) {
-            for last in 2..outline.len() {
-                let corners = [0, last - 1, last].map(|corner| outline[corner]);
-                if crate::geom::turn(corners[0], corners[1], corners[2]) > 0 {
-                    let corners = corners.map(|corner| scene.map.place(corner.metres()));
-                    window.visit_triangle(corners, |index, _| is_floor[index] = true);
-                }
-            }
+            let corners: Vec<Vec2> = outline.iter().map(|corner| scene.map.place(corner.metres())).collect();
+            window.visit_convex(&corners, |index, _| is_floor[index] = true);
         }
         let surfaces = Surfaces::new(scene, window);
         let ground = |(pixel, &is_floor): (IVec2, &bool)| {
@@ -92,7 +85,6 @@ impl<'a> Tile<'a> {
         Self {
             scene,
             window,
-            seed: scene.map.sheet.dungeon.recipe.root_seed().child("battle map"),
             wide: window.blurred(&ground, WIDE),
             close: window.blurred(&ground, CLOSE),
             glow: window.blurred(&scene.glows.cast(window), CLOSE),
@@ -101,20 +93,15 @@ impl<'a> Tile<'a> {
         }
     }
 
-    /// From -1 to 1, with features about `size` metres wide.
-    fn noise(&self, at: Vec2, size: f32) -> f32 {
-        self.seed.noise((at / size).as_dvec2()) as f32
-    }
-
     fn lit(&self, pixel: IVec2, seen: &Seen) -> Vec3A {
         let (at, height) = (self.window.middle_of(pixel), self.surfaces.height(pixel));
         // Slow stains, which hide that the textures repeat.
-        let mut colour = seen.colour * (1.0 + seen.floor * (0.2 * self.noise(at, 3.7) - 0.08));
+        let mut colour = seen.colour * (1.0 + seen.floor * (0.2 * self.scene.noise.at(at, 3.7) - 0.08));
         if seen.wet > 0.0 {
             colour = colour.lerp(self.under_water(colour, at), seen.wet);
         }
         let glow = Vec3A::from_vec4(self.glow[self.window.index(pixel)]);
-        let light = AMBIENT + glow * 2.2 / (1.0 + 0.5 * glow.x);
+        let light = AMBIENT + glow * 2.6 / (1.0 + 0.5 * glow.x);
         let depth = if height < 0.0 { 1.0 / (1.0 - 0.2 * height + 0.3 * height * height) } else { 1.0 };
         let colour = colour * light * self.shadow(pixel, height) * depth * (1.0 + 0.1 * height.max(0.0));
         // What is brighter than half rolls off, and keeps its hue.
@@ -129,15 +116,16 @@ impl<'a> Tile<'a> {
         let rise = |around: Vec4| (around.y - around.x * height).max(0.0);
         let things =
             1.3 * rise(self.wide[sunward]) + 1.5 * rise(self.close[sunward]) + rise(self.close[here]);
-        let open = self.wide[sunward].x.clamp(0.0, 1.0);
-        (0.2 + 0.8 * open * open) * (0.3 + 0.7 / (1.0 + 1.6 * things))
+        let open = (self.wide[sunward].x * self.wide[here].x).clamp(0.0, 1.0);
+        (0.14 + 0.86 * open * open) * (0.22 + 0.78 / (1.0 + 2.6 * things))
     }
 
     fn under_water(&self, floor: Vec3A, at: Vec2) -> Vec3A {
         let water = MaterialId::WATER.get();
-        let swell = self.noise(at, 1.9);
-        let ripple = (1.0 - self.noise(at + swell * 0.5, 0.6).abs() * 5.0).max(0.0);
+        let swell = self.scene.noise.at(at, 1.9);
+        let ripple = (1.0 - self.scene.noise.at(at + swell * 0.5, 0.6).abs() * 5.0).max(0.0);
         let surface = Vec3A::from(water.colour) + SHEEN * (1.0 + 0.5 * swell + 0.9 * ripple * ripple);
-        floor.lerp(surface, water.opacity)
+        // Clearer than it is from the side, so that the floor can be made out.
+        floor.lerp(surface, water.opacity * 0.85)
     }
 }

@@ -2,13 +2,15 @@
 
 use glam::{FloatExt, Vec2, Vec3A};
 
+use super::looks::Noise;
 use super::rims::{REACH, Rim};
+use super::scene::Scene;
 use super::sunlight;
 use crate::seed::Seed;
 
 /// How far a top juts over the floor, in metres. A tabletop shows players nothing behind the line
 /// of sight, so this is what they see of a wall.
-pub(super) const LIP: f32 = 0.15;
+const LIP: f32 = 0.15;
 /// How far a built wall reaches into the rock, and the length of its stones, in metres.
 const BACK: f32 = 0.33;
 const STONE: f32 = 0.7;
@@ -28,7 +30,7 @@ pub(super) struct Top<'a> {
     outward: Vec2,
     /// The width of the pixel.
     pixel: f32,
-    seed: Seed,
+    noise: &'a Noise,
 }
 
 /// The stone that a pixel is on.
@@ -46,7 +48,7 @@ fn nearer(one: (f32, Vec2), other: (f32, Vec2)) -> (f32, Vec2) {
 }
 
 impl<'a> Top<'a> {
-    pub fn new(rim: &'a Rim, at: Vec2, is_floor: bool, pixel: f32, seed: Seed) -> Self {
+    pub fn new(rim: &'a Rim, at: Vec2, is_floor: bool, scene: &'a Scene) -> Self {
         let (off, sign) = (at - rim.nearest(at), if is_floor { -1.0 } else { 1.0 });
         let (mut depth, mut outward) = (off.length(), (off * sign).normalize_or(rim.outward[1]));
         let share = rim.share_at(at);
@@ -56,7 +58,7 @@ impl<'a> Top<'a> {
             outward = sides[usize::from(sides[1].dot(off) * sign > sides[0].dot(off) * sign)];
             depth = (outward.dot(off) * sign).max(depth / 1.5);
         }
-        Self { rim, at, depth: depth * sign, outward, pixel, seed }
+        Self { rim, at, depth: depth * sign, outward, pixel: 1.0 / scene.scale, noise: &scene.noise }
     }
 
     /// Lays the top, and the shadow behind it, over `under`. `colour` is that of the wall.
@@ -66,6 +68,9 @@ impl<'a> Top<'a> {
         }
         let behind = (self.depth / REACH).clamp(0.0, 1.0);
         let under = if self.depth > 0.0 { under * (0.15 + 0.85 * behind * behind) } else { under };
+        if self.depth > if self.rim.is_built { 2.0 * BACK } else { LAST_LUMP + 0.4 } {
+            return under;
+        }
         let (stone, inside) = if self.rim.is_built { self.dressed() } else { self.broken() };
         let covering = |distance: f32| (distance / self.pixel + 0.5).clamp(0.0, 1.0);
         if covering(inside + JOINT) == 0.0 {
@@ -73,7 +78,7 @@ impl<'a> Top<'a> {
         }
         let (distance, way) = stone.edge;
         let slope = way * (1.0 - (distance - JOINT) / stone.bevel).clamp(0.0, 1.0) * 0.9;
-        let grain = |size: f32| self.seed.noise((self.at / size).as_dvec2()) as f32;
+        let grain = |size: f32| self.noise.at(self.at, size);
         let tone = (0.8 + 0.4 * stone.seed.unit() as f32) * (1.0 + 0.22 * grain(0.23) + 0.16 * grain(0.06));
         let lit = colour * stone.brightness * tone * sunlight(Vec3A::new(slope.x, 1.0, slope.y).normalize());
         under.lerp(INK.lerp(lit, covering(distance - JOINT)), covering(inside + JOINT))
@@ -84,7 +89,7 @@ impl<'a> Top<'a> {
         let [from, to] = self.rim.ends;
         let (length, along) = (from.distance(to), (to - from).normalize_or_zero());
         let count = (length / STONE).round().max(1.0) as i32;
-        let seed = self.seed.at((from.x * 10.0) as i32, (from.y * 10.0) as i32);
+        let seed = self.noise.seed.at((from.x * 10.0) as i32, (from.y * 10.0) as i32);
         let joint = |index: i32| {
             let shift = if index % count == 0 { 0.0 } else { seed.at(index, 0).unit() as f32 - 0.5 };
             (index as f32 + shift * 0.5) * length / count as f32
@@ -102,7 +107,7 @@ impl<'a> Top<'a> {
         let end = if index >= count - 1 { to_mitre(to, self.rim.outward[2]) } else { joint(index + 1) - run };
         let ends = nearer((start + JOINT / 2.0, -along), (end + JOINT / 2.0, along));
         let seed = seed.at(index.clamp(0, count - 1), 1);
-        (Stone { seed, edge: nearer(sides, ends), bevel: 0.07, brightness: 0.95 }, sides.0)
+        (Stone { seed, edge: nearer(sides, ends), bevel: 0.07, brightness: 0.85 }, sides.0)
     }
 
     /// Its lump, which is a cell of a Voronoi pattern, and how far it is inside the band of them.
@@ -110,7 +115,7 @@ impl<'a> Top<'a> {
         let cell = (self.at / LUMP).as_ivec2();
         let lumps: [(Seed, Vec2); 9] = std::array::from_fn(|index| {
             let cell = cell + glam::IVec2::new(index as i32 % 3 - 1, index as i32 / 3 - 1);
-            let seed = self.seed.at(cell.x, cell.y);
+            let seed = self.noise.seed.at(cell.x, cell.y);
             let within = Vec2::new(seed.nth(0).unit() as f32, seed.nth(1).unit() as f32) * 0.8 + 0.1;
             (seed, (cell.as_vec2() + within) * LUMP - self.at)
         });
@@ -120,7 +125,7 @@ impl<'a> Top<'a> {
             let way = (other - middle).normalize();
             (middle.midpoint(other).dot(way) + JOINT / 2.0, way)
         });
-        let front = self.depth + LIP + 0.09 * self.seed.noise((self.at / 0.45).as_dvec2()) as f32;
+        let front = self.depth + LIP + 0.09 * self.noise.at(self.at, 0.45);
         let fade = ((self.depth + middle.dot(self.outward) * 0.6) / LAST_LUMP).clamp(0.0, 1.0);
         let brightness = 0.85.lerp(0.06, fade * (2.0 - fade));
         let stone =
