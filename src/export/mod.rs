@@ -86,7 +86,7 @@ pub(crate) fn notes(path: &Path, options: &ExportOptions) -> Vec<String> {
             "json" => {
                 Some("JSON always holds every level, because its stairs, pits and keys refer to each other")
             }
-            "svg" | "png" | "html" => Some("the paper map holds every level"),
+            "html" => Some("the page always holds every level, because its rooms link to each other"),
             _ => (is_gltf && options.walk_graph).then_some("the walk graph always covers every level"),
         });
     }

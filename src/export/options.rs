@@ -124,7 +124,7 @@ impl ExportOptions {
     }
 
     /// Exports only these levels, where the top one is 1. None at all means every level, as by default.
-    /// JSON and recipes always hold every level.
+    /// JSON, HTML and recipes always hold every level.
     #[must_use]
     pub fn levels(self, numbers: impl IntoIterator<Item = usize>) -> Self {
         Self { levels: numbers.into_iter().collect(), ..self }

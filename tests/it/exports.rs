@@ -60,9 +60,10 @@ fn gltf_has_roles_plain_names_and_lights_for_its_target() {
 fn a_choice_of_levels_is_followed_told_of_or_refused() {
     let (folder, source) = (Folder::new(), "export --layout rooms --set levels.count=3");
     folder.succeeds(&format!("{source} -o all.txt"));
-    let outcome = folder.run(&format!("{source} --levels 3,1-1 -o a.txt -o a.json"));
+    let outcome = folder.run(&format!("{source} --levels 3,1-1 -o a.txt -o a.json -o a.svg"));
     assert!(outcome.code == 0 && outcome.messages.contains("note: JSON always holds every level"));
     let text = |name: &str| String::from_utf8(folder.read(name)).unwrap();
+    assert_eq!([1, 2, 3].map(|level| text("a.svg").contains(&format!("Level {level}"))), [true, false, true]);
     assert_eq!(text("a.txt"), text("all.txt").split("\n\n").step_by(2).collect::<Vec<_>>().join("\n\n"));
     folder.fails(
         &format!("{source} --levels 2-4 -o b.glb"),

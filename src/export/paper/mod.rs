@@ -52,7 +52,7 @@ impl Style {
 }
 
 pub(super) fn write_svg(dungeon: &Dungeon, options: &ExportOptions, out: &mut dyn Write) -> io::Result<()> {
-    out.write_all(Page::whole(dungeon).svg(Style::full_size(options)).as_bytes())
+    out.write_all(Page::whole(dungeon, options).svg(Style::full_size(options)).as_bytes())
 }
 
 /// One level, counted from 0, as an `<svg>` element without the title. Its ids are its own, so

@@ -1,6 +1,5 @@
 //! Puts sheets one under the other, with a title, headings, scales, north, a legend and a frame.
 
-use std::ops::Range;
 
 use glam::DVec2;
 
@@ -10,6 +9,7 @@ use super::pen::{Pen, px};
 use super::sheet::Sheet;
 use super::{Style, TILE, floor, hatching};
 use crate::dungeon::Dungeon;
+use crate::export::ExportOptions;
 
 const LONGEST_TITLE: usize = 70;
 const NARROWEST: f64 = 480.0;
@@ -39,12 +39,12 @@ pub(super) struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    pub fn whole(dungeon: &'a Dungeon) -> Self {
-        Self::new(dungeon, "map".to_owned(), 0..dungeon.plan.levels.len(), true)
+    pub fn whole(dungeon: &'a Dungeon, options: &ExportOptions) -> Self {
+        Self::new(dungeon, "map".to_owned(), |level| options.has_level(level), true)
     }
 
     pub fn of_level(dungeon: &'a Dungeon, level: usize) -> Self {
-        Self::new(dungeon, format!("map{}", level + 1), level..level + 1, false)
+        Self::new(dungeon, format!("map{}", level + 1), |other| other == level, false)
     }
 
     /// A sheet with nothing around it.
@@ -62,14 +62,14 @@ impl<'a> Page<'a> {
         }
     }
 
-    fn new(dungeon: &'a Dungeon, id: String, levels: Range<usize>, titled: bool) -> Self {
+    fn new(dungeon: &'a Dungeon, id: String, holds: impl Fn(usize) -> bool, titled: bool) -> Self {
         let mut sheets: Vec<Sheet> =
             (0..dungeon.plan.levels.len()).map(|level| Sheet::new(dungeon, level)).collect();
         // All levels of the dungeon count, so that what lies over each other is drawn under each other.
         let west = sheets.iter().map(|sheet| sheet.corner.x).fold(f64::MAX, f64::min);
         let east = sheets.iter().map(|sheet| sheet.corner.x + sheet.size.x).fold(f64::MIN, f64::max);
         let widest = (east - west).max(NARROWEST);
-        sheets.retain(|sheet| levels.contains(&sheet.index));
+        sheets.retain(|sheet| holds(sheet.index));
         // In quarters, which keeps everything on whole pixels.
         let growth = (widest / USUAL_WIDTH * 4.0).floor().max(4.0) / 4.0;
         let size = DVec2::new(widest + 2.0 * FRAME * growth, (if titled { TITLE } else { FRAME }) * growth);

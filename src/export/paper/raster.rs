@@ -57,7 +57,7 @@ pub(in crate::export) fn write_png(
     options: &ExportOptions,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let page = Page::whole(dungeon);
+    let page = Page::whole(dungeon, options);
     let pixmap = render(&page, Style { zoom: allowed_zoom(page.size, 1.0), ..Style::full_size(options) })?;
     let greys: Vec<u8> = pixmap.data().iter().step_by(4).copied().collect();
     PngEncoder::new_with_quality(out, CompressionType::Default, FilterType::NoFilter)
