@@ -41,7 +41,8 @@ pub(super) fn pieces(
     ];
     // glTF allows no empty array.
     for (key, list) in lists.into_iter().filter(|(_, list)| list.count > 0) {
-        pieces.extend([format!(r#","{key}":"#).into_bytes(), list.text]);
+        pieces.push(format!(r#","{key}":"#).into_bytes());
+        pieces.extend(list.into_pieces());
     }
     pieces
 }

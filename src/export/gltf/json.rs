@@ -2,10 +2,14 @@
 
 use serde::Serialize;
 
+/// About how many bytes of a list lie together. Growing one long text would copy it again and again.
+const PIECE: usize = 1 << 18;
+
 /// An array, as text.
 #[derive(Default)]
 pub(super) struct List {
-    pub text: Vec<u8>,
+    full: Vec<Vec<u8>>,
+    text: Vec<u8>,
     pub count: usize,
 }
 
@@ -17,10 +21,18 @@ impl List {
     pub fn push(&mut self, fill: impl FnOnce(&mut Object)) -> usize {
         let before = if self.text.pop().is_some() { b',' } else { b'[' };
         self.text.push(before);
+        if self.text.len() > PIECE {
+            self.full.push(self.text.clone());
+            self.text.clear();
+        }
         Object::write(&mut self.text, fill);
         self.text.push(b']');
         self.count += 1;
         self.count - 1
+    }
+
+    pub fn into_pieces(self) -> impl Iterator<Item = Vec<u8>> {
+        self.full.into_iter().chain([self.text])
     }
 }
 
@@ -57,7 +69,7 @@ impl Object<'_> {
 
     pub fn list(&mut self, key: &str, list: &List) -> &mut Self {
         self.key(key);
-        self.0.extend_from_slice(&list.text);
+        list.full.iter().chain([&list.text]).for_each(|piece| self.0.extend_from_slice(piece));
         self
     }
 }

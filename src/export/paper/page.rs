@@ -1,6 +1,5 @@
 //! Puts sheets one under the other, with a title, headings, scales, north, a legend and a frame.
 
-
 use glam::DVec2;
 
 use super::legend::Legend;
