@@ -26,7 +26,7 @@ struct Torch {
     range: f32,
     colour: vec3<f32>,
     level: f32,
-    // The lowest and highest that it lights.
+    // The lowest and highest that it lights, and the phase of its flicker.
     heights: vec4<f32>,
 }
 
@@ -90,7 +90,7 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Fragment
             continue;
         }
         let fade = (1.0 - share * share) * (1.0 - share * share) / (dot(to_torch, to_torch) + 0.9);
-        let light = torch.colour * fade * flicker(f32(index % 97u) * 1.7) * seen(index, probe - torch.position.xz, torch.range);
+        let light = torch.colour * fade * flicker(torch.heights.z) * seen(index, probe - torch.position.xz, torch.range);
         let way = normalize(to_torch);
         let facing = saturate(dot(surface.N, way)) * saturate(dot(surface.world_normal, way) * 8.0);
         diffuse += light * (facing + BOUNCE * saturate(dot(surface.world_normal, way) * 2.0 + 1.0));

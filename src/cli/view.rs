@@ -12,6 +12,10 @@ pub(super) struct View {
     /// Save a picture of the dungeon, without the panel, and quit
     #[arg(long, value_name = "FILE.png", value_parser = parse_png)]
     screenshot: Option<PathBuf>,
+    /// Measure the viewer, print a report, and quit
+    #[cfg(feature = "viewer")]
+    #[arg(long, value_enum, require_equals = true, num_args = 0..=1, default_missing_value = "flight", conflicts_with = "screenshot")]
+    bench: Option<crate::viewer::Bench>,
     /// Where the camera begins
     #[arg(long, value_enum, default_value_t)]
     camera: Camera,
@@ -48,7 +52,7 @@ fn parse_png(name: &str) -> Result<PathBuf, &'static str> {
 impl View {
     #[cfg(feature = "viewer")]
     pub fn run(self) -> Result<()> {
-        let last = (self.source == Source::default() && self.screenshot.is_none())
+        let last = (self.source == Source::default() && self.screenshot.is_none() && self.bench.is_none())
             .then(crate::viewer::last_recipe)
             .flatten();
         let last = last.and_then(|last| {
@@ -57,14 +61,16 @@ impl View {
             })
             .ok()
         });
-        crate::viewer::open(crate::viewer::Launch {
+        let report = crate::viewer::open(crate::viewer::Launch {
             recipe: last.map_or_else(|| self.source.recipe(), Ok)?,
             file: self.source.file,
-            at_start: self.camera == Camera::Start,
+            at_start: self.camera == Camera::Start || self.bench == Some(crate::viewer::Bench::Flight),
+            bench: self.bench,
             screenshot: self.screenshot,
             quality: self.quality,
             size: self.size.unwrap_or([1280, 720]),
-        })
+        })?;
+        report.map_or(Ok(()), super::print)
     }
 
     #[cfg(not(feature = "viewer"))]

@@ -11,19 +11,30 @@ use image::RgbImage;
 use rayon::prelude::*;
 
 use super::MadeOf;
-use crate::model::{Model, Part};
+use crate::model::{Model, Part, Vertex};
 use crate::texture::{GLOW, MaterialId};
 
 const SPARE_MATERIALS: usize = 30;
 
-/// One mesh from parts of one material.
-pub(super) fn mesh(parts: &[&Part]) -> Mesh {
-    let vertices = || parts.iter().flat_map(|part| &part.vertices);
-    let (mut indices, mut first) = (Vec::new(), 0);
-    for part in parts {
-        indices.extend(part.indices.iter().map(|index| first + index));
-        first += part.vertices.len() as u32;
+/// One mesh from parts of one material, each with the indices of the triangles that are wanted.
+pub(super) fn mesh(slices: &[(&Part, &[u32])]) -> Mesh {
+    let (mut used, mut indices): (Vec<&Vertex>, Vec<u32>) = default();
+    for &(part, wanted) in slices {
+        let first = used.len() as u32;
+        if wanted.len() == part.indices.len() {
+            indices.extend(wanted.iter().map(|index| first + index));
+            used.extend(&part.vertices);
+        } else {
+            let mut kept = wanted.to_vec();
+            kept.sort_unstable();
+            kept.dedup();
+            indices.extend(
+                wanted.iter().map(|index| first + kept.partition_point(|other| other < index) as u32),
+            );
+            used.extend(kept.iter().map(|&index| &part.vertices[index as usize]));
+        }
     }
+    let vertices = || used.iter();
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(
             Mesh::ATTRIBUTE_POSITION,
@@ -107,29 +118,33 @@ impl Materials<'_> {
     }
 }
 
-/// A repeating texture with all its mip levels. `map` is a square whose side is a power of two.
+/// A repeating texture. `map` is a square whose side is a power of two.
 fn image(map: &RgbImage, format: TextureFormat, anisotropy_clamp: u16) -> Image {
-    let mut pixels: Vec<[u8; 4]> =
-        map.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect();
-    let (mut start, mut side) = (0, map.width() as usize);
-    while side > 1 {
-        for (x, y) in (0..side).step_by(2).flat_map(|y| (0..side).step_by(2).map(move |x| (x, y))) {
-            let four = [0, 1, side, side + 1].map(|offset| pixels[start + y * side + x + offset]);
-            pixels.push(std::array::from_fn(|channel| {
-                ((four.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4) as u8
-            }));
-        }
-        (start, side) = (start + side * side, side / 2);
-    }
-    let size = Extent3d { width: map.width(), height: map.height(), depth_or_array_layers: 1 };
-    let mut image = Image::new_uninit(size, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD);
-    image.data = Some(pixels.into_flattened());
-    image.texture_descriptor.mip_level_count = map.width().ilog2() + 1;
-    image.sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
+    let pixels = map.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect();
+    let sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
         address_mode_u: ImageAddressMode::Repeat,
         address_mode_v: ImageAddressMode::Repeat,
         anisotropy_clamp,
         ..ImageSamplerDescriptor::linear()
     });
+    Image { sampler, ..with_mips(pixels, UVec2::splat(map.width()), format) }
+}
+
+/// A texture with all its mip levels. Each side of `size` is a power of two.
+pub(crate) fn with_mips(mut pixels: Vec<[u8; 4]>, size: UVec2, format: TextureFormat) -> Image {
+    let (mut start, mut width, mut height) = (0, size.x as usize, size.y as usize);
+    while width.min(height) > 1 {
+        for (x, y) in (0..height).step_by(2).flat_map(|y| (0..width).step_by(2).map(move |x| (x, y))) {
+            let four = [0, 1, width, width + 1].map(|offset| pixels[start + y * width + x + offset]);
+            pixels.push(std::array::from_fn(|channel| {
+                ((four.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4) as u8
+            }));
+        }
+        (start, width, height) = (start + width * height, width / 2, height / 2);
+    }
+    let extent = Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+    let mut image = Image::new_uninit(extent, TextureDimension::D2, format, RenderAssetUsages::RENDER_WORLD);
+    image.data = Some(pixels.into_flattened());
+    image.texture_descriptor.mip_level_count = size.min_element().ilog2() + 1;
     image
 }

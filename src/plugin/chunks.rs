@@ -1,72 +1,202 @@
-//! Groups a model by place, so that it is drawn in few batches and can be culled.
+//! Groups a model by place, so that it is drawn in few batches, and a part of it can be shown alone.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::assets;
+use crate::dungeon::Dungeon;
+use crate::geom::{Bounds, Point};
 use crate::model::{Layer, Model, Part, Role};
 use crate::texture::MaterialId;
 
 /// In metres.
-const CHUNK_WIDTH: f32 = 64.0;
+pub(crate) const CHUNK_WIDTH: f32 = 32.0;
+/// A space that is wider than this, in millimetres, is shared out among the chunks that it covers.
+const WIDEST_PIECE: i32 = 48_000;
+/// How far a prop or a door reaches from its origin, in millimetres.
+const OVERHANG: i32 = 3000;
+/// A node costs about as much to show as this many triangles.
+const NODE_WEIGHT: usize = 60;
 
-pub(super) struct Chunk {
+/// The pieces in one square of one level. Their shells are drawn together.
+pub(crate) struct Chunk {
     pub level: usize,
-    pub centre: Vec2,
-    /// The shell, one mesh for each material and layer, until it is spawned.
-    pub batches: Vec<(MaterialId, Layer, Mesh)>,
-    /// Every other node.
+    pub cell: IVec2,
+    pub pieces: Range<usize>,
+    /// What it costs to show, in triangles.
+    pub weight: usize,
+}
+
+/// A space, or as much of a wide one as lies in one chunk.
+#[derive(Default)]
+pub(crate) struct Piece {
+    pub space: usize,
+    pub bounds: Bounds,
+    shell: Vec<Slice>,
+    /// Every node that is not in world coordinates.
     pub details: Vec<usize>,
 }
 
-#[derive(Default)]
-struct Gathered<'a> {
-    parts: BTreeMap<(MaterialId, Layer), Vec<&'a Part>>,
-    details: Vec<usize>,
+/// Some triangles of one part of one of the model's meshes.
+struct Slice {
+    mesh: usize,
+    part: usize,
+    /// Their indices, unless it has them all.
+    indices: Option<Vec<u32>>,
 }
 
-pub(super) fn split(model: &Model, placements: &[Affine3A]) -> Vec<Chunk> {
-    let mut gathered: BTreeMap<(usize, [i32; 2]), Gathered> = BTreeMap::new();
-    let cell = |at: Vec3| (at.xz() / CHUNK_WIDTH).floor().as_ivec2().to_array();
-    let mut levels = Vec::with_capacity(model.nodes.len());
-    for (index, node) in model.nodes.iter().enumerate() {
-        let level = if let Role::Level(level) = node.role {
-            level
-        } else {
-            node.parent.map_or(0, |parent| levels[parent])
+impl Slice {
+    fn of<'a>(&'a self, model: &'a Model) -> (&'a Part, &'a [u32]) {
+        let part = &model.meshes[self.mesh].parts[self.part];
+        (part, self.indices.as_deref().unwrap_or(&part.indices))
+    }
+}
+
+/// A mesh for each material and layer.
+pub(super) type Batches = Vec<(MaterialId, Layer, Mesh)>;
+
+pub(super) fn batch(model: &Model, pieces: &[Piece]) -> Batches {
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (part, indices) in pieces.iter().flat_map(|piece| &piece.shell).map(|slice| slice.of(model)) {
+        groups.entry((part.material, part.layer)).or_default().push((part, indices));
+    }
+    groups.into_iter().map(|((material, layer), slices)| (material, layer, assets::mesh(&slices))).collect()
+}
+
+pub(crate) fn cell_at(at: Vec2) -> IVec2 {
+    (at / CHUNK_WIDTH).floor().as_ivec2()
+}
+
+/// The nodes of each space, with the doors that stand in it.
+fn nodes_by_space(dungeon: &Dungeon) -> Vec<Vec<usize>> {
+    let (plan, nodes) = (&*dungeon.plan, &dungeon.model.nodes);
+    let (mut by_space, mut spaces) = (vec![Vec::new(); plan.spaces.len()], Vec::with_capacity(nodes.len()));
+    for (index, node) in nodes.iter().enumerate() {
+        let space = match node.role {
+            Role::Shell(space) => space,
+            Role::Frame(doorway) => plan.sectors[plan.doorways[doorway].sector].space,
+            _ => node.parent.map_or(plan.entrance, |parent| spaces[parent]),
         };
-        levels.push(level);
-        match (node.role, node.mesh) {
-            (Role::Root | Role::Level(_), _) => {}
+        spaces.push(space);
+        if !matches!(node.role, Role::Root | Role::Level(_)) {
+            by_space[space].push(index);
+        }
+    }
+    by_space
+}
+
+fn pieces_of(
+    dungeon: &Dungeon,
+    placements: &[Affine3A],
+    space: usize,
+    nodes: &[usize],
+) -> Vec<(IVec2, Piece)> {
+    let (plan, model) = (&*dungeon.plan, &*dungeon.model);
+    let bounds = Bounds::of(plan.spaces[space].rings.iter().flatten().map(|&edge| plan.points[edge]));
+    let (mut shell, mut details) = (Vec::new(), Vec::new());
+    for &index in nodes {
+        match (model.nodes[index].role, model.nodes[index].mesh) {
             (Role::Shell(_) | Role::Trim | Role::Water, Some(mesh))
                 if placements[index] == Affine3A::IDENTITY =>
             {
-                for (part, first) in
-                    model.meshes[mesh].parts.iter().filter_map(|part| Some((part, part.vertices.first()?)))
-                {
-                    let chunk = gathered.entry((level, cell(first.position))).or_default();
-                    chunk.parts.entry((part.material, part.layer)).or_default().push(part);
-                }
+                shell.extend((0..model.meshes[mesh].parts.len()).map(|part| Slice {
+                    mesh,
+                    part,
+                    indices: None,
+                }));
             }
-            _ => gathered
-                .entry((level, cell(placements[index].translation.into())))
-                .or_default()
-                .details
-                .push(index),
+            _ => details.push(index),
         }
     }
-    let chunk = |((level, cell), gathered): ((usize, [i32; 2]), Gathered)| Chunk {
-        level,
-        centre: (IVec2::from(cell).as_vec2() + 0.5) * CHUNK_WIDTH,
-        batches: gathered
-            .parts
-            .into_iter()
-            .map(|((material, layer), parts)| (material, layer, assets::mesh(&parts)))
-            .collect(),
-        details: gathered.details,
+    let whole = Piece { space, bounds, shell, details };
+    if (bounds.max.x - bounds.min.x).max(bounds.max.z - bounds.min.z) > WIDEST_PIECE {
+        return share_out(&whole, model, placements);
+    }
+    vec![(cell_at(bounds.min.metres().midpoint(bounds.max.metres()).as_vec2()), whole)]
+}
+
+/// Gives each triangle and each node to the chunk that its middle lies in.
+fn share_out(whole: &Piece, model: &Model, placements: &[Affine3A]) -> Vec<(IVec2, Piece)> {
+    let mut pieces: HashMap<IVec2, (Piece, Rect)> = HashMap::new();
+    let empty = || (Piece { space: whole.space, ..default() }, Rect::EMPTY);
+    for slice in &whole.shell {
+        let (part, indices) = slice.of(model);
+        let corners = |triangle: &[u32; 3]| triangle.map(|index| part.vertices[index as usize].position.xz());
+        let cell = |triangle: &[u32; 3]| cell_at(corners(triangle).iter().sum::<Vec2>() / 3.0);
+        for run in indices.as_chunks().0.chunk_by(|a, b| cell(a) == cell(b)) {
+            let (piece, rect) = pieces.entry(cell(&run[0])).or_insert_with(empty);
+            *rect = run.iter().flat_map(corners).fold(*rect, |rect, corner| rect.union_point(corner));
+            match piece.shell.last_mut() {
+                Some(Slice { mesh, part, indices: Some(taken) })
+                    if (*mesh, *part) == (slice.mesh, slice.part) =>
+                {
+                    taken.extend(run.as_flattened());
+                }
+                _ => piece.shell.push(Slice { indices: Some(run.as_flattened().to_vec()), ..*slice }),
+            }
+        }
+    }
+    for &index in &whole.details {
+        let at = placements[index].translation.xz();
+        let (piece, rect) = pieces.entry(cell_at(at)).or_insert_with(empty);
+        *rect = rect.union_point(at);
+        piece.details.push(index);
+    }
+    let bounds =
+        |rect: Rect| Bounds::of([rect.min, rect.max].map(|at| Point::near(at.as_dvec2()))).grown(OVERHANG);
+    pieces.into_iter().map(|(cell, (piece, rect))| (cell, Piece { bounds: bounds(rect), ..piece })).collect()
+}
+
+/// The chunks, sorted by level and cell, and their pieces.
+pub(super) fn split(dungeon: &Dungeon, placements: &[Affine3A]) -> (Vec<Chunk>, Vec<Piece>) {
+    let level_of = |piece: &Piece| dungeon.plan.spaces[piece.space].level;
+    let mut placed: Vec<(IVec2, Piece)> = nodes_by_space(dungeon)
+        .par_iter()
+        .enumerate()
+        .flat_map_iter(|(space, nodes)| pieces_of(dungeon, placements, space, nodes))
+        .collect();
+    let key = |(cell, piece): &(IVec2, Piece)| (level_of(piece), cell.to_array());
+    placed.sort_by_key(key);
+    let weight = |(_, piece): &(IVec2, Piece)| {
+        let indices: usize = piece.shell.iter().map(|slice| slice.of(&dungeon.model).1.len()).sum();
+        indices / 3 + piece.details.len() * NODE_WEIGHT
     };
-    gathered.into_par_iter().map(chunk).collect()
+    let mut end = 0;
+    let chunk = |run: &[(IVec2, Piece)]| {
+        end += run.len();
+        let (cell, first) = &run[0];
+        Chunk {
+            level: level_of(first),
+            cell: *cell,
+            pieces: end - run.len()..end,
+            weight: run.iter().map(weight).sum(),
+        }
+    };
+    let chunks = placed.chunk_by(|a, b| key(a) == key(b)).map(chunk).collect();
+    (chunks, placed.into_iter().map(|(_, piece)| piece).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::recipe;
+
+    #[test]
+    fn the_chunks_hold_every_triangle_and_node_once_and_cut_a_maze_up() {
+        let dungeon = recipe("maze", &["levels.count=2"]).generate().unwrap();
+        let (model, (chunks, pieces)) = (&dungeon.model, split(&dungeon, &dungeon.model.placements()));
+        assert!(pieces.len() > dungeon.plan.spaces.len());
+        let triangles = |node: &crate::model::Node| -> usize {
+            node.mesh.iter().flat_map(|&mesh| &model.meshes[mesh].parts).map(|part| part.indices.len()).sum()
+        };
+        let batches = chunks.iter().flat_map(|chunk| batch(model, &pieces[chunk.pieces.clone()]));
+        let batched: usize = batches.map(|(.., mesh)| mesh.indices().unwrap().len()).sum();
+        let placed =
+            pieces.iter().flat_map(|piece| &piece.details).map(|&index| triangles(&model.nodes[index]));
+        assert_eq!(batched + placed.sum::<usize>(), model.nodes.iter().map(triangles).sum::<usize>());
+    }
 }

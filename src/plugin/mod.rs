@@ -1,7 +1,8 @@
 //! Spawns a dungeon in a Bevy app.
 //!
 //! Add [`UndercroftPlugin`] and spawn a [`DungeonScene`]. Its meshes, lights, rooms and doors become
-//! that entity's descendants, and inserting another scene replaces them.
+//! that entity's descendants, and inserting another scene replaces them. A dungeon of more than about
+//! a thousand rooms arrives over several frames. `examples/game.rs` shows it all.
 
 mod assets;
 mod chunks;
@@ -10,14 +11,24 @@ mod spawn;
 use std::collections::BTreeSet;
 
 use bevy::prelude::*;
+use rayon::prelude::*;
 
 pub(crate) use self::assets::Anisotropy;
-use self::chunks::Chunk;
+#[cfg(feature = "viewer")]
+pub(crate) use self::assets::with_mips;
+use self::chunks::{Batches, Chunk, Piece};
+#[cfg(feature = "viewer")]
+pub(crate) use self::chunks::{CHUNK_WIDTH, cell_at};
+#[cfg(feature = "viewer")]
+pub(crate) use self::spawn::{Holds, Spawned, Wanted};
 use crate::dungeon::Dungeon;
 use crate::furnish::{Fitting, MarkerKind, key_id};
 use crate::model::Layer;
 use crate::sketch::DoorKind;
 use crate::texture::MaterialId;
+
+/// The most triangles of a dungeon that is spawned in one frame. Every preset has fewer.
+const SMALL: usize = 1_200_000;
 
 /// Turns each [`DungeonScene`] into entities.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,7 +39,7 @@ impl Plugin for UndercroftPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<assets::MaterialHandles>()
             .insert_resource(Anisotropy(8))
-            .add_systems(Update, (spawn::spawn_shells, spawn::stream_details).chain().in_set(Spawning));
+            .add_systems(Update, (spawn::replace_levels, spawn::stream_chunks).chain().in_set(Spawning));
     }
 }
 
@@ -40,13 +51,13 @@ pub(crate) struct Spawning;
 #[require(Transform, Visibility)]
 pub struct DungeonScene {
     dungeon: Dungeon,
-    chunks: Vec<Chunk>,
+    pub(crate) chunks: Vec<Chunk>,
+    pub(crate) pieces: Vec<Piece>,
+    /// For each chunk of a small dungeon, its shell, until that is spawned.
+    ready: Vec<Option<Batches>>,
     /// Of each node of the model.
     pub(crate) placements: Vec<bevy::math::Affine3A>,
     pub(crate) materials: BTreeSet<MaterialId>,
-    /// The level that it is seen from, and the place over that level's floor, if only the doors,
-    /// props and lights near there are wanted.
-    pub(crate) eye: Option<(usize, Vec3)>,
 }
 
 impl DungeonScene {
@@ -54,7 +65,22 @@ impl DungeonScene {
     pub fn new(dungeon: Dungeon) -> Self {
         let placements = dungeon.model.placements();
         let materials = assets::paint_ahead(&dungeon.model);
-        Self { chunks: chunks::split(&dungeon.model, &placements), placements, materials, dungeon, eye: None }
+        let (chunks, pieces) = chunks::split(&dungeon, &placements);
+        let mut scene = Self { dungeon, chunks, pieces, ready: Vec::new(), placements, materials };
+        if scene.is_small() {
+            scene.ready =
+                (0..scene.chunks.len()).into_par_iter().map(|chunk| Some(scene.batch(chunk))).collect();
+        }
+        scene
+    }
+
+    /// Whether all of it can be spawned in one frame.
+    pub(crate) fn is_small(&self) -> bool {
+        self.chunks.iter().map(|chunk| chunk.weight).sum::<usize>() <= SMALL
+    }
+
+    fn batch(&self, chunk: usize) -> Batches {
+        chunks::batch(&self.dungeon.model, &self.pieces[self.chunks[chunk].pieces.clone()])
     }
 
     /// The dungeon that it shows.

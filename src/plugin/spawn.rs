@@ -1,4 +1,4 @@
-//! Spawns a scene's shell at once, and its doors, props and lights as they are wanted.
+//! Spawns a scene chunk by chunk, and takes away the chunks that are no longer wanted.
 
 use std::collections::HashMap;
 use std::f32::consts::PI;
@@ -8,122 +8,134 @@ use bevy::prelude::*;
 use super::assets::{self, Materials};
 use super::{DoorLeaf, DungeonScene, Level, Marker, Room, Seen, Start};
 use crate::model::{Layer, Role};
+use crate::texture::MaterialId;
 
 /// Bevy's default exposure is a thousandth of the one that glTF's candelas are meant for.
 const LUMENS_TO_A_CANDELA: f32 = 4.0 * PI * 1000.0;
-/// With an eye, a dungeon of more nodes than this shows only the nearest.
-const DETAIL_BUDGET: usize = 8000;
-/// And only those in chunks this near, in metres.
-const DETAIL_RANGE: f32 = 130.0;
+/// About how many triangles of a large dungeon are spawned in one frame.
+const FRAME_BUDGET: usize = 60_000;
+/// How many frames a chunk stays that is not wanted, in case it is wanted again.
+const GRACE: u64 = 20;
+
+/// The chunks of a scene that should be there, the most urgent first. Without it, all should.
+#[derive(Component, Default)]
+pub(crate) struct Wanted(pub Vec<usize>);
+
+/// Marks the parent of all that is in a chunk, or of the details of one of its pieces.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Holds {
+    Chunk(usize),
+    Piece(usize),
+}
 
 /// What has been spawned of a scene.
-#[derive(Component)]
-pub(super) struct Spawned {
+#[derive(Component, Default)]
+pub(crate) struct Spawned {
     levels: Vec<Entity>,
-    /// For each chunk, the parent of its details.
-    details: Vec<Option<Entity>>,
+    /// Each chunk's entity, and the frame in which it was last wanted.
+    chunks: HashMap<usize, (Entity, u64)>,
     /// The parts of each mesh that nodes share.
     meshes: HashMap<usize, Vec<Handle<Mesh>>>,
+    frame: u64,
+    /// Whether a chunk that is wanted is still missing.
+    pub is_behind: bool,
 }
 
-fn seen(layer: Layer) -> (Seen, Visibility) {
-    (Seen(layer), if layer == Layer::Cap { Visibility::Hidden } else { Visibility::Inherited })
-}
-
-pub(super) fn spawn_shells(
+pub(super) fn replace_levels(
     mut commands: Commands,
-    mut scenes: Query<(Entity, &mut DungeonScene, Option<&Spawned>), Changed<DungeonScene>>,
-    mut meshes: ResMut<Assets<Mesh>>,
+    scenes: Query<(Entity, &DungeonScene, Option<&Spawned>), Changed<DungeonScene>>,
     mut materials: Materials,
 ) {
-    for (entity, mut scene, old) in &mut scenes {
-        if scene.chunks.iter().all(|chunk| chunk.batches.is_empty()) {
-            continue;
-        }
+    for (entity, scene, old) in &scenes {
         materials.keep(&scene.materials);
         old.iter().flat_map(|old| &old.levels).for_each(|&level| commands.entity(level).try_despawn());
-        let level = |index| {
-            commands.spawn((Level(index), Transform::default(), Visibility::default(), ChildOf(entity))).id()
-        };
-        let levels: Vec<Entity> = (0..scene.dungeon.plan.levels.len()).map(level).collect();
-        for chunk in &mut scene.chunks {
-            for (material, layer, mesh) in chunk.batches.drain(..) {
-                commands.spawn((
-                    Mesh3d(meshes.add(mesh)),
-                    materials.get(material),
-                    seen(layer),
-                    ChildOf(levels[chunk.level]),
-                ));
-            }
-        }
-        commands.entity(entity).insert(Spawned {
-            levels,
-            details: vec![None; scene.chunks.len()],
-            meshes: HashMap::new(),
-        });
+        let level = |index| commands.spawn((Level(index), under(entity))).id();
+        let levels = (0..scene.dungeon.plan.levels.len()).map(level).collect();
+        commands.entity(entity).insert(Spawned { levels, is_behind: true, ..default() });
     }
 }
 
-pub(super) fn stream_details(
-    mut commands: Commands,
-    mut scenes: Query<(&DungeonScene, &mut Spawned)>,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut materials: Materials,
+fn under(parent: Entity) -> impl Bundle {
+    (Transform::default(), Visibility::default(), ChildOf(parent))
+}
+
+#[derive(bevy::ecs::system::SystemParam)]
+pub(super) struct Spawner<'w, 's> {
+    commands: Commands<'w, 's>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+    materials: Materials<'w>,
+}
+
+pub(super) fn stream_chunks(
+    mut spawner: Spawner,
+    mut scenes: Query<(&mut DungeonScene, &mut Spawned, Option<&Wanted>)>,
 ) {
-    for (scene, mut spawned) in &mut scenes {
-        let Spawned { levels, details, meshes: shared } = &mut *spawned;
-        for ((chunk, holder), wanted) in scene.chunks.iter().zip(details).zip(wanted(scene)) {
-            if let Some(unwanted) = holder.take_if(|_| !wanted) {
-                commands.entity(unwanted).try_despawn();
+    for (mut scene, mut spawned, wanted) in &mut scenes {
+        if wanted.is_none() && !spawned.is_behind {
+            continue;
+        }
+        let (scene, spawned) = (scene.bypass_change_detection(), &mut *spawned);
+        let wanted = wanted.map_or_else(|| (0..scene.chunks.len()).collect(), |wanted| wanted.0.clone());
+        let (frame, mut spent) = (spawned.frame + 1, 0);
+        (spawned.frame, spawned.is_behind) = (frame, false);
+        for chunk in wanted {
+            if let Some((_, last_wanted)) = spawned.chunks.get_mut(&chunk) {
+                *last_wanted = frame;
+            } else if spent < FRAME_BUDGET || !scene.ready.is_empty() {
+                spent += scene.chunks[chunk].weight;
+                let holder = spawner.chunk(scene, spawned, chunk);
+                spawned.chunks.insert(chunk, (holder, frame));
+            } else {
+                spawned.is_behind = true;
             }
-            if !wanted || holder.is_some() {
-                continue;
-            }
-            let parent = *holder.insert(
-                commands
-                    .spawn((Transform::default(), Visibility::default(), ChildOf(levels[chunk.level])))
-                    .id(),
-            );
-            for &index in &chunk.details {
-                let node = spawn_node(&mut commands, scene, index, parent);
-                let Some(mesh) = scene.dungeon.model.nodes[index].mesh else { continue };
-                let parts = &scene.dungeon.model.meshes[mesh].parts;
-                let handles = shared
-                    .entry(mesh)
-                    .or_insert_with(|| parts.iter().map(|part| meshes.add(assets::mesh(&[part]))).collect());
-                for (part, handle) in parts.iter().zip(handles) {
-                    commands.spawn((
-                        Mesh3d(handle.clone()),
-                        materials.get(part.material),
-                        seen(part.layer),
-                        ChildOf(node),
-                    ));
-                }
-            }
+        }
+        for (_, (holder, _)) in spawned.chunks.extract_if(|_, (_, last_wanted)| *last_wanted + GRACE < frame)
+        {
+            spawner.commands.entity(holder).try_despawn();
         }
     }
 }
 
-/// For each chunk, whether its details should be there.
-fn wanted(scene: &DungeonScene) -> Vec<bool> {
-    let Some((level, eye)) = scene.eye.filter(|_| scene.dungeon.model.nodes.len() > DETAIL_BUDGET) else {
-        return vec![true; scene.chunks.len()];
-    };
-    let distance = |index: usize| {
-        let chunk = &scene.chunks[index];
-        // Another level is seldom in sight.
-        (eye.xz() - chunk.centre).extend(eye.y).length()
-            + chunk.level.abs_diff(level) as f32 * DETAIL_RANGE * 0.45
-    };
-    let mut near: Vec<usize> =
-        (0..scene.chunks.len()).filter(|&index| distance(index) < DETAIL_RANGE).collect();
-    near.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-    let (mut wanted, mut count) = (vec![false; scene.chunks.len()], 0);
-    for index in near {
-        wanted[index] = count < DETAIL_BUDGET;
-        count += scene.chunks[index].details.len();
+impl Spawner<'_, '_> {
+    fn chunk(&mut self, scene: &mut DungeonScene, spawned: &mut Spawned, index: usize) -> Entity {
+        let level = spawned.levels[scene.chunks[index].level];
+        let holder = self.commands.spawn((Holds::Chunk(index), under(level))).id();
+        let ready = scene.ready.get_mut(index).and_then(Option::take);
+        for (material, layer, mesh) in ready.unwrap_or_else(|| scene.batch(index)) {
+            let mesh = self.meshes.add(mesh);
+            self.mesh(mesh, material, layer, holder);
+        }
+        for piece in
+            scene.chunks[index].pieces.clone().filter(|&piece| !scene.pieces[piece].details.is_empty())
+        {
+            let parent = self.commands.spawn((Holds::Piece(piece), under(holder))).id();
+            scene.pieces[piece].details.iter().for_each(|&node| self.detail(scene, spawned, node, parent));
+        }
+        holder
     }
-    wanted
+
+    fn detail(&mut self, scene: &DungeonScene, spawned: &mut Spawned, index: usize, parent: Entity) {
+        let node = spawn_node(&mut self.commands, scene, index, parent);
+        let Some(mesh) = scene.dungeon.model.nodes[index].mesh else { return };
+        let parts = &scene.dungeon.model.meshes[mesh].parts;
+        let handles = spawned.meshes.entry(mesh).or_insert_with(|| {
+            parts.iter().map(|part| self.meshes.add(assets::mesh(&[(part, &part.indices)]))).collect()
+        });
+        for (part, handle) in parts.iter().zip(handles) {
+            self.mesh(handle.clone(), part.material, part.layer, node);
+        }
+    }
+
+    fn mesh(&mut self, mesh: Handle<Mesh>, material: MaterialId, layer: Layer, parent: Entity) {
+        let visibility = if layer == Layer::Cap { Visibility::Hidden } else { Visibility::Inherited };
+        self.commands.spawn((
+            Mesh3d(mesh),
+            self.materials.get(material),
+            Seen(layer),
+            visibility,
+            ChildOf(parent),
+        ));
+    }
 }
 
 fn spawn_node(commands: &mut Commands, scene: &DungeonScene, index: usize, parent: Entity) -> Entity {

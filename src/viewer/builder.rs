@@ -6,13 +6,15 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
+use bevy::tasks::AsyncComputeTaskPool;
 
-use super::light::Torchlight;
+use super::culling::{Backdrop, Index};
+use super::light::{Lamps, Torchlight};
 use super::{Launch, Step};
 use crate::dungeon::Dungeon;
 use crate::error::{Error, Result};
 use crate::pipeline::Generator;
-use crate::plugin::DungeonScene;
+use crate::plugin::{DungeonScene, Wanted};
 use crate::recipe::Recipe;
 use crate::texture::MaterialId;
 
@@ -24,7 +26,7 @@ pub(super) fn plugin(app: &mut App) {
     let workers = Arc::clone(&mailbox);
     std::thread::spawn(move || work(&workers));
     let recipe = app.world().resource::<Launch>().recipe.clone();
-    let stage = app.world_mut().spawn_empty().id();
+    let stage = app.world_mut().spawn(Wanted::default()).id();
     app.insert_resource(Draft(recipe))
         .insert_resource(Builder { mailbox, stage, requested: None, error: None })
         .add_systems(Update, (request, receive).chain().in_set(Step::Build));
@@ -38,9 +40,13 @@ pub(super) struct Draft(pub Recipe);
 #[derive(Resource)]
 pub(super) struct Shown {
     pub dungeon: Dungeon,
+    pub rooms: usize,
     pub triangles: usize,
     pub build_time: Duration,
-    pub torchlight: Torchlight,
+    pub lamps: Arc<Lamps>,
+    pub index: Index,
+    /// Until they are spawned.
+    pub backdrops: Vec<Backdrop>,
     pub materials: BTreeSet<MaterialId>,
 }
 
@@ -64,6 +70,8 @@ impl Builder {
     }
 }
 
+type Built = (DungeonScene, Shown, Torchlight);
+
 #[derive(Default)]
 struct Mailbox {
     slots: Mutex<Slots>,
@@ -74,7 +82,7 @@ struct Mailbox {
 struct Slots {
     waiting: Option<Recipe>,
     running: bool,
-    done: Option<Result<(DungeonScene, Shown)>>,
+    done: Option<Result<Built>>,
 }
 
 impl Mailbox {
@@ -106,24 +114,25 @@ fn work(mailbox: &Arc<Mailbox>) {
     }
 }
 
-fn build(
-    generator: &mut Generator,
-    recipe: &Recipe,
-    mailbox: &Arc<Mailbox>,
-) -> Result<Option<(DungeonScene, Shown)>> {
+fn build(generator: &mut Generator, recipe: &Recipe, mailbox: &Arc<Mailbox>) -> Result<Option<Built>> {
     let (began, mailbox) = (Instant::now(), Arc::clone(mailbox));
     let dungeon = generator
         .generate_unless(recipe, move || began.elapsed() > PATIENCE && mailbox.slots().waiting.is_some())?;
     Ok(dungeon.map(|dungeon| {
         let (build_time, scene) = (began.elapsed(), DungeonScene::new(dungeon.clone()));
+        let lamps = Arc::new(Lamps::new(&dungeon, &scene.placements));
+        let torchlight = lamps.around(dungeon.start().into());
         let shown = Shown {
             build_time,
             triangles: dungeon.model.triangles(),
-            torchlight: Torchlight::new(&dungeon, &scene.placements),
+            rooms: dungeon.rooms().count(),
+            lamps,
+            index: Index::new(&scene),
+            backdrops: Backdrop::all(&scene),
             materials: scene.materials.clone(),
             dungeon,
         };
-        (scene, shown)
+        (scene, shown, torchlight)
     }))
 }
 
@@ -138,8 +147,13 @@ fn request(draft: Res<Draft>, mut builder: ResMut<Builder>) {
 fn receive(mut commands: Commands, mut builder: ResMut<Builder>) {
     let Some(result) = builder.mailbox.slots().done.take() else { return };
     builder.error = result.as_ref().err().cloned();
-    if let Ok((scene, shown)) = result {
-        commands.entity(builder.stage).insert(scene);
-        commands.insert_resource(shown);
-    }
+    let (Ok((scene, shown, torchlight)), stage) = (result, builder.stage) else { return };
+    commands.queue(move |world: &mut World| {
+        let old = (world.entity_mut(stage).take::<DungeonScene>(), world.remove_resource::<Shown>());
+        // Freeing a huge dungeon takes longer than a frame.
+        AsyncComputeTaskPool::get().spawn(async move { drop(old) }).detach();
+        world.entity_mut(stage).insert(scene);
+        world.insert_resource(shown);
+        world.insert_resource(torchlight);
+    });
 }

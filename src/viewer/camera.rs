@@ -12,7 +12,7 @@ use super::{Launch, Step};
 use crate::dungeon::Dungeon;
 use crate::geom;
 use crate::plan::Plan;
-use crate::plugin::{DungeonScene, Spawning};
+
 use crate::sketch::Ground;
 use crate::walk::Spot;
 
@@ -36,7 +36,8 @@ pub(super) fn plugin(app: &mut App) {
     .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera3d::default(), Rig::default())))
     .add_systems(
         Update,
-        (steer.in_set(Step::Move), place.after(Step::Move).before(Spawning)).run_if(resource_exists::<Shown>),
+        (steer.in_set(Step::Move), place.after(Step::Move).before(Step::Look))
+            .run_if(resource_exists::<Shown>),
     );
 }
 
@@ -239,16 +240,15 @@ fn must_wait(intent: &Intent, shown: &Shown, draft: &Draft) -> bool {
 /// Puts the camera where the rig now is. The intent has been acted on.
 fn place(
     camera: Single<(&Rig, &mut Transform, &mut Projection)>,
-    mut scene: Single<&mut DungeonScene>,
+
     mut intent: ResMut<Intent>,
-    (shown, draft, stack): (Res<Shown>, Res<Draft>, Res<Stack>),
+    (shown, draft): (Res<Shown>, Res<Draft>),
 ) {
     let (rig, mut transform, mut projection) = camera.into_inner();
     *transform = Transform::from_translation(rig.eye).with_rotation(rig.rotation());
     if let Projection::Perspective(lens) = &mut *projection {
         (lens.fov, lens.near, lens.far) = (rig.fov, 0.08, 300_000.0);
     }
-    let (level, floor) = stack.floor_under(rig.eye);
-    scene.eye = Some((level, rig.eye - Vec3::Y * floor));
+
     *intent = Intent { jump: intent.jump.filter(|_| must_wait(&intent, &shown, &draft)), ..default() };
 }

@@ -15,9 +15,9 @@ use crate::recipe::Recipe;
 const MOST_STEPS: usize = 500;
 
 pub(super) fn plugin(app: &mut App) {
-    let present = app.world().resource::<Launch>().recipe.clone();
+    let Launch { recipe: present, bench, .. } = app.world().resource::<Launch>().clone();
     app.insert_resource(History { past: VecDeque::new(), present, future: Vec::new() })
-        .add_systems(Last, remember.run_if(resource_exists::<Shown>));
+        .add_systems(Last, remember.run_if(resource_exists::<Shown>).run_if(move || bench.is_none()));
 }
 
 #[derive(Resource)]

@@ -28,7 +28,7 @@ pub(super) enum Layering {
     One(usize),
 }
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default, PartialEq)]
 pub(super) struct Stack {
     pub chosen: Layering,
     /// While one is in the dungeon, its levels are together whatever was chosen.

@@ -1,8 +1,10 @@
 //! The window. The panel edits a recipe and records what the user wants the camera to do; other
 //! systems act on that.
 
+mod bench;
 mod builder;
 mod camera;
+mod culling;
 mod doors;
 mod files;
 mod history;
@@ -25,7 +27,9 @@ use std::path::PathBuf;
 
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
+use bevy::window::PresentMode;
 
+pub(crate) use self::bench::Bench;
 pub(crate) use self::history::last_recipe;
 pub(crate) use self::light::Quality;
 use crate::error::{Error, Result};
@@ -42,6 +46,8 @@ pub(crate) struct Launch {
     pub at_start: bool,
     /// Save a picture here and quit.
     pub screenshot: Option<PathBuf>,
+    /// Run this, report and quit.
+    pub bench: Option<Bench>,
     /// Without one, the graphics adapter decides.
     pub quality: Option<Quality>,
     /// The size of the window in pixels.
@@ -53,25 +59,30 @@ pub(crate) struct Launch {
 enum Step {
     Build,
     Move,
+    /// Chooses what to draw.
+    Look,
     Present,
 }
 
-pub(crate) fn open(launch: Launch) -> Result<()> {
+/// Gives the report of the benchmark, if one was asked for.
+pub(crate) fn open(launch: Launch) -> Result<Option<String>> {
     let mut resolution = bevy::window::WindowResolution::from(launch.size);
     if launch.screenshot.is_some() {
         resolution.set_scale_factor_override(Some(1.0));
     }
-    let window = Window { title: "Undercroft".to_owned(), resolution, ..default() };
+    let present_mode = if launch.bench.is_some() { PresentMode::AutoNoVsync } else { default() };
+    let window = Window { title: "Undercroft".to_owned(), resolution, present_mode, ..default() };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin { level: Level::ERROR, ..default() });
     let mut app = machine::app_with(plugins)?;
     app.insert_resource(launch.clone())
-        .configure_sets(Update, (Step::Build, Step::Move, Spawning, Step::Present).chain())
+        .configure_sets(Update, (Step::Build, Step::Move, Step::Look, Spawning, Step::Present).chain())
         .add_plugins((
             UndercroftPlugin,
             builder::plugin,
             camera::plugin,
+            culling::plugin,
             doors::plugin,
             levels::plugin,
             light::plugin,
@@ -79,7 +90,7 @@ pub(crate) fn open(launch: Launch) -> Result<()> {
             roaming::plugin,
         ));
     if let Some(path) = launch.screenshot {
-        return screenshot::run(app, &path);
+        return screenshot::run(app, &path).map(|()| None);
     }
     app.add_plugins((
         files::plugin,
@@ -91,8 +102,11 @@ pub(crate) fn open(launch: Launch) -> Result<()> {
         tokens::plugin,
         watch::plugin,
     ));
+    if let Some(bench) = launch.bench {
+        return bench::run(app, bench).map(Some);
+    }
     match app.run() {
-        AppExit::Success => Ok(()),
+        AppExit::Success => Ok(None),
         AppExit::Error(_) => Err(Error::failed("the viewer stopped on an error")),
     }
 }

@@ -26,6 +26,10 @@ pub(super) struct Probe {
     file: Option<PathBuf>,
     widgets: Map<String, Value>,
     frames: u64,
+    /// Those that were drawn while a file was being read or written.
+    frames_during_files: u64,
+    /// How many have been shown.
+    dungeons: u64,
 }
 
 impl Probe {
@@ -49,8 +53,12 @@ fn write(
 ) {
     let Some(file) = probe.file.clone() else { return };
     probe.frames += 1;
+    probe.frames_during_files += u64::from(files.is_busy());
+    probe.dungeons += u64::from(shown.is_changed());
     let state = json!({
         "frames": probe.frames,
+        "frames_during_files": probe.frames_during_files,
+        "dungeons": probe.dungeons,
         "settled": redraw.is_settled(),
         "building": builder.is_busy(&draft),
         "widgets": std::mem::take(&mut probe.widgets),

@@ -1,4 +1,4 @@
-//! Draws frames only while something is happening, so that an idle window costs nothing.
+//! Draws frames only while something is happening, so that an idle or hidden window costs nothing.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -60,13 +60,17 @@ pub(super) fn keep_drawing(
     (builder, draft): (Res<Builder>, Res<Draft>),
     keys: Res<ButtonInput<KeyCode>>,
     mut events: MessageReader<WindowEvent>,
+    mut is_hidden: Local<bool>,
     mut requests: MessageWriter<RequestRedraw>,
     (quality, vantage, window): (Res<Quality>, Res<Vantage>, Single<&Window>),
 ) {
-    let has_input = events
-        .read()
-        .any(|event| !matches!(event, WindowEvent::RequestRedraw(_) | WindowEvent::MouseMotion(_)));
-    events.clear();
+    let mut has_input = false;
+    for event in events.read() {
+        has_input |= !matches!(event, WindowEvent::RequestRedraw(_) | WindowEvent::MouseMotion(_));
+        if let WindowEvent::WindowOccluded(change) = event {
+            *is_hidden = change.occluded;
+        }
+    }
     if has_input
         || keys.get_pressed().len() > 0
         || builder.is_busy(&draft)
@@ -80,7 +84,7 @@ pub(super) fn keep_drawing(
         && window.focused
         && redraw.last_change.elapsed() < ATTENTION;
     redraw.frames_left = redraw.frames_left.saturating_sub(1);
-    if flames_move || !redraw.is_settled() {
+    if !*is_hidden && (flames_move || !redraw.is_settled()) {
         requests.write(RequestRedraw);
     }
 }

@@ -1,6 +1,7 @@
 //! Reloads the recipe's file, and the files that it uses, when they are edited on disk.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
@@ -20,7 +21,11 @@ pub(super) fn plugin(app: &mut App) {
     let (shared, waker) = (watched.clone(), (**app.world().resource::<EventLoopProxyWrapper>()).clone());
     // An idle window draws no frames, so a thread has to wake it.
     std::thread::spawn(move || {
-        while shared.edited().is_none() || waker.send_event(WinitUserEvent::WakeUp).is_ok() {
+        let wake = || {
+            shared.is_stirred.store(true, Ordering::Relaxed);
+            waker.send_event(WinitUserEvent::WakeUp).is_ok()
+        };
+        while shared.edited().is_none() || wake() {
             std::thread::sleep(INTERVAL);
         }
     });
@@ -28,7 +33,11 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Clone, Default)]
-struct Watched(Arc<Mutex<Vec<(PathBuf, Stamp)>>>);
+struct Watched {
+    stamps: Arc<Mutex<Vec<(PathBuf, Stamp)>>>,
+    /// Set by the thread when it has seen an edit, so that no other frame waits for the disk.
+    is_stirred: Arc<AtomicBool>,
+}
 
 fn stamp(path: &Path) -> Stamp {
     let mut files: Vec<PathBuf> = path
@@ -48,14 +57,14 @@ fn stamp(path: &Path) -> Stamp {
 
 impl Watched {
     fn edited(&self) -> Option<PathBuf> {
-        let watched = self.0.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let watched = self.stamps.lock().unwrap_or_else(PoisonError::into_inner).clone();
         // While an editor replaces a file, it may be gone for a moment.
         watched.into_iter().find(|(path, old)| path.exists() && stamp(path) != *old).map(|(path, _)| path)
     }
 
     /// Watches `paths` from now on. Those that were watched keep their stamps, unless `afresh`.
     fn watch(&self, paths: impl Iterator<Item = PathBuf>, afresh: bool) {
-        let mut watched = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut watched = self.stamps.lock().unwrap_or_else(PoisonError::into_inner);
         let known = |path: &PathBuf| {
             watched
                 .iter()
@@ -71,7 +80,8 @@ fn reload(watched: Res<Watched>, mut files: ResMut<Files>, draft: Res<Draft>) {
         return;
     }
     // What the viewer wrote itself is no edit.
-    let edited = watched.edited().filter(|_| !files.just_wrote);
+    let is_stirred = watched.is_stirred.swap(false, Ordering::Relaxed) && !files.just_wrote;
+    let edited = is_stirred.then(|| watched.edited()).flatten();
     watched.watch(
         files.recipe_file.clone().into_iter().chain(draft.0.watched_files()),
         edited.is_some() || files.just_wrote,

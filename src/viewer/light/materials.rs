@@ -10,6 +10,7 @@ use bevy::render::render_resource::{AsBindGroup, ShaderType};
 use bevy::render::storage::ShaderBuffer;
 use bevy::shader::ShaderRef;
 
+use super::Torchlight;
 use crate::plugin::MadeOf;
 use crate::texture::MaterialId;
 use crate::viewer::Step;
@@ -94,14 +95,14 @@ impl Swapped {
 }
 
 fn relight(
-    shown: Res<Shown>,
+    (shown, light): (Res<Shown>, Res<Torchlight>),
     stack: Res<Stack>,
     mut swapped: ResMut<Swapped>,
     mut buffers: ResMut<Assets<ShaderBuffer>>,
     mut materials: ResMut<Assets<Lit>>,
 ) {
-    let (light, torchlit) = (&shown.torchlight, &mut swapped.torchlit);
-    if !shown.is_changed() && torchlit.settings.grid.w == stack.gap() {
+    let torchlit = &mut swapped.torchlit;
+    if !light.is_changed() && torchlit.settings.grid.w == stack.gap() {
         return;
     }
     torchlit.settings = Settings {

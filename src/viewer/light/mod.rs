@@ -1,5 +1,6 @@
 //! From inside, the dungeon is whole, torchlit and foggy. From above, it is cut open in daylight.
 
+mod lamps;
 mod materials;
 mod quality;
 mod sight;
@@ -11,6 +12,7 @@ use bevy::light::{CascadeShadowConfig, CascadeShadowConfigBuilder};
 use bevy::prelude::*;
 use bevy::render::view::{ColorGrading, ColorGradingGlobal};
 
+pub(super) use self::lamps::Lamps;
 pub(crate) use self::quality::Quality;
 pub(super) use self::sight::Torchlight;
 use super::Step;
@@ -28,11 +30,12 @@ const DAWN: f32 = 6.0;
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(DARKNESS))
         .init_resource::<Vantage>()
-        .add_plugins((materials::plugin, quality::plugin))
+        .add_plugins((lamps::plugin, materials::plugin, quality::plugin))
         .add_systems(PostStartup, equip)
         .add_systems(
             Update,
-            (find_vantage, (cut_open, light)).chain().in_set(Step::Present).run_if(resource_exists::<Shown>),
+            (find_vantage.in_set(Step::Look), (cut_open, light).in_set(Step::Present))
+                .run_if(resource_exists::<Shown>),
         );
 }
 
@@ -60,7 +63,7 @@ fn equip(mut commands: Commands, camera: Single<Entity, With<Rig>>) {
     ));
 }
 
-fn find_vantage(
+pub(super) fn find_vantage(
     shown: Res<Shown>,
     stack: Res<Stack>,
     rig: Single<&Rig>,

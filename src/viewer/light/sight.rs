@@ -3,13 +3,13 @@
 
 use std::f64::consts::TAU;
 
-use bevy::math::Affine3A;
+use bevy::prelude::Resource;
 use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use crate::dungeon::Dungeon;
-use crate::geom::{Bounds, Buckets, Point, metres, mm};
-use crate::model::{Layer, Light, Node, Role};
+use crate::geom::{Point, metres};
+use crate::model::Light;
 use crate::sketch::{DoorKind, Ground, SpaceKind};
 
 /// Rays around each light.
@@ -20,8 +20,12 @@ const MOST_CELLS: f32 = 1500.0;
 /// The radius of the shadow of a column, in metres.
 const COLUMN: f64 = 0.33;
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub(in crate::viewer) struct Torchlight {
+    /// It has this many lights, which are all those within `reach` of `focus`.
+    pub count: usize,
+    pub focus: DVec3,
+    pub reach: f64,
     pub corner: Vec2,
     pub cell: f32,
     pub cells: UVec2,
@@ -31,57 +35,17 @@ pub(in crate::viewer) struct Torchlight {
 }
 
 /// One light, with what it sees.
-struct Lamp {
+pub(super) struct Lamp {
     record: [f32; 12],
     sight: [u8; RAYS],
     /// The corners of the box around that.
     seen: [Vec2; 2],
 }
 
-/// Whether a node is a slim thing that reaches over every torch.
-fn is_column(dungeon: &Dungeon, node: &Node) -> bool {
-    let parts = node
-        .mesh
-        .iter()
-        .flat_map(|&mesh| &dungeon.model.meshes[mesh].parts)
-        .filter(|part| part.layer == Layer::High);
-    matches!(node.role, Role::Column | Role::Obstacle)
-        && parts
-            .flat_map(|part| &part.vertices)
-            .any(|vertex| vertex.position.y > 2.75 && vertex.position.xz().length() < 0.6)
-}
-
 impl Torchlight {
-    pub fn new(dungeon: &Dungeon, placements: &[Affine3A]) -> Self {
-        let places = placements.iter().map(|placement| Vec3::from(placement.translation).as_dvec3());
-        let placed = || dungeon.model.nodes.iter().zip(places.clone());
-        let columns: Vec<DVec3> =
-            placed().filter(|(node, _)| is_column(dungeon, node)).map(|(_, at)| at).collect();
-        let buckets: Buckets = columns.iter().map(|at| Bounds::of([Point::near(at.xz())])).collect();
-        let lights: Vec<(Light, DVec3)> = placed()
-            .filter_map(
-                |(node, at)| if let Role::Light(light) = node.role { Some((light, at)) } else { None },
-            )
-            .collect();
-        let ways: Vec<DVec2> =
-            (0..RAYS).map(|ray| DVec2::from_angle(ray as f64 * TAU / RAYS as f64)).collect();
-        let lamp = |&(light, at): &(Light, DVec3)| {
-            let near = buckets
-                .meeting(Bounds::of([Point::near(at.xz())]).grown(mm(light.range.into())))
-                .map(|index| columns[index]);
-            let near: Vec<DVec2> = near
-                .filter(|foot| (0.0..3.5).contains(&(at.y - foot.y)))
-                .map(|foot| foot.xz() - at.xz())
-                .collect();
-            Lamp::new(dungeon, light, at, &ways, &near)
-        };
-        Self::of(&lights.par_iter().with_min_len(32).filter_map(lamp).collect::<Vec<_>>())
-    }
-
-    fn of(lamps: &[Lamp]) -> Self {
-        let corners = lamps.iter().flat_map(|lamp| lamp.seen);
-        let (corner, far) =
-            corners.fold((Vec2::ZERO, Vec2::ONE), |(min, max), at| (min.min(at), max.max(at)));
+    pub(super) fn of(lamps: &[Lamp]) -> Self {
+        let boxes = lamps.iter().map(|lamp| lamp.seen);
+        let [corner, far] = boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
         let cell = CELL.max((far - corner).max_element() / MOST_CELLS);
         let cells = ((far - corner) / cell).as_uvec2() + 1;
         let covered = |lamp: &Lamp| {
@@ -107,6 +71,7 @@ impl Torchlight {
         // No buffer may be empty, so each has a spare record.
         let records = lamps.iter().map(|lamp| lamp.record).chain([[0.0; 12]]);
         Self {
+            count: lamps.len(),
             corner,
             cell,
             cells,
@@ -118,12 +83,25 @@ impl Torchlight {
                 .chain([[0; RAYS]])
                 .collect::<Vec<_>>()
                 .into_flattened(),
+            ..Self::default()
         }
     }
 }
 
 impl Lamp {
-    /// `columns` are relative to the light.
+    /// `columns` gives those near a light, relative to it.
+    pub fn all(
+        dungeon: &Dungeon,
+        lights: &[&(Light, DVec3)],
+        columns: impl Fn(Light, DVec3) -> Vec<DVec2> + Sync,
+    ) -> Vec<Self> {
+        let ways: Vec<DVec2> =
+            (0..RAYS).map(|ray| DVec2::from_angle(ray as f64 * TAU / RAYS as f64)).collect();
+        let lamp =
+            |&&(light, at): &&(Light, DVec3)| Self::new(dungeon, light, at, &ways, &columns(light, at));
+        lights.par_iter().with_min_len(32).filter_map(lamp).collect()
+    }
+
     fn new(dungeon: &Dungeon, light: Light, at: DVec3, ways: &[DVec2], columns: &[DVec2]) -> Option<Self> {
         let (plan, range) = (&*dungeon.plan, f64::from(light.range));
         let below =
@@ -160,7 +138,7 @@ impl Lamp {
             level,
             low - 0.45,
             high + 0.2,
-            0.0,
+            (at.x * 7.1 + at.z * 13.7).rem_euclid(160.0),
             0.0,
         ];
         Some(Self { record, sight, seen: seen.map(|corner| corner.as_vec2()) })

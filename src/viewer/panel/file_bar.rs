@@ -1,9 +1,9 @@
 //! The buttons that open, save and export, and the path field that stands in for a dialog.
 
-use bevy_egui::egui::{self, Button, Color32, Key, RichText, TextEdit, Ui};
+use bevy_egui::egui::{Button, Color32, Key, RichText, TextEdit, Ui};
 
 use super::{ACCENT, Panel};
-use crate::export::Target;
+
 use crate::viewer::files::{Action, typed_path};
 
 impl Panel<'_, '_> {
@@ -12,7 +12,7 @@ impl Panel<'_, '_> {
         ui.horizontal(|ui| {
             ui.label(RichText::new("Undercroft").size(16.0).color(ACCENT));
             for (action, tip) in [
-                (Action::Open, "Open a recipe, or the one inside an export."),
+                (Action::Open, "Open a recipe, an export, or a map from Watabou, donjon or a text file."),
                 (Action::Save, "Save the recipe as TOML."),
                 (Action::Export, "Write the dungeon. The extension picks the format, such as .glb."),
             ] {
@@ -23,13 +23,7 @@ impl Panel<'_, '_> {
                     begun = true;
                 }
             }
-            let target = &mut self.files.options.target;
-            let list = egui::ComboBox::from_id_salt("target").width(70.0).selected_text(target.name());
-            list.show_ui(ui, |ui| {
-                Target::ALL.map(|choice| ui.selectable_value(target, choice, choice.name()))
-            })
-            .response
-            .on_hover_text("The program that glTF is meant for, which sets the strength of the lights.");
+            self.export_menu(ui);
         });
         if self.files.prompt.is_some() {
             ui.horizontal(|ui| self.path_field(ui, begun));

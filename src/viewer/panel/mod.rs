@@ -1,5 +1,6 @@
 //! The side panel, and all that lies over and around the view.
 
+mod export_options;
 mod file_bar;
 mod gallery;
 mod map;

@@ -92,6 +92,7 @@ impl Panel<'_, '_> {
     }
 
     fn edit_buttons(&mut self, ui: &mut Ui) {
+        let flags = self.export_flags();
         let (recipe, history) = (&mut self.draft.0, &mut self.history);
         let mut button = |name: &str, is_enabled, tip: &str| {
             self.probe.see(name, ui.add_enabled(is_enabled, Button::new(name))).on_hover_text(tip).clicked()
@@ -112,11 +113,7 @@ impl Panel<'_, '_> {
             self.intent.jump = Some(Jump::NextOverview);
         }
         if button("Copy command", true, "Copy the command line that exports this dungeon.") {
-            let command = format!(
-                "undercroft export {} --target {} -o dungeon.glb",
-                recipe.arguments(),
-                self.files.options.target.name()
-            );
+            let command = format!("undercroft export {}{flags} -o dungeon.glb", recipe.arguments());
             self.files.message = Some(Ok(format!("Copied: {command}")));
             ui.ctx().copy_text(command);
         }

@@ -23,7 +23,7 @@ impl Panel<'_, '_> {
     pub(super) fn status_line(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             if let Some(shown) = &self.shown {
-                let rooms = counted(shown.dungeon.rooms().count(), "room");
+                let rooms = counted(shown.rooms, "room");
                 let doors = counted(shown.dungeon.plan.doorways.len(), "door");
                 let triangles = counted(shown.triangles, "triangle");
                 let time = shown.build_time.as_secs_f64() * 1e3;

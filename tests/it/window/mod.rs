@@ -3,6 +3,7 @@
 
 mod driver;
 mod exploring;
+mod staying_up;
 mod tool;
 
 use self::driver::{Screen, Viewer, difference};
@@ -31,13 +32,21 @@ fn a_dragged_slider_rebuilds_the_dungeon_and_the_panel_exports_it() {
     viewer.wait(|state| state["recipe"]["seed"] == "wasdqefg");
     assert_eq!(viewer.settle()["camera"], before["camera"]);
 
+    viewer.choose("export options", "godot");
+    viewer.click("export Props");
+    viewer.click("export options");
     viewer.click("Export");
     viewer.enter("path", "nowhere/panel.glb");
-    viewer.wait(|state| state["error"].as_str().is_some_and(|error| error.contains("does not exist")));
+    let refused =
+        viewer.wait(|state| state["error"].as_str().is_some_and(|error| error.contains("does not exist")));
     viewer.enter("path", "panel.glb");
-    viewer.wait(|state| state["message"].as_str().is_some_and(|message| message.ends_with("panel.glb")));
+    let written =
+        viewer.wait(|state| state["message"].as_str().is_some_and(|message| message.contains("panel.glb")));
+    assert!(written["frames_during_files"].as_u64() > refused["frames_during_files"].as_u64());
     let folder = &viewer.screen.folder;
-    folder.succeeds(&format!("export {SMALL} --seed wasdqefg --set spine.corridor_width=8 -o line.glb"));
+    folder.succeeds(&format!(
+        "export {SMALL} --seed wasdqefg --set spine.corridor_width=8 --target godot --no-props -o line.glb"
+    ));
     assert!(folder.read("panel.glb") == folder.read("line.glb"));
 }
 

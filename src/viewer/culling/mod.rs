@@ -1,0 +1,177 @@
+//! Chooses what is drawn, so that a frame costs the same in a dungeon of any size. From inside, that
+//! is what can be seen through the openings. From above, it is what is near, over a flat backdrop.
+
+mod backdrop;
+mod portals;
+
+use std::collections::HashSet;
+
+use bevy::prelude::*;
+
+pub(super) use self::backdrop::Backdrop;
+use super::Step;
+use super::builder::Shown;
+use super::camera::Rig;
+use super::levels::Stack;
+use super::light::{Vantage, find_vantage};
+use super::redraw::Redraw;
+use crate::geom::{Bounds, Buckets, Point, metres, mm};
+use crate::plugin::{CHUNK_WIDTH, DungeonScene, Holds, Spawned, Wanted, cell_at};
+
+/// In metres. Past this the fog hides everything.
+const SIGHT: f64 = 200.0;
+/// Chunks this near, in metres, are kept ready for when a corner is turned.
+const READY: f32 = 56.0;
+/// From above, or from in the rock, chunks are drawn as far as this, in metres,
+const DETAIL_RANGE: f32 = 420.0;
+/// and until they have this many triangles.
+const DETAIL_BUDGET: usize = 1_500_000;
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<InSight>().add_plugins(backdrop::plugin).add_systems(
+        Update,
+        (choose.in_set(Step::Look).after(find_vantage), show.in_set(Step::Present))
+            .run_if(resource_exists::<Shown>),
+    );
+}
+
+/// Finds the pieces of a scene by place.
+pub(super) struct Index {
+    pieces: Buckets,
+    is_small: bool,
+}
+
+impl Index {
+    pub fn new(scene: &DungeonScene) -> Self {
+        // The plan builds its own index on first use, which should not be in a frame.
+        _ = scene.dungeon().plan.sectors_at(Point::default()).next();
+        Self { pieces: scene.pieces.iter().map(|piece| piece.bounds).collect(), is_small: scene.is_small() }
+    }
+}
+
+/// What is drawn.
+
+#[derive(Resource, Default)]
+pub(super) struct InSight {
+    /// The middle of it, at its true height.
+    pub focus: Vec3,
+    /// Nothing, if everything is.
+    only: Option<HashSet<Holds>>,
+    /// What it was chosen for.
+    view: Option<(Rig, Stack, f32)>,
+}
+
+fn choose(
+    (shown, stack, vantage): (Res<Shown>, Res<Stack>, Res<Vantage>),
+    camera: Single<(&Rig, &Projection)>,
+    stage: Single<(&DungeonScene, &mut Wanted)>,
+    mut in_sight: ResMut<InSight>,
+) {
+    let ((rig, lens), (scene, mut wanted)) = (*camera, stage.into_inner());
+    let Projection::Perspective(lens) = lens else { return };
+    let view = Some((rig.clone(), stack.clone(), lens.aspect_ratio));
+    if !shown.is_changed() && in_sight.view == view {
+        return;
+    }
+    let seen = (!vantage.is_above()).then(|| pieces_seen(scene, &shown.index, &stack, rig.eye)).flatten();
+    let drawn: Vec<usize> = match &seen {
+        Some(pieces) => {
+            let chunk_of = |&piece: &usize| scene.chunks.partition_point(|chunk| chunk.pieces.end <= piece);
+            pieces.iter().map(chunk_of).collect()
+        }
+        None if shown.index.is_small => (0..scene.chunks.len()).collect(),
+        None => chunks_ahead(scene, &stack, rig, (lens.fov / 2.0).tan() * lens.aspect_ratio.hypot(1.0)),
+    };
+    let pieces = seen
+        .clone()
+        .unwrap_or_else(|| drawn.iter().flat_map(|&chunk| scene.chunks[chunk].pieces.clone()).collect());
+    let only = drawn.iter().map(|&chunk| Holds::Chunk(chunk)).chain(pieces.into_iter().map(Holds::Piece));
+    let middle =
+        || drawn.iter().map(|&chunk| middle_of(scene, chunk) / drawn.len() as f32).reduce(|a, b| a + b);
+    *in_sight = InSight {
+        focus: if seen.is_some() { rig.eye } else { middle().unwrap_or(in_sight.focus) },
+        only: (seen.is_some() || !shown.index.is_small).then(|| only.collect()),
+        view,
+    };
+    wanted.0 = match seen {
+        _ if shown.index.is_small => (0..scene.chunks.len()).collect(),
+        Some(_) => {
+            let level = stack.floor_under(rig.eye).0;
+            drawn.into_iter().chain(chunks_near(scene, level, rig.eye.xz(), READY)).collect()
+        }
+        None => drawn,
+    };
+}
+
+fn middle_of(scene: &DungeonScene, chunk: usize) -> Vec3 {
+    let chunk = &scene.chunks[chunk];
+    let floor = metres(scene.dungeon().plan.levels[chunk.level].elevation) as f32;
+    ((chunk.cell.as_vec2() + 0.5) * CHUNK_WIDTH).extend(floor).xzy()
+}
+
+/// The pieces that can be seen from `eye`, unless it is in the rock.
+fn pieces_seen(scene: &DungeonScene, index: &Index, stack: &Stack, eye: Vec3) -> Option<Vec<usize>> {
+    let (plan, at) = (&*scene.dungeon().plan, eye.xz().as_dvec2());
+    // Levels that are pulled apart show each other through their stairs.
+    let height = stack.is_together().then_some(eye.y)?;
+    let sector = portals::sector_around(plan, &scene.dungeon().model.ceilings, at, height.into())?;
+    let range = Bounds::of([Point::near(at)]).grown(mm(SIGHT));
+    let pieces_of = |sector: usize| {
+        let Bounds { min, max } = Bounds::of(plan.outline(sector).iter().copied());
+        let min = Point::new(min.x.max(range.min.x), min.z.max(range.min.z));
+        let max = Point::new(max.x.min(range.max.x), max.z.min(range.max.z));
+        let near = index.pieces.meeting(Bounds { min, max });
+        near.filter(move |&piece| scene.pieces[piece].space == plan.sectors[sector].space)
+    };
+    let mut pieces: Vec<usize> =
+        portals::seen_from(plan, sector, at, SIGHT).into_iter().flat_map(pieces_of).collect();
+    pieces.sort_unstable();
+    pieces.dedup();
+    Some(pieces)
+}
+
+/// The chunks of a level in a square around a place.
+fn chunks_near(scene: &DungeonScene, level: usize, at: Vec2, reach: f32) -> impl Iterator<Item = usize> {
+    let [min, max] = [at - reach, at + reach].map(cell_at);
+    let before = move |cell: [i32; 2]| {
+        scene.chunks.partition_point(|chunk| (chunk.level, chunk.cell.to_array()) < (level, cell))
+    };
+    (min.x..=max.x).flat_map(move |x| before([x, min.y])..before([x, max.y.saturating_add(1)]))
+}
+
+/// The nearest chunks in a cone ahead, which widens by `slope`.
+fn chunks_ahead(scene: &DungeonScene, stack: &Stack, rig: &Rig, slope: f32) -> Vec<usize> {
+    let (mut near, forward) = (Vec::new(), rig.forward());
+    for (level, floor) in stack.floors() {
+        for chunk in chunks_near(scene, level, rig.eye.xz(), DETAIL_RANGE) {
+            let offset = middle_of(scene, chunk).with_y(floor) - rig.eye;
+            let aside = offset.reject_from_normalized(forward).length();
+            if offset.length() < DETAIL_RANGE && aside < offset.dot(forward) * slope + CHUNK_WIDTH * 2.0 {
+                near.push((offset.length(), chunk));
+            }
+        }
+    }
+    near.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut spent = 0;
+    let is_affordable = |&chunk: &usize| {
+        let had_some_left = spent < DETAIL_BUDGET;
+        spent += scene.chunks[chunk].weight;
+        had_some_left
+    };
+    near.into_iter().map(|(_, chunk)| chunk).take_while(is_affordable).collect()
+}
+
+fn show(
+    in_sight: Res<InSight>,
+    spawned: Single<&Spawned>,
+    mut holders: Query<(&Holds, &mut Visibility)>,
+    mut redraw: ResMut<Redraw>,
+) {
+    for (holds, mut visibility) in &mut holders {
+        let is_drawn = in_sight.only.as_ref().is_none_or(|only| only.contains(holds));
+        visibility.set_if_neq(if is_drawn { Visibility::Inherited } else { Visibility::Hidden });
+    }
+    if spawned.is_behind {
+        redraw.request();
+    }
+}
