@@ -32,7 +32,6 @@ const SMALL: usize = 1_200_000;
 
 /// Turns each [`DungeonScene`] into entities.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct UndercroftPlugin;
 
 impl Plugin for UndercroftPlugin {

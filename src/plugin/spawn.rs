@@ -37,8 +37,8 @@ pub(crate) struct Spawned {
     /// The parts of each mesh that nodes share.
     meshes: HashMap<usize, Vec<Handle<Mesh>>>,
     frame: u64,
-    /// Whether a chunk that is wanted is still missing.
-    pub is_behind: bool,
+    /// The most urgent chunk that is still to come.
+    pub missing: Option<usize>,
 }
 
 pub(super) fn replace_levels(
@@ -51,7 +51,7 @@ pub(super) fn replace_levels(
         old.iter().flat_map(|old| &old.levels).for_each(|&level| commands.entity(level).try_despawn());
         let level = |index| commands.spawn((Level(index), under(entity))).id();
         let levels = (0..scene.dungeon.plan.levels.len()).map(level).collect();
-        commands.entity(entity).insert(Spawned { levels, is_behind: true, ..default() });
+        commands.entity(entity).insert(Spawned { levels, missing: Some(0), ..default() });
     }
 }
 
@@ -71,13 +71,13 @@ pub(super) fn stream_chunks(
     mut scenes: Query<(&mut DungeonScene, &mut Spawned, Option<&Wanted>)>,
 ) {
     for (mut scene, mut spawned, wanted) in &mut scenes {
-        if wanted.is_none() && !spawned.is_behind {
+        if wanted.is_none() && spawned.missing.is_none() {
             continue;
         }
         let (scene, spawned) = (scene.bypass_change_detection(), &mut *spawned);
         let wanted = wanted.map_or_else(|| (0..scene.chunks.len()).collect(), |wanted| wanted.0.clone());
         let (frame, mut spent) = (spawned.frame + 1, 0);
-        (spawned.frame, spawned.is_behind) = (frame, false);
+        (spawned.frame, spawned.missing) = (frame, None);
         for chunk in wanted {
             if let Some((_, last_wanted)) = spawned.chunks.get_mut(&chunk) {
                 *last_wanted = frame;
@@ -86,7 +86,7 @@ pub(super) fn stream_chunks(
                 let holder = spawner.chunk(scene, spawned, chunk);
                 spawned.chunks.insert(chunk, (holder, frame));
             } else {
-                spawned.is_behind = true;
+                spawned.missing.get_or_insert(chunk);
             }
         }
         for (_, (holder, _)) in spawned.chunks.extract_if(|_, (_, last_wanted)| *last_wanted + GRACE < frame)

@@ -15,6 +15,7 @@ use crate::dungeon::Dungeon;
 use crate::error::{Error, Result};
 use crate::pipeline::Generator;
 use crate::plugin::{DungeonScene, Wanted};
+use crate::progress::Progress;
 use crate::recipe::Recipe;
 use crate::texture::MaterialId;
 
@@ -61,11 +62,21 @@ pub(super) struct Builder {
 }
 
 impl Builder {
+    /// The progress of a build that has become long enough to notice.
+    pub fn long_build(&self) -> Option<Arc<Progress>> {
+        let slots = self.mailbox.slots();
+        slots
+            .running
+            .as_ref()
+            .filter(|job| job.began.elapsed() > PATIENCE)
+            .map(|job| Arc::clone(&job.progress))
+    }
+
     pub fn is_busy(&self, draft: &Draft) -> bool {
         let slots = self.mailbox.slots();
         self.requested.as_ref() != Some(&draft.0)
             || slots.waiting.is_some()
-            || slots.running
+            || slots.running.is_some()
             || slots.done.is_some()
     }
 }
@@ -78,10 +89,16 @@ struct Mailbox {
     wake: Condvar,
 }
 
+#[derive(Clone)]
+struct Job {
+    began: Instant,
+    progress: Arc<Progress>,
+}
+
 #[derive(Default)]
 struct Slots {
     waiting: Option<Recipe>,
-    running: bool,
+    running: Option<Job>,
     done: Option<Result<Built>>,
 }
 
@@ -90,17 +107,17 @@ impl Mailbox {
         self.slots.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn next_job(&self) -> Option<Recipe> {
+    fn next_job(&self) -> Option<(Recipe, Job)> {
         let mut slots = self.wake.wait_while(self.slots(), |slots| slots.waiting.is_none()).ok()?;
-        slots.running = true;
-        slots.waiting.take()
+        let job = slots.running.insert(Job { began: Instant::now(), progress: Arc::default() }).clone();
+        Some((slots.waiting.take()?, job))
     }
 }
 
-fn work(mailbox: &Arc<Mailbox>) {
+fn work(mailbox: &Mailbox) {
     let mut generator = Generator::default();
-    while let Some(recipe) = mailbox.next_job() {
-        let result = panic::catch_unwind(AssertUnwindSafe(|| build(&mut generator, &recipe, mailbox)))
+    while let Some((recipe, job)) = mailbox.next_job() {
+        let result = panic::catch_unwind(AssertUnwindSafe(|| build(&mut generator, &recipe, &job)))
             .unwrap_or_else(|_| {
                 generator = Generator::default();
                 Err(Error::failed(format_args!(
@@ -109,31 +126,35 @@ fn work(mailbox: &Arc<Mailbox>) {
                 )))
             });
         let mut slots = mailbox.slots();
-        slots.running = false;
+        slots.running = None;
         slots.done = result.transpose().or(slots.done.take());
     }
 }
 
-fn build(generator: &mut Generator, recipe: &Recipe, mailbox: &Arc<Mailbox>) -> Result<Option<Built>> {
-    let (began, mailbox) = (Instant::now(), Arc::clone(mailbox));
-    let dungeon = generator
-        .generate_unless(recipe, move || began.elapsed() > PATIENCE && mailbox.slots().waiting.is_some())?;
-    Ok(dungeon.map(|dungeon| {
-        let (build_time, scene) = (began.elapsed(), DungeonScene::new(dungeon.clone()));
-        let lamps = Arc::new(Lamps::new(&dungeon, &scene.placements));
-        let torchlight = lamps.around(dungeon.start().into());
-        let shown = Shown {
-            build_time,
-            triangles: dungeon.model.triangles(),
-            rooms: dungeon.rooms().count(),
-            lamps,
-            index: Index::new(&scene),
-            backdrops: Backdrop::all(&scene),
-            materials: scene.materials.clone(),
-            dungeon,
-        };
-        (scene, shown, torchlight)
-    }))
+fn build(generator: &mut Generator, recipe: &Recipe, job: &Job) -> Result<Option<Built>> {
+    let dungeon = generator.generate_watched(recipe, &job.progress)?;
+    Ok(dungeon.and_then(|dungeon| prepare(dungeon, job)))
+}
+
+/// Does all that showing a dungeon needs and that can be done off the main thread.
+fn prepare(dungeon: Dungeon, job: &Job) -> Option<Built> {
+    let build_time = job.began.elapsed();
+    job.progress.begin("prepare")?;
+    let scene = DungeonScene::new(dungeon.clone());
+    job.progress.go_on()?;
+    let lamps = Arc::new(Lamps::new(&dungeon, &scene.placements));
+    let torchlight = lamps.around(dungeon.start().into());
+    let shown = Shown {
+        build_time,
+        rooms: dungeon.rooms().count(),
+        triangles: dungeon.model.triangles(),
+        lamps,
+        index: Index::new(&scene),
+        backdrops: Backdrop::all(&scene),
+        materials: scene.materials.clone(),
+        dungeon,
+    };
+    Some((scene, shown, torchlight))
 }
 
 fn request(draft: Res<Draft>, mut builder: ResMut<Builder>) {
@@ -141,6 +162,12 @@ fn request(draft: Res<Draft>, mut builder: ResMut<Builder>) {
         builder.requested = Some(draft.0.clone());
         builder.mailbox.slots().waiting = Some(draft.0.clone());
         builder.mailbox.wake.notify_one();
+    }
+    let slots = builder.mailbox.slots();
+    if let Some(job) =
+        slots.running.as_ref().filter(|job| slots.waiting.is_some() && job.began.elapsed() > PATIENCE)
+    {
+        job.progress.cancel();
     }
 }
 

@@ -50,7 +50,7 @@ enum Outcome {
     Opened(Recipe, PathBuf),
     Reloaded(Recipe, PathBuf),
     Saved(PathBuf),
-    Wrote(PathBuf),
+    Wrote(Vec<PathBuf>),
     Cancelled,
     NoDialog(Action),
 }
@@ -132,9 +132,11 @@ fn ask(action: Action) -> Option<PathBuf> {
     let dialog = rfd::AsyncFileDialog::new().set_title(action.name());
     let saving = dialog.clone().set_file_name(action.usual_file());
     let file = match action {
-        Action::Open => {
-            block_on(dialog.add_filter("Recipes and exports", &["toml", "glb", "gltf", "json"]).pick_file())
-        }
+        Action::Open => block_on(
+            dialog
+                .add_filter("Recipes, exports and maps", &["toml", "glb", "gltf", "json", "txt", "tsv"])
+                .pick_file(),
+        ),
         Action::Save => block_on(saving.add_filter("Recipe", &["toml"]).save_file()),
         Action::Export => block_on(
             FORMATS
@@ -151,19 +153,18 @@ fn perform(action: Action, path: PathBuf, recipe: &Recipe, options: &ExportOptio
         Action::Open => {
             let opened = Recipe::load(&path)?;
             opened.check().map_err(|error| error.in_file(&path))?;
-            return Ok(Outcome::Opened(opened, path));
+            Ok(Outcome::Opened(opened, path))
         }
         Action::Save if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) => {
             write_whole(&path, |out| out.write_all(recipe.to_toml().as_bytes()))?;
-            return Ok(Outcome::Saved(path));
+            Ok(Outcome::Saved(path))
         }
-        Action::Save => return Err(Error::input("a recipe's name must end in .toml").in_file(&path)),
+        Action::Save => Err(Error::input("a recipe's name must end in .toml").in_file(&path)),
         Action::Export => {
             writer_for(&path)?;
-            recipe.generate()?.export(&path, options)?;
+            Ok(Outcome::Wrote(recipe.generate()?.export(&path, options)?))
         }
     }
-    Ok(Outcome::Wrote(path))
 }
 
 fn open_dropped(mut drops: MessageReader<FileDragAndDrop>, mut files: ResMut<Files>, draft: Res<Draft>) {
@@ -200,8 +201,14 @@ fn collect(
             (files.message, files.prompt, files.just_wrote, files.recipe_file) =
                 (done("Saved", &path), None, true, Some(path))
         }
-        Ok(Outcome::Wrote(path)) => {
-            (files.message, files.prompt, files.just_wrote) = (done("Wrote", &path), None, true)
+        Ok(Outcome::Wrote(paths)) => {
+            let verb = if paths.len() > 1 {
+                format!("Wrote {} files, the first", paths.len())
+            } else {
+                "Wrote".to_owned()
+            };
+            (files.message, files.prompt, files.just_wrote) =
+                (paths.first().and_then(|path| done(&verb, path)), None, true)
         }
         Ok(Outcome::Cancelled) => {}
         Ok(Outcome::NoDialog(action)) => {

@@ -2,13 +2,14 @@
 //! is what can be seen through the openings. From above, it is what is near, over a flat backdrop.
 
 mod backdrop;
+mod canvas;
 mod portals;
 
 use std::collections::HashSet;
 
 use bevy::prelude::*;
 
-pub(super) use self::backdrop::Backdrop;
+pub(super) use self::canvas::Backdrop;
 use super::Step;
 use super::builder::Shown;
 use super::camera::Rig;
@@ -161,6 +162,16 @@ fn chunks_ahead(scene: &DungeonScene, stack: &Stack, rig: &Rig, slope: f32) -> V
     near.into_iter().map(|(_, chunk)| chunk).take_while(is_affordable).collect()
 }
 
+/// How far from the eye all that lies ahead has been spawned, in metres.
+fn detail_reach(scene: &DungeonScene, wanted: &Wanted, spawned: &Spawned, stack: &Stack, eye: Vec3) -> f32 {
+    let spent: usize = wanted.0.iter().map(|&chunk| scene.chunks[chunk].weight).sum();
+    let last = spawned.missing.or(wanted.0.last().copied().filter(|_| spent >= DETAIL_BUDGET));
+    let drawn_at =
+        |chunk: usize| Some(middle_of(scene, chunk) + Vec3::Y * stack.offset(scene.chunks[chunk].level)?);
+    // A piece can reach well out of its chunk.
+    last.and_then(drawn_at).map_or(DETAIL_RANGE, |at| at.distance(eye)) - CHUNK_WIDTH * 1.5
+}
+
 fn show(
     in_sight: Res<InSight>,
     spawned: Single<&Spawned>,
@@ -171,7 +182,7 @@ fn show(
         let is_drawn = in_sight.only.as_ref().is_none_or(|only| only.contains(holds));
         visibility.set_if_neq(if is_drawn { Visibility::Inherited } else { Visibility::Hidden });
     }
-    if spawned.is_behind {
+    if spawned.missing.is_some() {
         redraw.request();
     }
 }

@@ -29,7 +29,11 @@ impl Panel<'_, '_> {
                 let time = shown.build_time.as_secs_f64() * 1e3;
                 ui.label(format!("{rooms}  ·  {doors}  ·  {triangles}  ·  built in {time:.1} ms"));
             }
-            if self.builder.is_busy(&self.draft) {
+            if let Some(progress) = self.builder.long_build() {
+                let bar =
+                    egui::ProgressBar::new(progress.fraction()).desired_width(150.0).desired_height(14.0);
+                self.probe.see("progress", ui.add(bar.text(progress.stage())));
+            } else if self.builder.is_busy(&self.draft) {
                 ui.colored_label(ACCENT, "building…");
             }
         });
