@@ -10,6 +10,9 @@ use crate::model::{Layer, Mesh, Model, Part, Role};
 /// What is seen from inside.
 const INSIDE: &[Layer] = &[Layer::Low, Layer::High];
 
+/// A node's translation and rotation.
+type Place = (Vec3, Quat);
+
 pub(super) struct Scene<'a> {
     /// A parent comes before its children, and the first node is the root.
     pub nodes: Vec<Node<'a>>,
@@ -175,7 +178,7 @@ impl<'a> Scene<'a> {
     /// Removes the nodes that `keep` refuses. Their children go to their parents, and stay in place.
     pub fn retain(&mut self, keep: impl Fn(usize, &Node) -> bool) {
         // For each node so far, the new parent of its children, and its place there if it is gone.
-        let mut homes: Vec<(Option<usize>, Option<(Vec3, Quat)>)> = Vec::with_capacity(self.nodes.len());
+        let mut homes: Vec<(Option<usize>, Option<Place>)> = Vec::with_capacity(self.nodes.len());
         let mut kept = 0;
         self.nodes.retain_mut(|node| {
             let is_kept = keep(homes.len(), node);
