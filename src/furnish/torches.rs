@@ -30,9 +30,12 @@ pub(crate) struct Torch {
 pub(super) fn place(plan: &Plan, space: usize, look: &Look, seed: Seed) -> Vec<Torch> {
     let space = &plan.spaces[space];
     if space.label.kind == SpaceKind::Stair {
-        let edge = plan.sectors[space.sectors.start + space.sectors.len() / 2].edges.start + 1;
+        let middle = space.sectors.start + space.sectors.len() / 2;
+        let edge = plan.sectors[middle].edges.start + 1;
         let [from, to] = plan.ends(edge).map(Point::metres);
-        return vec![Torch { edge, at: from.midpoint(to), strength: look.torch_strength }];
+        let torch = Torch { edge, at: from.midpoint(to), strength: look.torch_strength };
+        // A map may have a door right before a short flight.
+        return Vec::from_iter((!is_swept(plan, middle, torch.at, REACH)).then_some(torch));
     }
     let walls = space.rings.iter().flatten().filter_map(|&edge| {
         let [from, to] = plan.ends(edge).map(Point::metres);

@@ -44,6 +44,10 @@ impl Recipe {
             );
         }
         Self::read(&text, base).map_err(|(line, error)| match line {
+            Some(_) if !text.contains(['=', '[']) => Error::input(
+                "is neither a recipe, whose lines set keys, nor a map, which is drawn with # and . or holds donjon's codes",
+            )
+            .in_file(path),
             Some(line) => error.at(format_args!("{}:{line}", path.display())),
             None => error.in_file(path),
         })

@@ -9,6 +9,7 @@ use super::sheet::Sheet;
 use super::{Style, TILE};
 use crate::geom::{self, Point};
 
+pub(super) const WATER: &str = "fill=\"#ccd6dd\"";
 const SHADOW: f64 = 20.0;
 /// Stretches of wall where the hatching swells, and the gaps between them, so that its outer edge
 /// is as uneven as a hand would leave it.
@@ -45,6 +46,7 @@ pub(super) fn draw(sheet: &Sheet, page: &str, style: Style) -> String {
         svg += &band(&rock, TILE, round);
         svg += &band("#000", SHADOW, &format!("{round} stroke-opacity=\".25\""));
         svg += &walls("fill=\"#fff\"");
+        svg += &water(sheet).path(WATER);
         svg += &walls(&format!("fill=\"url(#{page}-grid)\" {ink}"));
         svg += &ticks(sheet).path("fill=\"none\" stroke=\"#555\" stroke-width=\"2\"");
     } else {
@@ -59,6 +61,14 @@ fn outlines(sheet: &Sheet) -> Pen {
     for ring in sheet.rings(|_| true) {
         let ring: Vec<Point> = ring.into_iter().map(|wall| sheet.plan.points[wall]).collect();
         pen.ring(bends(&ring).into_iter().map(|corner| sheet.point(corner)));
+    }
+    pen
+}
+
+fn water(sheet: &Sheet) -> Pen {
+    let mut pen = Pen::default();
+    for sector in sheet.sectors().filter(|&sector| sheet.plan.sectors[sector].is_wet) {
+        pen.ring(sheet.plan.outline(sector).iter().map(|&corner| sheet.point(corner)));
     }
     pen
 }

@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 
 use glam::DVec2;
 
+use super::floor::WATER;
 use super::lettering::text;
 use super::pen::Pen;
 use super::signs::{Meaning, Sign};
@@ -41,6 +42,7 @@ impl Frame {
 pub(super) struct Inks {
     /// Filled with white, which hides the grid.
     blank: Pen,
+    water: Pen,
     /// Filled with grey.
     shade: Pen,
     /// Broken grey lines.
@@ -83,6 +85,12 @@ impl Inks {
             Meaning::StairsDown | Meaning::StairsUp => {
                 self.flight(meaning == Meaning::StairsDown, frame, half, number)
             }
+            Meaning::Steps => {
+                for x in [-1.5, -0.5, 0.5, 1.5].map(|step| step * TREAD) {
+                    self.solid.ring(frame.bar(x - 0.5, x + 0.5, 2.0 * half.y));
+                }
+            }
+            Meaning::Water => self.water.ring(frame.bar(-half.x, half.x, 2.0 * half.y)),
             Meaning::Pit | Meaning::UnderPit => {
                 let [a, b, c, d] = frame.bar(-half.x, half.x, 2.0 * half.x);
                 let pen = if meaning == Meaning::Pit { &mut self.chalk } else { &mut self.faint };
@@ -176,6 +184,7 @@ impl Inks {
     pub fn svg(&self) -> String {
         [
             self.blank.path("fill=\"#fff\""),
+            self.water.path(WATER),
             self.shade.path("fill=\"#bfbfbf\""),
             self.faint.path("fill=\"none\" stroke=\"#666\" stroke-dasharray=\"3 2\""),
             self.fine.path("fill=\"none\" stroke=\"#000\""),

@@ -27,6 +27,9 @@ impl Legend {
             let lowest = numbers.entry(sign.meaning).or_insert(sign.number);
             *lowest = sign.number.min(*lowest);
         }
+        if sheets.iter().any(|sheet| sheet.sectors().any(|sector| sheet.plan.sectors[sector].is_wet)) {
+            numbers.insert(Meaning::Water, 0);
+        }
         let mut at = DVec2::new(0.0, ROW / 2.0);
         let entry = |(meaning, number)| {
             let (words, half) = explained(meaning, number);
@@ -64,8 +67,12 @@ fn explained(meaning: Meaning, number: usize) -> (String, DVec2) {
         Meaning::Door(DoorKind::Locked) => (format!("locked, opens to key {number}"), TILE / 2.0),
         Meaning::Door(kind) => (kind.noun().to_owned(), TILE / 2.0),
         Meaning::Key => (format!("key {number}"), 14.0),
+        Meaning::StairsDown if number == 0 => ("stairs down".to_owned(), TILE / 2.0),
+        Meaning::StairsUp if number == 0 => ("stairs up".to_owned(), TILE / 2.0),
         Meaning::StairsDown => (format!("down to level {number}"), TILE),
         Meaning::StairsUp => (format!("up to level {number}"), TILE),
+        Meaning::Steps => ("steps".to_owned(), TILE / 2.0),
+        Meaning::Water => ("water".to_owned(), 9.0),
         Meaning::Pit => ("pit".to_owned(), 8.0),
         Meaning::UnderPit => ("below a pit".to_owned(), 8.0),
         Meaning::Column => ("column".to_owned(), 6.0),

@@ -18,9 +18,13 @@ pub(super) enum Meaning {
     Key,
     StairsDown,
     StairsUp,
+    /// A few, which a map shows without their height.
+    Steps,
     Pit,
     UnderPit,
     Column,
+    /// Only the legend has a sign for it. On the map it is part of the floor.
+    Water,
 }
 
 #[derive(Clone, Copy)]
@@ -51,13 +55,18 @@ impl Sign {
     }
 }
 
-/// The entrance, the exit and the keys that are in a space.
+/// The entrance, the exit, the steps and the keys that are in a space.
 pub(super) fn in_space(sheet: &Sheet, space: usize) -> Vec<Sign> {
     let contents = &sheet.dungeon.contents;
     let mut signs = Vec::new();
     if space == sheet.plan.entrance {
         let start = sheet.place(contents.start.at);
         signs.push(Sign::between(Meaning::Entrance, [start - contents.facing, start + contents.facing], 0.0));
+    }
+    if sheet.plan.spaces[space].has_tag("steps")
+        && let [one, other] = &sheet.plan.openings(space)[..]
+    {
+        signs.push(Sign::between(Meaning::Steps, [one.at, other.at].map(|end| sheet.place(end)), TILE));
     }
     for (_, marker) in contents.markers_in(space) {
         let mut sign = match (marker.kind, marker.lock) {

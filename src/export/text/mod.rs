@@ -7,8 +7,11 @@ mod tiled;
 
 use std::io::{self, Write};
 
+use glam::DVec2;
+
 use super::ExportOptions;
 use crate::dungeon::Dungeon;
+use crate::plan::{Level, Plan};
 
 const ROCK: u8 = b'#';
 const FLOOR: u8 = b'.';
@@ -34,4 +37,14 @@ pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, out: &mut dyn Wr
         }
     }
     Ok(())
+}
+
+/// Where each door of a level meets its two walls.
+fn door_spans(plan: &Plan, level: &Level) -> impl Iterator<Item = [DVec2; 2]> {
+    plan.sectors_on(level).filter_map(|sector| Some(plan.doorways[plan.doorway_at(sector)?].span))
+}
+
+/// The sectors of the tunnels that lead to a level's stairs.
+fn tunnels(plan: &Plan, level: &Level) -> impl Iterator<Item = usize> {
+    plan.sectors_on(level).filter(|&sector| plan.spaces[plan.sectors[sector].space].has_tag("landing"))
 }

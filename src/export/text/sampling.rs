@@ -10,7 +10,7 @@ use std::io;
 use glam::DVec2;
 
 use super::grid::Grid;
-use super::{DOOR, FLOOR, ROCK};
+use super::{DOOR, FLOOR, ROCK, door_spans, tunnels};
 use crate::export::flights::{Flight, bounds_with, flights};
 use crate::geom::{self, Bounds, Point, mm};
 use crate::plan::{Level, Plan};
@@ -32,8 +32,7 @@ pub(super) fn sample(plan: &Plan, index: usize) -> io::Result<Grid> {
             break;
         };
         grid.draw_floor(plan, level, &flights);
-        let doorways = plan.doorways.iter().filter(|doorway| plan.level_of(doorway.sector) == index);
-        let crowded = doorways.filter(|doorway| !grid.draw_door(doorway.span)).count();
+        let crowded = door_spans(plan, level).filter(|&span| !grid.draw_door(span)).count();
         grid.mark_drops(plan, index, |letter| letter == FLOOR);
         finest = Some(grid);
         if crowded == 0 {
@@ -58,19 +57,14 @@ fn narrowest(plan: &Plan, level: &Level) -> f64 {
         ring.chunk_by(|&a, &b| behind(a) == behind(b)).filter(|run| behind(run[0]).is_some())
     });
     let openings = runs.map(|run| [plan.points[run[0]], plan.ends(run[run.len() - 1])[1]].map(Point::metres));
-    let sectors = spaces.iter().flat_map(|space| space.sectors.clone());
-    let doors =
-        sectors.filter_map(|sector| plan.doorway_at(sector)).map(|doorway| plan.doorways[doorway].span);
     // A stair's tunnel narrows where it turns to meet a slanting wall.
-    let tunnels =
-        spaces.iter().filter(|space| space.has_tag("landing")).flat_map(|space| space.sectors.clone());
-    let necks = tunnels.filter_map(|sector| match *plan.outline(sector) {
+    let necks = tunnels(plan, level).filter_map(|sector| match *plan.outline(sector) {
         [a, b, c, d] => Some(geom::gap(&[b, c], &[d, a])),
         _ => None,
     });
     // No route is narrower than a metre, and a lone room gets a character to the metre.
     openings
-        .chain(doors)
+        .chain(door_spans(plan, level))
         .map(|[from, to]| from.distance(to))
         .chain(necks)
         .reduce(f64::min)

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::grid::Grid;
-use super::{DOOR, FLOOR, ROCK};
+use super::{DOOR, FLOOR, ROCK, door_spans, tunnels};
 use crate::dungeon::Dungeon;
 use crate::export::flights::{bounds_with, flights};
 use crate::geom::{self, Bounds, Point, mm};
@@ -46,22 +46,20 @@ impl Frame {
         let corner = Point::new(self.first.x * self.cell, self.first.y * self.cell);
         let mut grid =
             Grid::new(corner, self.cell, [self.size.x, self.size.y].map(|side| side as usize), ROCK);
-        let spaces = &plan.spaces[plan.levels[level].spaces.clone()];
-        let sectors = || spaces.iter().flat_map(|space| space.sectors.clone());
+        let own = &plan.levels[level];
         // A column is rock only if it has a tile to itself.
         let takes_tile = |sector: usize| {
             let middle = Point::near(geom::centroid(plan.outline(sector)));
             [middle.x, middle.z].iter().all(|at| (at.rem_euclid(self.cell) - self.cell / 2).abs() <= 1)
         };
-        for sector in
-            sectors().filter(|&sector| plan.sectors[sector].ground != Ground::Pillar || !takes_tile(sector))
+        for sector in plan
+            .sectors_on(own)
+            .filter(|&sector| plan.sectors[sector].ground != Ground::Pillar || !takes_tile(sector))
         {
             grid.fill(plan.outline(sector), |_| FLOOR);
         }
         // A tunnel that leaves the lattice to meet a curved wall may miss the middle of a tile.
-        for sector in
-            spaces.iter().filter(|space| space.has_tag("landing")).flat_map(|space| space.sectors.clone())
-        {
+        for sector in tunnels(plan, own) {
             let middle = Point::near(geom::centroid(plan.outline(sector)));
             for edge in plan.sectors[sector].edges.clone().filter(|&edge| plan.twin(edge).is_some()) {
                 let [from, to] = plan.ends(edge).map(Point::metres);
@@ -70,8 +68,7 @@ impl Frame {
                 }
             }
         }
-        for doorway in sectors().filter_map(|sector| plan.doorway_at(sector)) {
-            let [from, to] = plan.doorways[doorway].span;
+        for [from, to] in door_spans(plan, own) {
             let square = grid.square(Point::near(from.midpoint(to)));
             grid.cells[square] = DOOR;
         }

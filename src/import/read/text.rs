@@ -4,6 +4,7 @@ use glam::IVec2;
 
 use super::rooms;
 use crate::error::{Error, Result};
+use crate::files::kinds;
 use crate::import::Map;
 use crate::import::plot::{Plot, Sign, WAYS, check_tiles, places};
 use crate::limits::MOST_LEVELS;
@@ -37,10 +38,11 @@ fn rows(text: &str) -> impl Iterator<Item = Row<'_>> {
 pub(super) fn is_map(text: &str) -> bool {
     let sets_key = |line: &str| {
         line.trim_start().starts_with(|first: char| first.is_alphabetic() || first == '[')
-            && line.contains(['=', ':', ']'])
+            && line.contains(['=', ']'])
     };
     let letters = rows(text).flat_map(|(_, line)| line.chars()).filter(|letter| !letter.is_whitespace());
-    !rows(text).any(|(_, line)| sets_key(line))
+    kinds::of_text(text).is_none()
+        && !rows(text).any(|(_, line)| sets_key(line))
         && letters.map(|letter| if sign(letter).is_some() { 1 } else { -1 }).sum::<i64>() > 0
 }
 

@@ -198,36 +198,15 @@ fn write(plot: &mut Plot, note: &Note, story: &mut Option<String>) {
 
 /// What a note is about, if that takes only a few words: "Stone Altar" of "A stone altar, still warm."
 fn subject(note: &str) -> Option<String> {
-    const ARTICLES: [&str; 3] = ["a", "an", "the"];
-    const ENDS: [&str; 20] = [
-        "of",
-        "with",
-        "in",
-        "into",
-        "on",
-        "to",
-        "at",
-        "under",
-        "and",
-        "is",
-        "that",
-        "holds",
-        "hides",
-        "holding",
-        "hiding",
-        "containing",
-        "contains",
-        "depicting",
-        "locked",
-        "full",
-    ];
-    let is_among = |list: &[&str], word: &str| list.iter().any(|known| known.eq_ignore_ascii_case(word));
+    const ARTICLES: &str = "a an the";
+    const ENDS: &str = "with in into on to at under and is that holds hides holding hiding containing contains depicting locked full";
+    let is_among = |list: &str, word: &str| list.split(' ').any(|known| known.eq_ignore_ascii_case(word));
     let clause = note.split(['.', ';', ':', '(']).next()?;
     let mut words = Vec::new();
-    for word in clause.split_whitespace().skip_while(|word| is_among(&ARTICLES, word)) {
+    for word in clause.split_whitespace().skip_while(|word| is_among(ARTICLES, word)) {
         // A comma before an article or a verb ends the subject, and one after a lone adjective does not.
         let is_last = word.ends_with(',') && !words.is_empty();
-        if is_among(&ENDS, word) || is_among(&ARTICLES, word) {
+        if is_among(ENDS, word) || is_among(ARTICLES, word) {
             break;
         }
         let mut letters = word.trim_end_matches(',').chars();
@@ -236,5 +215,7 @@ fn subject(note: &str) -> Option<String> {
             break;
         }
     }
-    (1..=4).contains(&words.len()).then(|| words.join(" "))
+    (1..=4)
+        .contains(&words.len())
+        .then(|| words.join(" ").replace(" Of ", " of ").trim_end_matches(" Of").to_owned())
 }

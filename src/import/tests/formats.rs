@@ -72,6 +72,10 @@ fn words_reach_the_exports_as_text() {
     {
         assert!(html.contains(words), "{words}");
     }
+    let svg = written(&dungeon, "svg");
+    assert!(
+        [">Tomb of &lt;Ås&gt;<", ">stairs up<", ">steps<", ">water<"].iter().all(|words| svg.contains(words))
+    );
     let gltf: serde_json::Value = serde_json::from_str(&written(&dungeon, "gltf")).unwrap();
     let has = |key: &str, text: &str| {
         gltf["nodes"].as_array().unwrap().iter().any(|node| node["extras"][key] == text)

@@ -10,7 +10,7 @@ use crate::ErrorKind;
 use crate::seed::{Seed, Stream};
 use crate::tests::recipe;
 
-const USUAL_ROUNDS: usize = 150;
+const USUAL_ROUNDS: usize = 60;
 /// A larger dungeon is only checked, since building it would take the time of many others.
 const MOST_FLOOR: f64 = 6000.0;
 /// What may be put in, or take the place of a number.

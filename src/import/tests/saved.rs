@@ -142,6 +142,8 @@ fn a_file_of_another_kind_is_named() {
         (br#"{"format": 0.3, "resolution": {}, "line_of_sight": []}"#, "is a Universal VTT map"),
         (br#"{"name": "x"}"#, "is JSON of another kind"),
         (b"[[1, 2]]", "is not a recipe, but JSON of another kind"),
+        (b"XXXX\nX__X\nXXXX", "is neither a recipe"),
+        (b"Level 1:\n#####\n#...#\n#####", "line 1, column 1: 'L' is no tile"),
         (b"<svg/>", "an SVG picture"),
         (THEME.as_bytes(), "is not a recipe, but a theme; set look.theme_file"),
         (SHAPE.as_bytes(), "but a file of room shapes"),

@@ -106,6 +106,11 @@ fn stairs_in_the_middle_of_a_room_get_walls() {
 }
 
 #[test]
+fn a_door_right_before_steps_strikes_no_torch() {
+    sound(open("<+...\n##...").unwrap().set("shell.cell_size", 1.4).unwrap());
+}
+
+#[test]
 fn what_is_odd_is_kept_with_a_warning() {
     for (typed, expected) in [
         (
