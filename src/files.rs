@@ -72,8 +72,15 @@ pub(crate) fn lower_switches(text: &str) -> String {
 
 pub(crate) fn broken_toml(text: &str, broken: &toml::de::Error) -> Error {
     let is_at_end = broken.span().is_some_and(|span| span.end >= text.len()) && !text.ends_with('\n');
-    let cut = if is_at_end { "; it may have been cut short" } else { "" };
-    Error::input(format_args!("this is not valid TOML: {}{cut}", broken.message()))
+    let line = broken.span().and_then(|span| text.lines().nth(line_at(text, span.start) - 1));
+    let hint = match line {
+        Some(line) if line.contains(['\u{A0}', '“', '”']) => {
+            "; the line has a no-break space or curly quotes"
+        }
+        _ if is_at_end => "; it may have been cut short",
+        _ => "",
+    };
+    Error::input(format_args!("this is not valid TOML: {}{hint}", broken.message()))
 }
 
 pub(crate) fn broken_json(broken: &serde_json::Error) -> Error {

@@ -33,6 +33,12 @@ pub(crate) fn of_text(text: &str) -> Option<&'static str> {
     {
         return Some("JSON of another kind");
     }
+    if start.starts_with("```") {
+        return Some("Markdown; remove the lines that start with ```");
+    }
+    if start.starts_with("//") || start.starts_with("/*") {
+        return Some("text under a comment of a kind that neither JSON nor TOML allows; remove it");
+    }
     if start.starts_with("<!doctype html") || start.starts_with("<html") {
         return Some("a web page");
     }

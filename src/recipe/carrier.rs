@@ -104,6 +104,8 @@ impl Carrier {
             .get("version")
             .ok_or_else(|| lacks("version"))
             .and(self.get("recipe").ok_or_else(|| lacks("recipe")))?;
-        toml::to_string(recipe).map_err(|broken| Error::input(format_args!("has a damaged recipe: {broken}")))
+        toml::to_string(recipe).map_err(|broken| {
+            Error::input(format_args!("has a damaged recipe, as with null for a value: {broken}"))
+        })
     }
 }

@@ -162,9 +162,9 @@ fn facts(object: &Value) -> Vec<String> {
         let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         let parts =
             items.iter().filter_map(Value::as_str).filter(|part| part.contains(char::is_alphanumeric));
-        let parts: Vec<String> =
-            parts.map(|part| part.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
-        let mut letters = key.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+        let parts: Vec<String> = parts.map(json::one_line).collect();
+        let words = json::one_line(&key.replace('_', " "));
+        let mut letters = words.chars();
         let name: String = letters.next()?.to_uppercase().chain(letters).collect();
         (!parts.is_empty()).then(|| format!("{name}: {}", parts.join("; ")))
     };

@@ -45,6 +45,12 @@ fn lower_keys(value: &mut Value) -> Result<()> {
     }
 }
 
+/// Its words with one space between them. Control characters, which no page can show, count as spaces.
+pub(super) fn one_line(text: &str) -> String {
+    let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
 /// A number, also one in quotes.
 pub(super) fn number(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number| number.is_finite())
@@ -107,7 +113,7 @@ impl<'a> Node<'a> {
     pub fn text(&self, key: &str) -> Result<Option<String>> {
         let Some(node) = self.get(key) else { return Ok(None) };
         let text = match node.value {
-            Value::String(text) => text.split_whitespace().collect::<Vec<_>>().join(" "),
+            Value::String(text) => one_line(text),
             Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
             _ => return Err(node.refuse("text")),
         };

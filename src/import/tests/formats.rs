@@ -72,6 +72,7 @@ fn words_reach_the_exports_as_text() {
     {
         assert!(html.contains(words), "{words}");
     }
+    assert_eq!(built(&WATABOU.replace("Tomb of", "Tomb\\u0000\\nof")).title().unwrap(), "Tomb of <Ås>");
     let svg = written(&dungeon, "svg");
     assert!(
         [">Tomb of &lt;Ås&gt;<", ">stairs up<", ">steps<", ">water<"].iter().all(|words| svg.contains(words))

@@ -144,6 +144,8 @@ fn a_file_of_another_kind_is_named() {
         (b"[[1, 2]]", "is not a recipe, but JSON of another kind"),
         (b"XXXX\nX__X\nXXXX", "is neither a recipe"),
         (b"Level 1:\n#####\n#...#\n#####", "line 1, column 1: 'L' is no tile"),
+        (b"```json\n{\"rects\": []}\n```", "Markdown"),
+        ("seed =\u{A0}'a'\n".as_bytes(), "a no-break space"),
         (b"<svg/>", "an SVG picture"),
         (THEME.as_bytes(), "is not a recipe, but a theme; set look.theme_file"),
         (SHAPE.as_bytes(), "but a file of room shapes"),
