@@ -52,11 +52,9 @@ pub(super) fn read(root: &Node) -> Result<Map> {
         let text = feature.text("detail")?.or(feature.text("summary")?);
         for mark in feature.list("marks")? {
             let at = IVec2::new(mark.whole("col")?, mark.whole("row")?);
-            text.iter()
-                .filter(|_| plot.is_open(at))
-                .next()
-                .into_iter()
-                .for_each(|text| plot.annotate(at, text));
+            if let Some(text) = text.as_ref().filter(|_| plot.is_open(at)) {
+                plot.annotate(at, text);
+            }
         }
     }
     let mut margin = 0;
