@@ -111,8 +111,11 @@ impl Search<'_> {
         }
         // Earlier stairs may have taken all the room around what was drawn, but not around themselves.
         let boxes = [self.sites.map(|site| site.drawn), self.sites.map(|site| site.sketch.bounds())];
-        let outside = boxes.into_iter().find_map(|boxes| self.outside(boxes, remoteness, random));
-        best.into_iter().chain(outside).min_by(|a, b| cost(a).total_cmp(&cost(b)))
+        let mut outside =
+            |length| boxes.into_iter().find_map(|boxes| self.outside(boxes, length, remoteness, random));
+        let best = best.into_iter().chain(outside(Length::Any)).min_by(|a, b| cost(a).total_cmp(&cost(b)));
+        // Further stairs may be left out, but the first joins the levels and is worth a way round.
+        best.or_else(|| (shunned.len() == 1).then(|| outside(Length::HeadOn)).flatten())
     }
 
     /// A tile just behind a random wall of the upper level, that wall's space, and a random way.
@@ -134,6 +137,7 @@ impl Search<'_> {
     fn outside(
         &self,
         boxes: [Bounds; 2],
+        length: Length,
         remoteness: impl Fn(IVec2) -> f64,
         random: &mut Stream,
     ) -> Option<Stair> {
@@ -159,7 +163,7 @@ impl Search<'_> {
             };
             let mut places: Vec<(IVec2, IVec2)> = (0..12).map(place).collect();
             places.sort_by(|a, b| cost(a.0).total_cmp(&cost(b.0)));
-            places.into_iter().find_map(|(top, way)| self.at(top, way, [Length::Any; 2]))
+            places.into_iter().find_map(|(top, way)| self.at(top, way, [length; 2]))
         })
     }
 

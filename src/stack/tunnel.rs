@@ -29,6 +29,9 @@ pub(super) enum Length {
     Short,
     /// As far as the nearest floor is, heading for that.
     Any,
+    /// The same, but it keeps a tile further off the walls until it turns to one. A tunnel that runs
+    /// close along a wall leaves too little rock beside its own door.
+    HeadOn,
 }
 
 pub(super) struct Tunnel {
@@ -47,7 +50,7 @@ pub(super) struct Breach {
 impl Tunnel {
     /// A way from `landing` to a wall. It keeps off the flight, which ends beside the landing.
     pub fn find(site: &Site, landing: IVec2, flight: Bounds, length: Length) -> Option<Self> {
-        let aim = (length == Length::Any).then(|| site.nearest_floor(landing));
+        let aim = (length != Length::Short).then(|| site.nearest_floor(landing));
         // It outweighs the way so far, and one axis outweighs the other, so long tunnels run straight.
         let rest = |tile: IVec2| aim.map_or(0, |aim| (aim - tile).abs().dot(IVec2::new(2, 3)));
         let is_free = |tile: IVec2| {
@@ -70,6 +73,10 @@ impl Tunnel {
                 {
                     return Some(Self { tiles, breach });
                 }
+            }
+            let is_by_wall = || !site.is_solid(&site.span(tile - 1, tile + 1).outline());
+            if length == Length::HeadOn && tile != landing && is_by_wall() {
+                continue;
             }
             for next in
                 WAYS.map(|way| tile + way).into_iter().filter(|&next| seen.insert(next) && is_free(next))

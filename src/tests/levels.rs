@@ -99,3 +99,12 @@ fn a_value_for_one_level_changes_that_level_alone() {
         assert_eq!(same, [true, false, true], "{setting}");
     }
 }
+
+/// Narrow tunnels that head for a corner of such a hall run along its walls, too near for a door.
+#[test]
+fn a_lone_hall_is_reached_by_the_narrowest_tunnels() {
+    let cave = ["cave.width=5", "cave.height=6", "shell.cell_size=1.4", "levels.count=2", "look.props=0"];
+    let hall = ["level.2.layout=rows", "level.2.rows.rooms=1", "level.2.rows.corridor_width=4.0084"];
+    let recipe = recipe("cave", &[&cave[..], &hall].concat());
+    (0..rounds(40)).into_par_iter().for_each(|seed| drop(sound(recipe.clone().set_seed(seed))));
+}
