@@ -1,0 +1,60 @@
+//! Runs a job in a process of its own, so that the peak of its memory is the job's alone.
+
+use std::process::{Command, Stdio};
+
+use serde::{Deserialize, Serialize};
+use undercroft::{ExportOptions, Recipe};
+
+use crate::{Result, cases, timed};
+
+pub const FLAG: &str = "--child";
+
+#[derive(Deserialize, Serialize)]
+struct Job {
+    recipe: String,
+    /// Whether the dungeon is also written, as `.glb` without props.
+    exports: bool,
+}
+
+/// Sizes are in bytes.
+#[derive(Deserialize, Serialize)]
+pub struct Cost {
+    pub ms: f64,
+    /// The resident memory before the job, and the most during it.
+    pub before: f64,
+    pub peak: f64,
+    pub file: f64,
+}
+
+pub fn cost(recipe: &Recipe, exports: bool) -> Result<Cost> {
+    let job = serde_json::to_string(&Job { recipe: recipe.to_toml(), exports })?;
+    let output = Command::new(std::env::current_exe()?).args([FLAG, &job]).stderr(Stdio::piped()).output()?;
+    if !output.status.success() {
+        return Err(format!("{}: {}", output.status, String::from_utf8_lossy(&output.stderr).trim()).into());
+    }
+    Ok(serde_json::from_slice(&output.stdout)?)
+}
+
+pub fn serve(job: &str) -> Result {
+    let job: Job = serde_json::from_str(job)?;
+    let (recipe, folder) = (Recipe::from_toml(&job.recipe)?, tempfile::tempdir()?);
+    // Starts the threads and reads the shipped files, which no dungeon pays for twice.
+    cases::recipe("spine", "spine.columns=2 spine.rows=2")?.generate()?;
+    let (before, path) = (memory("VmRSS")?, folder.path().join("dungeon.glb"));
+    let (file, ms) = timed(|| -> Result<u64> {
+        let dungeon = recipe.generate()?;
+        if !job.exports {
+            return Ok(0);
+        }
+        dungeon.export(&path, &ExportOptions::default().props(false))?;
+        Ok(path.metadata()?.len())
+    });
+    println!("{}", serde_json::to_string(&Cost { ms, before, peak: memory("VmHWM")?, file: file? as f64 })?);
+    Ok(())
+}
+
+fn memory(field: &str) -> Result<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").or(Err("memory is measured only on Linux"))?;
+    let line = status.lines().find_map(|line| line.strip_prefix(field)).ok_or("the kernel tells no memory")?;
+    Ok(line.trim_matches(|letter: char| !letter.is_ascii_digit()).parse::<f64>()? * 1024.0)
+}

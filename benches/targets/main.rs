@@ -1,0 +1,82 @@
+//! Measures Undercroft against its speed targets, and prints Markdown. `docs/performance.md` has the method.
+//!
+//! ```text
+//! cargo bench --no-default-features --bench targets [-- [SECTION]... [PEERS]]
+//! ```
+//!
+//! `PEERS` is a file of other generators' times on the same machine, with a JSON object on each
+//! line: `{"peer", "generator", "width", "height", "ms", "floor_cells"}`.
+
+mod cases;
+mod child;
+mod grids;
+mod huge;
+mod report;
+mod routes;
+mod sizes;
+mod sliders;
+mod threads;
+
+use std::process::ExitCode;
+use std::time::Instant;
+
+use self::report::Report;
+
+/// The same as the program's.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    // Cargo passes `--bench`.
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let result = match arguments.as_slice() {
+        [flag, job] if flag == child::FLAG => child::serve(job),
+        _ => run(&arguments),
+    };
+    result.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run(arguments: &[String]) -> Result {
+    let names = ["sliders", "late", "sizes", "huge", "threads", "grids", "routes"];
+    let (chosen, files): (Vec<&str>, Vec<&str>) =
+        arguments.iter().map(String::as_str).partition(|argument| names.contains(argument));
+    let mut peers = Vec::new();
+    for file in files {
+        peers.extend(grids::read_peers(file).map_err(|error| {
+            format!("{file} is no file of timings ({error}), and none of {}", names.join(", "))
+        })?);
+    }
+    let sections: [&dyn Fn(&mut Report) -> Result; 7] = [
+        &sliders::every_stage,
+        &sliders::late_stages,
+        &sizes::measure,
+        &huge::measure,
+        &threads::measure,
+        &|report| grids::measure(report, &peers),
+        &routes::measure,
+    ];
+    let mut report = Report::default();
+    for (name, section) in names.into_iter().zip(sections) {
+        if chosen.is_empty() || chosen.contains(&name) {
+            eprintln!("measuring {name}");
+            section(&mut report)?;
+        }
+    }
+    print!("{report}");
+    Ok(())
+}
+
+/// The result of some work, and its time in milliseconds.
+fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let began = Instant::now();
+    let result = std::hint::black_box(work());
+    (result, began.elapsed().as_secs_f64() * 1e3)
+}
+
+fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
