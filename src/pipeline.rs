@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::furnish::{self, Contents, Furnishing};
 use crate::geom::mm;
 use crate::layout::{Draw, Tiling};
-use crate::model::{self, Model, Shell};
+use crate::model::{self, Dressing, Extruded, Model, Shell, Stock};
 use crate::params::{Scope, Value};
 use crate::plan::Plan;
 use crate::progress::Progress;
@@ -116,22 +116,40 @@ fn furnish(
     plan: Res<Made<Plan>>,
     given: Res<Given<Furnishing>>,
     mut contents: ResMut<Made<Contents>>,
+    mut dressing: ResMut<Given<Dressing>>,
     mut run: ResMut<Run>,
 ) {
-    *contents =
-        run.stage("furnish", |progress| furnish::furnish_watched(plan.0.as_ref()?, &given.0, progress));
+    *contents = run.stage("furnish", |progress| {
+        let contents = furnish::furnish_watched(plan.0.as_ref()?, &given.0, progress)?;
+        dressing.set_if_neq(Given(Dressing::of(&contents)));
+        Some(contents)
+    });
 }
 
 fn extrude(
-    plan: Res<Made<Plan>>,
-    contents: Res<Made<Contents>>,
-    shells: Res<Given<Vec<Shell>>>,
+    (plan, contents): (Res<Made<Plan>>, Res<Made<Contents>>),
+    (dressing, shells): (Res<Given<Dressing>>, Res<Given<Vec<Shell>>>),
+    (mut extruded, mut model): (ResMut<Made<Extruded>>, ResMut<Made<Model>>),
+    mut run: ResMut<Run>,
+) {
+    *extruded = run.stage("extrude", |progress| {
+        // The old meshes go first, so that the new ones can have their memory.
+        (model.0, extruded.0) = (None, None);
+        // Without contents, the dressing is that of an older plan.
+        contents.0.as_ref()?;
+        Extruded::new(plan.0.as_ref()?, &dressing.0, &shells.0, progress)
+    });
+}
+
+fn assemble(
+    (plan, contents, extruded): (Res<Made<Plan>>, Res<Made<Contents>>, Res<Made<Extruded>>),
+    mut stock: Local<Stock>,
     mut model: ResMut<Made<Model>>,
     mut run: ResMut<Run>,
 ) {
-    model.0 = None;
-    *model = run.stage("extrude", |progress| {
-        model::extrude_watched(plan.0.as_ref()?, contents.0.as_ref()?, &shells.0, progress)
+    *model = run.stage("assemble", |progress| {
+        model.0 = None;
+        model::assemble(plan.0.as_ref()?, contents.0.as_ref()?, extruded.0.as_ref()?, &mut stock, progress)
     });
 }
 
@@ -157,6 +175,8 @@ impl Default for Generator {
         world.insert_resource(Made::<Stacked>(None));
         world.insert_resource(Made::<Plan>(None));
         world.insert_resource(Made::<Contents>(None));
+        world.insert_resource(Given(Dressing::default()));
+        world.insert_resource(Made::<Extruded>(None));
         world.insert_resource(Made::<Model>(None));
         let mut schedule = Schedule::default();
         schedule.set_executor(bevy_ecs::schedule::SingleThreadedExecutor::new());
@@ -166,7 +186,11 @@ impl Default for Generator {
                 stack.run_if(stale::<Made<Vec<Sketch>>, Given<Option<Stacking>>, Stacked>),
                 plan.run_if(stale::<Made<Stacked>, Made<Stacked>, Plan>),
                 furnish.run_if(stale::<Made<Plan>, Given<Furnishing>, Contents>),
-                extrude.run_if(stale::<Made<Contents>, Given<Vec<Shell>>, Model>),
+                extrude.run_if(
+                    stale::<Made<Plan>, Given<Dressing>, Extruded>
+                        .or_eager(resource_changed::<Given<Vec<Shell>>>),
+                ),
+                assemble.run_if(stale::<Made<Extruded>, Made<Contents>, Model>),
             )
                 .chain(),
         );
@@ -218,7 +242,8 @@ impl Generator {
         self.give((stacking.levels.count > 1).then_some(stacking));
         self.give(recipe.levels().map(|level| recipe.group(level)).collect::<Vec<Shell>>());
         self.world.insert_resource(run);
-        self.schedule.run(&mut self.world);
+        // On a thread of the pool, since each hand-over to the pool from outside waits for a thread to wake.
+        rayon::scope(|_| self.schedule.run(&mut self.world));
         self.world.check_change_ticks();
         let timings = std::mem::take(&mut self.world.resource_mut::<Run>().timings);
         let dungeon = || {

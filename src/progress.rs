@@ -6,6 +6,9 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+/// Steps differ much in size, and a thread that is idle can take over only a whole task.
+const STEPS_TO_A_TASK: usize = 4;
+
 /// One serves one build.
 #[derive(Debug, Default)]
 pub(crate) struct Progress {
@@ -61,7 +64,9 @@ impl Progress {
             self.done.fetch_add(1, Relaxed);
             Some(result)
         };
-        (0..count).into_par_iter().map(step).collect::<Vec<_>>().into_iter().collect()
+        let results: Vec<_> = (0..count).into_par_iter().with_max_len(STEPS_TO_A_TASK).map(step).collect();
+        // A step that saw the cancel may have stopped half way.
+        self.go_on().and_then(|()| results.into_iter().collect())
     }
 }
 

@@ -43,7 +43,12 @@ pub fn scaled(layout: &str, times: f64) -> Result<Recipe> {
         let levels = (times / 20.0).ceil();
         multiply(recipe.set("levels.count", levels)?, layout, &["width"], times / levels)?;
     } else {
-        multiply(&mut recipe, layout, &["width", "height", "columns", "rows", "per_row", "connections"], times.sqrt())?;
+        multiply(
+            &mut recipe,
+            layout,
+            &["width", "height", "columns", "rows", "per_row", "connections"],
+            times.sqrt(),
+        )?;
         multiply(&mut recipe, layout, &COUNTS, times)?;
     }
     Ok(recipe)

@@ -55,6 +55,7 @@ pub fn serve(job: &str) -> Result {
 
 fn memory(field: &str) -> Result<f64> {
     let status = std::fs::read_to_string("/proc/self/status").or(Err("memory is measured only on Linux"))?;
-    let line = status.lines().find_map(|line| line.strip_prefix(field)).ok_or("the kernel tells no memory")?;
+    let line =
+        status.lines().find_map(|line| line.strip_prefix(field)).ok_or("the kernel tells no memory")?;
     Ok(line.trim_matches(|letter: char| !letter.is_ascii_digit()).parse::<f64>()? * 1024.0)
 }

@@ -59,7 +59,13 @@ pub fn measure(report: &mut Report, peers: &[Peer]) -> Result {
     Ok(())
 }
 
-fn compare(report: &mut Report, layout: &str, [ms, floor]: [f64; 2], (rival, least): (&str, f64), peers: &[Peer]) {
+fn compare(
+    report: &mut Report,
+    layout: &str,
+    [ms, floor]: [f64; 2],
+    (rival, least): (&str, f64),
+    peers: &[Peer],
+) {
     let work = format!("The `{layout}` grid at {} × {}", COMPARED[0], COMPARED[1]);
     let target = format!("{least} times {rival}");
     match peers.iter().find(|peer| peer.generator == rival && [peer.width, peer.height] == COMPARED) {

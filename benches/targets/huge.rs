@@ -21,7 +21,8 @@ pub fn measure(report: &mut Report) -> Result {
 
 fn export(report: &mut Report, work: &str, mut recipe: Recipe, (count, unit): (i32, &str)) -> Result {
     recipe.set("shell.ceilings", "flat")?.set("shell.trim", false)?.set("look.props", 0)?;
-    let (work, most_each) = (format!("{work}, to `.glb`"), format!("{} kB a {unit}", MOST_BYTES_A_POINT / 1e3));
+    let (work, most_each) =
+        (format!("{work}, to `.glb`"), format!("{} kB a {unit}", MOST_BYTES_A_POINT / 1e3));
     let cost = match child::cost(&recipe, true) {
         Ok(cost) => cost,
         Err(error) => {

@@ -15,7 +15,11 @@ const DUNGEONS: [(&str, &str, &str); 3] = [
         "rooms",
         "rooms.width=1000 rooms.height=1000 rooms.max_rooms=10500 rooms.room_min_size=3 rooms.room_max_size=4",
     ),
-    ("`spine`, 5 levels", "spine", "spine.columns=63 spine.rows=63 spine.loops=0.15 levels.count=5 levels.stairs=4"),
+    (
+        "`spine`, 5 levels",
+        "spine",
+        "spine.columns=63 spine.rows=63 spine.loops=0.15 levels.count=5 levels.stairs=4",
+    ),
 ];
 const PAIRS: usize = 100;
 /// Each search is run this often, and the fastest counts.

@@ -12,7 +12,10 @@ const SIZES: [(f64, usize); 3] = [(1.0, 101), (10.0, 21), (100.0, 5)];
 const MOST_GROWTH: f64 = 1.5;
 
 pub fn measure(report: &mut Report) -> Result {
-    report.table("Sizes", "Layout | Size | Floor (m²) | Time (ms) | ns a m² | × the usual | Bytes a m² | × the usual");
+    report.table(
+        "Sizes",
+        "Layout | Size | Floor (m²) | Time (ms) | ns a m² | × the usual | Bytes a m² | × the usual",
+    );
     let mut worst = [(0.0, String::new()), (0.0, String::new())];
     for layout in LAYOUTS {
         let mut usual = None;

@@ -65,7 +65,8 @@ fn presets() -> Result<Vec<String>> {
 
 pub fn every_stage(report: &mut Report) -> Result {
     let stages = all_stages()?;
-    report.table("A slider that reruns every stage (ms)", &format!("Preset | {} | In all", stages.join(" | ")));
+    report
+        .table("A slider that reruns every stage (ms)", &format!("Preset | {} | In all", stages.join(" | ")));
     let mut measure = |name: &str, recipe: Recipe| -> Result<f64> {
         let sliders = [["spine", "corridor_width"], ["rows", "corridor_width"]];
         let own = sliders.into_iter().find(|[group, name]| number(&recipe, group, name).is_some());

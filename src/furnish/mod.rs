@@ -132,15 +132,19 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
     // Each space is visited for its torches, and again for its props.
     progress.expect(2 * plan.spaces.len());
     let Furnishing { seed, play, looks } = furnishing;
-    let (course, rolled) = (Course::new(plan), seed.child("play").child(&play.seed));
-    progress.go_on()?;
-    let doors = doors::fit(plan, &course, play, rolled);
-    let torch_seed = seed.child("torches");
+    let (rolled, torch_seed) = (seed.child("play").child(&play.seed), seed.child("torches"));
+    let ways = || {
+        let course = Course::new(plan);
+        progress.go_on().map(|()| (doors::fit(plan, &course, play, rolled), course))
+    };
+    let hang = |space: usize| torches::place(plan, space, &looks[plan.spaces[space].level].0, torch_seed);
+    let (ways, torches) = rayon::join(ways, || progress.each(plan.spaces.len(), hang));
+    let (doors, course) = ways?;
     let chosen_themes: Vec<Option<ThemeId>> = looks
         .iter()
         .map(|(look, _)| ThemeId::of_file(&look.theme_file).or(ThemeId::named(&look.theme)))
         .collect();
-    let furnish_space = |index: usize| {
+    let furnish_space = |(index, torches): (usize, Vec<Torch>)| {
         let space = &plan.spaces[index];
         let (look, layout_theme) = &looks[space.level];
         let drawn_theme = space.label.theme.as_deref().unwrap_or(layout_theme);
@@ -150,16 +154,17 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
             purpose: None,
             centre: course.centres[index],
             danger: course.dangers[index],
-            torches: torches::place(plan, index, look, torch_seed),
+            torches,
             fire: look.torch_strength * 0.6,
             props: Vec::new(),
             blockers: Vec::new(),
         }
     };
-    let mut spaces = progress.each(plan.spaces.len(), furnish_space)?;
-    names::give(plan, &course, &doors.guarded, &mut spaces, rolled);
-    progress.go_on()?;
-    let markers = markers::place(plan, &course, &doors, play, rolled);
+    let mut spaces: Vec<Furnished> = torches?.into_iter().enumerate().map(furnish_space).collect();
+    let ((), markers) = rayon::join(
+        || names::give(plan, &course, &doors.guarded, &mut spaces, rolled),
+        || markers::place(plan, &course, &doors, play, rolled),
+    );
     let mut contents = Contents {
         spaces,
         doors: doors.fittings,

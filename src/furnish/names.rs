@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::Furnished;
@@ -93,9 +95,12 @@ fn trait_of(plan: &Plan, course: &Course, guarded: bool, room: usize) -> Trait {
 /// A name that the layout gave is kept.
 pub(super) fn give(plan: &Plan, course: &Course, guarded: &[bool], spaces: &mut [Furnished], seed: Seed) {
     let (words, seed): (&'static Words, _) = (&WORDS, seed.child("names"));
-    let mut uses: HashMap<(&str, &str), u32> = HashMap::new();
-    for room in plan.rooms() {
-        let (furnished, found) = (&mut spaces[room], trait_of(plan, course, guarded[room], room));
+    let mut uses: FxHashMap<(&str, &str), u32> = FxHashMap::default();
+    let rooms: Vec<usize> = plan.rooms().collect();
+    let traits: Vec<Trait> =
+        rooms.par_iter().with_min_len(64).map(|&room| trait_of(plan, course, guarded[room], room)).collect();
+    for (room, found) in rooms.into_iter().zip(traits) {
+        let furnished = &mut spaces[room];
         let (theme, mut random) = (furnished.theme.family().name(), seed.nth(room).stream());
         let suits = |purpose: &&Purpose| {
             purpose.suits.contains(&found)

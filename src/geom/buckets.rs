@@ -1,6 +1,6 @@
 //! Finds the boxes near a place without looking at all of them.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::Bounds;
 
@@ -10,7 +10,7 @@ const SHIFT: u32 = 13;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Buckets {
     boxes: Vec<Bounds>,
-    buckets: HashMap<(i32, i32), Vec<u32>>,
+    buckets: FxHashMap<(i32, i32), Vec<u32>>,
 }
 
 fn covered(bounds: Bounds) -> impl Iterator<Item = (i32, i32)> {

@@ -9,7 +9,7 @@ use super::{Point, is_convex, turn};
 
 /// Triangles with positive area that fill `outline`, as indices into it.
 pub(crate) fn triangulate(outline: &[Point]) -> Vec<[u32; 3]> {
-    fill(outline, &[outline]).triangles()
+    fill(outline, &[outline]).triangles().to_vec()
 }
 
 /// Convex outlines that fill the first of `rings`, less the others, which are its holes.

@@ -2,19 +2,26 @@
 
 use super::{Point, turn};
 
+/// In place of a half-edge.
+pub(super) const NONE: u32 = u32::MAX;
+
 /// Half-edge `3t + k` of triangle `t` starts at its corner `k`.
 pub(crate) struct HalfEdges {
     pub(super) points: Vec<Point>,
     pub(super) starts: Vec<u32>,
-    pub(super) twins: Vec<Option<usize>>,
+    pub(super) twins: Vec<u32>,
     /// For each point, a half-edge that starts there.
     pub(super) leaving: Vec<usize>,
+    /// The edges that may need a flip. It is empty between calls, and kept for its capacity.
+    pub(super) waiting: Vec<usize>,
 }
 
+#[inline]
 pub(super) fn after(edge: usize) -> usize {
     if edge % 3 == 2 { edge - 2 } else { edge + 1 }
 }
 
+#[inline]
 pub(super) fn before(edge: usize) -> usize {
     if edge.is_multiple_of(3) { edge + 2 } else { edge - 1 }
 }
@@ -30,47 +37,61 @@ fn in_circle([a, b, c]: [Point; 3], d: Point) -> bool {
 impl HalfEdges {
     pub fn new(points: Vec<Point>, triangles: Vec<[u32; 3]>) -> Self {
         let starts = triangles.into_flattened();
-        let ends = |edge: usize| {
-            let (a, b) = (u64::from(starts[edge]), u64::from(starts[after(edge)]));
-            (a.min(b) << 32 | a.max(b), edge)
-        };
-        let mut order: Vec<(u64, usize)> = (0..starts.len()).map(ends).collect();
-        order.sort_unstable_by_key(|&(ends, _)| ends);
-        let mut twins = vec![None; starts.len()];
-        for pair in order.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-            twins[pair[0].1] = Some(pair[1].1);
-            twins[pair[1].1] = Some(pair[0].1);
+        // Whoever left space for more triangles will add them.
+        let mut twins = Vec::with_capacity(starts.capacity());
+        twins.resize(starts.len(), NONE);
+        // For each point, a list of the half-edges between it and an earlier point.
+        let (mut newest, mut older) = (vec![NONE; points.len()], Vec::with_capacity(starts.len()));
+        for edge in 0..starts.len() {
+            let (from, to) = (starts[edge], starts[after(edge)]);
+            let mut other = std::mem::replace(&mut newest[from.max(to) as usize], edge as u32);
+            older.push((from.min(to), other));
+            while let Some(&(end, next)) = older.get(other as usize) {
+                if end == from.min(to) {
+                    (twins[edge], twins[other as usize]) = (other, edge as u32);
+                    break;
+                }
+                other = next;
+            }
         }
-        let mut leaving = vec![0; points.len()];
+        let mut leaving = Vec::with_capacity(points.capacity());
+        leaving.resize(points.len(), 0);
         starts.iter().enumerate().for_each(|(edge, &start)| leaving[start as usize] = edge);
-        Self { points, starts, twins, leaving }
+        Self { points, starts, twins, leaving, waiting: Vec::new() }
     }
 
+    #[inline]
     pub(super) fn point(&self, edge: usize) -> Point {
         self.points[self.starts[edge] as usize]
     }
 
+    #[inline]
     pub(super) fn pair(&mut self, edge: usize, twin: Option<usize>) {
-        self.twins[edge] = twin;
+        self.twins[edge] = twin.map_or(NONE, |twin| twin as u32);
         if let Some(twin) = twin {
-            self.twins[twin] = Some(edge);
+            self.twins[twin] = edge as u32;
         }
     }
 
     /// Flips edges until the triangles are as well shaped as the outline lets them be (Delaunay).
     pub fn improve(&mut self) {
-        self.improve_from(
-            &mut (0..self.starts.len()).filter(|&edge| self.twins[edge] > Some(edge)).collect(),
-        );
+        self.waiting.reserve(self.starts.len() / 2 + 16);
+        for edge in 0..self.starts.len() {
+            if self.twin(edge) > Some(edge) {
+                self.waiting.push(edge);
+            }
+        }
+        self.improve_waiting();
     }
 
-    pub(super) fn improve_from(&mut self, waiting: &mut Vec<usize>) {
-        while let Some(edge) = waiting.pop() {
-            let Some(twin) = self.twins[edge] else { continue };
-            let [a, b, c, d] = [edge, twin, before(edge), before(twin)].map(|edge| self.point(edge));
+    pub(super) fn improve_waiting(&mut self) {
+        while let Some(edge) = self.waiting.pop() {
+            let Some(twin) = self.twin(edge) else { continue };
+            let (a, b) = (self.point(edge), self.point(twin));
+            let (c, d) = (self.point(before(edge)), self.point(before(twin)));
             if in_circle([a, b, c], d) && turn(d, b, c) > 0 && turn(c, a, d) > 0 {
                 self.flip(edge, twin);
-                waiting.extend([edge, twin, after(edge), after(twin)]);
+                self.waiting.extend([edge, twin, after(edge), after(twin)]);
             }
         }
     }
@@ -78,7 +99,7 @@ impl HalfEdges {
     pub(super) fn flip(&mut self, edge: usize, twin: usize) {
         self.starts[edge] = self.starts[before(twin)];
         self.starts[twin] = self.starts[before(edge)];
-        let outer = [self.twins[before(twin)], self.twins[before(edge)]];
+        let outer = [self.twin(before(twin)), self.twin(before(edge))];
         self.pair(edge, outer[0]);
         self.pair(twin, outer[1]);
         self.pair(before(edge), Some(before(twin)));
@@ -87,8 +108,8 @@ impl HalfEdges {
         }
     }
 
-    pub fn triangles(&self) -> Vec<[u32; 3]> {
-        self.starts.as_chunks().0.to_vec()
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        self.starts.as_chunks().0
     }
 
     /// Dissolves every inner edge whose two sides make a convex piece, the longest first.
@@ -98,7 +119,7 @@ impl HalfEdges {
         let mut previous: Vec<usize> = (0..count).map(before).collect();
         let mut used = vec![false; count];
         let mut inner: Vec<_> = (0..count)
-            .filter_map(|edge| Some((edge, self.twins[edge].filter(|&twin| twin > edge)?)))
+            .filter_map(|edge| Some((edge, self.twin(edge).filter(|&twin| twin > edge)?)))
             .collect();
         inner.sort_by_key(|&(edge, twin)| {
             let (a, b) = (self.point(edge), self.point(twin));

@@ -15,10 +15,14 @@ pub(crate) use fill::{convex_pieces, triangulate};
 pub(crate) use halfedges::HalfEdges;
 
 /// Metres to the nearest millimetre.
+#[inline]
 pub(crate) fn mm(metres: f64) -> i32 {
-    (metres * 1000.0).round() as i32
+    // The same as `round`, which is a call into the C library on a plain x86-64.
+    let exact = metres * 1000.0;
+    (exact + 0.5_f64.next_down().copysign(exact)) as i32
 }
 
+#[inline]
 pub(crate) fn metres(mm: i32) -> f64 {
     f64::from(mm) / 1000.0
 }
@@ -47,10 +51,12 @@ impl Point {
     }
 
     /// The point nearest to one given in metres.
+    #[inline]
     pub fn near(at: DVec2) -> Self {
         Self::new(mm(at.x), mm(at.y))
     }
 
+    #[inline]
     pub fn metres(self) -> DVec2 {
         DVec2::new(metres(self.x), metres(self.z))
     }
@@ -65,19 +71,20 @@ impl std::ops::Add for Point {
 }
 
 /// Twice the area of a triangle: positive if `c` is on the inside of the edge from `a` to `b`.
+#[inline]
 pub(crate) fn turn(a: Point, b: Point, c: Point) -> i64 {
     i64::from(b.x - a.x) * i64::from(c.z - a.z) - i64::from(b.z - a.z) * i64::from(c.x - a.x)
 }
 
 /// Each corner of a closed ring with the one after it.
 pub(crate) fn edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = (T, T)> + Clone {
-    ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))
+    (0..ring.len()).map(|index| (ring[index], *ring.get(index + 1).unwrap_or(&ring[0])))
 }
 
 /// Each corner of a closed ring between the one before and the one after it.
 pub(crate) fn corners<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 3]> {
-    let count = ring.len();
-    (0..count).map(move |index| [ring[(index + count - 1) % count], ring[index], ring[(index + 1) % count]])
+    let before = |index: usize| ring[index.checked_sub(1).unwrap_or(ring.len() - 1)];
+    edges(ring).enumerate().map(move |(index, (corner, after))| [before(index), corner, after])
 }
 
 /// In square metres, and negative for a hole.
@@ -122,6 +129,7 @@ pub(crate) fn contains(ring: &[Point], point: Point) -> bool {
 }
 
 /// The point of a line from `a` to `b` that is nearest to `at`.
+#[inline]
 pub(crate) fn nearest_on([a, b]: [DVec2; 2], at: DVec2) -> DVec2 {
     a.lerp(b, ((at - a).dot(b - a) / a.distance_squared(b).max(1e-12)).clamp(0.0, 1.0))
 }
@@ -176,5 +184,19 @@ impl Bounds {
 
     pub fn outline(self) -> [Point; 4] {
         [self.min, Point::new(self.max.x, self.min.z), self.max, Point::new(self.min.x, self.max.z)]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn millimetres_are_rounded_as_the_standard_library_rounds() {
+        let halves =
+            (-5000..5000).chain([-7_800_001, 7_800_000]).map(|whole| (f64::from(whole) + 0.5) / 1000.0);
+        for metres in halves.flat_map(|half| [half.next_down(), half, half.next_up()]) {
+            assert_eq!(mm(metres), (metres * 1000.0).round() as i32, "{metres}");
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Adds points to a triangulation, and tells what is in it.
 
-use super::halfedges::{after, before};
+use super::halfedges::{NONE, after, before};
 use super::{HalfEdges, Point, nearest_on, turn};
 
 /// A search for a point gives up after this many triangles.
@@ -28,19 +28,21 @@ impl HalfEdges {
     }
 
     /// The start and the end of a half-edge, and the third corner of its triangle.
+    #[inline]
     pub fn corners(&self, edge: usize) -> [usize; 3] {
-        [edge, after(edge), before(edge)].map(|edge| self.starts[edge] as usize)
+        [self.starts[edge] as usize, self.starts[after(edge)] as usize, self.starts[before(edge)] as usize]
     }
 
+    #[inline]
     pub fn twin(&self, edge: usize) -> Option<usize> {
-        self.twins[edge]
+        (self.twins[edge] != NONE).then_some(self.twins[edge] as usize)
     }
 
     /// Adds a triangle, and gives its first half-edge.
     fn add(&mut self, corners: [usize; 3]) -> usize {
         let first = self.starts.len();
         self.starts.extend(corners.map(|corner| corner as u32));
-        self.twins.extend([None; 3]);
+        self.twins.extend([NONE; 3]);
         (first..).zip(corners).for_each(|(edge, corner)| self.leaving[corner] = edge);
         first
     }
@@ -56,14 +58,14 @@ impl HalfEdges {
         let [_, end, apex] = self.corners(edge);
         let far = self.add([middle, end, apex]);
         self.starts[after(edge)] = middle as u32;
-        self.pair(far + 1, self.twins[after(edge)]);
+        self.pair(far + 1, self.twin(after(edge)));
         self.pair(far + 2, Some(after(edge)));
         far
     }
 
     /// Cuts an edge at a new point on it, and gives the far half.
     pub fn split(&mut self, edge: usize, point: Point) -> usize {
-        let (middle, twin) = (self.add_point(point), self.twins[edge]);
+        let (middle, twin) = (self.add_point(point), self.twin(edge));
         let far = self.halve(edge, middle);
         if let Some(twin) = twin {
             let back = self.halve(twin, middle);
@@ -82,7 +84,7 @@ impl HalfEdges {
             if past.peek().is_none() {
                 return Some(first);
             }
-            first = past.find_map(|edge| self.twins[edge])? / 3 * 3;
+            first = past.find_map(|edge| self.twin(edge))? / 3 * 3;
         }
         None
     }
@@ -91,7 +93,7 @@ impl HalfEdges {
     /// its index. Where an old corner is nearer than `apart` says for it, in metres, gives that instead.
     pub fn insert(&mut self, point: Point, from: usize, apart: impl Fn(usize) -> f64) -> Option<usize> {
         let (first, at) = (self.locate(point, from)?, point.metres());
-        let beyond = (first..first + 3).filter_map(|edge| self.twins[edge]).map(before);
+        let beyond = (first..first + 3).filter_map(|edge| self.twin(edge)).map(before);
         let distance = |corner: usize| self.points[corner].metres().distance_squared(at);
         let near = (first..first + 3).chain(beyond).map(|edge| self.starts[edge] as usize);
         let crowding = near.filter(|&corner| distance(corner) < apart(corner) * apart(corner));
@@ -100,7 +102,7 @@ impl HalfEdges {
         }
         let grazes = |edge: usize| {
             let ends = [edge, after(edge)].map(|edge| self.point(edge).metres());
-            self.twins[edge].is_none() && nearest_on(ends, at).distance(at) < MARGIN
+            self.twin(edge).is_none() && nearest_on(ends, at).distance(at) < MARGIN
         };
         if (first..first + 3).any(grazes) {
             return None;
@@ -108,14 +110,13 @@ impl HalfEdges {
         let ([a, b, c], middle) = (self.corners(first), self.add_point(point));
         let [second, third] = [self.add([b, c, middle]), self.add([c, a, middle])];
         self.starts[first + 2] = middle as u32;
-        self.pair(second, self.twins[first + 1]);
-        self.pair(third, self.twins[first + 2]);
+        self.pair(second, self.twin(first + 1));
+        self.pair(third, self.twin(first + 2));
         for (edge, next) in [(first, second), (second, third), (third, first)] {
             self.pair(edge + 1, Some(next + 2));
         }
-        let mut waiting = Vec::with_capacity(32);
-        waiting.extend([first, second, third]);
-        self.improve_from(&mut waiting);
+        self.waiting.extend([first, second, third]);
+        self.improve_waiting();
         Some(middle)
     }
 
@@ -124,9 +125,8 @@ impl HalfEdges {
     pub fn flip_where(&mut self, is_better: impl Fn([usize; 2], [usize; 2]) -> bool) -> bool {
         let mut has_flipped = false;
         for edge in 0..self.starts.len() {
-            let Some(twin) = self.twins[edge].filter(|&twin| twin > edge) else { continue };
-            let [a, b, c, d] =
-                [edge, twin, before(edge), before(twin)].map(|edge| self.starts[edge] as usize);
+            let Some(twin) = self.twin(edge).filter(|&twin| twin > edge) else { continue };
+            let ([a, b, c], d) = (self.corners(edge), self.starts[before(twin)] as usize);
             if is_better([a, b], [c, d]) {
                 let [a, b, c, d] = [a, b, c, d].map(|corner| self.points[corner]);
                 let length = i64::from((c.x - d.x).abs() + (c.z - d.z).abs());

@@ -35,7 +35,7 @@ pub(crate) struct Part {
     pub indices: Vec<u32>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Mesh {
     pub name: String,
     pub parts: Vec<Part>,
@@ -47,13 +47,30 @@ impl Mesh {
     }
 
     /// The part for this material and layer, made on first use.
+    #[inline]
     pub fn part(&mut self, material: MaterialId, layer: Layer) -> &mut Part {
-        let known = self.parts.iter().position(|part| part.material == material && part.layer == layer);
+        let known = self.parts.iter().position(|part| part.layer == layer && part.material == material);
         let index = known.unwrap_or_else(|| {
             self.parts.push(Part { material, layer, vertices: Vec::new(), indices: Vec::new() });
             self.parts.len() - 1
         });
         &mut self.parts[index]
+    }
+
+    /// Adds the triangles of another.
+    pub fn absorb(&mut self, other: Self) {
+        for added in other.parts {
+            let part = self.part(added.material, added.layer);
+            if part.vertices.is_empty() {
+                *part = added;
+            } else {
+                let first = part.vertices.len() as u32;
+                part.vertices.reserve_exact(added.vertices.len());
+                part.indices.reserve_exact(added.indices.len());
+                part.vertices.extend(added.vertices);
+                part.indices.extend(added.indices.iter().map(|index| first + index));
+            }
+        }
     }
 
     /// All but the caps.

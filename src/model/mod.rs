@@ -1,9 +1,11 @@
 //! Meshes, lights and a node tree in plain types. The viewer and the glTF writer both read this.
 
+mod branch;
 mod doors;
 mod fittings;
 mod mesh;
 mod props;
+mod shared;
 mod shell;
 mod tree;
 
@@ -12,10 +14,9 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 pub(crate) use self::mesh::{Layer, Mesh, Part, Vertex};
-pub(crate) use self::shell::{ROUGHEST, Shell, lift};
-#[cfg(test)]
-pub(crate) use self::tree::extrude;
-pub(crate) use self::tree::extrude_watched;
+pub(crate) use self::shared::Stock;
+pub(crate) use self::shell::{Dressing, Extruded, ROUGHEST, Shell, lift};
+pub(crate) use self::tree::assemble;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Model {
@@ -82,6 +83,18 @@ pub(crate) struct Light {
     pub candela: f32,
     /// In metres.
     pub range: f32,
+}
+
+/// Both stages in one, with the parameters of each level.
+#[cfg(test)]
+pub(crate) fn extrude(
+    plan: &crate::plan::Plan,
+    contents: &crate::furnish::Contents,
+    shells: &[Shell],
+) -> Model {
+    let progress = Default::default();
+    let extruded = Extruded::new(plan, &Dressing::of(contents), shells, &progress).unwrap();
+    assemble(plan, contents, &extruded, &mut Stock::default(), &progress).unwrap()
 }
 
 impl Model {

@@ -1,9 +1,13 @@
 //! Makes a plan from sketches.
 
+use rayon::prelude::*;
+
 use super::{Doorway, Edge, Level, Pit, Plan, Sector, Space};
 use crate::geom::{self, Bounds, Point};
 use crate::sketch::{Ground, Patch, Sketch};
 
+/// Fewer patches or spaces than this are not worth another thread.
+const TO_A_THREAD: usize = 128;
 /// How far below its room's floor a pit's sector ends and the shaft begins, in millimetres.
 const PIT_RIM: i32 = 400;
 
@@ -37,10 +41,9 @@ impl Plan {
             bottoms.iter().find(is_below).map(|&bottom| Pit { top, bottom })
         };
         plan.pits = of_ground(Ground::Pit).into_iter().filter_map(pit).collect();
-        let mut traced = vec![false; plan.edges.len()];
-        for space in 0..plan.spaces.len() {
-            plan.spaces[space].rings = plan.trace(space, &mut traced);
-        }
+        let spaces = (0..plan.spaces.len()).into_par_iter().with_min_len(TO_A_THREAD);
+        let rings: Vec<_> = spaces.map(|space| plan.trace(space)).collect();
+        plan.spaces.iter_mut().zip(rings).for_each(|(space, rings)| space.rings = rings);
         plan.doorways = (0..plan.sectors.len()).filter_map(|sector| plan.doorway(sector)).collect();
         plan
     }
@@ -50,17 +53,17 @@ impl Plan {
         let (first_space, first_edge) = (self.spaces.len(), self.edges.len());
         let mut patches: Vec<(usize, &Patch)> = sketch.patches.iter().enumerate().collect();
         patches.sort_by_key(|(_, patch)| patch.space);
+        let cut = |patch: &Patch| {
+            (!geom::is_convex(&patch.outline)).then(|| geom::convex_pieces(&[&patch.outline]))
+        };
+        let pieces: Vec<_> = sketch.patches.par_iter().with_min_len(TO_A_THREAD).map(cut).collect();
         let mut patches = patches.into_iter().peekable();
         for (index, label) in sketch.spaces.iter().enumerate() {
             let first_sector = self.sectors.len();
             while let Some((number, patch)) = patches.next_if(|(_, patch)| patch.space == index) {
                 let is_wet = sketch.wet.binary_search(&number).is_ok();
-                if geom::is_convex(&patch.outline) {
-                    self.add_sector(&patch.outline, patch.ground, is_wet, elevation);
-                } else {
-                    for piece in geom::convex_pieces(&[&patch.outline]) {
-                        self.add_sector(&piece, patch.ground, is_wet, elevation);
-                    }
+                for piece in pieces[number].as_deref().unwrap_or(std::slice::from_ref(&patch.outline)) {
+                    self.add_sector(piece, patch.ground, is_wet, elevation);
                 }
             }
             numbers[label.kind as usize] += 1;
@@ -104,7 +107,7 @@ impl Plan {
             (a.min(b) << 64 | a.max(b), edge as u32)
         };
         let mut sorted: Vec<(u128, u32)> = edges.map(keyed).collect();
-        sorted.sort_unstable_by_key(|&(key, _)| key);
+        sorted.par_sort_unstable_by_key(|&(key, _)| key);
         for same in sorted.chunk_by(|a, b| a.0 == b.0) {
             if let &[(_, one), (_, other)] = same
                 && self.points[one as usize] != self.points[other as usize]
@@ -115,14 +118,16 @@ impl Plan {
         }
     }
 
-    fn trace(&self, space: usize, traced: &mut [bool]) -> Vec<Vec<usize>> {
+    fn trace(&self, space: usize) -> Vec<Vec<usize>> {
         let inner_twin =
             |edge| self.twin(edge).filter(|&twin| self.sectors[self.sector_of(twin)].space == space);
         let edges = self.spaces[space].sectors.clone().flat_map(|sector| self.sectors[sector].edges.clone());
-        let mut rings = Vec::new();
+        // The edges of a space follow each other.
+        let first = edges.clone().next().unwrap_or_default();
+        let (mut rings, mut traced) = (Vec::new(), vec![false; edges.clone().count()]);
         for mut edge in edges.filter(|&edge| inner_twin(edge).is_none()) {
             let mut ring = Vec::new();
-            while !std::mem::replace(&mut traced[edge], true) {
+            while !std::mem::replace(&mut traced[edge - first], true) {
                 ring.push(edge);
                 edge = self.next(edge);
                 while let Some(twin) = inner_twin(edge) {

@@ -128,20 +128,24 @@ pub(crate) fn pit_id(pit: usize) -> String {
 }
 
 impl Plan {
+    #[inline]
     pub fn outline(&self, sector: usize) -> &[Point] {
         &self.points[self.sectors[sector].edges.clone()]
     }
 
+    #[inline]
     pub fn sector_of(&self, edge: usize) -> usize {
         self.edges[edge].sector as usize
     }
 
     /// The same edge in the neighbouring sector. A wall has none.
+    #[inline]
     pub fn twin(&self, edge: usize) -> Option<usize> {
         self.edges[edge].twin.map(|twin| twin as usize)
     }
 
     /// The sector that an edge opens on.
+    #[inline]
     pub fn across(&self, edge: usize) -> Option<usize> {
         self.twin(edge).map(|twin| self.sector_of(twin))
     }
@@ -150,16 +154,19 @@ impl Plan {
         self.sectors[sector].edges.clone().filter_map(|edge| self.across(edge))
     }
 
+    #[inline]
     pub fn next(&self, edge: usize) -> usize {
         let edges = &self.sectors[self.sector_of(edge)].edges;
         if edge + 1 == edges.end { edges.start } else { edge + 1 }
     }
 
+    #[inline]
     pub fn previous(&self, edge: usize) -> usize {
         let edges = &self.sectors[self.sector_of(edge)].edges;
         if edge == edges.start { edges.end - 1 } else { edge - 1 }
     }
 
+    #[inline]
     pub fn ends(&self, edge: usize) -> [Point; 2] {
         [self.points[edge], self.points[self.next(edge)]]
     }
@@ -183,6 +190,7 @@ impl Plan {
     }
 
     /// Calls `visit` with each sector that has a corner where `edge` starts.
+    #[inline]
     pub fn around_start(&self, edge: usize, mut visit: impl FnMut(usize)) {
         visit(self.sector_of(edge));
         let mut at = edge;

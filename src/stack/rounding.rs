@@ -3,9 +3,9 @@
 //! Walls get a knot at every half tile, and are then smoothed like a springy wire. Each knot stays
 //! in a box that reaches no tile's centre, so no outline can cross itself and no tile changes sides.
 
-use std::collections::{HashMap, HashSet};
-
 use glam::{DVec2, IVec2};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::geom::{self, Bounds, Buckets, Point, metres};
 use crate::sketch::{Ground, Natural, Patch, ROCK, Sketch};
@@ -23,6 +23,8 @@ const STRAIGHT: f64 = 0.06;
 /// How many times the wire is shortened, and then how many times its bends are evened out.
 const SHORTENINGS: usize = 5;
 const EASINGS: usize = 12;
+/// Fewer knots than this are not worth another thread.
+const KNOTS_TO_A_THREAD: usize = 1024;
 
 struct Knot {
     at: DVec2,
@@ -52,13 +54,14 @@ pub(super) fn round(mut sketch: Sketch, drawn: usize) -> Sketch {
     let rock =
         Rock { tiles, origin: sketch.origin, cell: natural.cell, fixed: bevels.chain(carved).collect() };
 
-    let numbers: HashMap<Point, usize> = walls.iter().map(|wall| wall[0]).zip(0..).collect();
+    let numbers: FxHashMap<Point, usize> = walls.iter().map(|wall| wall[0]).zip(0..).collect();
     let knot = |(index, &[from, _]): (usize, &[Point; 2])| Knot {
         at: from.metres(),
         beside: [index; 2],
         limits: rock.limits(from),
     };
-    let mut knots: Vec<Knot> = walls.iter().enumerate().map(knot).collect();
+    let mut knots: Vec<Knot> =
+        walls.par_iter().with_min_len(KNOTS_TO_A_THREAD).enumerate().map(knot).collect();
     for (index, wall) in walls.iter().enumerate() {
         if let Some(&next) = numbers.get(&wall[1]) {
             (knots[index].beside[1], knots[next].beside[0]) = (next, index);
@@ -74,15 +77,15 @@ pub(super) fn round(mut sketch: Sketch, drawn: usize) -> Sketch {
             geom::nearest_on(chord, knot.at).distance(knot.at) < STRAIGHT * metres(natural.cell);
         (!(is_halfway && is_straight && knot.limits[0] != knot.limits[1])).then(|| Point::near(knot.at))
     };
-    for patch in &mut sketch.patches[..drawn] {
+    sketch.patches[..drawn].par_iter_mut().with_min_len(KNOTS_TO_A_THREAD / 8).for_each(|patch| {
         patch.outline = patch.outline.iter().filter_map(moved).collect();
-    }
+    });
     sketch
 }
 
 /// Gives the walls of the first `drawn` patches a corner at every half tile, and lists their pieces.
 fn divide_walls(patches: &mut [Patch], drawn: usize, cell: i32) -> Vec<[Point; 2]> {
-    let edges: HashSet<_> = patches.iter().flat_map(|patch| geom::edges(&patch.outline)).collect();
+    let edges: FxHashSet<_> = patches.iter().flat_map(|patch| geom::edges(&patch.outline)).collect();
     let between = |from: i32, to: i32| {
         let (low, high) = (from.min(to) + cell / 4, from.max(to) - cell / 4);
         let halves = (low.div_euclid(cell)..=high.div_euclid(cell))
@@ -116,11 +119,10 @@ fn divide_walls(patches: &mut [Patch], drawn: usize, cell: i32) -> Vec<[Point; 2
 fn smooth(knots: &mut [Knot], Natural { seed, cell }: Natural, origin: DVec2) {
     let (cell, mut pulls) = (metres(cell), Vec::with_capacity(knots.len()));
     for pass in 0..SHORTENINGS + EASINGS {
-        pulls.clear();
-        pulls.extend(
-            knots.iter().map(|knot| knots[knot.beside[0]].at.midpoint(knots[knot.beside[1]].at) - knot.at),
-        );
-        for (knot, &pull) in knots.iter_mut().zip(&pulls) {
+        let pull = |knot: &Knot| knots[knot.beside[0]].at.midpoint(knots[knot.beside[1]].at) - knot.at;
+        // These steps are so short that only many are worth a thread.
+        knots.par_iter().with_min_len(KNOTS_TO_A_THREAD * 8).map(pull).collect_into_vec(&mut pulls);
+        knots.par_iter_mut().zip(&pulls).with_min_len(KNOTS_TO_A_THREAD * 8).for_each(|(knot, &pull)| {
             let mut step = pull / 2.0;
             if pass >= SHORTENINGS {
                 step = (pull - pulls[knot.beside[0]].midpoint(pulls[knot.beside[1]])) * 0.4;
@@ -129,7 +131,7 @@ fn smooth(knots: &mut [Knot], Natural { seed, cell }: Natural, origin: DVec2) {
                 step += DVec2::new(seed.noise(at + 0.37), seed.noise(at + 100.71)) * (cell * SWAY);
             }
             knot.at = (knot.at + step).clamp(knot.limits[0], knot.limits[1]);
-        }
+        });
     }
 }
 

@@ -7,7 +7,7 @@ use super::{any_value, recipe};
 use crate::layout;
 use crate::pipeline::Generator;
 use crate::progress::Progress;
-use crate::recipe::{LAYOUT, params_of};
+use crate::recipe::{LAYOUT, Recipe, params_of};
 use crate::seed::Seed;
 
 #[test]
@@ -18,12 +18,16 @@ fn a_change_reruns_only_the_stages_that_it_reaches() {
         let dungeon = generator.generate(recipe.set(name, value).unwrap()).unwrap();
         dungeon.timings().iter().map(|(stage, _)| *stage).collect::<Vec<_>>()
     };
-    assert_eq!(stages("shell.wall_height", 4.0), ["extrude"]);
+    assert_eq!(stages("shell.wall_height", 4.0), ["extrude", "assemble"]);
     assert_eq!(stages("shell.wall_height", 4.0), [""; 0]);
-    assert_eq!(stages("look.torch_spacing", 5.0), ["furnish", "extrude"]);
-    assert_eq!(stages("play.locks", 2.0), ["furnish", "extrude"]);
+    assert_eq!(stages("look.torch_spacing", 5.0), ["furnish", "extrude", "assemble"]);
+    for (name, value) in
+        [("play.locks", 2.0), ("play.seed", 2.0), ("look.props", 0.9), ("look.torch_strength", 9.0)]
+    {
+        assert_eq!(stages(name, value), ["furnish", "assemble"], "{name}");
+    }
     assert_eq!(stages("levels.pits", 2.0), [""; 0]);
-    assert_eq!(stages("spine.loops", 0.5), ["lay out", "stack", "plan", "furnish", "extrude"]);
+    assert_eq!(stages("spine.loops", 0.5), ["lay out", "stack", "plan", "furnish", "extrude", "assemble"]);
 }
 
 #[test]
@@ -60,9 +64,9 @@ fn after_any_edits_failures_and_cancels_the_result_equals_a_fresh_build() {
 
 #[test]
 fn a_build_cancelled_inside_a_stage_leaves_the_generator_sound() {
-    let recipe = recipe("spine", &["spine.columns=30", "spine.rows=30"]);
+    let recipe = recipe("spine", &["spine.columns=20", "spine.rows=20"]);
     let fresh = recipe.generate().unwrap();
-    for stage in ["furnish", "extrude"] {
+    for stage in ["furnish", "extrude", "assemble"] {
         let (mut generator, progress) = (Generator::default(), Arc::new(Progress::default()));
         let first = std::thread::scope(|scope| {
             let build = scope.spawn(|| generator.generate_watched(&recipe, &progress));
@@ -75,19 +79,23 @@ fn a_build_cancelled_inside_a_stage_leaves_the_generator_sound() {
         let second = generator.generate(&recipe).unwrap();
         // On a busy machine the build may end before the cancel.
         assert_eq!(first.is_some(), second.timings().is_empty());
-        assert!(second.model == fresh.model && second.timings().len() <= 2);
+        assert!(second.model == fresh.model && second.timings().len() <= 3);
     }
 }
 
 #[test]
 fn the_number_of_threads_changes_nothing() {
-    let recipe = recipe("spine", &["spine.columns=30", "spine.rows=30"]);
-    let on = |threads| {
+    let on = |threads, recipe: &Recipe| {
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .build()
             .unwrap()
             .install(|| recipe.generate().unwrap())
     };
-    assert!(on(1).model == on(4).model);
+    // The corridor of a maze is large enough to be split over threads.
+    for recipe in
+        [recipe("spine", &["spine.columns=30", "spine.rows=30"]), recipe("maze", &[]), recipe("cave", &[])]
+    {
+        assert!(on(1, &recipe).model == on(4, &recipe).model);
+    }
 }

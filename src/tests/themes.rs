@@ -142,7 +142,7 @@ fn a_broken_theme_names_its_line_the_cause_and_what_is_allowed() {
 }
 
 #[test]
-fn an_edit_reruns_two_stages_and_repaints_one_surface_and_a_slider_repaints_none() {
+fn an_edit_reruns_the_late_stages_and_repaints_one_surface_and_a_slider_repaints_none() {
     let (desk, mut generator) = (Desk::new(), Generator::default());
     let recipe = desk.edit("[wall]", PICTURED).unwrap();
     let both = |dungeon: &Dungeon| [Surface::Wall, Surface::Trim].map(|surface| maps(dungeon, surface));
@@ -153,7 +153,7 @@ fn an_edit_reruns_two_stages_and_repaints_one_surface_and_a_slider_repaints_none
     desk.draw(90);
     let mut edited = recipe.reread_files().unwrap();
     let dungeon = generator.generate(&edited).unwrap();
-    assert!(dungeon.timings().iter().map(|(stage, _)| *stage).eq(["furnish", "extrude"]));
+    assert!(dungeon.timings().iter().map(|(stage, _)| *stage).eq(["furnish", "extrude", "assemble"]));
     assert_eq!(kept(&dungeon), [false, true]);
     let before = both(&dungeon);
     let after = both(&generator.generate(edited.set("spine.columns", 3).unwrap()).unwrap());

@@ -48,14 +48,14 @@ pub(super) struct Floor<'a> {
 
 /// The sectors that one comes to from `sector` by edges that are within `reach` of `at`.
 pub(super) fn near(plan: &Plan, sector: usize, at: DVec2, reach: f64) -> Vec<usize> {
-    let (mut sectors, mut index) = (Vec::with_capacity(8), 0);
+    let (mut sectors, mut index) = (Vec::with_capacity(32), 0);
     sectors.push(sector);
     while let Some(&sector) = sectors.get(index) {
         index += 1;
         for (edge, next) in
             plan.sectors[sector].edges.clone().filter_map(|edge| Some((edge, plan.across(edge)?)))
         {
-            if !sectors.contains(&next)
+            if !sectors.iter().rev().any(|&known| known == next)
                 && geom::nearest_on(plan.ends(edge).map(Point::metres), at).distance_squared(at)
                     < reach * reach
             {

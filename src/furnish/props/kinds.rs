@@ -31,11 +31,13 @@ macro_rules! kinds {
             pub const ALL: &[Self] = &[$(Self::$kind,)*];
 
             pub fn name(self) -> &'static str {
-                [$($name,)*][self as usize]
+                const NAMES: &[&str] = &[$($name,)*];
+                NAMES[self as usize]
             }
 
             pub(super) fn bulk(self) -> Bulk {
-                [$(Bulk::$bulk,)*][self as usize]
+                const BULKS: &[Bulk] = &[$(Bulk::$bulk,)*];
+                BULKS[self as usize]
             }
 
             /// Half the width and depth of a box, and how far the footprint reaches beyond that.

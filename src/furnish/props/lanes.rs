@@ -25,7 +25,7 @@ pub(super) fn clear<'a>(plan: &'a Plan, contents: &'a Contents, room: usize) -> 
     let mut lanes = Lanes {
         floor: &floor,
         centre: furnished.centre,
-        lines: Vec::new(),
+        lines: Vec::with_capacity(16),
         tree: None,
         gates: BTreeSet::new(),
     };

@@ -13,6 +13,8 @@ mod shape;
 mod tests;
 mod walls;
 
+use std::collections::BTreeMap;
+
 use glam::DVec2;
 
 pub(super) use self::floor::is_swept;
@@ -23,6 +25,7 @@ use crate::plan::Plan;
 use crate::progress::Progress;
 use crate::seed::Seed;
 use crate::sketch::SpaceKind;
+use crate::theme::ThemeId;
 use crate::walk::Blocker;
 
 /// A box that is deeper than twice this blocks with its four sides, in metres.
@@ -40,16 +43,16 @@ pub(crate) struct Prop {
 
 impl Prop {
     /// They lie within its footprint.
-    fn blockers(&self) -> Vec<Blocker> {
+    fn add_blockers(&self, blockers: &mut Vec<Blocker>) {
         let (half, rounding) = self.kind.footprint();
         let (radius, place) =
             (half.min_element().min(BLOCKER_RADIUS), |own: DVec2| self.at + self.along.rotate(own));
         let inner = half - radius;
         if inner.min_element() == 0.0 {
-            return vec![([place(-inner), place(inner)], radius + rounding)];
+            return blockers.push(([place(-inner), place(inner)], radius + rounding));
         }
         let corners = [inner, inner.with_x(-inner.x), -inner, inner.with_y(-inner.y)].map(place);
-        geom::edges(&corners).map(|(from, to)| ([from, to], radius)).collect()
+        blockers.extend(geom::edges(&corners).map(|(from, to)| ([from, to], radius)));
     }
 }
 
@@ -61,21 +64,27 @@ pub(super) fn place(
     seed: Seed,
     progress: &Progress,
 ) -> Option<()> {
+    let mut clutters: BTreeMap<ThemeId, Vec<PropKind>> = BTreeMap::new();
+    for theme in contents.spaces.iter().map(|furnished| furnished.theme) {
+        let kinds = || theme.get().clutter.iter().filter_map(|name| PropKind::clutter(name)).collect();
+        clutters.entry(theme).or_insert_with(kinds);
+    }
     let furnish = |index: usize| {
         let space = &plan.spaces[index];
         let (furnished, density) = (&contents.spaces[index], looks[space.level].0.props);
-        let clutter: Vec<PropKind> =
-            furnished.theme.get().clutter.iter().filter_map(|name| PropKind::clutter(name)).collect();
+        let clutter = &clutters[&furnished.theme];
         let props = match space.label.kind {
             SpaceKind::Room if density > 0.0 => {
-                room::furnish(plan, contents, index, &clutter, density, seed.nth(index))
+                room::furnish(plan, contents, index, clutter, density, seed.nth(index))
             }
-            SpaceKind::Corridor => {
-                corridor::furnish(plan, index, &furnished.torches, &clutter, density, seed)
+            SpaceKind::Corridor if density > 0.0 => {
+                corridor::furnish(plan, index, &furnished.torches, clutter, density, seed)
             }
             _ => Vec::new(),
         };
-        (props.iter().filter(|prop| prop.kind.blocks()).flat_map(Prop::blockers).collect(), props)
+        let mut blockers = Vec::with_capacity(props.len());
+        props.iter().filter(|prop| prop.kind.blocks()).for_each(|prop| prop.add_blockers(&mut blockers));
+        (blockers, props)
     };
     let placed: Vec<(Vec<Blocker>, Vec<Prop>)> = progress.each(plan.spaces.len(), furnish)?;
     for (furnished, placed) in contents.spaces.iter_mut().zip(placed) {

@@ -53,11 +53,15 @@ impl Shape {
     }
 
     /// Whether the two may be less than `margin` apart. Near corners it errs towards yes.
+    #[inline]
     pub fn is_within(&self, margin: f64, other: &Self) -> bool {
-        let (between, far) = (other.at - self.at, self.reach + other.reach + margin);
-        if between.length_squared() >= far * far {
-            return false;
-        }
+        let far = self.reach + other.reach + margin;
+        other.at.distance_squared(self.at) < far * far && !self.is_parted(margin, other)
+    }
+
+    /// Whether a gap of `margin` shows along one of a few directions.
+    fn is_parted(&self, margin: f64, other: &Self) -> bool {
+        let between = other.at - self.at;
         let parts = |axis: DVec2| {
             let extent = |shape: &Self| {
                 shape.half.x * shape.along.dot(axis).abs()
@@ -66,9 +70,11 @@ impl Shape {
             };
             between.dot(axis).abs() - extent(self) - extent(other) >= margin
         };
+        if parts(other.along.perp()) || parts(other.along) || parts(self.along.perp()) || parts(self.along) {
+            return true;
+        }
         let (small, large) =
             if self.reach - self.radius < other.reach - other.radius { (self, other) } else { (other, self) };
-        !([other.along.perp(), other.along, self.along.perp(), self.along].into_iter().any(parts)
-            || (small.at - large.nearest(small.at)).try_normalize().is_some_and(parts))
+        (small.at - large.nearest(small.at)).try_normalize().is_some_and(parts)
     }
 }

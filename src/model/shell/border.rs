@@ -83,11 +83,12 @@ impl Form<'_> {
         self.divide(edge, 2, &mut middle);
         let (crown, is_rough) = (self.station_peg(edge, middle[0]), self.ends_rough(edge));
         let [from, to] = self.plan.ends(edge).map(|end| Peg::rim(end.metres(), 0));
-        let mut pegs: Vec<Peg> = [to].into_iter().chain(to.towards(crown, is_rough)).chain([crown]).collect();
-        let half = pegs.len();
-        pegs.extend([from].into_iter().chain(from.towards(crown, is_rough)));
-        pegs[half..].reverse();
-        pegs.iter().rev().map(|peg| peg.position(self.tops[self.plan.sector_of(edge)])).collect()
+        let down = to.towards(crown, is_rough).rev();
+        let pegs =
+            [from].into_iter().chain(from.towards(crown, is_rough)).chain([crown]).chain(down).chain([to]);
+        let mut line = Vec::with_capacity(9);
+        pegs.for_each(|peg| line.push(peg.position(self.tops[self.plan.sector_of(edge)])));
+        line
     }
 
     /// A point between the ends of a seam or a gable.
@@ -146,7 +147,7 @@ impl Form<'_> {
         .min(f64::from(full));
         let sag = || {
             0.3 * self.paint.noise(at, 3.1) * smooth
-                + self.paint.grain(Point::near(at), 0, 0) * (0.3 * smooth).min(550.0)
+                + self.paint.grains(Point::near(at), 0)[0] * (0.3 * smooth).min(550.0)
         };
         if is_rough { smooth - sag() } else { smooth }
     }

@@ -16,12 +16,6 @@ pub(super) fn cut(form: &Form, space: usize, mesh: &mut Mesh) {
     let (plan, material) = (form.plan, form.styles[space].material(Surface::Wall));
     let floor_of = |wall: usize| plan.sectors[plan.sector_of(wall)].floor;
     let walls = plan.spaces[space].rings.iter().flatten().filter(|&&edge| plan.twin(edge).is_none());
-    let count = walls.clone().count();
-    for material in [MaterialId::CUT, material].into_iter().filter(|_| count > 0) {
-        let part = mesh.part(material, Layer::Cap);
-        part.vertices.reserve(count * 4);
-        part.indices.reserve(count * 6);
-    }
     for &wall in walls {
         let (floor, others) = (floor_of(wall), [plan.previous_wall(wall), plan.next_wall(wall)]);
         let [a, b] = plan.ends(wall).map(Point::metres);

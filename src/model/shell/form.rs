@@ -2,10 +2,10 @@
 //! spaces are built apart and still share their points to the last bit.
 
 use glam::DVec2;
+use rayon::prelude::*;
 
 use super::paint::Paint;
-use super::{CUT, FLAT, ROUGHEST, Shell};
-use crate::furnish::Contents;
+use super::{CUT, Dressing, FLAT, ROUGHEST, Shell};
 use crate::geom::{Point, metres};
 use crate::plan::Plan;
 use crate::sketch::Ground;
@@ -74,63 +74,79 @@ pub(super) struct Form<'a> {
     pub paint: Paint,
     /// For each edge, the unit vector into its sector.
     pub inward: Vec<DVec2>,
-    /// Each torch with its wall, in the order of the walls.
-    torches: Vec<(usize, DVec2)>,
+    lengths: Vec<f64>,
+    /// In the order of their walls.
+    torches: Vec<DVec2>,
+    /// For each edge and one more, how many torches hang on those before it.
+    first_torches: Vec<u32>,
 }
 
 impl<'a> Form<'a> {
-    pub fn new(plan: &'a Plan, contents: &Contents, shells: &[Shell], ceilings: &'a [i32]) -> Self {
-        let styles = plan.spaces.iter().zip(&contents.spaces).map(|(space, furnished)| {
-            Style::new(
-                furnished.theme,
-                furnished.theme.get().architecture,
-                space.is_room(),
-                space.has_tag("hewn"),
-            )
-            .limited(&shells[space.level])
+    pub fn new(plan: &'a Plan, dressing: &Dressing, shells: &[Shell], ceilings: &'a [i32]) -> Self {
+        let styles = plan.spaces.iter().zip(&dressing.themes).map(|(space, &theme)| {
+            Style::new(theme, theme.get().architecture, space.is_room(), space.has_tag("hewn"))
+                .limited(&shells[space.level])
         });
-        Self::styled(plan, contents, ceilings, styles.collect())
+        Self::styled(plan, dressing, ceilings, styles.collect())
     }
 
-    pub fn styled(plan: &'a Plan, contents: &Contents, ceilings: &'a [i32], styles: Vec<Style>) -> Self {
-        let torches = contents.spaces.iter().flat_map(|space| &space.torches);
-        let mut torches: Vec<_> = torches.map(|torch| (torch.edge, torch.at)).collect();
-        torches.sort_by_key(|&(edge, _)| edge);
-        let inward = |edge: usize| {
+    pub fn styled(plan: &'a Plan, dressing: &Dressing, ceilings: &'a [i32], styles: Vec<Style>) -> Self {
+        let measure = |edge: usize| {
             let [from, to] = plan.ends(edge).map(Point::metres);
-            (to - from).normalize_or(DVec2::X).perp()
+            ((to - from).normalize_or(DVec2::X).perp(), from.distance(to))
         };
-        let (inward, tops) = ((0..plan.edges.len()).map(inward).collect(), ceilings.to_vec());
-        let mut form = Self { plan, ceilings, styles, tops, paint: Paint::new(), inward, torches };
+        let (inward, lengths) = (0..plan.edges.len()).into_par_iter().with_min_len(1024).map(measure).unzip();
+        let mut first_torches = Vec::with_capacity(plan.edges.len() + 1);
+        for (index, &(edge, _)) in (0..).zip(&dressing.torches) {
+            first_torches.resize(edge + 1, index);
+        }
+        first_torches.resize(plan.edges.len() + 1, dressing.torches.len() as u32);
+        let (torches, tops) = (dressing.torches.iter().map(|&(_, at)| at).collect(), ceilings.to_vec());
+        let mut form = Self {
+            plan,
+            ceilings,
+            styles,
+            tops,
+            paint: Paint::new(),
+            inward,
+            lengths,
+            torches,
+            first_torches,
+        };
         form.spring();
         form
     }
 
+    #[inline]
     pub fn style(&self, sector: usize) -> &Style {
         &self.styles[self.plan.sectors[sector].space]
     }
 
     /// Whether a sector is under its space's main ceiling.
+    #[inline]
     pub fn is_roofed(&self, sector: usize) -> bool {
         matches!(self.plan.sectors[sector].ground, Ground::Floor | Ground::Pillar | Ground::Pit)
     }
 
+    #[inline]
     pub fn is_curved(&self, sector: usize) -> bool {
         self.tops[sector] < self.ceilings[sector]
     }
 
+    #[inline]
     pub fn is_under_pit(&self, sector: usize) -> bool {
         self.plan.sectors[sector].ground == Ground::UnderPit
     }
 
     /// How far the walls of a sector recede at most, in metres.
+    #[inline]
     pub fn recess(&self, sector: usize) -> f64 {
         if self.is_roofed(sector) { self.style(sector).recess } else { 0.0 }
     }
 
+    #[inline]
     pub fn length(&self, edge: usize) -> f64 {
-        let [from, to] = self.plan.ends(edge).map(Point::metres);
-        from.distance(to)
+        self.lengths[edge]
     }
 
     /// Whether any wall has a corner where `edge` starts.
@@ -147,8 +163,8 @@ impl<'a> Form<'a> {
 
     /// Whether a torch on `wall` hangs within `reach` metres of `at`.
     pub fn has_torch(&self, wall: usize, at: DVec2, reach: f64) -> bool {
-        let from_wall = &self.torches[self.torches.partition_point(|&(edge, _)| edge < wall)..];
-        from_wall.iter().take_while(|&&(edge, _)| edge == wall).any(|(_, torch)| torch.distance(at) < reach)
+        let on_wall = self.first_torches[wall] as usize..self.first_torches[wall + 1] as usize;
+        self.torches[on_wall].iter().any(|torch| torch.distance(at) < reach)
     }
 
     /// Adds the points that cut an edge into equal pieces, which are the same from its other side.
@@ -197,6 +213,7 @@ impl<'a> Form<'a> {
 
 /// The step that moves a corner one metre off both its walls, given their normals, or less far
 /// where the corner is sharp.
+#[inline]
 pub(super) fn mitre(one: DVec2, other: DVec2) -> DVec2 {
     let halfway = (one + other).normalize_or(one);
     halfway / halfway.dot(one).max(0.6)

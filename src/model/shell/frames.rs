@@ -1,8 +1,7 @@
 //! Posts with a beam across: the timbering of a mine, or stone under a ceiling that has no vault.
 
-use std::collections::HashSet;
-
 use glam::{DVec2, IVec2, Vec2, Vec3};
+use rustc_hash::FxHashSet;
 
 use super::form::Form;
 use super::ribs::CLEAR;
@@ -41,7 +40,7 @@ pub(super) fn raise(form: &Form, roof: &Roof, mesh: &mut Mesh) {
             && !form.has_torch(line.edge, at, CLEAR)
     };
     // The squares of a metre that beams pass through. Keeping out of them, no two cross.
-    let mut taken = HashSet::new();
+    let mut taken = FxHashSet::default();
     let height = metres(roof.spring - floor) as f32;
     for line in &rim.lines {
         let count = (line.length / SPACING).round().max(1.0);

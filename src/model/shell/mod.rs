@@ -17,6 +17,9 @@ mod strips;
 mod tests;
 mod trim;
 mod walls;
+mod workbench;
+
+use std::sync::Arc;
 
 use glam::{DVec2, Vec3};
 
@@ -29,7 +32,7 @@ use crate::params::parameters;
 use crate::plan::Plan;
 use crate::progress::Progress;
 use crate::sketch::Ground;
-use crate::texture::Surface;
+use crate::theme::ThemeId;
 
 /// The height over the floor at which the view from above cuts the walls, in millimetres.
 pub(super) const CUT: i32 = 1800;
@@ -37,6 +40,8 @@ pub(super) const CUT: i32 = 1800;
 const STAIR_HEIGHT: i32 = 3000;
 /// The least rock between a ceiling and the floor above, in millimetres.
 const SLAB: i32 = 600;
+/// The floor, walls and ceiling of a space with this many sectors are worth a thread each.
+const LARGE: usize = 100;
 /// How far a rough wall recedes into the rock at most, in metres.
 pub(crate) const ROUGHEST: f64 = 0.13;
 
@@ -73,7 +78,7 @@ impl Shell {
 }
 
 /// The greatest height of the ceiling over each sector, in millimetres. `shells` has each level's parameters.
-pub(super) fn ceilings(plan: &Plan, shells: &[Shell]) -> Vec<i32> {
+fn ceilings(plan: &Plan, shells: &[Shell]) -> Vec<i32> {
     let mut ceilings: Vec<i32> =
         (0..plan.sectors.len()).map(|sector| shells[plan.level_of(sector)].ceiling(plan, sector)).collect();
     // The air under a pit reaches up to it, so the headers around that air are the shaft.
@@ -85,47 +90,96 @@ pub(crate) fn lift(at: DVec2, height: i32) -> Vec3 {
     Vec3::new(at.x as f32, metres(height) as f32, at.y as f32)
 }
 
+/// All that the shells take from the contents. While it stays the same, so do they.
+#[derive(Default, PartialEq)]
+pub(crate) struct Dressing {
+    /// One for each space.
+    themes: Vec<ThemeId>,
+    /// Each torch with its wall, in the order of the walls.
+    torches: Vec<(usize, DVec2)>,
+}
+
+impl Dressing {
+    pub fn of(contents: &Contents) -> Self {
+        let torches = contents.spaces.iter().flat_map(|space| &space.torches);
+        let mut torches: Vec<_> = torches.map(|torch| (torch.edge, torch.at)).collect();
+        torches.sort_by_key(|&(edge, _)| edge);
+        Self { themes: contents.spaces.iter().map(|space| space.theme).collect(), torches }
+    }
+}
+
 /// The meshes of one space. The last two may have no parts.
 pub(super) struct Built {
-    pub shell: Mesh,
-    pub trim: Mesh,
-    pub water: Mesh,
+    pub shell: Arc<Mesh>,
+    pub trim: Arc<Mesh>,
+    pub water: Arc<Mesh>,
 }
 
-/// Every space in order, and the height from which the ceiling over each sector springs.
-pub(super) fn extrude(
-    plan: &Plan,
-    contents: &Contents,
-    shells: &[Shell],
-    ceilings: &[i32],
-    progress: &Progress,
-) -> Option<(Vec<Built>, Vec<i32>)> {
-    progress.expect(plan.spaces.len());
-    let form = Form::new(plan, contents, shells, ceilings);
-    Some((progress.each(plan.spaces.len(), |space| build(&form, space))?, form.tops))
+/// The bare dungeon.
+pub(crate) struct Extruded {
+    pub(super) spaces: Vec<Built>,
+    /// As in [`super::Model`].
+    pub(super) ceilings: Vec<i32>,
+    pub(super) springs: Vec<i32>,
 }
 
-fn build(form: &Form, space: usize) -> Built {
-    let id = form.plan.spaces[space].id();
-    let [mut trim, mut water] = ["trim", "water"].map(|what| Mesh::new(format!("{id}_{what}")));
-    let mut shell = Mesh::new(id);
-    floor::lay(form, space, &mut shell);
-    let roof = Roof::new(form, space);
-    skin::cover(form, &roof, &mut shell);
-    walls::raise(form, space, &mut shell);
-    shell.parts.retain(|part| !part.indices.is_empty());
-    let (style, ceiling) = (&form.styles[space], form.styles[space].material(Surface::Ceiling));
-    shell
-        .parts
-        .iter_mut()
-        .filter(|part| style.recess > 0.0 || part.material == ceiling)
-        .for_each(paint::crease);
-    caps::cut(form, space, &mut shell);
-    trim::mouldings(form, &roof, &mut trim);
-    trim::thresholds(form, space, &mut trim);
-    ribs::raise(form, &roof, &mut trim);
-    frames::raise(form, &roof, &mut trim);
-    trim.parts.retain(|part| !part.indices.is_empty());
-    floor::flood(form, space, &mut water);
-    Built { shell, trim, water }
+impl Extruded {
+    /// `shells` has the parameters of each level.
+    pub fn new(plan: &Plan, dressing: &Dressing, shells: &[Shell], progress: &Progress) -> Option<Self> {
+        let (count, ceilings) = (plan.spaces.len(), ceilings(plan, shells));
+        progress.expect(count);
+        let form = Form::new(plan, dressing, shells, &ceilings);
+        // Corridors come last, and one may be most of the work, so they are begun first.
+        let mut spaces = progress.each(count, |step| build(&form, count - 1 - step, progress))?;
+        spaces.reverse();
+        Some(Self { spaces, springs: form.tops, ceilings })
+    }
+}
+
+/// Does two things, on two threads if `is_worth_it`.
+fn both<A: Send, B: Send>(
+    is_worth_it: bool,
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_worth_it { rayon::join(a, b) } else { (a(), b()) }
+}
+
+/// Leaves pieces out once the build is cancelled.
+fn build(form: &Form, space: usize, progress: &Progress) -> Built {
+    let (style, is_large) = (&form.styles[space], form.plan.spaces[space].sectors.len() >= LARGE);
+    let piece = |is_creased: bool, fill: &dyn Fn(&mut Mesh)| {
+        workbench::make(|mesh| {
+            if progress.go_on().is_some() {
+                fill(mesh);
+                mesh.parts.iter_mut().filter(|_| is_creased).for_each(paint::crease);
+            }
+        })
+    };
+    let above = || {
+        let roof = Roof::new(form, space);
+        let dress = |mesh: &mut Mesh| {
+            trim::mouldings(form, &roof, mesh);
+            trim::thresholds(form, space, mesh);
+            ribs::raise(form, &roof, mesh);
+            frames::raise(form, &roof, mesh);
+        };
+        both(is_large, || piece(true, &|mesh| skin::cover(form, &roof, mesh)), || piece(false, &dress))
+    };
+    let sides = || {
+        let walls = piece(style.recess > 0.0, &|mesh| walls::raise(form, space, mesh));
+        (walls, piece(false, &|mesh| caps::cut(form, space, mesh)))
+    };
+    let below = || both(is_large, || piece(false, &|mesh| floor::lay(form, space, mesh)), sides);
+    let ((ceiling, mut trim), (floor, (walls, caps))) = both(is_large, above, below);
+    let (mut water, id) =
+        (piece(false, &|mesh| floor::flood(form, space, mesh)), form.plan.spaces[space].id());
+    for (mesh, ending) in [(&mut trim, "_trim"), (&mut water, "_water")] {
+        if !mesh.parts.is_empty() {
+            mesh.name = [&id, ending].concat();
+        }
+    }
+    let mut shell = Mesh { name: id, parts: Vec::with_capacity(6) };
+    [floor, ceiling, walls, caps].into_iter().for_each(|piece| shell.absorb(piece));
+    Built { shell: shell.into(), trim: trim.into(), water: water.into() }
 }

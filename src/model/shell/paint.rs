@@ -1,6 +1,8 @@
 //! Vertex colours and normals: dark corners, slow stains, and the grain of rough rock.
 
-use glam::{DVec2, FloatExt, Vec3};
+use std::sync::LazyLock;
+
+use glam::{DVec2, FloatExt, Vec3, Vec3A};
 
 use crate::geom::Point;
 use crate::model::Part;
@@ -12,21 +14,34 @@ pub(super) const CORNER: f32 = 0.5;
 const STAIN: f64 = 5.3;
 const STAINED: Vec3 = Vec3::new(0.7, 0.72, 0.7);
 
-pub(super) struct Paint(Seed);
+/// Noise repeats after this many features, which is too far to see.
+const PERIOD: usize = 64;
+
+static LATTICE: LazyLock<[[f64; PERIOD]; PERIOD]> = LazyLock::new(|| {
+    let seed = Seed::new("paint");
+    std::array::from_fn(|z| std::array::from_fn(|x| seed.at(x as i32, z as i32).unit()))
+});
+
+pub(super) struct Paint {
+    seed: Seed,
+    lattice: &'static [[f64; PERIOD]; PERIOD],
+}
 
 impl Paint {
     pub fn new() -> Self {
-        Self(Seed::new("paint"))
+        Self { seed: Seed::new("paint"), lattice: &LATTICE }
     }
 
     /// From 0 to 1, with features about `size` metres wide.
+    #[inline]
     pub fn noise(&self, at: DVec2, size: f64) -> f64 {
         // Turned, so that its lattice does not follow the tiles.
-        let at = DVec2::new(0.8, 0.6).rotate(at) / size + 65536.0;
+        let at = (DVec2::new(0.8, 0.6) / size).rotate(at) + 65536.0;
         let cell = at.as_ivec2();
         let share = at - cell.as_dvec2();
         let share = share * share * (3.0 - 2.0 * share);
-        let row = |z: i32| self.0.at(cell.x, z).unit().lerp(self.0.at(cell.x + 1, z).unit(), share.x);
+        let corner = |x: i32, z: i32| self.lattice[z as usize % PERIOD][x as usize % PERIOD];
+        let row = |z: i32| corner(cell.x, z).lerp(corner(cell.x + 1, z), share.x);
         row(cell.y).lerp(row(cell.y + 1), share.y)
     }
 
@@ -34,9 +49,14 @@ impl Paint {
         STAINED.lerp(Vec3::ONE, (self.noise(at, STAIN) as f32 * 1.4).min(1.0))
     }
 
-    /// A number from 0 to 1 of a place's own. `which` picks one of several.
-    pub fn grain(&self, at: Point, height: i32, which: i32) -> f64 {
-        self.0.at(at.x, at.z).at(height, which).unit()
+    /// Three numbers from 0 to 1 of a place's own.
+    #[inline]
+    pub fn grains(&self, at: Point, height: i32) -> [f64; 3] {
+        // One hash has bits enough for all.
+        let bits =
+            (self.seed.at(at.x, at.z).nth(height as u32 as usize).unit() * (1_i64 << 48) as f64) as i64;
+        let share = |shift: u32| f64::from((bits >> shift) as u16) / 65536.0;
+        [share(0), share(16), share(32)]
     }
 }
 
@@ -44,8 +64,8 @@ impl Paint {
 pub(super) fn crease(part: &mut Part) {
     let Part { vertices, indices, .. } = part;
     for triangle in indices.as_chunks_mut::<3>().0 {
-        let [a, b, c] = triangle.map(|index| vertices[index as usize].position);
-        let area = (b - a).cross(c - a);
+        let corner = |corner: usize| Vec3A::from(vertices[triangle[corner] as usize].position);
+        let area = Vec3::from((corner(1) - corner(0)).cross(corner(2) - corner(0)));
         let least = 0.01 * area.length_squared();
         for index in triangle {
             let facing = vertices[*index as usize].normal.dot(area);

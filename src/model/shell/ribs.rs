@@ -1,6 +1,7 @@
 //! Stone pilasters, and the ribs that rise from them along a vault.
 
 use std::f64::consts::TAU;
+use std::sync::LazyLock;
 
 use glam::{DVec2, Vec2, Vec3};
 
@@ -18,6 +19,10 @@ const SIZE: Vec2 = Vec2::new(0.17, 0.13);
 /// The least distance between two pilasters, and from one to a torch or the end of its wall, in metres.
 const APART: f64 = 4.2;
 pub(super) const CLEAR: f64 = 0.5;
+
+/// The ways out from the middle of a boss, with the first again at the end.
+static SPOKES: LazyLock<[Vec3; 9]> =
+    LazyLock::new(|| std::array::from_fn(|side| lift(heading(side as f64 * TAU / -8.0), 0)));
 
 /// A place on the line of a rib.
 #[derive(Clone, Copy)]
@@ -45,11 +50,6 @@ pub(super) fn raise(form: &Form, roof: &Roof, mesh: &mut Mesh) {
         return;
     }
     let mut sites: Vec<Site> = (0..sheet.nodes.len()).filter_map(|node| site(form, roof, node)).collect();
-    if !sites.is_empty() {
-        let part = mesh.part(form.styles[roof.space].stone(), Layer::High);
-        part.vertices.reserve(sites.len() * 16);
-        part.indices.reserve(sites.len() * 64);
-    }
     if let Some(apex) = roof.apex {
         // Corners first, since the groins start there.
         sites.sort_by_key(|site| site.step.length_squared() < 1.1);
@@ -137,10 +137,8 @@ fn site(form: &Form, roof: &Roof, node: usize) -> Option<Site> {
 fn boss(form: &Form, roof: &Roof, apex: usize, mesh: &mut Mesh) {
     let top = roof.pegs[apex].position(roof.spring);
     let rings = [(0.34, 0.0), (0.24, 0.42), (0.0, 0.55)].map(|(down, radius)| (top - Vec3::Y * down, radius));
-    let spoke = |side: i32| lift(heading(f64::from(side) * TAU / -8.0), 0);
-    let spokes: [Vec3; 9] = std::array::from_fn(|side| spoke(side as i32));
     let ring = |(index, (middle, radius)): (usize, (Vec3, f32))| {
-        spokes.map(|spoke| {
+        SPOKES.map(|spoke| {
             let (position, normal) =
                 (middle + spoke * (radius + 0.01), (spoke * index as f32 - Vec3::Y).normalize());
             let uv = Vec2::new(position.x, -position.z) / SPAN;
@@ -188,28 +186,28 @@ fn rib(form: &Form, roof: &Roof, site: Site, end: Option<usize>, mesh: &mut Mesh
     ];
     // The ribs of a corridor are plain.
     let capital = &capital[if form.plan.spaces[roof.space].is_room() { 0 } else { 2 }..];
-    let mut run = 0.0;
+    let (mut run, shift) = (0.0, foot.at.x.fract() as f32 * SPAN);
     let mut last = lift(foot.at, floor);
     let mut ring = |Joint { at, out, size, light }: Joint| {
         let across = Vec3::Y.cross(if out == facing { facing } else { way });
         run += at.distance(std::mem::replace(&mut last, at));
         // Its back is sunk, so that no crack shows where the wall curves or recedes.
         let sunk = -0.03 - form.styles[roof.space].recess as f32;
-        [(-1.15, sunk, 0.25), (-0.85, size.y, 3.0), (0.85, size.y, 3.0), (1.15, sunk, 0.25)].map(
-            |(side, depth, front)| {
-                let normal = (across * f32::signum(side) + out * front).normalize();
-                Vertex {
-                    position: at + across * side * size.x + out * depth,
-                    normal,
-                    tangent: across.reject_from_normalized(normal).normalize(),
-                    uv: Vec2::new(
-                        foot.at.x.fract() as f32 * SPAN + side * size.x + (size.y - depth) * side.signum(),
-                        -run,
-                    ) / SPAN,
-                    colour: stain * light * if depth < 0.0 { 0.6 } else { 1.0 },
-                }
-            },
-        )
+        // `across` and `out` are square to each other, so a unit `lean` between them gives a unit normal.
+        let vertex = |side: f32, depth: f32, lean: Vec2, shade: f32| Vertex {
+            position: at + across * (side * size.x) + out * depth,
+            normal: across * (lean.x * side.signum()) + out * lean.y,
+            tangent: across * lean.y - out * (lean.x * side.signum()),
+            uv: Vec2::new(shift + side * size.x + (size.y - depth) * side.signum(), -run) / SPAN,
+            colour: stain * (light * shade),
+        };
+        let (back, front) = (Vec2::new(1.0, 0.25).normalize(), Vec2::new(1.0, 3.0).normalize());
+        [
+            vertex(-1.15, sunk, back, 0.6),
+            vertex(-0.85, size.y, front, 1.0),
+            vertex(0.85, size.y, front, 1.0),
+            vertex(1.15, sunk, back, 0.6),
+        ]
     };
     let (stone, low) = (form.styles[roof.space].stone(), [upright(floor, size, 0.55), cut].map(&mut ring));
     sweep(mesh.part(stone, Layer::Low), low);

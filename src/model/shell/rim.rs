@@ -22,6 +22,7 @@ impl Line {
     }
 
     /// How far along it a point is, and how far in front of it.
+    #[inline]
     pub fn place(&self, at: DVec2) -> DVec2 {
         DVec2::new((at - self.from).dot(self.along()), (at - self.from).dot(self.inward))
     }
@@ -40,6 +41,7 @@ impl Rim {
     }
 
     /// Calls `visit` with each line within `reach` of `at`, and maybe with others.
+    #[inline]
     pub fn near(&self, at: DVec2, reach: f64, mut visit: impl FnMut(&Line)) {
         match &self.buckets {
             Some(buckets) => {
@@ -56,7 +58,10 @@ impl Rim {
         let mut least = limit * limit;
         self.near(at, limit, |line| {
             let place = line.place(at);
-            least = least.min(place.with_x((place.x - line.length).max(-place.x).max(0.0)).length_squared());
+            if place.y * place.y < least {
+                least =
+                    least.min(place.with_x((place.x - line.length).max(-place.x).max(0.0)).length_squared());
+            }
         });
         least.sqrt()
     }

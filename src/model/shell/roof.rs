@@ -52,12 +52,13 @@ impl Peg {
         (self.share * (2.0 - self.share)).sqrt()
     }
 
+    #[inline]
     pub fn position(&self, spring: i32) -> Vec3 {
         lift(self.at, spring + (self.swell.lerp(self.rise, self.lifted()) + 0.5) as i32)
     }
 
     /// The points on the way up from this one to `high`.
-    pub fn towards(self, high: Self, is_rough: bool) -> impl Iterator<Item = Self> {
+    pub fn towards(self, high: Self, is_rough: bool) -> impl DoubleEndedIterator<Item = Self> {
         let (span, courses) = (high.share - self.share, if is_rough { &ROUGH_COURSES[..] } else { &COURSES });
         let rise = if self.share == 0.0 { high.rise } else { self.rise };
         let crossed =
@@ -151,12 +152,18 @@ impl Roof {
 
 /// Lowers the inner points that are free, until rock is nowhere so steep that its texture stretches.
 fn ease(sheet: &Sheet, pegs: &mut [Peg], is_free: impl Fn(usize) -> bool) {
-    for edge in (0..3).flat_map(|_| 0..sheet.net.edge_count()) {
+    // The ends of each edge to a free point, and the most that it may climb.
+    let mut climbs = Vec::with_capacity(sheet.net.edge_count());
+    for edge in 0..sheet.net.edge_count() {
         let [from, to, _] = sheet.net.corners(edge);
         if is_free(to) && pegs[to].share > 0.0 {
             let (low, slope) = (pegs[from], if pegs[from].share > 0.0 { STEEPEST } else { STEEPEST * 1.6 });
-            pegs[to].rise =
-                pegs[to].rise.min(low.rise + low.swell + low.at.distance(pegs[to].at) * slope * 1000.0);
+            climbs.push((from as u32, to as u32, low.swell + low.at.distance(pegs[to].at) * slope * 1000.0));
+        }
+    }
+    for _ in 0..3 {
+        for &(from, to, most) in &climbs {
+            pegs[to as usize].rise = pegs[to as usize].rise.min(pegs[from as usize].rise + most);
         }
     }
 }
@@ -186,7 +193,7 @@ fn dome(sheet: &mut Sheet) -> Option<usize> {
 fn cove(form: &Form, sheet: &mut Sheet, limit: f64, is_room: bool) -> f64 {
     let spokes = sheet.spokes(form, limit);
     let mut rooms: Vec<f64> = spokes.iter().map(|spoke| spoke.room).collect();
-    rooms.sort_by(f64::total_cmp);
+    rooms.sort_unstable_by(f64::total_cmp);
     let typical = rooms.get(rooms.len() * if is_room { 7 } else { 5 } / 10).copied();
     let half_width =
         |line: &Line| sheet.rim.room_for(line.from + line.along() * line.length / 2.0, line.inward, limit);

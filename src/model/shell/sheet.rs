@@ -1,6 +1,8 @@
 //! Triangles over some sectors of a space, with inner points that know how far the rim is. Floors
 //! and ceilings are both made from one.
 
+use std::ops::Range;
+
 use glam::DVec2;
 
 use super::form::{Form, mitre};
@@ -63,14 +65,23 @@ impl Sheet {
     ) -> Self {
         let (plan, all) = (form.plan, form.plan.spaces[space].sectors.clone());
         let sectors = all.clone().filter(|&sector| holds(sector));
-        let mut corners: Vec<usize> =
-            sectors.clone().flat_map(|sector| plan.sectors[sector].edges.clone()).collect();
+        let most = all.clone().map(|sector| plan.sectors[sector].edges.len()).sum();
+        let mut corners: Vec<usize> = Vec::with_capacity(most);
+        sectors.clone().for_each(|sector| corners.extend(plan.sectors[sector].edges.clone()));
         let first = corners.first().copied().unwrap_or_default();
         let mut ids = vec![0; corners.last().map_or(0, |last| last + 1 - first)];
         let is_border =
             |&edge: &usize| !plan.across(edge).is_some_and(|other| all.contains(&other) && holds(other));
-        let borders: Vec<usize> = corners.iter().copied().filter(is_border).collect();
-        corners.sort_unstable_by_key(|&edge| (plan.points[edge], edge));
+        let mut borders = Vec::with_capacity(most);
+        borders.extend(corners.iter().copied().filter(is_border));
+        // One number sorts much faster than a point and an edge.
+        let keyed = |&edge: &usize| {
+            let Point { x, z } = plan.points[edge];
+            i128::from(x) << 96 | i128::from(z.cast_unsigned() ^ 1 << 31) << 64 | edge as i128
+        };
+        let mut sorted: Vec<i128> = corners.iter().map(keyed).collect();
+        sorted.sort_unstable();
+        corners.iter_mut().zip(sorted).for_each(|(corner, key)| *corner = key as usize);
         let (mut points, mut nodes) =
             (Vec::with_capacity(corners.len() * 3), Vec::with_capacity(corners.len() * 3));
         for same in corners.chunk_by(|&a, &b| plan.points[a] == plan.points[b]) {
@@ -79,14 +90,20 @@ impl Sheet {
             nodes.push(Node::new(Origin::Corner(same[0]), FAR));
         }
         let id = |edge: usize| ids[edge - first];
-        let fans = sectors.flat_map(|sector| {
-            let edges = &plan.sectors[sector].edges;
-            (edges.start + 2..edges.end).map(|last| [edges.start, last - 1, last].map(|edge| id(edge) as u32))
-        });
-        let mut net = HalfEdges::new(points, fans.collect());
+        let mut fans = Vec::with_capacity(most * 4);
+        for Range { start, end } in sectors.map(|sector| plan.sectors[sector].edges.clone()) {
+            fans.extend(
+                (start + 2..end).map(|last| [id(start) as u32, id(last - 1) as u32, id(last) as u32]),
+            );
+        }
+        let mut net = HalfEdges::new(points, fans);
         net.improve();
 
-        let (mut lines, mut stations, mut cuts) = (Vec::with_capacity(borders.len()), Vec::new(), Vec::new());
+        let (mut lines, mut stations, mut cuts) = (
+            Vec::with_capacity(borders.len()),
+            Vec::with_capacity(borders.len()),
+            Vec::with_capacity(borders.len()),
+        );
         for edge in borders {
             let (ends, before) = ([id(edge), id(plan.next(edge))], stations.len());
             let is_rim = border(edge, &mut stations);
@@ -138,7 +155,8 @@ impl Sheet {
             let step = mitre(form.inward[before?], form.inward[after?]);
             Some(Spoke { node, step, room: self.rim.room_for(self.at(node), step, limit) })
         };
-        let mut spokes: Vec<Spoke> = (0..self.nodes.len()).filter_map(spoke).collect();
+        let mut spokes = Vec::with_capacity(self.nodes.len());
+        spokes.extend((0..self.nodes.len()).filter_map(spoke));
         spokes.sort_by_key(|spoke| spoke.step.length_squared() < 1.2);
         spokes
     }
@@ -164,16 +182,17 @@ impl Sheet {
         for sector in form.plan.spaces[space].sectors.clone() {
             let outline = form.plan.outline(sector);
             let Bounds { min, max } = Bounds::of(outline.iter().copied());
+            let is_in_box = |point: Point| Bounds { min, max }.meets(Bounds { min: point, max: point });
             // The corners of the plan come first, in order.
             let corners = self.nodes.partition_point(|node| matches!(node.origin, Origin::Corner(_)));
             let Ok(corner) = self.net.points()[..corners].binary_search(&outline[0]) else { continue };
             for z in min.z.div_euclid(step)..=max.z.div_euclid(step) {
                 let mut from = corner;
                 for x in min.x.div_euclid(step)..=max.x.div_euclid(step) {
-                    let stray = |axis| 0.2 + 0.6 * form.paint.grain(Point::new(x, z), step, axis);
-                    let at = DVec2::new(f64::from(x) + stray(0), f64::from(z) + stray(1)) * spacing;
+                    let [east, south, _] = form.paint.grains(Point::new(x, z), step);
+                    let at = (DVec2::new(x.into(), z.into()) + 0.2 + 0.6 * DVec2::new(east, south)) * spacing;
                     let point = Point::near(at);
-                    if edges(outline).all(|(a, b)| turn(a, b, point) >= 0) {
+                    if is_in_box(point) && edges(outline).all(|(a, b)| turn(a, b, point) >= 0) {
                         let depth = self.rim.distance(at, FAR);
                         if depth >= margin {
                             from = self.add(at, from, depth, spacing / 2.0).unwrap_or(from);

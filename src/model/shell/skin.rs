@@ -48,7 +48,7 @@ pub(super) fn cover(form: &Form, roof: &Roof, mesh: &mut Mesh) {
 impl<'a> Skin<'a> {
     fn new(form: &Form, roof: &'a Roof) -> Self {
         let (net, nodes) = (&roof.sheet.net, &roof.sheet.nodes);
-        let mut pegs = Vec::with_capacity(roof.pegs.len() + net.edge_count());
+        let mut pegs = Vec::with_capacity(roof.pegs.len() + net.edge_count() * 3 / 2);
         pegs.extend(&roof.pegs);
         let mut between = vec![0..0; net.edge_count()];
         for edge in (0..net.edge_count()).filter(|_| roof.kind != Ceiling::Flat) {
@@ -74,7 +74,11 @@ impl<'a> Skin<'a> {
     fn pieces(&self, triangle: usize, mut add: impl FnMut([usize; 3])) {
         let corners = self.roof.sheet.net.corners(triangle * 3);
         let mut order = [0, 1, 2];
-        order.sort_by(|&a, &b| self.pegs[corners[a]].share.total_cmp(&self.pegs[corners[b]].share));
+        for at in [0, 1, 0] {
+            if self.pegs[corners[order[at]]].share > self.pegs[corners[order[at + 1]]].share {
+                order.swap(at, at + 1);
+            }
+        }
         let on =
             |a: usize, b: usize| self.between[triangle * 3 + if (a + 1) % 3 == b { a } else { b }].clone();
         let is_mirrored = (order[0] + 1) % 3 != order[1];
@@ -124,11 +128,10 @@ impl<'a> Skin<'a> {
         let net = &self.roof.sheet.net;
         let slopes: Vec<DVec2> = (0..net.edge_count() / 3).map(|triangle| self.slope(triangle)).collect();
         let rise = self.roof.pegs.iter().map(|peg| peg.rise).fold(0.0, f64::max) / 1000.0;
-        let (mut is_done, mut waiting) = (vec![false; slopes.len()], Vec::new());
+        let (mut is_done, mut waiting) = (vec![false; slopes.len()], Vec::with_capacity(32));
         // For each peg, its newest vertex.
         let mut made = vec![None; self.pegs.len()];
-        part.vertices.reserve(self.pegs.len() * 2);
-        part.indices.reserve(self.pegs.len() * 6);
+        let levels: Vec<Vertex> = self.pegs.iter().map(|peg| self.level(form, peg)).collect();
         for (seed, &slope) in slopes.iter().enumerate() {
             let (first, width) = (part.vertices.len() as u32, slope.length_recip());
             waiting.extend((!std::mem::replace(&mut is_done[seed], true)).then_some(seed));
@@ -137,7 +140,7 @@ impl<'a> Skin<'a> {
                     for peg in piece {
                         let index = made[peg].filter(|&index| index >= first).unwrap_or_else(|| {
                             part.vertices.push(self.unrolled(
-                                form,
+                                levels[peg],
                                 &self.pegs[peg],
                                 slope * width,
                                 Vec2::new(width as f32, rise as f32),
@@ -160,13 +163,18 @@ impl<'a> Skin<'a> {
         }
     }
 
-    /// A vertex on a cylinder that climbs towards `inward`, with the half-axes `size`.
-    fn unrolled(&self, form: &Form, peg: &Peg, inward: DVec2, size: Vec2) -> Vertex {
+    /// A vertex as it is where the ceiling is level.
+    fn level(&self, form: &Form, peg: &Peg) -> Vertex {
         let light = CORNER + 0.15 + (0.85 - CORNER) * peg.lifted() as f32;
         let (position, colour) = (peg.position(self.roof.spring), form.paint.stain(peg.at) * light);
+        let uv = Vec2::new(position.x, -position.z) / SPAN;
+        Vertex { position, normal: -Vec3::Y, tangent: Vec3::X, uv, colour }
+    }
+
+    /// The same vertex on a cylinder that climbs towards `inward`, with the half-axes `size`.
+    fn unrolled(&self, vertex: Vertex, peg: &Peg, inward: DVec2, size: Vec2) -> Vertex {
         if !inward.is_finite() {
-            let uv = Vec2::new(position.x, -position.z) / SPAN;
-            return Vertex { position, normal: -Vec3::Y, tangent: Vec3::X, uv, colour };
+            return vertex;
         }
         let (share, lifted) = (peg.share as f32, peg.lifted() as f32);
         // The chord, and what the arc adds to it.
@@ -176,7 +184,7 @@ impl<'a> Skin<'a> {
         let inward = apex.map_or(inward, |apex| (self.pegs[apex].at - peg.at).normalize_or(inward)).as_vec2();
         let level = inward * (1.0 - share) * size.y;
         let normal = Vec3::new(level.x, -lifted * size.x, level.y).normalize_or(-Vec3::Y);
-        Vertex { position, normal, tangent: Vec3::new(inward.y, 0.0, -inward.x), uv, colour }
+        Vertex { normal, tangent: Vec3::new(inward.y, 0.0, -inward.x), uv, ..vertex }
     }
 
     /// One smooth surface.
@@ -201,7 +209,7 @@ impl<'a> Skin<'a> {
                     tangent,
                     uv: Vec2::new(at.x, -at.y) / SPAN,
                     colour: form.paint.stain(peg.at)
-                        * (0.8 + 0.2 * form.paint.grain(Point::near(peg.at), 0, 1) as f32),
+                        * (0.8 + 0.2 * form.paint.grains(Point::near(peg.at), 0)[1] as f32),
                 }
             },
         ));

@@ -68,19 +68,18 @@ impl Strip<'_> {
 
 fn within(side: &[Vertex], bottom: i32, top: i32) -> &[Vertex] {
     let [bottom, top] = [bottom, top].map(|height| metres(height) as f32);
-    let count =
-        |is_under: &dyn Fn(f32) -> bool| side.iter().take_while(|vertex| is_under(vertex.position.y)).count();
-    &side[count(&|y| y < bottom)..count(&|y| y <= top)]
+    let heights = || side.iter().map(|vertex| vertex.position.y);
+    &side[heights().take_while(|&y| y < bottom).count()..heights().take_while(|&y| y <= top).count()]
 }
 
 /// Adds the triangles between two columns. The left one is shared if it is there already.
 pub(super) fn zip(part: &mut Part, [left, right]: [&[Vertex]; 2]) {
     let Part { vertices, indices, .. } = part;
     if !vertices.ends_with(left) {
-        vertices.extend(left);
+        vertices.extend_from_slice(left);
     }
     let middle = vertices.len();
-    vertices.extend(right);
+    vertices.extend_from_slice(right);
     let (mut left, mut right) = (middle - left.len()..middle - 1, middle..vertices.len() - 1);
     while !(left.is_empty() && right.is_empty()) {
         let next_height =
@@ -88,6 +87,6 @@ pub(super) fn zip(part: &mut Part, [left, right]: [&[Vertex]; 2]) {
         let corners = [left.start, right.start];
         let climbing = if next_height(&left) < next_height(&right) { &mut left } else { &mut right };
         climbing.start += 1;
-        indices.extend([corners[0], corners[1], climbing.start].map(|index| index as u32));
+        indices.extend_from_slice(&[corners[0] as u32, corners[1] as u32, climbing.start as u32]);
     }
 }

@@ -7,12 +7,13 @@ use rayon::prelude::*;
 
 use super::floor::{WATER_DEPTH, is_wet};
 use super::form::{Form, Style};
-use super::{Built, CUT, ROUGHEST, build};
+use super::{Built, CUT, Dressing, ROUGHEST, build};
 use crate::audit::Flaw;
 use crate::dungeon::Dungeon;
 use crate::geom::{self, Bounds, Point, metres, nearest_on};
 use crate::layout::LAYOUTS;
 use crate::model::{Layer, Mesh, Part, Role, Vertex};
+use crate::progress::Progress;
 use crate::seed::Seed;
 use crate::tests::{any_recipe, recipe, sound};
 use crate::theme::{Architecture, Ceiling, Ribs, ThemeId};
@@ -39,11 +40,11 @@ fn form(dungeon: &Dungeon, built: impl Fn(usize) -> Architecture) -> Form<'_> {
         Style::new(dungeon.contents.spaces[index].theme, built(index), space.is_room(), false)
     };
     let styles = dungeon.plan.spaces.iter().enumerate().map(style).collect();
-    Form::styled(&dungeon.plan, &dungeon.contents, &dungeon.model.ceilings, styles)
+    Form::styled(&dungeon.plan, &Dressing::of(&dungeon.contents), &dungeon.model.ceilings, styles)
 }
 
 fn all(form: &Form) -> Vec<Built> {
-    (0..form.styles.len()).map(|space| build(form, space)).collect()
+    (0..form.styles.len()).map(|space| build(form, space, &Progress::default())).collect()
 }
 
 fn vertices(mesh: &Mesh) -> impl Iterator<Item = &Vertex> {
@@ -87,7 +88,7 @@ fn any_mix_of_architectures_is_sealed() {
             }
         }));
         let meshes = built.iter().flat_map(|built| [&built.shell, &built.trim, &built.water]);
-        for vertex in meshes.flat_map(vertices) {
+        for vertex in meshes.flat_map(|mesh| vertices(mesh)) {
             let is_unit = vertex.normal.is_normalized() && vertex.tangent.is_normalized();
             let is_colour = vertex.colour.min_element() > 0.1 && vertex.colour.max_element() <= 1.001;
             assert!(
@@ -98,7 +99,7 @@ fn any_mix_of_architectures_is_sealed() {
         let model = Arc::make_mut(&mut dungeon.model);
         for node in &model.nodes {
             if let (Role::Shell(space), Some(mesh)) = (node.role, node.mesh) {
-                model.meshes[mesh] = built[space].shell.clone().into();
+                model.meshes[mesh] = built[space].shell.clone();
             }
         }
         // The audit expects the volume of the dungeon's own themes.
@@ -111,7 +112,7 @@ fn any_mix_of_architectures_is_sealed() {
 fn a_round_room_gets_a_dome_that_reaches_its_ceiling_in_one_point() {
     let dungeon = sound(&recipe("spine", &["spine.columns=3", "spine.rows=3", "spine.faceted_rooms=0"]));
     let (room, plan) = (dungeon.plan.entrance, &dungeon.plan);
-    let shell = build(&form(&dungeon, |_| MASONRY), room).shell;
+    let shell = build(&form(&dungeon, |_| MASONRY), room, &Progress::default()).shell;
     let ceiling = metres(dungeon.model.ceilings[plan.spaces[room].sectors.start]) as f32;
     let middle = geom::centroid(&plan.rings(room)[0]).as_vec2();
     let mut highest = vertices(&shell).filter(|vertex| vertex.position.y >= ceiling).peekable();

@@ -28,11 +28,11 @@ const FREEBOARD: f32 = 0.05;
 /// Adds a moulding through `rings`. Seen from its front with the first ring at the bottom, each
 /// runs from left to right.
 pub(super) fn sweep<const N: usize>(part: &mut Part, rings: impl IntoIterator<Item = [Vertex; N]>) {
-    for (index, ring) in rings.into_iter().enumerate() {
-        let (first, back) = (part.vertices.len() as u32, N as u32);
-        part.vertices.extend(ring);
-        for at in (first..first + back - 1).filter(|_| index > 0) {
-            part.indices.extend([at - back, at - back + 1, at + 1, at - back, at + 1, at]);
+    let (first, back) = (part.vertices.len() as u32, N as u32);
+    rings.into_iter().for_each(|ring| part.vertices.extend_from_slice(&ring));
+    for ring in (first + back..part.vertices.len() as u32).step_by(N) {
+        for at in ring..ring + back - 1 {
+            part.indices.extend_from_slice(&[at - back, at - back + 1, at + 1, at - back, at + 1, at]);
         }
     }
 }
@@ -68,8 +68,7 @@ fn run(
     part: &mut Part,
 ) {
     let (plan, mut along) = (form.plan, 0.0);
-    part.vertices.reserve(ring.len() * 6);
-    part.indices.reserve(ring.len() * 12);
+    let leans = profile.map(|(.., slope, _)| Vec2::new(1.0, slope).normalize());
     for [before, edge, after] in corners(ring).filter(|&[_, edge, _]| has(edge)) {
         let (ends, own) = (plan.ends(edge).map(Point::metres), form.inward[edge]);
         // Where the wall goes on in another space, so may the moulding.
@@ -90,18 +89,21 @@ fn run(
             let other = others[side].map_or(own, |other| form.inward[other]);
             let (step, stain) = (mitre(own, other), form.paint.stain(ends[side]));
             let inward = if own.dot(other) > SMOOTH { (own + other).normalize() } else { own };
-            profile.map(|(out, up, slope, light)| Vertex {
+            let vertex = |(out, up, _, light): (f64, f32, f32, f32), lean: Vec2| Vertex {
                 position: lift(ends[side] + step * out, height) + Vec3::Y * up,
-                normal: (lift(inward, 0) + Vec3::Y * slope).normalize(),
+                normal: (lift(inward, 0) * lean.x).with_y(lean.y),
                 tangent: lift(-inward.perp(), 0),
                 uv: Vec2::new(along, -up) / SPAN,
                 colour: stain * light,
-            })
+            };
+            [vertex(profile[0], leans[0]), vertex(profile[1], leans[1]), vertex(profile[2], leans[2])]
         });
-        along %= if along > SPAN * 32.0 { SPAN } else { f32::INFINITY };
+        if along > SPAN * 32.0 {
+            along %= SPAN;
+        }
         zip(part, [&start, &end]);
         for (side, section) in
-            [start, end].into_iter().enumerate().filter(|&(side, _)| others[side].is_none())
+            [&start, &end].into_iter().enumerate().filter(|&(side, _)| others[side].is_none())
         {
             // At a door, the frame hides the end.
             let next = [before, after][side];

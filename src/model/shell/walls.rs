@@ -10,7 +10,8 @@ use super::sheet::Origin;
 use super::strips::Strip;
 use super::{CUT, lift};
 use crate::geom::{Point, metres};
-use crate::model::{Layer, Mesh, Vertex};
+use crate::model::{Mesh, Vertex};
+use crate::plan::Sector;
 use crate::texture::{SPAN, Surface};
 
 /// Two walls are shaded as one if the cosine of the turn between them is over this.
@@ -18,6 +19,8 @@ pub(super) const SMOOTH: f64 = 0.85;
 /// Rough walls stay flat this near a torch, in metres, and this near the floor, in millimetres.
 const TORCH_SEAT: f64 = 1.0;
 const FOOT: i32 = 300;
+/// Few columns have more points than this.
+const COLUMN: usize = 12;
 
 #[derive(Clone, Copy)]
 struct Column {
@@ -43,14 +46,14 @@ struct Mason<'a> {
 pub(super) fn raise(form: &Form, space: usize, mesh: &mut Mesh) {
     let (plan, material) = (form.plan, form.styles[space].material(Surface::Wall));
     let elevation = plan.levels[plan.spaces[space].level].elevation;
-    let edges: usize = plan.spaces[space].rings.iter().map(Vec::len).sum();
-    for layer in [Layer::Low, Layer::High] {
-        let part = mesh.part(material, layer);
-        part.vertices.reserve(edges * 4);
-        part.indices.reserve(edges * 12);
-    }
-    let strip = Strip { mesh, material, sides: Default::default() };
-    let mut mason = Mason { form, strip, elevation, points: Vec::new(), heights: Vec::new() };
+    let strip = Strip { mesh, material, sides: [Vec::with_capacity(COLUMN), Vec::with_capacity(COLUMN)] };
+    let mut mason = Mason {
+        form,
+        strip,
+        elevation,
+        points: Vec::with_capacity(COLUMN),
+        heights: Vec::with_capacity(COLUMN * 2),
+    };
     for edge in plan.spaces[space].sectors.clone().flat_map(|sector| plan.sectors[sector].edges.clone()) {
         if plan.across(edge).is_some_and(|other| plan.sectors[other].space == space) {
             mason.edge(edge, [0.0, form.length(edge)]);
@@ -175,10 +178,15 @@ impl Mason<'_> {
 
     fn corner_heights(&mut self, corner: usize) {
         let (form, heights, mut is_shaft) = (self.form, &mut self.heights, false);
+        let mut last = None;
         heights.clear();
         form.plan.around_start(corner, |sector| {
             is_shaft |= form.is_under_pit(sector);
-            form.rows(sector, heights);
+            // Most often they are pieces of one floor, with the same rows.
+            let (Sector { space, ground, floor, .. }, top) = (&form.plan.sectors[sector], form.tops[sector]);
+            if last.replace((space, ground, floor, top)) != Some((space, ground, floor, top)) {
+                form.rows(sector, heights);
+            }
         });
         if is_shaft {
             form.plan.around_start(corner, |sector| heights.push(form.ceilings[sector]));
@@ -210,7 +218,7 @@ impl Mason<'_> {
             } else if recess == 0.0 || height <= floor + FOOT || height >= top {
                 return plain;
             }
-            let [depth, sideways, upward] = [0, 1, 2].map(|which| form.paint.grain(point, height, which));
+            let [depth, sideways, upward] = form.paint.grains(point, height);
             let lean =
                 (tangent * (sideways - 0.5) as f32 + Vec3::Y * (upward - 0.5) as f32) * recess as f32 * 6.0;
             let normal = (normal + lean).normalize();
