@@ -127,9 +127,12 @@ fn furnish(
 }
 
 fn extrude(
-    (plan, contents): (Res<Made<Plan>>, Res<Made<Contents>>),
-    (dressing, shells): (Res<Given<Dressing>>, Res<Given<Vec<Shell>>>),
-    (mut extruded, mut model): (ResMut<Made<Extruded>>, ResMut<Made<Model>>),
+    plan: Res<Made<Plan>>,
+    contents: Res<Made<Contents>>,
+    dressing: Res<Given<Dressing>>,
+    shells: Res<Given<Vec<Shell>>>,
+    mut extruded: ResMut<Made<Extruded>>,
+    mut model: ResMut<Made<Model>>,
     mut run: ResMut<Run>,
 ) {
     *extruded = run.stage("extrude", |progress| {
@@ -142,7 +145,9 @@ fn extrude(
 }
 
 fn assemble(
-    (plan, contents, extruded): (Res<Made<Plan>>, Res<Made<Contents>>, Res<Made<Extruded>>),
+    plan: Res<Made<Plan>>,
+    contents: Res<Made<Contents>>,
+    extruded: Res<Made<Extruded>>,
     mut stock: Local<Stock>,
     mut model: ResMut<Made<Model>>,
     mut run: ResMut<Run>,
