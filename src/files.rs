@@ -18,10 +18,12 @@ pub(crate) fn cannot_read(path: &Path, cause: &io::Error) -> Error {
 
 pub(crate) fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
     let mut bytes = Vec::new();
+    // A file tells its size unread, but a pipe does not.
+    let is_too_large = path.metadata().is_ok_and(|about| about.len() > most_bytes);
     File::open(path)
-        .and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(if is_too_large { 0 } else { most_bytes + 1 }).read_to_end(&mut bytes))
         .map_err(|cause| cannot_read(path, &cause))?;
-    if bytes.len() as u64 > most_bytes {
+    if is_too_large || bytes.len() as u64 > most_bytes {
         let limit = most_bytes >> 20;
         return Err(Error::input(format_args!("is larger than the limit of {limit} MiB")).in_file(path));
     }

@@ -14,5 +14,9 @@ pub(crate) const MOST_MEMORY: f64 = 10e9;
 
 /// Bytes of a recipe, a map to import or a room shape.
 pub(crate) const LARGEST_INPUT: u64 = 16 << 20;
-/// Bytes of any one file that is written, which is all that a `.glb` can hold.
+/// Bytes of a saved recipe with all the images and maps that it embeds.
+pub(crate) const LARGEST_RECIPE: u64 = 256 << 20;
+/// Bytes of a `.json` or `.gltf` that is opened for the recipe in it.
+pub(crate) const LARGEST_EXPORT: u64 = 2 << 30;
+/// Bytes of a glTF file that is written, which is all that a `.glb` can hold.
 pub(crate) const LARGEST_OUTPUT: u64 = u32::MAX as u64;

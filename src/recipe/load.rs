@@ -9,10 +9,8 @@ use super::carrier::Carrier;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::import;
-use crate::limits::LARGEST_INPUT;
+use crate::limits::{LARGEST_EXPORT, LARGEST_INPUT, LARGEST_RECIPE};
 
-/// The most that is read of an export, which is far larger than a recipe.
-const LARGEST_EXPORT: u64 = 2 << 30;
 /// How much of a file is looked at to tell what it is.
 const HEAD: u64 = 4096;
 
@@ -69,7 +67,9 @@ fn text_of(path: &Path) -> Result<String> {
     head.retain(|&byte| byte != 0);
     let head = String::from_utf8_lossy(&head).to_lowercase();
     let is_ours = head.contains("undercroft") || head.contains("\"line_of_sight\"");
-    files::read_text(path, if is_ours { LARGEST_EXPORT } else { LARGEST_INPUT })
+    let is_json = head.chars().find(char::is_ascii_graphic) == Some('{');
+    let ours = if is_json { LARGEST_EXPORT } else { LARGEST_RECIPE };
+    files::read_text(path, if is_ours { ours } else { LARGEST_INPUT })
 }
 
 fn glb_json(path: &Path) -> io::Result<String> {

@@ -48,16 +48,21 @@ fn a_product_that_is_too_large_is_refused_with_its_limit_and_its_factors() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_that_is_too_large_is_refused() {
     let folder = Folder::new();
-    for (name, start) in
-        [("recipe.toml", "seed = "), ("map.json", "{\"rects\": ["), ("map.txt", "#####\n#...#\n")]
-    {
+    for (name, start, limit) in [
+        ("typed.toml", "seed = ", 16),
+        ("saved.toml", "format = \"undercroft-recipe\"", 256),
+        ("export.json", "{\"format\": \"undercroft-dungeon\"", 2048),
+        ("map.json", "{\"rects\": [", 16),
+        ("map.txt", "#####\n#...#\n", 16),
+    ] {
         folder.write(name, start);
         // Sparse, so it takes no disk.
-        std::fs::File::options().write(true).open(folder.path(name)).unwrap().set_len(3 << 29).unwrap();
-        capped(&folder, &format!("audit {name}")).assert_failure(2, "limit of 16 MiB");
+        std::fs::File::options().write(true).open(folder.path(name)).unwrap().set_len(3 << 30).unwrap();
+        capped(&folder, &format!("audit {name}")).assert_failure(2, &format!("limit of {limit} MiB"));
     }
 }
 
