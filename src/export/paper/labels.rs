@@ -93,7 +93,8 @@ impl Labels<'_> {
         let outline: Vec<Point> = plan.spaces[space].rings[0].iter().map(|&edge| plan.points[edge]).collect();
         let [middle, roomy] = [geom::centroid(&outline), self.sheet.dungeon.contents.spaces[space].centre.at]
             .map(|spot| self.sheet.place(spot));
-        let signs = signs::in_space(self.sheet, space);
+        let mut signs = signs::in_space(self.sheet, space);
+        signs.extend(signs::on_flights(self.sheet));
         let spots = |half: DVec2| {
             let signs = &signs;
             let is_clear = move |at: &DVec2| {

@@ -110,15 +110,18 @@ fn apart(sheet: &Sheet, outline: &[Point]) -> f64 {
     sheet.point(outline[0]).distance(sheet.point(outline[1]))
 }
 
-pub(super) fn all(sheet: &Sheet) -> impl Iterator<Item = Sign> {
-    let flights = sheet.flights.iter().map(|flight| {
+pub(super) fn on_flights(sheet: &Sheet) -> impl Iterator<Item = Sign> {
+    sheet.flights.iter().map(|flight| {
         let meaning = if flight.is_down { Meaning::StairsDown } else { Meaning::StairsUp };
         let sign =
             Sign::between(meaning, flight.ends().map(|end| sheet.place(end)), apart(sheet, &flight.outline));
         Sign { number: flight.leads_to(sheet.plan).unwrap_or(0), ..sign }
-    });
+    })
+}
+
+pub(super) fn all(sheet: &Sheet) -> impl Iterator<Item = Sign> {
     let in_spaces = sheet.level.spaces.clone().flat_map(|space| in_space(sheet, space));
-    sheet.sectors().filter_map(|sector| of_sector(sheet, sector)).chain(flights).chain(in_spaces)
+    sheet.sectors().filter_map(|sector| of_sector(sheet, sector)).chain(on_flights(sheet)).chain(in_spaces)
 }
 
 pub(super) fn draw(sheet: &Sheet, style: Style) -> String {
