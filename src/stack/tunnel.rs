@@ -17,6 +17,8 @@ const NARROWEST: f64 = 1.39;
 const STUB: f64 = 0.1;
 /// The cosine of the most that a wall may be turned from square to the tunnel.
 const SQUAREST: f64 = 0.8;
+/// How far from a shared corner the rock between two passages may be thinner than [`ROCK`], in metres.
+const LONGEST_WEDGE: f64 = 2.0;
 
 /// How many tiles a search looks at, besides those on its way to the floor.
 const NEAR: i32 = 30;
@@ -185,9 +187,13 @@ impl Breach {
     /// corner of the tile.
     fn keeps_off(&self, other: Bounds) -> bool {
         let ([wall, _, door, tile], other) = (self.sections, other.outline());
-        let halfway = [0, 1].map(|side| Point::near(door[side].metres().midpoint(tile[side].metres())));
+        let wedge_end = [0, 1].map(|side| {
+            let (from, to) = (tile[side].metres(), door[side].metres());
+            let is_long = from.distance(to) > 2.0 * LONGEST_WEDGE;
+            Point::near(if is_long { from.move_towards(to, LONGEST_WEDGE) } else { to.midpoint(from) })
+        });
         geom::gap(&quad(wall, door), &other) >= ROCK
-            && geom::gap(&quad(door, halfway), &other) >= ROCK
+            && geom::gap(&quad(door, wedge_end), &other) >= ROCK
             && !geom::overlap(&quad(door, tile), &other)
     }
 }

@@ -7,5 +7,6 @@ mod failures;
 mod limits;
 mod program;
 mod reference;
+mod regressions;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;
