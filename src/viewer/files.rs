@@ -12,7 +12,7 @@ use super::input::{Intent, Jump};
 use super::redraw::Redraw;
 use super::{Launch, Step};
 use crate::error::{Error, Result};
-use crate::export::{ExportOptions, FORMATS, writer_for};
+use crate::export::{ExportOptions, FORMATS, notes, writer_for};
 use crate::files::write_whole;
 use crate::recipe::Recipe;
 
@@ -50,7 +50,8 @@ enum Outcome {
     Opened(Recipe, PathBuf),
     Reloaded(Recipe, PathBuf),
     Saved(PathBuf),
-    Wrote(Vec<PathBuf>),
+    /// With the notes for whoever opens them.
+    Wrote(Vec<PathBuf>, Vec<String>),
     Cancelled,
     NoDialog(Action),
 }
@@ -103,7 +104,10 @@ impl Files {
 
     /// Reads a file again that was edited: the recipe's own, or one that it uses.
     pub fn reload(&mut self, path: PathBuf, recipe: &Recipe) {
-        let (recipe, is_recipe) = (recipe.clone(), self.recipe_file.as_ref() == Some(&path));
+        // A map that was opened is one that the recipe uses, and the other values stay as they are.
+        let is_used =
+            recipe.watched_files().iter().any(|used| used.canonicalize().ok() == path.canonicalize().ok());
+        let (recipe, is_recipe) = (recipe.clone(), self.recipe_file.as_ref() == Some(&path) && !is_used);
         self.job = Some(thread::spawn(move || {
             let reloaded = if is_recipe { Recipe::load(&path)? } else { recipe.reread_files()? };
             reloaded.check()?;
@@ -162,7 +166,7 @@ fn perform(action: Action, path: PathBuf, recipe: &Recipe, options: &ExportOptio
         Action::Save => Err(Error::input("a recipe's name must end in .toml").in_file(&path)),
         Action::Export => {
             writer_for(&path)?;
-            Ok(Outcome::Wrote(recipe.generate()?.export(&path, options)?))
+            Ok(Outcome::Wrote(recipe.generate()?.export(&path, options)?, notes(&path, options)))
         }
     }
 }
@@ -201,14 +205,10 @@ fn collect(
             (files.message, files.prompt, files.just_wrote, files.recipe_file) =
                 (done("Saved", &path), None, true, Some(path))
         }
-        Ok(Outcome::Wrote(paths)) => {
-            let verb = if paths.len() > 1 {
-                format!("Wrote {} files, the first", paths.len())
-            } else {
-                "Wrote".to_owned()
-            };
-            (files.message, files.prompt, files.just_wrote) =
-                (paths.first().and_then(|path| done(&verb, path)), None, true)
+        Ok(Outcome::Wrote(paths, notes)) => {
+            let lines: Vec<String> =
+                paths.iter().filter_map(|path| done("Wrote", path)?.ok()).chain(notes).collect();
+            (files.message, files.prompt, files.just_wrote) = (Some(Ok(lines.join("\n"))), None, true)
         }
         Ok(Outcome::Cancelled) => {}
         Ok(Outcome::NoDialog(action)) => {

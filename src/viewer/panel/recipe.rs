@@ -7,9 +7,9 @@ use bevy_egui::egui::{self, Button, RichText, TextEdit, Ui};
 use super::gallery::Page;
 use super::widgets::{self, Edit, Row, section};
 use super::{ACCENT, Panel};
-use crate::layout::LAYOUTS;
+use crate::import;
 use crate::params::{Param, Value};
-use crate::recipe::{LAYOUT, params_of, varies_by_level};
+use crate::recipe::{LAYOUT, all_layouts, params_of, varies_by_level};
 use crate::seed::Seed;
 use crate::viewer::input::Jump;
 use crate::viewer::randomise::randomise;
@@ -43,7 +43,8 @@ const MAIN: &[&str] = &[
 ];
 
 fn is_main(param: &Param) -> bool {
-    MAIN.contains(&param.split().1) && param.name != "levels.height"
+    (MAIN.contains(&param.split().1) && param.name != "levels.height")
+        || param.split().0 == import::LAYOUT.name
 }
 
 fn any_number() -> u64 {
@@ -124,7 +125,7 @@ impl Panel<'_, '_> {
         let list = egui::ComboBox::from_id_salt("layout").width(90.0).selected_text(current.name).show_ui(
             ui,
             |ui| {
-                for layout in LAYOUTS {
+                for layout in all_layouts() {
                     let item = ui
                         .selectable_label(layout.name == current.name, layout.name)
                         .on_hover_text(layout.help);
@@ -185,7 +186,7 @@ impl Panel<'_, '_> {
                 params.insert(place, param);
             }
         }
-        params.sort_by_key(|param| !crate::layout::NAMES.contains(&param.split().0));
+        params.sort_by_key(|param| all_layouts().all(|layout| layout.name != param.split().0));
         for group in params.chunk_by(|a, b| a.split().0 == b.split().0) {
             section(ui, group[0].split().0, |ui| group.iter().for_each(|param| self.parameter(ui, param)));
         }
@@ -235,8 +236,7 @@ mod tests {
     #[test]
     fn every_layout_shows_a_few_parameters_first() {
         assert!(
-            LAYOUTS
-                .iter()
+            all_layouts()
                 .all(|layout| (2..=6).contains(&layout.params.iter().filter(|param| is_main(param)).count()))
         );
         assert!(MAIN.iter().all(|name| crate::recipe::all_params().any(|param| param.split().1 == *name)));

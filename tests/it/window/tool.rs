@@ -87,3 +87,15 @@ fn edited_files_reload_and_a_broken_theme_leaves_the_dungeon() {
     viewer
         .wait(|state| state["error"].is_null() && state["triangles"].as_u64() < before["triangles"].as_u64());
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn an_edited_map_reloads_and_keeps_the_values_that_were_set() {
+    let screen = Screen::new();
+    screen.folder.write("map.txt", "...#...\n...+...\n...#...\n");
+    let mut viewer = Viewer::open_on(screen, "map.txt --set shell.wall_height=5");
+    let before = viewer.wait(|state| state["widgets"]["map.file"].is_array());
+    viewer.screen.folder.write("map.txt", "...#...#...\n...+...+...\n...#...#...\n");
+    let after = viewer.wait(|state| state["triangles"].as_u64() > before["triangles"].as_u64());
+    assert_eq!(after["recipe"]["shell"]["wall_height"], 5.0);
+}
