@@ -84,11 +84,14 @@ fn walk(
     let axis = |more, less| f32::from(input.pressed(more)) - f32::from(input.pressed(less));
     camera.rotate_y(axis(KeyCode::KeyA, KeyCode::KeyD) * 2.2 * time.delta_secs());
     let goal = camera.translation + camera.forward() * axis(KeyCode::KeyW, KeyCode::KeyS);
-    let is_locked_out = doors
-        .iter()
-        .any(|(leaf, at)| is_barred(leaf, &player) && (at.translation() + EYE).distance(goal) < 1.2);
+    let in_the_way = |(leaf, at): &(&DoorLeaf, &GlobalTransform)| {
+        is_barred(leaf, &player) && (at.translation() + EYE).distance(goal) < 1.2
+    };
+    if let Some((leaf, _)) = doors.iter().find(in_the_way) {
+        return debug!("{} is locked", leaf.id());
+    }
     let route = scene.dungeon().route(camera.translation.as_dvec3().into(), goal.as_dvec3().into());
-    if let Some(corner) = route.filter(|_| !is_locked_out).and_then(|route| route.get(1).copied()) {
+    if let Some(corner) = route.and_then(|route| route.get(1).copied()) {
         let next = Vec3::from(corner.map(|metres| metres as f32)) + EYE;
         camera.translation = camera.translation.move_towards(next, 5.0 * time.delta_secs());
     }

@@ -14,6 +14,7 @@ fn main() -> Result<(), Error> {
 
     print!("{map}");
     println!("{} of {} × {} tiles are floor.", map.floor_count(), map.width(), map.height());
+    println!("Can the middle be walked on? {}", map.is_floor([map.width() / 2, map.height() / 2]));
     for room in map.rooms() {
         let [width, height] = room.size();
         println!("A room of {width} × {height} at {:?}", room.corner());

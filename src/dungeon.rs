@@ -107,6 +107,7 @@ impl Dungeon {
     }
 
     /// The name and time of each stage that ran to make it.
+    #[doc(hidden)]
     pub fn timings(&self) -> &[(&'static str, Duration)] {
         &self.timings
     }

@@ -11,7 +11,8 @@
 //! ```
 //!
 //! Without default features the crate needs no GPU and builds quickly. The feature `plugin` spawns
-//! a dungeon in a Bevy app, and `viewer` adds the program's window.
+//! a dungeon in a Bevy app, and `viewer` adds the program's window. Items that these pages hide are
+//! for the program and its benchmark, and may change.
 
 // Each module uses only those above it.
 mod error;
@@ -79,6 +80,7 @@ pub use dungeon::{Door, Dungeon, Marker, Room};
 pub use error::{Error, ErrorKind};
 pub use export::{ExportOptions, Target};
 pub use furnish::MarkerKind;
+#[doc(hidden)]
 pub use pipeline::Generator;
 pub use recipe::Recipe;
 pub use sketch::DoorKind;

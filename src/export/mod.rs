@@ -6,6 +6,7 @@ mod html;
 mod json;
 mod options;
 mod paper;
+mod spread;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -96,14 +96,14 @@ impl ExportOptions {
         Self { ceilings: wanted, ..self }
     }
 
-    /// Whether glTF has furniture, clutter, torches and trim, which it does by default. Doors, the
-    /// columns of the floor plan and the light of the torches stay.
+    /// Whether glTF and battle maps have furniture, clutter and torches, and glTF has trim, as by
+    /// default. Doors, the columns of the floor plan and the light of the torches stay.
     #[must_use]
     pub fn props(self, wanted: bool) -> Self {
         Self { props: wanted, ..self }
     }
 
-    /// Whether glTF has lights, which it does by default.
+    /// Whether glTF and battle maps have lights, which they do by default.
     #[must_use]
     pub fn lights(self, wanted: bool) -> Self {
         Self { lights: wanted, ..self }
@@ -130,7 +130,7 @@ impl ExportOptions {
         Self { levels: numbers.into_iter().collect(), ..self }
     }
 
-    /// Keeps at most this many lights in glTF: strong ones, spread over the dungeon.
+    /// Keeps at most this many lights in glTF, or in each battle map, spread over the dungeon.
     #[must_use]
     pub fn max_lights(self, count: usize) -> Self {
         Self { max_lights: Some(count), ..self }

@@ -97,15 +97,21 @@ pub(crate) fn extrude(
     assemble(plan, contents, &extruded, &mut Stock::default(), &progress).unwrap()
 }
 
+/// The place in the world of each node of a tree, from its parent, which comes before it, and its
+/// rotation and translation there.
+pub(crate) fn place_all(nodes: impl ExactSizeIterator<Item = (Option<usize>, Quat, Vec3)>) -> Vec<Affine3A> {
+    let mut placed: Vec<Affine3A> = Vec::with_capacity(nodes.len());
+    for (parent, rotation, translation) in nodes {
+        let own = Affine3A::from_rotation_translation(rotation, translation);
+        placed.push(parent.map_or(own, |parent| placed[parent] * own));
+    }
+    placed
+}
+
 impl Model {
     /// Each node's place in the world.
     pub fn placements(&self) -> Vec<Affine3A> {
-        let mut placed: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
-        for node in &self.nodes {
-            let own = Affine3A::from_rotation_translation(node.rotation, node.translation);
-            placed.push(node.parent.map_or(own, |parent| placed[parent] * own));
-        }
-        placed
+        place_all(self.nodes.iter().map(|node| (node.parent, node.rotation, node.translation)))
     }
 
     /// As exported: a shared mesh counts each time it is placed.

@@ -60,12 +60,21 @@ pub(super) fn run(mut app: App, bench: Bench) -> Result<String> {
     receiver.try_recv().map_err(|_| Error::failed("the window was closed before the benchmark ended"))?
 }
 
-fn begin(mut commands: Commands, mut run: ResMut<Run>, builder: Res<Builder>, mut redraw: ResMut<Redraw>, camera: Single<&Camera, With<Rig>>) {
+fn begin(
+    mut commands: Commands,
+    mut run: ResMut<Run>,
+    builder: Res<Builder>,
+    mut redraw: ResMut<Redraw>,
+    camera: Single<&Camera, With<Rig>>,
+) {
     if let Some(error) = &builder.error {
         run.end(&mut commands, Err(error.clone()));
     }
-        if redraw.is_settled() && !camera.is_active {
-        run.end(&mut commands, Err(Error::input("the window has no room beside the panel; give a larger --size")));
+    if redraw.is_settled() && !camera.is_active {
+        run.end(
+            &mut commands,
+            Err(Error::input("the window has no room beside the panel; give a larger --size")),
+        );
     }
     run.has_begun |= redraw.is_settled();
     if run.has_begun {

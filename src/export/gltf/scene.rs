@@ -167,12 +167,7 @@ impl<'a> Scene<'a> {
 
     /// Each node's place in the world.
     pub fn placements(&self) -> Vec<Affine3A> {
-        let mut placed: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
-        for node in &self.nodes {
-            let own = Affine3A::from_rotation_translation(node.rotation, node.translation);
-            placed.push(node.parent.map_or(own, |parent| placed[parent] * own));
-        }
-        placed
+        crate::model::place_all(self.nodes.iter().map(|node| (node.parent, node.rotation, node.translation)))
     }
 
     /// Removes the nodes that `keep` refuses. Their children go to their parents, and stay in place.

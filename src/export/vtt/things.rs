@@ -5,6 +5,7 @@ use glam::{Affine3A, DVec2, Vec3Swizzles};
 use super::secrets::Secrets;
 use crate::export::ExportOptions;
 use crate::export::paper::Sheet;
+use crate::export::spread::{Candidate, spread};
 use crate::geom::Point;
 use crate::model::{Light, Role};
 
@@ -23,11 +24,15 @@ pub(super) struct Lamp {
 impl Things {
     pub fn new(sheet: &Sheet, secrets: &Secrets, options: &ExportOptions) -> Self {
         let (plan, model) = (sheet.plan, &sheet.dungeon.model);
-        let (mut nodes, mut lamps) = (Vec::new(), Vec::new());
+        let (mut nodes, mut lamps, mut candidates, mut space) = (Vec::new(), Vec::new(), Vec::new(), 0);
         let mut is_shown: Vec<bool> = Vec::with_capacity(model.nodes.len());
         for (index, (node, place)) in model.nodes.iter().zip(model.placements()).enumerate() {
             let at = place.translation.xz().as_dvec2();
             let is_hidden = || plan.sectors_at(Point::near(at)).any(|sector| secrets.hides(sector));
+            // What stands in a space follows it.
+            if let Role::Shell(next) = node.role {
+                space = next;
+            }
             let with_parent = node.parent.is_some_and(|parent| is_shown[parent]);
             is_shown.push(match node.role {
                 Role::Shell(space) => sheet.shows(plan.spaces[space].sectors.start),
@@ -40,26 +45,26 @@ impl Things {
             let is_prop = |node: usize| matches!(model.nodes[node].role, Role::Prop | Role::Obstacle);
             match node.role {
                 _ if !is_shown[index] => {}
-                Role::Light(light) => lamps.extend(options.lights.then_some(Lamp { at, light })),
+                Role::Light(_) if !options.lights => {}
+                Role::Light(light) => {
+                    let is_in_room = plan.spaces[space].is_room();
+                    candidates.push(Candidate {
+                        index: lamps.len(),
+                        level: None,
+                        space,
+                        is_in_room,
+                        at: at.as_vec2(),
+                    });
+                    lamps.push(Lamp { at, light });
+                }
                 _ if !options.props && (is_prop(index) || node.parent.is_some_and(is_prop)) => {}
                 _ => nodes.push((index, place)),
             }
         }
         if let Some(most) = options.max_lights.filter(|&most| most < lamps.len()) {
-            lamps = spread(&lamps, most);
+            candidates.sort_by_key(|light| !light.is_in_room);
+            lamps = spread(&candidates, most).into_iter().map(|light| lamps[light.index]).collect();
         }
         Self { nodes, lamps }
     }
-}
-
-/// Takes the lamp in the darkest place, time after time.
-fn spread(lamps: &[Lamp], most: usize) -> Vec<Lamp> {
-    let mut waiting: Vec<(f64, Lamp)> = lamps.iter().rev().map(|&lamp| (f64::MAX, lamp)).collect();
-    let darkest = || {
-        let index = (0..waiting.len()).max_by(|&a, &b| waiting[a].0.total_cmp(&waiting[b].0))?;
-        let (_, taken) = waiting.swap_remove(index);
-        waiting.iter_mut().for_each(|(gap, lamp)| *gap = gap.min(lamp.at.distance_squared(taken.at)));
-        Some(taken)
-    };
-    std::iter::from_fn(darkest).take(most).collect()
 }

@@ -34,7 +34,7 @@ fn describe(dungeon: &Dungeon, space: usize) -> Vec<String> {
         furnished.danger * 100.0
     )];
     lines.extend(furnished.purpose.map(|purpose| purpose.text.clone()));
-        lines.extend(plan.spaces[space].label.note.clone());
+    lines.extend(plan.spaces[space].label.note.clone());
     let openings = plan.openings(space);
     lines.extend(openings.iter().take(MOST_EXITS).map(|opening| {
         let way = match opening.doorway.map(|doorway| contents.doors[doorway]) {
