@@ -108,8 +108,19 @@ fn stack(
     *stacked = run.stage("stack", |_| Some(Stacked(stack::stack(sketches.0.as_ref()?, given.0.as_ref()))));
 }
 
-fn plan(stacked: Res<Made<Stacked>>, mut plan: ResMut<Made<Plan>>, mut run: ResMut<Run>) {
-    *plan = run.stage("plan", |_| Some(Plan::new(&stacked.0.as_ref()?.0)));
+fn plan(
+    stacked: Res<Made<Stacked>>,
+    mut plan: ResMut<Made<Plan>>,
+    mut contents: ResMut<Made<Contents>>,
+    mut extruded: ResMut<Made<Extruded>>,
+    mut model: ResMut<Made<Model>>,
+    mut run: ResMut<Run>,
+) {
+    *plan = run.stage("plan", |_| {
+        // Planning leaves a thread idle, which can free all that the old plan led to.
+        let old = (plan.0.take(), contents.0.take(), extruded.0.take(), model.0.take());
+        rayon::join(|| Some(Plan::new(&stacked.0.as_ref()?.0)), || drop(old)).0
+    });
 }
 
 fn furnish(

@@ -23,18 +23,15 @@ impl Drag {
     /// Moves a slider to and fro, by up to nine `notch`es from where the recipe has it.
     fn of(mut recipe: Recipe, [group, name]: [&str; 2], notch: f64) -> Result<Self> {
         let (start, mut generator) = (number(&recipe, group, name).ok_or(name)?, Generator::default());
-        let (mut shown, mut totals) = (generator.generate(&recipe)?, Vec::new());
+        generator.generate(&recipe)?;
+        let mut totals = Vec::new();
         let mut stages: Vec<(&str, Vec<f64>)> = Vec::new();
         for step in 1..=WARM_UP + STEPS {
-            let (result, ms) = timed(|| -> Result {
-                recipe.set(&format!("{group}.{name}"), start + notch * (step % 10) as f64)?;
-                // Freeing the dungeon before it is part of the cost.
-                shown = generator.generate(&recipe)?;
-                Ok(())
-            });
-            result?;
+            let (parameter, value) = (format!("{group}.{name}"), start + notch * (step % 10) as f64);
+            // Only the generator still holds the dungeon before it, so freeing that is part of the time.
+            let (dungeon, ms) = timed(|| generator.generate(recipe.set(&parameter, value)?));
             totals.push(ms);
-            for &(stage, time) in shown.timings() {
+            for &(stage, time) in dungeon?.timings() {
                 match stages.iter_mut().find(|known| known.0 == stage) {
                     Some((_, times)) => times.push(time.as_secs_f64() * 1e3),
                     None => stages.push((stage, vec![time.as_secs_f64() * 1e3])),

@@ -91,7 +91,7 @@ impl HalfEdges {
             let (c, d) = (self.point(before(edge)), self.point(before(twin)));
             if in_circle([a, b, c], d) && turn(d, b, c) > 0 && turn(c, a, d) > 0 {
                 self.flip(edge, twin);
-                self.waiting.extend([edge, twin, after(edge), after(twin)]);
+                self.waiting.extend_from_slice(&[edge, twin, after(edge), after(twin)]);
             }
         }
     }

@@ -41,8 +41,8 @@ impl HalfEdges {
     /// Adds a triangle, and gives its first half-edge.
     fn add(&mut self, corners: [usize; 3]) -> usize {
         let first = self.starts.len();
-        self.starts.extend(corners.map(|corner| corner as u32));
-        self.twins.extend([NONE; 3]);
+        self.starts.extend(corners.iter().map(|&corner| corner as u32));
+        self.twins.extend_from_slice(&[NONE; 3]);
         (first..).zip(corners).for_each(|(edge, corner)| self.leaving[corner] = edge);
         first
     }
@@ -79,12 +79,12 @@ impl HalfEdges {
     fn locate(&self, point: Point, from: usize) -> Option<usize> {
         let mut first = self.leaving[from] / 3 * 3;
         for _ in 0..LONGEST_WALK {
-            let is_past = |&edge: &usize| turn(self.point(edge), self.point(after(edge)), point) < 0;
-            let mut past = (first..first + 3).filter(is_past).peekable();
-            if past.peek().is_none() {
+            let (a, b, c) = (self.point(first), self.point(first + 1), self.point(first + 2));
+            let is_past = [turn(a, b, point) < 0, turn(b, c, point) < 0, turn(c, a, point) < 0];
+            if is_past == [false; 3] {
                 return Some(first);
             }
-            first = past.find_map(|edge| self.twin(edge))? / 3 * 3;
+            first = (0..3).filter(|&side| is_past[side]).find_map(|side| self.twin(first + side))? / 3 * 3;
         }
         None
     }
@@ -93,16 +93,22 @@ impl HalfEdges {
     /// its index. Where an old corner is nearer than `apart` says for it, in metres, gives that instead.
     pub fn insert(&mut self, point: Point, from: usize, apart: impl Fn(usize) -> f64) -> Option<usize> {
         let (first, at) = (self.locate(point, from)?, point.metres());
-        let beyond = (first..first + 3).filter_map(|edge| self.twin(edge)).map(before);
-        let distance = |corner: usize| self.points[corner].metres().distance_squared(at);
-        let near = (first..first + 3).chain(beyond).map(|edge| self.starts[edge] as usize);
-        let crowding = near.filter(|&corner| distance(corner) < apart(corner) * apart(corner));
-        if let Some(old) = crowding.min_by(|&a, &b| distance(a).total_cmp(&distance(b))) {
-            return Some(old);
+        let (mut crowding, mut least) = (None, f64::MAX);
+        let mut look_at = |edge: usize| {
+            let corner = self.starts[edge] as usize;
+            let distance = self.points[corner].metres().distance_squared(at);
+            if distance < least && distance < apart(corner) * apart(corner) {
+                (crowding, least) = (Some(corner), distance);
+            }
+        };
+        (first..first + 3).for_each(&mut look_at);
+        (first..first + 3).filter_map(|edge| self.twin(edge)).map(before).for_each(look_at);
+        if crowding.is_some() {
+            return crowding;
         }
         let grazes = |edge: usize| {
-            let ends = [edge, after(edge)].map(|edge| self.point(edge).metres());
-            self.twin(edge).is_none() && nearest_on(ends, at).distance(at) < MARGIN
+            let ends = || [self.point(edge).metres(), self.point(after(edge)).metres()];
+            self.twin(edge).is_none() && nearest_on(ends(), at).distance(at) < MARGIN
         };
         if (first..first + 3).any(grazes) {
             return None;

@@ -30,6 +30,8 @@ struct Builder<'a> {
     plan: &'a Plan,
     contents: &'a Contents,
     ceilings: &'a [i32],
+    /// Of the space's lights, once there is one.
+    colour: Option<[f32; 3]>,
     branch: Branch,
 }
 
@@ -38,7 +40,7 @@ impl Branch {
         let furnished = &contents.spaces[space];
         let likely = 6 + furnished.torches.len() * 2 + furnished.props.len();
         let branch = Self { nodes: Vec::with_capacity(likely), meshes: Vec::with_capacity(likely) };
-        let mut builder = Builder { plan, contents, ceilings: &extruded.ceilings, branch };
+        let mut builder = Builder { plan, contents, ceilings: &extruded.ceilings, colour: None, branch };
         builder.space(space, &extruded.spaces[space]);
         builder.branch
     }
@@ -153,7 +155,8 @@ impl Builder<'_> {
     }
 
     fn light(&mut self, holder: usize, at: Vec3, theme: ThemeId, candela: f64) {
-        let (colour, range) = (theme.get().light.linear(), 4.0 + 1.6 * candela.sqrt() as f32);
+        let colour = *self.colour.get_or_insert_with(|| theme.get().light.linear());
+        let range = 4.0 + 1.6 * candela.sqrt() as f32;
         let role = Role::Light(Light { colour, candela: candela as f32, range });
         self.add(Node::new([&self.branch.nodes[holder].name, "_light"].concat(), role, Some(holder)).at(at));
     }

@@ -86,6 +86,7 @@ impl Part {
     }
 
     /// Adds flat triangles, counter-clockwise from the front, with the texture projected on them.
+    #[inline]
     pub fn flat(
         &mut self,
         corners: impl IntoIterator<Item = Vec3>,
@@ -105,7 +106,9 @@ impl Part {
             uv: uv(position),
             colour: Vec3::ONE,
         }));
-        self.indices.extend(triangles.into_iter().flatten().map(|index| first + index));
+        for [a, b, c] in triangles {
+            self.indices.extend_from_slice(&[first + a, first + b, first + c]);
+        }
     }
 
     /// Adds a flat convex face, counter-clockwise from the front.

@@ -81,7 +81,7 @@ pub(super) fn lay(form: &Form, space: usize, mesh: &mut Mesh) {
         Origin::Corner(edge) if node.depth > 0.0 && form.starts_at_wall(edge) => vertex(sheet.at(index), 0.0),
         _ => vertex(sheet.at(index), node.depth),
     }));
-    part.indices.extend(sheet.net.triangles().iter().flat_map(|&[a, b, c]| [a, c, b]));
+    sheet.net.triangles().iter().for_each(|&[a, b, c]| part.indices.extend_from_slice(&[a, c, b]));
     for sector in plan.spaces[space].sectors.clone() {
         if let Ground::Tread(_) = plan.sectors[sector].ground {
             cover(form, sector, 0, style.material(Surface::Trim), mesh);

@@ -169,6 +169,9 @@ impl<'a> Form<'a> {
 
     /// Adds the points that cut an edge into equal pieces, which are the same from its other side.
     pub fn divide(&self, edge: usize, pieces: i32, points: &mut Vec<Point>) {
+        if pieces < 2 {
+            return;
+        }
         let [from, to] = self.plan.ends(edge);
         let (low, high) = (from.min(to).metres(), from.max(to).metres());
         let share = |step: i32| f64::from(if from < to { step } else { pieces - step }) / f64::from(pieces);
@@ -179,8 +182,8 @@ impl<'a> Form<'a> {
     /// ribs face each other.
     pub fn stations(&self, wall: usize, points: &mut Vec<Point>) {
         let (sector, [from, to]) = (self.plan.sector_of(wall), self.plan.ends(wall));
-        let pieces = |bay: i32| (self.length(wall) / metres(bay)).round() as i32;
-        if !self.is_roofed(sector) {
+        let pieces = |bay: i32| (self.length(wall) / metres(bay) + 0.5) as i32;
+        if !self.is_roofed(sector) || self.length(wall) < metres(ROUGH_BAY) {
         } else if self.recess(sector) > 0.0 || self.style(sector).ceiling == Ceiling::Rough {
             self.divide(wall, pieces(ROUGH_BAY), points);
         } else if from.x == to.x || from.z == to.z {

@@ -32,7 +32,7 @@ use crate::params::parameters;
 use crate::plan::Plan;
 use crate::progress::Progress;
 use crate::sketch::Ground;
-use crate::theme::ThemeId;
+use crate::theme::{Ceiling, ThemeId};
 
 /// The height over the floor at which the view from above cuts the walls, in millimetres.
 pub(super) const CUT: i32 = 1800;
@@ -164,7 +164,11 @@ fn build(form: &Form, space: usize, progress: &Progress) -> Built {
             ribs::raise(form, &roof, mesh);
             frames::raise(form, &roof, mesh);
         };
-        both(is_large, || piece(true, &|mesh| skin::cover(form, &roof, mesh)), || piece(false, &dress))
+        both(
+            is_large,
+            || piece(roof.kind != Ceiling::Flat, &|mesh| skin::cover(form, &roof, mesh)),
+            || piece(false, &dress),
+        )
     };
     let sides = || {
         let walls = piece(style.recess > 0.0, &|mesh| walls::raise(form, space, mesh));

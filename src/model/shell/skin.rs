@@ -129,28 +129,17 @@ impl<'a> Skin<'a> {
         let slopes: Vec<DVec2> = (0..net.edge_count() / 3).map(|triangle| self.slope(triangle)).collect();
         let rise = self.roof.pegs.iter().map(|peg| peg.rise).fold(0.0, f64::max) / 1000.0;
         let (mut is_done, mut waiting) = (vec![false; slopes.len()], Vec::with_capacity(32));
-        // For each peg, its newest vertex.
-        let mut made = vec![None; self.pegs.len()];
+        // For each peg, its newest vertex, counted from 1.
+        let (mut made, mut corners) = (vec![0; self.pegs.len()], Vec::with_capacity(128));
         let levels: Vec<Vertex> = self.pegs.iter().map(|peg| self.level(form, peg)).collect();
         for (seed, &slope) in slopes.iter().enumerate() {
+            if std::mem::replace(&mut is_done[seed], true) {
+                continue;
+            }
             let (first, width) = (part.vertices.len() as u32, slope.length_recip());
-            waiting.extend((!std::mem::replace(&mut is_done[seed], true)).then_some(seed));
+            waiting.push(seed);
             while let Some(triangle) = waiting.pop() {
-                self.pieces(triangle, |piece| {
-                    for peg in piece {
-                        let index = made[peg].filter(|&index| index >= first).unwrap_or_else(|| {
-                            part.vertices.push(self.unrolled(
-                                levels[peg],
-                                &self.pegs[peg],
-                                slope * width,
-                                Vec2::new(width as f32, rise as f32),
-                            ));
-                            part.vertices.len() as u32 - 1
-                        });
-                        made[peg] = Some(index);
-                        part.indices.push(index);
-                    }
-                });
+                self.pieces(triangle, |piece| corners.extend_from_slice(&piece));
                 for other in (0..3).filter_map(|side| net.twin(triangle * 3 + side)).map(|twin| twin / 3) {
                     if !is_done[other]
                         && slopes[other].distance_squared(slope) <= 0.04 * slope.length_squared()
@@ -160,6 +149,14 @@ impl<'a> Skin<'a> {
                     }
                 }
             }
+            let (inward, size) = (slope * width, Vec2::new(width as f32, rise as f32));
+            for &peg in &corners {
+                if made[peg] <= first {
+                    part.vertices.push(self.unrolled(levels[peg], &self.pegs[peg], inward, size));
+                    made[peg] = part.vertices.len() as u32;
+                }
+            }
+            part.indices.extend(corners.drain(..).map(|peg| made[peg] - 1));
         }
     }
 
@@ -172,6 +169,7 @@ impl<'a> Skin<'a> {
     }
 
     /// The same vertex on a cylinder that climbs towards `inward`, with the half-axes `size`.
+    #[inline]
     fn unrolled(&self, vertex: Vertex, peg: &Peg, inward: DVec2, size: Vec2) -> Vertex {
         if !inward.is_finite() {
             return vertex;

@@ -1,7 +1,5 @@
 //! The triangles between two upright columns of points.
 
-use std::ops::Range;
-
 use glam::{Vec3, Vec3Swizzles};
 
 use crate::geom::metres;
@@ -80,13 +78,17 @@ pub(super) fn zip(part: &mut Part, [left, right]: [&[Vertex]; 2]) {
     }
     let middle = vertices.len();
     vertices.extend_from_slice(right);
-    let (mut left, mut right) = (middle - left.len()..middle - 1, middle..vertices.len() - 1);
+    let (mut on_left, mut on_right) = ((middle - left.len()) as u32, middle as u32);
+    // The points that are still to be climbed to.
+    let (mut left, mut right) = (&left[1..], &right[1..]);
+    let next_height = |side: &[Vertex]| side.first().map_or(f32::MAX, |vertex| vertex.position.y);
     while !(left.is_empty() && right.is_empty()) {
-        let next_height =
-            |side: &Range<usize>| side.clone().next().map_or(f32::MAX, |at| vertices[at + 1].position.y);
-        let corners = [left.start, right.start];
-        let climbing = if next_height(&left) < next_height(&right) { &mut left } else { &mut right };
-        climbing.start += 1;
-        indices.extend_from_slice(&[corners[0] as u32, corners[1] as u32, climbing.start as u32]);
+        if next_height(left) < next_height(right) {
+            indices.extend_from_slice(&[on_left, on_right, on_left + 1]);
+            (on_left, left) = (on_left + 1, &left[1..]);
+        } else {
+            indices.extend_from_slice(&[on_left, on_right, on_right + 1]);
+            (on_right, right) = (on_right + 1, &right[1..]);
+        }
     }
 }
