@@ -1,6 +1,6 @@
 //! Runs a job in a process of its own, so that the peak of its memory is the job's alone.
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 use undercroft::{ExportOptions, Recipe};
@@ -28,7 +28,12 @@ pub struct Cost {
 
 pub fn cost(recipe: &Recipe, exports: bool) -> Result<Cost> {
     let job = serde_json::to_string(&Job { recipe: recipe.to_toml(), exports })?;
-    let output = Command::new(std::env::current_exe()?).args([FLAG, &job]).stderr(Stdio::piped()).output()?;
+    let mut command = Command::new(std::env::current_exe()?);
+    if !exports {
+        // Huge pages, and pages that were freed but kept, would drown what a small dungeon takes.
+        command.env("MIMALLOC_ALLOW_THP", "0").env("MIMALLOC_PURGE_DELAY", "0");
+    }
+    let output = command.args([FLAG, &job]).output()?;
     if !output.status.success() {
         return Err(format!("{}: {}", output.status, String::from_utf8_lossy(&output.stderr).trim()).into());
     }
