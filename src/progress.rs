@@ -17,10 +17,20 @@ pub(crate) struct Progress {
     done: AtomicUsize,
     steps: AtomicUsize,
     is_cancelled: AtomicBool,
+    /// The stage that finds the build cancelled, as if by another thread.
+    #[cfg(test)]
+    cancel_at: Option<&'static str>,
+}
+
+#[cfg(test)]
+impl Progress {
+    pub fn cancelling_at(stage: Option<&'static str>) -> Self {
+        Self { cancel_at: stage, ..Self::default() }
+    }
 }
 
 /// For the thread that watches.
-#[cfg_attr(not(test), allow(dead_code))]
+#[cfg(any(test, feature = "viewer"))]
 impl Progress {
     /// The name of the stage that runs, which is empty before the first.
     pub fn stage(&self) -> &'static str {
@@ -41,6 +51,8 @@ impl Progress {
 /// For the stages. Each `Option` is `None` once the build is cancelled.
 impl Progress {
     pub fn begin(&self, stage: &'static str) -> Option<()> {
+        #[cfg(test)]
+        self.is_cancelled.fetch_or(self.cancel_at == Some(stage), Relaxed);
         self.go_on()?;
         self.expect(0);
         *self.stage.lock().unwrap_or_else(PoisonError::into_inner) = stage;

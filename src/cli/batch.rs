@@ -10,6 +10,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 const LOOK: &str = "{bar:24} {human_pos} of {human_len} in {elapsed_precise} {wide_msg}";
 
+/// It is drawn only on a terminal, and only for more than one step.
+pub(super) fn progress_bar(steps: u64) -> ProgressBar {
+    let bar = if steps > 1 { ProgressBar::new(steps) } else { ProgressBar::hidden() };
+    bar.with_style(ProgressStyle::with_template(LOOK).unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
 pub(super) struct Batch {
     seeds: Range<u64>,
     bar: ProgressBar,
@@ -17,13 +23,8 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// The bar is drawn only on a terminal, and only for more than one seed.
     pub fn new(seeds: Range<u64>) -> Self {
-        let bar = match seeds.end - seeds.start {
-            ..=1 => ProgressBar::hidden(),
-            count => ProgressBar::new(count),
-        };
-        bar.set_style(ProgressStyle::with_template(LOOK).unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let bar = progress_bar(seeds.end - seeds.start);
         Self { seeds, bar, failures: AtomicU64::new(0) }
     }
 

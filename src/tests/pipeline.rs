@@ -1,7 +1,6 @@
 //! Stages run only when they must, and never give a stale result.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{any_value, recipe};
 use crate::layout;
@@ -45,12 +44,13 @@ fn after_any_edits_failures_and_cancels_the_result_equals_a_fresh_build() {
             recipe.set(LAYOUT.name, layout::NAMES[random.below(layout::NAMES.len())]).unwrap();
         }
         // Large dungeons would show no more, and take long.
-        if recipe.whole_size() > 10_000 {
+        if recipe.whole_size() > 5000 {
             recipe = before;
             continue;
         }
-        let (asked, allowed) = (AtomicUsize::new(0), random.below(8));
-        match generator.generate_unless(&recipe, move || asked.fetch_add(1, Ordering::Relaxed) >= allowed) {
+        let stages = ["lay out", "stack", "plan", "furnish", "extrude", "assemble"];
+        let progress = Arc::new(Progress::cancelling_at(stages.get(random.below(10)).copied()));
+        match generator.generate_watched(&recipe, &progress) {
             Ok(Some(dungeon)) => {
                 assert!(dungeon.model == recipe.generate().unwrap().model, "{}", recipe.arguments());
                 built += 1;

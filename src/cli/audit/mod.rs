@@ -10,6 +10,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use self::tally::Tally;
+use super::batch::progress_bar;
 use super::print;
 use super::source::{Seeds, Source, parse_seeds};
 use crate::error::{Error, ErrorKind, Result};
@@ -53,7 +54,7 @@ impl Audit {
         };
         let numbers = self.random.clone().unwrap_or(self.seeds.range());
         let count = numbers.end - numbers.start;
-        let progress = if count > 1 { ProgressBar::new(count) } else { ProgressBar::hidden() };
+        let progress = progress_bar(count);
         let mut tally = Tally::default();
         for first in numbers.clone().step_by(BATCH as usize) {
             let batch = first..numbers.end.min(first.saturating_add(BATCH));

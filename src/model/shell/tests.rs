@@ -75,7 +75,7 @@ fn any_mix_of_architectures_is_sealed() {
         let seed = Seed::new("architecture").nth(round);
         let recipe = any_recipe(LAYOUTS[round % LAYOUTS.len()].name, &mut seed.stream());
         let mut dungeon = recipe.generate().unwrap();
-        let built = all(&form(&dungeon, |space| {
+        let form = form(&dungeon, |space| {
             let mut random = seed.nth(space).stream();
             let ceiling = [Ceiling::Flat, Ceiling::Vaulted, Ceiling::Rough][random.below(3)];
             Architecture {
@@ -86,7 +86,8 @@ fn any_mix_of_architectures_is_sealed() {
                 skirting: random.chance(0.5),
                 flooded: random.chance(0.5),
             }
-        }));
+        });
+        let (built, springs) = (all(&form), form.tops);
         let meshes = built.iter().flat_map(|built| [&built.shell, &built.trim, &built.water]);
         for vertex in meshes.flat_map(|mesh| vertices(mesh)) {
             let is_unit = vertex.normal.is_normalized() && vertex.tangent.is_normalized();
@@ -102,8 +103,10 @@ fn any_mix_of_architectures_is_sealed() {
                 model.meshes[mesh] = built[space].shell.clone();
             }
         }
-        // The audit expects the volume of the dungeon's own themes.
-        let fault = dungeon.audit().into_iter().find(|fault| fault.id != "dungeon");
+        // The audit goes by these for the volume that it expects, and any wall may be rough now.
+        model.springs = springs;
+        Arc::make_mut(&mut dungeon.plan).spaces.iter_mut().for_each(|space| space.label.tags.push("hewn"));
+        let fault = dungeon.audit().into_iter().next();
         assert!(fault.is_none(), "round {round}: {fault:?}\n{}", recipe.arguments());
     });
 }

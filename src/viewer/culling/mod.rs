@@ -51,7 +51,6 @@ impl Index {
 }
 
 /// What is drawn.
-
 #[derive(Resource, Default)]
 pub(super) struct InSight {
     /// The middle of it, at its true height.
