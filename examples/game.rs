@@ -118,7 +118,7 @@ fn gather(
     let reached = markers.iter().filter(|(.., at)| (at.translation + EYE).distance(camera.translation) < 1.0);
     for (entity, marker, _) in reached {
         commands.entity(entity).despawn();
-        player.gold += u32::from(marker.kind() == MarkerKind::Treasure);
+        player.gold += marker.rank().filter(|_| marker.kind() == MarkerKind::Treasure).unwrap_or(0);
         player.keys.extend(marker.key());
         if marker.kind() == MarkerKind::Exit {
             *player = Player { depth: player.depth + 1, gold: player.gold, keys: Vec::new() };

@@ -1,5 +1,6 @@
 //! A finished dungeon, and the views of it that library users get.
 
+use std::fmt;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -17,7 +18,7 @@ use crate::walk::{Parts, Spot, avoid};
 /// A generated dungeon, which is cheap to clone.
 ///
 /// Lengths are metres. +Y is up and north is −Z, so a point on a floor is `[x, z]`.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Dungeon {
     pub(crate) recipe: Recipe,
     pub(crate) plan: Arc<Plan>,
@@ -26,6 +27,17 @@ pub struct Dungeon {
     /// Built on first use.
     pub(crate) walk: Arc<OnceLock<Parts>>,
     pub(crate) timings: Vec<(&'static str, Duration)>,
+}
+
+/// A summary, since the whole may be gigabytes.
+impl fmt::Debug for Dungeon {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Dungeon")
+            .field("seed", &self.recipe.seed())
+            .field("levels", &self.plan.levels.len())
+            .field("rooms", &self.rooms().count())
+            .finish_non_exhaustive()
+    }
 }
 
 impl Dungeon {

@@ -19,6 +19,8 @@ mod error;
 
 mod limits;
 
+mod words;
+
 mod progress;
 
 mod files;

@@ -12,7 +12,7 @@ pub(crate) const LONGEST_SIDE: f64 = 7800.0;
 /// Bytes that a dungeon may be expected to take, so that a machine with 16 GB can build any.
 pub(crate) const MOST_MEMORY: f64 = 10e9;
 
-/// Bytes of a recipe, a map to import or a room shape.
+/// Bytes of a recipe, a map to import or a theme. A folder of room shapes may have half.
 pub(crate) const LARGEST_INPUT: u64 = 16 << 20;
 /// Bytes of a saved recipe with all the images and maps that it embeds.
 pub(crate) const LARGEST_RECIPE: u64 = 256 << 20;

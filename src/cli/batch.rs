@@ -3,41 +3,54 @@
 use std::fmt::Display;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{OnceLock, RwLock};
 use std::thread;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-const LOOK: &str = "{bar:24} {human_pos} of {human_len} in {elapsed_precise} {wide_msg}";
+use crate::error::Result;
+use crate::recipe::Recipe;
 
-/// It is drawn only on a terminal, and only for more than one step.
-pub(super) fn progress_bar(steps: u64) -> ProgressBar {
-    let bar = if steps > 1 { ProgressBar::new(steps) } else { ProgressBar::hidden() };
-    bar.with_style(ProgressStyle::with_template(LOOK).unwrap_or_else(|_| ProgressStyle::default_bar()))
-}
+const LOOK: &str = "{bar:24} {human_pos} of {human_len} in {elapsed_precise} {wide_msg}";
+/// Dungeons of more tiles than this are built one at a time, so that their memory does not add up.
+const BUILT_ALONE: u64 = 100_000;
 
 pub(super) struct Batch {
     seeds: Range<u64>,
+    /// It is drawn only on a terminal, and only for more than one seed.
     bar: ProgressBar,
     failures: AtomicU64,
 }
 
 impl Batch {
     pub fn new(seeds: Range<u64>) -> Self {
-        let bar = progress_bar(seeds.end - seeds.start);
+        let count = seeds.end - seeds.start;
+        let bar = if count > 1 { ProgressBar::new(count) } else { ProgressBar::hidden() };
+        bar.set_style(ProgressStyle::with_template(LOOK).unwrap_or_else(|_| ProgressStyle::default_bar()));
         Self { seeds, bar, failures: AtomicU64::new(0) }
     }
 
-    /// Calls `work` with each seed, the lowest first, and takes the bar away at the end.
+    /// Calls `work` with each seed and its recipe, the lowest first, until it gives an error.
     ///
     /// The threads are not rayon's, which take up another seed whenever they wait for a part of
     /// their own, and so may hold any number of dungeons at once.
-    pub fn run(&self, work: impl Fn(u64) + Sync) {
+    pub fn run(
+        &self,
+        recipe: impl Fn(u64) -> Recipe + Sync,
+        work: impl Fn(u64, &Recipe) -> Result<()> + Sync,
+    ) -> Result<()> {
         let (next, end) = (AtomicU64::new(self.seeds.start), self.seeds.end);
-        let after = |seed: u64| (seed < end).then(|| seed + 1);
+        let (memory, error) = (RwLock::new(()), OnceLock::new());
+        let after = |seed: u64| (seed < end && error.get().is_none()).then(|| seed + 1);
         let work_on = || {
             while let Ok(seed) = next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, after) {
-                work(seed);
+                let recipe = recipe(seed);
+                let is_large = recipe.whole_size() > BUILT_ALONE;
+                let _turn = (is_large.then(|| memory.write()), (!is_large).then(|| memory.read()));
+                if let Err(last) = work(seed, &recipe) {
+                    _ = error.set(last);
+                }
                 self.bar.inc(1);
             }
         };
@@ -52,6 +65,7 @@ impl Batch {
             work_on();
         });
         self.bar.finish_and_clear();
+        error.into_inner().map_or(Ok(()), Err)
     }
 
     pub fn has_bar(&self) -> bool {

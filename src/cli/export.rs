@@ -11,7 +11,7 @@ use super::options::Options;
 use super::say;
 use super::source::{Seeds, Source};
 use crate::error::{Error, ErrorKind, Result};
-use crate::export::{ExportOptions, FORMATS, notes, writer_for};
+use crate::export::{ExportOptions, FORMATS, extension, notes, writer_for};
 use crate::recipe::Recipe;
 
 const SEED_SLOT: &str = "{seed}";
@@ -49,15 +49,30 @@ impl Export {
                 return Err(Error::input(problem).in_file(output));
             }
         }
-        let recipe = self.source.recipe()?;
+        let (recipe, options) = (self.source.recipe()?, self.options.get());
+        options.check_levels(recipe.levels().count())?;
+        for (flag, formats) in options.flags() {
+            if !self.outputs.iter().any(|output| formats.contains(&&*extension(output))) {
+                say(format_args!(
+                    "warning: {flag} has no effect, because it is only for .{}",
+                    formats.join(" .")
+                ));
+            }
+        }
         let job = Job {
             outputs: &self.outputs,
-            options: self.options.get(),
+            options,
             batch: Batch::new(self.seeds.range()),
             has_many_seeds: self.seeds.count() > 1,
             tally: Mutex::default(),
         };
-        job.batch.run(|seed| job.export(seed, &self.seeds.apply(&recipe, seed)));
+        job.batch.run(
+            |seed| self.seeds.apply(&recipe, seed),
+            |seed, recipe| {
+                job.export(seed, recipe);
+                Ok(())
+            },
+        )?;
         job.finish()
     }
 }

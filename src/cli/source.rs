@@ -33,27 +33,29 @@ fn preset_help() -> String {
 }
 
 impl Source {
+    /// The names and values by which the flags change the file or the preset.
+    pub fn settings(&self) -> Result<Vec<(String, String)>> {
+        let flags = [(LAYOUT.name, &self.layout), ("seed", &self.seed)];
+        let flags = flags.into_iter().filter_map(|(name, value)| Some(Ok((name, value.as_deref()?))));
+        let set = self.set.iter().map(|setting| {
+            setting.split_once('=').ok_or_else(|| {
+                Error::input(format_args!("--set {setting} has no value; write --set group.name=VALUE"))
+            })
+        });
+        flags.chain(set).map(|pair| pair.map(|(name, value)| (name.to_owned(), value.to_owned()))).collect()
+    }
+
     pub fn recipe(&self) -> Result<Recipe> {
         let mut recipe = match (&self.file, &self.preset) {
             (Some(file), _) => Recipe::load(file)?,
             (None, Some(preset)) => Recipe::preset(preset)?,
             (None, None) => Recipe::default(),
         };
-        if let Some(layout) = &self.layout {
-            recipe.set(LAYOUT.name, layout)?;
-        }
-        if let Some(seed) = &self.seed {
-            recipe.set_seed(seed);
-        }
-        let mut names = Vec::new();
-        for setting in &self.set {
-            let malformed =
-                || Error::input(format_args!("--set {setting} has no value; write --set group.name=VALUE"));
-            let (name, value) = setting.split_once('=').ok_or_else(malformed)?;
+        let settings = self.settings()?;
+        for (name, value) in &settings {
             recipe.set(name, value)?;
-            names.push(name);
         }
-        for (name, why) in names.into_iter().filter_map(|name| Some((name, recipe.why_idle(name)?))) {
+        for (name, why) in settings.iter().filter_map(|(name, _)| Some((name, recipe.why_idle(name)?))) {
             super::say(format_args!("warning: {name} has no effect, because {why}"));
         }
         recipe.check().map_err(|error| match &self.file {

@@ -63,6 +63,7 @@ impl View {
         });
         let report = crate::viewer::open(crate::viewer::Launch {
             recipe: last.map_or_else(|| self.source.recipe(), Ok)?,
+            settings: self.source.settings()?,
             file: self.source.file,
             at_start: self.camera == Camera::Start || self.bench == Some(crate::viewer::Bench::Flight),
             bench: self.bench,

@@ -9,6 +9,7 @@ use super::ExportOptions;
 use crate::dungeon::{Door, Dungeon, Marker, Room};
 use crate::geom::{Point, metres};
 use crate::plan::{Plan, door_id, pit_id};
+use crate::recipe::{DUNGEON_FORMAT, DUNGEON_VERSION};
 use crate::sketch::SpaceKind;
 
 pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, out: &mut dyn Write) -> io::Result<()> {
@@ -35,8 +36,8 @@ pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, out: &mut dyn Wr
         })
     };
     let mut document = json!({
-        "format": "undercroft-dungeon",
-        "version": 1,
+        "format": DUNGEON_FORMAT,
+        "version": DUNGEON_VERSION,
         "recipe": dungeon.recipe.table(),
         "title": dungeon.title(),
         "story": dungeon.story(),

@@ -43,9 +43,13 @@ pub(crate) const FORMATS: &[(&str, Writer)] = &[
     ("toml", Writer::Whole(|dungeon, _, out| out.write_all(dungeon.recipe.to_toml().as_bytes()))),
 ];
 
+/// In lower case.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
 pub(crate) fn writer_for(path: &Path) -> Result<Writer> {
-    let extension = path.extension().unwrap_or_default();
-    let found = FORMATS.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known));
+    let found = FORMATS.iter().find(|(known, _)| *known == extension(path));
     found.map(|&(_, writer)| writer).ok_or_else(|| {
         let known: Vec<String> = FORMATS.iter().map(|(known, _)| format!(".{known}")).collect();
         Error::input(format_args!("the name must end in one of {}", known.join(" "))).in_file(path)
@@ -62,10 +66,12 @@ impl Dungeon {
     /// A `.dd2vtt` holds one level. If there are more to write, `keep.dd2vtt` stands for
     /// `keep-level-1.dd2vtt` and so on.
     ///
-    /// A file is written whole or not at all: on failure an older file stays as it was.
+    /// A file is written whole or not at all: on failure an older file stays as it was. A map, theme or
+    /// texture that the dungeon is made from is never replaced.
     pub fn export(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Result<Vec<PathBuf>> {
         let (path, writer) = (path.as_ref(), writer_for(path.as_ref())?);
         options.check_levels(self.plan.levels.len()).map_err(|error| error.in_file(path))?;
+        self.recipe.check_output(path)?;
         match writer {
             Writer::Whole(write) => {
                 files::write_whole(path, |out| write(self, options, out)).map(|()| vec![path.to_owned()])
@@ -78,7 +84,7 @@ impl Dungeon {
 /// What the user should know of a file that is written with these options: a setting that its
 /// importer needs, or an option that its format has no use for.
 pub(crate) fn notes(path: &Path, options: &ExportOptions) -> Vec<String> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let extension = extension(path);
     let (is_gltf, is_picked) = (matches!(&*extension, "glb" | "gltf"), !options.levels.is_empty());
     let mut notes = if is_gltf { gltf::notes(options) } else { Vec::new() };
     if is_picked {

@@ -142,6 +142,34 @@ impl ExportOptions {
         Self { lightmap_uvs: wanted, ..self }
     }
 
+    /// The flags of the command line that give these options, each with the formats that heed it.
+    pub(crate) fn flags(&self) -> Vec<(String, &'static [&'static str])> {
+        const GLTF: &[&str] = &["glb", "gltf"];
+        const LIT: &[&str] = &["glb", "gltf", "dd2vtt"];
+        let levels: Vec<String> = self.levels.iter().map(usize::to_string).collect();
+        let flags: [(bool, &str, &'static [&'static str]); _] = [
+            (self.target != Target::default(), &format!("target {}", self.target.name()), GLTF),
+            (
+                !levels.is_empty(),
+                &format!("levels {}", levels.join(",")),
+                &["glb", "gltf", "dd2vtt", "svg", "png", "txt"],
+            ),
+            (self.max_lights.is_some(), &format!("max-lights {}", self.max_lights.unwrap_or_default()), LIT),
+            (!self.ceilings, "no-ceilings", GLTF),
+            (!self.props, "no-props", LIT),
+            (!self.lights, "no-lights", LIT),
+            (!self.textures, "no-textures", GLTF),
+            (self.merge_meshes, "merge-meshes", GLTF),
+            (self.lightmap_uvs, "lightmap-uvs", GLTF),
+            (self.walk_graph, "walk-graph", &["glb", "gltf", "json"]),
+            (!self.room_numbers, "no-room-numbers", &["svg", "png"]),
+        ];
+        flags
+            .into_iter()
+            .filter_map(|(is_on, flag, formats)| is_on.then(|| (format!("--{flag}"), formats)))
+            .collect()
+    }
+
     /// Whether the level with this index, which counts from 0, is to be written.
     pub(crate) fn has_level(&self, index: usize) -> bool {
         self.levels.is_empty() || self.levels.contains(&(index + 1))

@@ -155,6 +155,7 @@ impl DoorLeaf {
 #[derive(Component, Clone, Copy, Debug)]
 pub struct Marker {
     kind: MarkerKind,
+    rank: Option<u32>,
     pub(crate) lock: Option<usize>,
 }
 
@@ -162,6 +163,11 @@ impl Marker {
     /// What it stands for.
     pub fn kind(&self) -> MarkerKind {
         self.kind
+    }
+
+    /// How strong a monster or how rich a treasure is, from 1 to 5.
+    pub fn rank(&self) -> Option<u32> {
+        self.rank
     }
 
     /// The id of a key, such as `key_2`.

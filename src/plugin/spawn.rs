@@ -151,6 +151,7 @@ fn spawn_node(commands: &mut Commands, scene: &DungeonScene, index: usize, paren
         )),
         Role::Marker(index) => entity.insert(Marker {
             kind: dungeon.contents.markers[index].kind,
+            rank: dungeon.contents.markers[index].rank,
             lock: dungeon.contents.markers[index].lock,
         }),
         Role::Leaf { doorway, open_angle, lift } => entity.insert(DoorLeaf {

@@ -12,6 +12,10 @@ use crate::files::broken_json;
 use crate::import;
 use crate::params::Value;
 
+/// The `format` and `version` of the JSON export.
+pub(crate) const DUNGEON_FORMAT: &str = "undercroft-dungeon";
+pub(crate) const DUNGEON_VERSION: i64 = 1;
+
 /// The keys whose values are read. All else is skipped unparsed, since it may be huge.
 const READ: [&str; 4] = ["format", "version", "recipe", "asset"];
 /// The other keys of a dungeon.
@@ -79,7 +83,7 @@ impl Carrier {
             });
         }
         let format = self.get("format").and_then(Json::as_str).map(str::trim);
-        if format.is_some_and(|format| format.eq_ignore_ascii_case("undercroft-dungeon")) {
+        if format.is_some_and(|format| format.eq_ignore_ascii_case(DUNGEON_FORMAT)) {
             return self.dungeon_recipe();
         }
         Err(Error::input(if self.get("line_of_sight").is_some() {
@@ -92,7 +96,11 @@ impl Carrier {
 
     fn dungeon_recipe(&self) -> Result<String> {
         if let Some(version) = self.get("version") {
-            check_version("its version", &Value::Text(version.to_string().replace('"', "")), 1)?;
+            check_version(
+                "its version",
+                &Value::Text(version.to_string().replace('"', "")),
+                DUNGEON_VERSION,
+            )?;
         }
         for key in self.keys().into_iter().filter(|key| !READ.contains(key) && !SKIPPED.contains(key)) {
             if let Some(known) = READ.iter().chain(&SKIPPED).find(|known| is_slip(key, known)) {

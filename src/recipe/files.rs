@@ -1,14 +1,14 @@
-//! The user's files that a recipe embeds, for reading them again when they are edited.
+//! The user's files that a recipe embeds, which are read again when edited and never written over.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Recipe, find};
-use crate::error::Result;
-use crate::params::{Kind, Value};
+use super::Recipe;
+use crate::error::{Error, Result};
+use crate::params::Value;
 
 impl Recipe {
-    /// Its theme files and their textures, and its folders of room shapes and their files, as far
-    /// as they exist.
+    /// Its maps, its theme files and their textures, and its folders of room shapes and their files,
+    /// as far as they exist.
     pub(crate) fn watched_files(&self) -> Vec<PathBuf> {
         let mut files = Vec::new();
         for value in self.values.0.values() {
@@ -30,14 +30,29 @@ impl Recipe {
         files
     }
 
-    /// The recipe with what those hold now. A theme file or a folder that is gone keeps its
+    pub(crate) fn uses_file(&self, path: &Path) -> bool {
+        let Ok(path) = path.canonicalize() else { return false };
+        self.watched_files().iter().any(|used| used.canonicalize().is_ok_and(|used| used == path))
+    }
+
+    /// Refuses to replace a file that the dungeon is made from.
+    pub(crate) fn check_output(&self, path: &Path) -> Result<()> {
+        if self.uses_file(path) {
+            let problem = "the dungeon is made from this file, so it is not replaced; choose another name";
+            return Err(Error::input(problem).in_file(path));
+        }
+        Ok(())
+    }
+
+    /// The recipe with what its files hold now. A theme file or a folder that is gone keeps its
     /// embedded copy. Room shapes are checked when the dungeon is generated.
+    #[cfg(any(test, feature = "viewer"))]
     pub(crate) fn reread_files(&self) -> Result<Recipe> {
         let mut recipe = self.clone();
         for (&(_, name), value) in &mut recipe.values.0 {
-            let fresh = match (&*value, find(name)?.1.kind) {
+            let fresh = match (&*value, super::find(name)?.1.kind) {
                 (Value::Folder(folder), _) if folder.place.0.exists() => folder.reread().map(Value::Folder),
-                (Value::File(bundle), Kind::File(reader)) if bundle.place.0.exists() => {
+                (Value::File(bundle), crate::params::Kind::File(reader)) if bundle.place.0.exists() => {
                     bundle.reread(reader).map(Value::File)
                 }
                 _ => continue,

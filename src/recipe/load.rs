@@ -7,7 +7,7 @@ use std::path::Path;
 use super::Recipe;
 use super::carrier::Carrier;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, kinds};
 use crate::import;
 use crate::limits::{LARGEST_EXPORT, LARGEST_INPUT, LARGEST_RECIPE};
 
@@ -29,7 +29,8 @@ impl Recipe {
             let carried = carrier.recipe().map_err(|error| error.in_file(path))?;
             return Self::read(&carried, base).map_err(|(_, error)| error.at("its recipe").in_file(path));
         }
-        if import::text_format(&text).is_some() {
+        // A recipe that holds a map may look like that map.
+        if kinds::of_text(&text) != Some(kinds::RECIPE) && import::text_format(&text).is_some() {
             return Self::of_map(path, text);
         }
         // Embedded textures have a limit of their own, and so has a map, which quoting may double.

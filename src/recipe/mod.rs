@@ -1,7 +1,6 @@
 //! The user's document: a seed, a layout and the parameters.
 
 mod carrier;
-#[cfg(any(test, feature = "viewer"))]
 mod files;
 mod limits;
 mod load;
@@ -15,6 +14,7 @@ mod write;
 
 use std::path::Path;
 
+pub(crate) use self::carrier::{DUNGEON_FORMAT, DUNGEON_VERSION};
 use self::names::find;
 pub(crate) use self::names::{LAYOUT, all_layouts, all_params, params_of, varies_by_level};
 pub(crate) use self::presets::PRESETS;
@@ -22,6 +22,7 @@ pub(crate) use self::random::LARGEST_SIZE;
 #[cfg(test)]
 pub(crate) use self::random::any_value;
 use crate::error::{Error, Result};
+use crate::furnish::Look;
 use crate::layout::{LAYOUTS, Layout};
 use crate::params::{Conflict, Group, Param, Scope, Value, Values};
 use crate::seed::Seed;
@@ -71,12 +72,15 @@ impl Recipe {
         self
     }
 
-    /// Sets `layout`, or a parameter such as `spine.spacing`, as `--set` does. With
+    /// Sets `seed`, `layout`, or a parameter such as `spine.spacing`, as `--set` does. With
     /// `level.2.` before the name, it is set for the second level alone.
     ///
     /// Fails on an unknown name or a value out of range. Whether the values work together is
     /// checked when the dungeon is generated.
     pub fn set(&mut self, name: &str, value: impl ToString) -> Result<&mut Self> {
+        if name.trim().eq_ignore_ascii_case("seed") {
+            return Ok(self.set_seed(value));
+        }
         let (scope, param) = find(name)?;
         self.put(scope, param, param.parse(&value.to_string())?);
         Ok(self)
@@ -156,14 +160,19 @@ impl Recipe {
         {
             return Some(format!("levels.count is {count}"));
         }
-        let is_used = levels
-            .flat_map(|level| params_of(self.layout(level)))
-            .chain([&LAYOUT])
-            .any(|used| used.name == param.name);
-        if is_used {
-            self.why_drawn(param.name)
-        } else {
+        let is_overridden =
+            |level: &Scope| scope.is_none() && self.values.0.contains_key(&(*level, param.name));
+        let levels: Vec<Scope> = levels.filter(|level| !is_overridden(level)).collect();
+        let mut used = levels.iter().flat_map(|&level| params_of(self.layout(level))).chain([&LAYOUT]);
+        let has_theme_file = |&level: &Scope| !self.group::<Look>(level).theme_file.path.is_empty();
+        if levels.is_empty() {
+            Some("every level has a value of its own".to_owned())
+        } else if !used.any(|used| used.name == param.name) {
             Some(format!("the layout is {}", self.layout(scope).name))
+        } else if param.name == "look.theme" && levels.iter().all(has_theme_file) {
+            Some("look.theme_file is set".to_owned())
+        } else {
+            self.why_drawn(param.name)
         }
     }
 

@@ -3,7 +3,7 @@
 use toml::{Table, toml};
 
 use super::{FORMAT, LAYOUT, Recipe, VERSION, all_params, params_of};
-use crate::params::{Scope, Value};
+use crate::params::{Bundle, Folder, Scope, Value};
 
 /// The lines around a saved recipe. The first without the last shows that a file was cut short.
 /// They are comments, so a recipe that is typed, or rewritten by a program, needs neither.
@@ -70,6 +70,13 @@ impl Recipe {
                 scope.is_some() || all_params().any(|param| param.name == *name)
             });
         words.extend(changed.map(|(&(scope, name), value)| {
+            // A path in a recipe is relative to the recipe, and one in a command to the working folder.
+            let value = match value {
+                Value::Folder(Folder { place, .. }) | Value::File(Bundle { place, .. }) => {
+                    place.0.display().to_string()
+                }
+                other => other.to_string(),
+            };
             format!("--set {}", quoted(&format!("{}={value}", full_name(scope, name))))
         }));
         words.join(" ")

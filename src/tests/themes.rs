@@ -193,6 +193,7 @@ fn the_files_of_a_recipe_are_watched_and_read_again_from_its_own_folder() {
     let saved = Recipe::load(desk.path("recipe.toml")).unwrap();
     let files =
         ["art/shine.jpg", "art/wall.png", "my tomb.toml", "rooms", "rooms/a.txt"].map(|name| desk.path(name));
+    assert!(saved.arguments().contains(&*desk.path("rooms").to_string_lossy()), "{}", saved.arguments());
     assert_eq!([typed.watched_files(), saved.watched_files()], [files.clone(), files]);
 
     fs::write(desk.path("rooms/b.txt"), "#+###\n#...#\n#####\n").unwrap();

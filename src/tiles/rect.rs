@@ -4,7 +4,6 @@ use super::STEPS;
 
 /// A side of a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Side {
     /// Towards row 0.
     North,

@@ -121,7 +121,7 @@ fn work(mailbox: &Mailbox) {
             .unwrap_or_else(|_| {
                 generator = Generator::default();
                 Err(Error::failed(format_args!(
-                    "the generator has a bug; please report: {}",
+                    "the generator has a bug, which this repeats: undercroft audit {}",
                     recipe.arguments()
                 )))
             });

@@ -42,6 +42,8 @@ pub(crate) struct Launch {
     pub recipe: Recipe,
     /// The file that the recipe is from, which is reloaded when it changes.
     pub file: Option<PathBuf>,
+    /// What the command line changed of that file, and changes again when it is reloaded.
+    pub settings: Vec<(String, String)>,
     /// At the entrance, not over the whole dungeon.
     pub at_start: bool,
     /// Save a picture here and quit.
@@ -105,7 +107,9 @@ pub(crate) fn open(launch: Launch) -> Result<Option<String>> {
     if let Some(bench) = launch.bench {
         return bench::run(app, bench).map(Some);
     }
-    match app.run() {
+    let exit = app.run();
+    files::finish_writing();
+    match exit {
         AppExit::Success => Ok(None),
         AppExit::Error(_) => Err(Error::failed("the viewer stopped on an error")),
     }

@@ -59,7 +59,29 @@ fn seeds_go_on_past_a_failure_and_list_all_of_them_at_the_end() {
         "{}",
         outcome.messages
     );
-    folder.fails("export --seeds 1..3 --levels 2 -o {seed}/a.json", 2, "2 exports failed");
+}
+
+#[test]
+fn a_setting_without_effect_gets_a_warning() {
+    let folder = Folder::new();
+    folder.write("mine.toml", include_str!("../../assets/themes/mine.toml"));
+    for (flags, warning) in [
+        ("--no-props", "--no-props has no effect, because it is only for .glb .gltf .dd2vtt"),
+        ("--set cave.fill=40", "cave.fill has no effect, because the layout is spine"),
+        ("--set look.props=0 --set level.1.look.props=1", "look.props has no effect, because every level"),
+        ("--set look.theme=crypt --set look.theme_file=mine.toml", "because look.theme_file is set"),
+    ] {
+        folder.run(&format!("export -o a.json {flags}")).assert_failure(0, warning);
+    }
+    assert_eq!(folder.run("export -o a.json --walk-graph --set seed=7").messages, "wrote a.json\n");
+}
+
+#[test]
+fn an_export_does_not_replace_the_map_that_it_is_made_from() {
+    let (folder, map) = (Folder::new(), "#####\n#...#\n#...#\n####");
+    folder.write("map.txt", map);
+    folder.fails("export map.txt -o ./map.txt", 2, "./map.txt: the dungeon is made from this file");
+    assert_eq!(folder.read("map.txt"), map.as_bytes());
 }
 
 #[test]

@@ -4,13 +4,12 @@ mod tally;
 
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Mutex, PoisonError};
 
 use clap::{Args, value_parser};
-use indicatif::ProgressBar;
-use rayon::prelude::*;
 
 use self::tally::Tally;
-use super::batch::progress_bar;
+use super::batch::Batch;
 use super::print;
 use super::source::{Seeds, Source, parse_seeds};
 use crate::error::{Error, ErrorKind, Result};
@@ -18,10 +17,6 @@ use crate::recipe::{LARGEST_SIZE, Recipe};
 
 /// How many faults of one dungeon are shown.
 const SHOWN: usize = 5;
-/// How many dungeons are audited between two reports.
-const BATCH: u64 = 256;
-/// Dungeons of more tiles than this are built one at a time, so that their memory does not add up.
-const BUILT_ALONE: u64 = 100_000;
 
 #[derive(Args)]
 pub(super) struct Audit {
@@ -54,19 +49,16 @@ impl Audit {
         };
         let numbers = self.random.clone().unwrap_or(self.seeds.range());
         let count = numbers.end - numbers.start;
-        let progress = progress_bar(count);
-        let mut tally = Tally::default();
-        for first in numbers.clone().step_by(BATCH as usize) {
-            let batch = first..numbers.end.min(first.saturating_add(BATCH));
-            let recipes: Vec<Recipe> = batch.clone().into_par_iter().map(recipe).collect();
-            for ((number, recipe), verdict) in batch.zip(&recipes).zip(judge_all(&recipes, &progress)) {
-                tally.add(recipe, &verdict);
-                if let Some(report) = self.report(number, recipe, verdict)? {
-                    progress.suspend(|| print(report))?;
-                }
-            }
-        }
-        progress.finish_and_clear();
+        let (batch, tally) = (Batch::new(numbers), Mutex::new(Tally::default()));
+        batch.run(recipe, |number, recipe| {
+            let verdict = judge(|| Ok(recipe.generate()?.audit()));
+            tally.lock().unwrap_or_else(PoisonError::into_inner).add(recipe, &verdict);
+            self.report(number, recipe, verdict)?.map_or(Ok(()), |report| {
+                batch.count_failure();
+                batch.aside(|| print(report))
+            })
+        })?;
+        let tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
         if self.random.is_some() {
             print(&tally)?;
         }
@@ -92,20 +84,6 @@ impl Audit {
         }
         Ok(Some(format!("FAIL with {what}; repeat with: {repeat}\n  {}", details.join("\n  "))))
     }
-}
-
-fn judge_all(recipes: &[Recipe], progress: &ProgressBar) -> Vec<Verdict> {
-    let judge = |recipe: &Recipe| {
-        let verdict = judge(|| Ok(recipe.generate()?.audit()));
-        progress.inc(1);
-        verdict
-    };
-    let small: Vec<Option<Verdict>> = recipes
-        .par_iter()
-        .with_max_len(1)
-        .map(|recipe| (recipe.whole_size() <= BUILT_ALONE).then(|| judge(recipe)))
-        .collect();
-    small.into_iter().zip(recipes).map(|(verdict, recipe)| verdict.unwrap_or_else(|| judge(recipe))).collect()
 }
 
 /// A panic is one more failure, and the run goes on.

@@ -8,11 +8,12 @@ use std::io::{self, Write};
 use self::ways::Ways;
 use super::ExportOptions;
 use super::flights::{Flight, flights};
-use super::paper::{about, capital, escape, level_svg, title};
+use super::paper::{about, escape, level_svg, title};
 use crate::dungeon::Dungeon;
 use crate::furnish::{Contents, MarkerKind};
 use crate::geom::{self, Bounds};
 use crate::plan::{Opening, Plan};
+use crate::words::capital;
 
 /// A passage that reaches more rooms than this is not followed.
 const MOST_LISTED: usize = 5;

@@ -82,7 +82,7 @@ fn explained(meaning: Meaning, number: usize) -> (String, DVec2) {
 
 impl DoorKind {
     /// What a reader calls it.
-    pub(in crate::export) fn noun(self) -> &'static str {
+    pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::Plain => "door",
             Self::Arch => "arch",

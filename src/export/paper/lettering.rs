@@ -62,9 +62,3 @@ pub(super) fn wrapped(text: &str, widest: f64) -> Vec<String> {
     }
     lines
 }
-
-/// The text with a capital first letter.
-pub(in crate::export) fn capital(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}

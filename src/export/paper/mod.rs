@@ -16,7 +16,7 @@ mod signs;
 
 use std::io::{self, Write};
 
-pub(super) use self::lettering::{capital, escape};
+pub(super) use self::lettering::escape;
 use self::page::Page;
 pub(super) use self::page::{about, title};
 pub(super) use self::raster::write_png;

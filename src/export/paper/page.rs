@@ -3,12 +3,13 @@
 use glam::DVec2;
 
 use super::legend::Legend;
-use super::lettering::{self, capital, escape, text};
+use super::lettering::{self, escape, text};
 use super::pen::{Pen, px};
 use super::sheet::Sheet;
 use super::{Style, TILE, floor, hatching};
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
+use crate::words::capital;
 
 const LONGEST_TITLE: usize = 70;
 const NARROWEST: f64 = 480.0;

@@ -11,6 +11,7 @@ use crate::import::Map;
 use crate::import::plot::{Plot, Sign, places};
 use crate::sketch::{DoorKind, Label, SpaceKind};
 use crate::tiles::Rect;
+use crate::words::capital;
 
 const KEYS: [&str; 9] = [
     "cell_bit",
@@ -161,10 +162,8 @@ fn facts(object: &Value) -> Vec<String> {
         let parts =
             items.iter().filter_map(Value::as_str).filter(|part| part.contains(char::is_alphanumeric));
         let parts: Vec<String> = parts.map(json::one_line).collect();
-        let words = json::one_line(&key.replace('_', " "));
-        let mut letters = words.chars();
-        let name: String = letters.next()?.to_uppercase().chain(letters).collect();
-        (!parts.is_empty()).then(|| format!("{name}: {}", parts.join("; ")))
+        let name = capital(&json::one_line(&key.replace('_', " ")));
+        (!name.is_empty() && !parts.is_empty()).then(|| format!("{name}: {}", parts.join("; ")))
     };
     object.as_object().into_iter().flatten().filter_map(fact).collect()
 }

@@ -9,6 +9,7 @@ use crate::import::plot::{Plot, Sign, WAYS, around, places};
 use crate::limits::MOST_TILES;
 use crate::sketch::{DoorKind, Label, SpaceKind};
 use crate::tiles::Rect;
+use crate::words::capital;
 
 const KEYS: [&str; 8] = ["version", "title", "story", "rects", "doors", "notes", "columns", "water"];
 const NEWEST: u32 = 1;
@@ -209,8 +210,7 @@ fn subject(note: &str) -> Option<String> {
         if is_among(ENDS, word) || is_among(ARTICLES, word) {
             break;
         }
-        let mut letters = word.trim_end_matches(',').chars();
-        words.push(letters.next()?.to_uppercase().chain(letters).collect::<String>());
+        words.push(Some(capital(word.trim_end_matches(','))).filter(|word| !word.is_empty())?);
         if is_last {
             break;
         }

@@ -50,7 +50,8 @@ fn a_map_gives_the_same_dungeon_however_it_was_saved() {
 
 #[test]
 fn a_saved_recipe_and_an_export_hold_the_map() {
-    for map in MAPS {
+    let spreadsheet = format!("{}F\n", "F,".repeat(29)).repeat(30);
+    for map in MAPS.into_iter().chain([&*spreadsheet]) {
         let recipe = open(map).unwrap();
         let dungeon = recipe.generate().unwrap();
         for extension in ["toml", "json", "glb"] {

@@ -85,24 +85,6 @@ impl Panel<'_, '_> {
 
     /// The menu as flags of the command line, each after a space.
     pub(super) fn export_flags(&self) -> String {
-        let options = &self.files.options;
-        let levels: Vec<String> = options.levels.iter().map(usize::to_string).collect();
-        let flags = [
-            (options.target != Target::default(), format!("target {}", options.target.name())),
-            (!levels.is_empty(), format!("levels {}", levels.join(","))),
-            (options.max_lights.is_some(), format!("max-lights {}", options.max_lights.unwrap_or_default())),
-        ];
-        let switches = [
-            (!options.ceilings, "no-ceilings"),
-            (!options.props, "no-props"),
-            (!options.lights, "no-lights"),
-            (!options.textures, "no-textures"),
-            (options.merge_meshes, "merge-meshes"),
-            (options.lightmap_uvs, "lightmap-uvs"),
-            (options.walk_graph, "walk-graph"),
-            (!options.room_numbers, "no-room-numbers"),
-        ];
-        let all = flags.into_iter().chain(switches.map(|(is_on, flag)| (is_on, flag.to_owned())));
-        all.filter(|(is_on, _)| *is_on).map(|(_, flag)| format!(" --{flag}")).collect()
+        self.files.options.flags().iter().map(|(flag, _)| format!(" {flag}")).collect()
     }
 }

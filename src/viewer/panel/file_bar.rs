@@ -19,7 +19,7 @@ impl Panel<'_, '_> {
                 let button =
                     ui.add_enabled(!self.files.is_busy(), Button::new(format!("{}…", action.name())));
                 if self.probe.see(action.name(), button).on_hover_text(tip).clicked() {
-                    self.files.begin(action, &self.draft.0);
+                    self.files.begin(action, &self.draft.0, self.shown.as_deref());
                     begun = true;
                 }
             }
@@ -51,7 +51,7 @@ impl Panel<'_, '_> {
             if *action != Action::Open && typed_path(path).exists() { "Replace" } else { action.name() };
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if (ui.button(verb).clicked() || entered) && !is_busy {
-            self.files.confirm(&self.draft.0);
+            self.files.confirm(&self.draft.0, self.shown.as_deref());
         }
         if ui.button("Cancel").clicked() {
             (self.files.prompt, self.files.message) = (None, None);

@@ -6,7 +6,7 @@ use super::{ACCENT, Panel};
 use crate::dungeon::Dungeon;
 use crate::furnish::key_id;
 use crate::geom::{self, Bounds};
-use crate::sketch::{DoorKind, Ground};
+use crate::sketch::Ground;
 
 /// A maze may have thousands of openings.
 const MOST_EXITS: usize = 10;
@@ -39,14 +39,10 @@ fn describe(dungeon: &Dungeon, space: usize) -> Vec<String> {
     lines.extend(openings.iter().take(MOST_EXITS).map(|opening| {
         let way = match opening.doorway.map(|doorway| contents.doors[doorway]) {
             None => "opening".to_owned(),
-            Some(door) if matches!(door.kind, DoorKind::Arch | DoorKind::Portcullis) => {
-                door.kind.name().to_owned()
-            }
-            Some(door) => format!(
-                "{} door{}",
-                door.kind.name(),
-                door.lock.map_or_else(String::new, |lock| format!(" ({})", key_id(lock)))
-            ),
+            Some(door) => match door.lock {
+                Some(lock) => format!("{} ({})", door.kind.noun(), key_id(lock)),
+                None => door.kind.noun().to_owned(),
+            },
         };
         let to = if plan.spaces[opening.to].has_tag("landing") {
             "the stairs".to_owned()

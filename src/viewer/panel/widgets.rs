@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Button, DragValue, Label, RichText, Slider, TextEdit
 use crate::error::Result;
 use crate::params::{Kind, Param, Value};
 use crate::viewer::probe::Probe;
+use crate::words::capital;
 
 const NAME_WIDTH: f32 = 116.0;
 const SLIDER_WIDTH: f32 = 92.0;
@@ -14,8 +15,7 @@ const EDITOR_WIDTH: f32 = 196.0;
 
 /// `room_radius_min` as `Room radius min`.
 fn words(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+    capital(&name.replace('_', " "))
 }
 
 pub(super) fn section(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
