@@ -9,6 +9,7 @@ use bevy::render::render_resource::PipelineCache;
 use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{UpdateMode, WinitSettings};
+use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, egui};
 
 use super::builder::{Builder, Draft};
 use super::light::{Quality, Vantage};
@@ -27,6 +28,10 @@ pub(super) fn plugin(app: &mut App) {
             last_change: Instant::now(),
             compiling: Arc::clone(&compiling),
         })
+        .add_systems(
+            PreUpdate,
+            drop_stale_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
+        )
         .add_systems(Last, keep_drawing);
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
         let report = move |cache: Res<PipelineCache>| {
@@ -52,6 +57,16 @@ impl Redraw {
     /// Whether the picture on screen is final.
     pub fn is_settled(&self) -> bool {
         self.frames_left == 0
+    }
+}
+
+/// `bevy_egui` reports the modifier keys in every frame, and egui asks for another frame after any event.
+fn drop_stale_modifiers(mut contexts: Query<(&mut EguiContext, &mut EguiInput)>) {
+    for (mut context, mut input) in &mut contexts {
+        let known = context.get_mut().input(|input| input.modifiers);
+        if input.events == [egui::Event::ModifiersChanged(known)] {
+            input.events.clear();
+        }
     }
 }
 
