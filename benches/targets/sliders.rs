@@ -47,7 +47,7 @@ impl Drag {
     }
 }
 
-fn all_stages() -> Result<Vec<&'static str>> {
+pub fn all_stages() -> Result<Vec<&'static str>> {
     Ok(Recipe::default().generate()?.timings().iter().map(|stage| stage.0).collect())
 }
 

@@ -5,14 +5,21 @@ use undercroft::{ExportOptions, Recipe};
 
 use crate::cases::scaled;
 use crate::report::Report;
+use crate::sliders::all_stages;
 use crate::{Result, median, timed};
 
 const RUNS: usize = 7;
 const LEAST_GAIN: f64 = 1.6;
 
 pub fn measure(report: &mut Report) -> Result {
+    report.table("Threads (ms)", &format!("Layout | Threads | {} | In all", all_stages()?.join(" | ")));
     for layout in ["spine", "cave", "maze"] {
-        let ([one, two], is_same) = compare(&scaled(layout, 100.0)?)?;
+        let (times, is_same) = compare(&scaled(layout, 100.0)?)?;
+        for (threads, times) in (1..).zip(&times) {
+            let cells: Vec<String> = times.iter().map(|ms| format!("{ms:.0}")).collect();
+            report.row(format_args!("`{layout}` | {threads} | {}", cells.join(" | ")));
+        }
+        let [one, two] = times.map(|times| times[times.len() - 1]);
         report.target(
             format_args!("Two threads against one, `{layout}` at 100 times its size"),
             format_args!(
@@ -27,22 +34,27 @@ pub fn measure(report: &mut Report) -> Result {
     Ok(())
 }
 
-/// The median times on one thread and on two, and whether they write the same `.glb`.
-fn compare(recipe: &Recipe) -> Result<([f64; 2], bool)> {
+/// For one thread and for two, the median time of each stage and of all; and whether they write
+/// the same `.glb`.
+fn compare(recipe: &Recipe) -> Result<([Vec<f64>; 2], bool)> {
     let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build();
     let (pools, folder) = ([pool(1)?, pool(2)?], tempfile::tempdir()?);
-    let (mut times, mut files) = ([Vec::new(), Vec::new()], Vec::new());
+    let (mut runs, mut files) = ([Vec::new(), Vec::new()], Vec::new());
     // In turns, so that a change in the machine's load falls on both.
     for run in 0..RUNS {
-        for (pool, times) in pools.iter().zip(&mut times) {
+        for (pool, runs) in pools.iter().zip(&mut runs) {
             let (dungeon, ms) = timed(|| pool.install(|| recipe.generate()));
             let (dungeon, path) = (dungeon?, folder.path().join("dungeon.glb"));
-            times.push(ms);
+            let stages = dungeon.timings().iter().map(|(_, time)| time.as_secs_f64() * 1e3);
+            runs.push(Vec::from_iter(stages.chain([ms])));
             if run == 0 {
                 pool.install(|| dungeon.export(&path, &ExportOptions::default()))?;
                 files.push(std::fs::read(path)?);
             }
         }
     }
-    Ok((times.map(median), files[0] == files[1]))
+    let medians = |runs: Vec<Vec<f64>>| {
+        (0..runs[0].len()).map(|stage| median(runs.iter().map(|run| run[stage]))).collect()
+    };
+    Ok((runs.map(medians), files[0] == files[1]))
 }

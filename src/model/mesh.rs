@@ -80,6 +80,12 @@ impl Mesh {
 }
 
 impl Part {
+    /// Makes room for more. A maze's one corridor has millions, which should not be copied as they grow.
+    pub fn reserve(&mut self, vertices: usize, triangles: usize) {
+        self.vertices.reserve(vertices);
+        self.indices.reserve(triangles * 3);
+    }
+
     /// The corners of each triangle.
     pub fn triangles(&self) -> impl Iterator<Item = [Vertex; 3]> {
         self.indices.as_chunks().0.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize]))

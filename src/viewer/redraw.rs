@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use bevy::render::render_resource::PipelineCache;
+use bevy::render::view::screenshot::Screenshot;
 use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{UpdateMode, WinitSettings};
@@ -73,7 +74,7 @@ fn drop_stale_modifiers(mut contexts: Query<(&mut EguiContext, &mut EguiInput)>)
 pub(super) fn keep_drawing(
     mut redraw: ResMut<Redraw>,
     (builder, draft): (Res<Builder>, Res<Draft>),
-    keys: Res<ButtonInput<KeyCode>>,
+    (keys, screenshots): (Res<ButtonInput<KeyCode>>, Query<(), With<Screenshot>>),
     mut events: MessageReader<WindowEvent>,
     mut is_hidden: Local<bool>,
     mut requests: MessageWriter<RequestRedraw>,
@@ -88,6 +89,7 @@ pub(super) fn keep_drawing(
     }
     if has_input
         || keys.get_pressed().len() > 0
+        || !screenshots.is_empty()
         || builder.is_busy(&draft)
         || redraw.compiling.load(Ordering::Relaxed)
     {

@@ -16,6 +16,10 @@ pub(super) fn cut(form: &Form, space: usize, mesh: &mut Mesh) {
     let (plan, material) = (form.plan, form.styles[space].material(Surface::Wall));
     let floor_of = |wall: usize| plan.sectors[plan.sector_of(wall)].floor;
     let walls = plan.spaces[space].rings.iter().flatten().filter(|&&edge| plan.twin(edge).is_none());
+    let count = walls.clone().count();
+    [MaterialId::CUT, material]
+        .into_iter()
+        .for_each(|material| mesh.part(material, Layer::Cap).reserve(count * 4, count * 2));
     for &wall in walls {
         let (floor, others) = (floor_of(wall), [plan.previous_wall(wall), plan.next_wall(wall)]);
         let [a, b] = plan.ends(wall).map(Point::metres);

@@ -22,6 +22,7 @@ mod workbench;
 use std::sync::Arc;
 
 use glam::{DVec2, Vec3};
+use rayon::prelude::*;
 
 use self::form::Form;
 use self::roof::Roof;
@@ -42,6 +43,8 @@ const STAIR_HEIGHT: i32 = 3000;
 const SLAB: i32 = 600;
 /// The floor, walls and ceiling of a space with this many sectors are worth a thread each.
 const LARGE: usize = 100;
+/// This many points of one surface are worth another thread.
+const TO_A_THREAD: usize = 1 << 13;
 /// How far a rough wall recedes into the rock at most, in metres.
 pub(crate) const ROUGHEST: f64 = 0.13;
 
@@ -143,6 +146,15 @@ fn both<A: Send, B: Send>(
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
     if is_worth_it { rayon::join(a, b) } else { (a(), b()) }
+}
+
+/// Adds what `make` gives for each item, on all threads if there are many.
+fn extend_mapped<A: Sync, B: Send>(made: &mut Vec<B>, items: &[A], make: impl Fn(&A) -> B + Send + Sync) {
+    if items.len() > TO_A_THREAD {
+        made.par_extend(items.par_iter().with_min_len(TO_A_THREAD).map(make));
+    } else {
+        made.extend(items.iter().map(make));
+    }
 }
 
 /// Leaves pieces out once the build is cancelled.

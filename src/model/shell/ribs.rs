@@ -63,6 +63,10 @@ pub(super) fn raise(form: &Form, roof: &Roof, mesh: &mut Mesh) {
         return boss(form, roof, apex, mesh);
     }
     let is_room = form.plan.spaces[roof.space].is_room();
+    for (layer, rings) in [(Layer::Low, 2), (Layer::High, 6)] {
+        let part = mesh.part(form.styles[roof.space].stone(), layer);
+        part.reserve(sites.len() * rings * 4, sites.len() * (rings - 1) * 6);
+    }
     let has_shaft = form.plan.spaces[roof.space].sectors.clone().any(|sector| form.is_under_pit(sector));
     // Sites that face each other lie next to each other in this order.
     let line = |site: &Site| {

@@ -4,7 +4,9 @@
 use std::ops::Range;
 
 use glam::DVec2;
+use rayon::prelude::*;
 
+use super::TO_A_THREAD;
 use super::form::{Form, mitre};
 use super::rim::{Line, Rim};
 use crate::geom::{Bounds, HalfEdges, Point, edges, mm, turn};
@@ -156,7 +158,11 @@ impl Sheet {
             Some(Spoke { node, step, room: self.rim.room_for(self.at(node), step, limit) })
         };
         let mut spokes = Vec::with_capacity(self.nodes.len());
-        spokes.extend((0..self.nodes.len()).filter_map(spoke));
+        if self.nodes.len() > TO_A_THREAD {
+            spokes.par_extend((0..self.nodes.len()).into_par_iter().filter_map(spoke));
+        } else {
+            spokes.extend((0..self.nodes.len()).filter_map(spoke));
+        }
         spokes.sort_by_key(|spoke| spoke.step.length_squared() < 1.2);
         spokes
     }

@@ -6,10 +6,10 @@ use std::ops::Range;
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::form::Form;
-use super::lift;
 use super::paint::CORNER;
 use super::roof::{Peg, Roof};
 use super::sheet::Origin;
+use super::{extend_mapped, lift};
 use crate::geom::Point;
 use crate::model::{Layer, Mesh, Part, Vertex};
 use crate::texture::{SPAN, Surface};
@@ -30,12 +30,6 @@ struct Skin<'a> {
 
 pub(super) fn cover(form: &Form, roof: &Roof, mesh: &mut Mesh) {
     let part = mesh.part(form.styles[roof.space].material(Surface::Ceiling), Layer::High);
-    let skin = Skin::new(form, roof);
-    if roof.kind == Ceiling::Rough {
-        skin.rock(form, part)
-    } else {
-        skin.masonry(form, part)
-    }
     let sectors = form.plan.spaces[roof.space].sectors.clone();
     for sector in sectors.filter(|&sector| !form.is_roofed(sector) && !form.is_under_pit(sector)) {
         let outline = form.plan.outline(sector);
@@ -43,6 +37,8 @@ pub(super) fn cover(form: &Form, roof: &Roof, mesh: &mut Mesh) {
         // Doorways and treads have four corners.
         part.flat(corners, [[0, 1, 2], [0, 2, 3]], -Vec3::Y);
     }
+    let skin = Skin::new(form, roof);
+    if roof.kind == Ceiling::Rough { skin.rock(form, part) } else { skin.masonry(form, part) }
 }
 
 impl<'a> Skin<'a> {
@@ -115,6 +111,11 @@ impl<'a> Skin<'a> {
         }
     }
 
+    /// Each peg on an edge adds a piece on either side of it.
+    fn most_indices(&self) -> usize {
+        self.roof.sheet.net.edge_count() + 6 * (self.pegs.len() - self.roof.pegs.len())
+    }
+
     /// How the share grows over a triangle of the sheet, for each metre.
     fn slope(&self, triangle: usize) -> DVec2 {
         let [a, b, c] = self.roof.sheet.net.corners(triangle * 3).map(|corner| self.pegs[corner]);
@@ -131,12 +132,16 @@ impl<'a> Skin<'a> {
         let (mut is_done, mut waiting) = (vec![false; slopes.len()], Vec::with_capacity(32));
         // For each peg, its newest vertex, counted from 1.
         let (mut made, mut corners) = (vec![0; self.pegs.len()], Vec::with_capacity(128));
-        let levels: Vec<Vertex> = self.pegs.iter().map(|peg| self.level(form, peg)).collect();
+        // The peg and the cylinder of each vertex. Vertices are large, so they are made last, when their
+        // number is known.
+        let mut cylinders = Vec::with_capacity(slopes.len());
+        let (mut sources, base) = (Vec::with_capacity(self.pegs.len() * 3), part.vertices.len() as u32);
+        part.indices.reserve(self.most_indices());
         for (seed, &slope) in slopes.iter().enumerate() {
             if std::mem::replace(&mut is_done[seed], true) {
                 continue;
             }
-            let (first, width) = (part.vertices.len() as u32, slope.length_recip());
+            let first = sources.len() as u32;
             waiting.push(seed);
             while let Some(triangle) = waiting.pop() {
                 self.pieces(triangle, |piece| corners.extend_from_slice(&piece));
@@ -149,28 +154,37 @@ impl<'a> Skin<'a> {
                     }
                 }
             }
-            let (inward, size) = (slope * width, Vec2::new(width as f32, rise as f32));
             for &peg in &corners {
                 if made[peg] <= first {
-                    part.vertices.push(self.unrolled(levels[peg], &self.pegs[peg], inward, size));
-                    made[peg] = part.vertices.len() as u32;
+                    sources.push((peg as u32, cylinders.len() as u32));
+                    made[peg] = sources.len() as u32;
                 }
             }
-            part.indices.extend(corners.drain(..).map(|peg| made[peg] - 1));
+            part.indices.extend(corners.drain(..).map(|peg| base + made[peg] - 1));
+            let width = slope.length_recip();
+            cylinders.push((slope * width, Vec2::new(width as f32, rise as f32)));
         }
+        // Creases add a few more.
+        part.vertices.reserve(sources.len() * 9 / 8);
+        let mut levels = Vec::new();
+        extend_mapped(&mut levels, &self.pegs, |peg| self.level(form, peg));
+        extend_mapped(&mut part.vertices, &sources, |&(peg, cylinder)| {
+            let (peg, (inward, size)) = (peg as usize, cylinders[cylinder as usize]);
+            self.unrolled(levels[peg], &self.pegs[peg], inward, size)
+        });
     }
 
-    /// A vertex as it is where the ceiling is level.
-    fn level(&self, form: &Form, peg: &Peg) -> Vertex {
+    /// The position and colour of a peg.
+    fn level(&self, form: &Form, peg: &Peg) -> [Vec3; 2] {
         let light = CORNER + 0.15 + (0.85 - CORNER) * peg.lifted() as f32;
-        let (position, colour) = (peg.position(self.roof.spring), form.paint.stain(peg.at) * light);
-        let uv = Vec2::new(position.x, -position.z) / SPAN;
-        Vertex { position, normal: -Vec3::Y, tangent: Vec3::X, uv, colour }
+        [peg.position(self.roof.spring), form.paint.stain(peg.at) * light]
     }
 
-    /// The same vertex on a cylinder that climbs towards `inward`, with the half-axes `size`.
+    /// Its vertex on a cylinder that climbs towards `inward`, if anywhere, with the half-axes `size`.
     #[inline]
-    fn unrolled(&self, vertex: Vertex, peg: &Peg, inward: DVec2, size: Vec2) -> Vertex {
+    fn unrolled(&self, [position, colour]: [Vec3; 2], peg: &Peg, inward: DVec2, size: Vec2) -> Vertex {
+        let uv = Vec2::new(position.x, -position.z) / SPAN;
+        let vertex = Vertex { position, normal: -Vec3::Y, tangent: Vec3::X, uv, colour };
         if !inward.is_finite() {
             return vertex;
         }
@@ -188,6 +202,7 @@ impl<'a> Skin<'a> {
     /// One smooth surface.
     fn rock(&self, form: &Form, part: &mut Part) {
         let positions: Vec<Vec3> = self.pegs.iter().map(|peg| peg.position(self.roof.spring)).collect();
+        part.indices.reserve(self.most_indices());
         let (mut normals, first) = (vec![Vec3::ZERO; positions.len()], part.vertices.len());
         for triangle in 0..self.roof.sheet.net.edge_count() / 3 {
             self.pieces(triangle, |piece| {

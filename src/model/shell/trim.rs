@@ -50,6 +50,8 @@ pub(super) fn mouldings(form: &Form, roof: &Roof, mesh: &mut Mesh) {
         let is_low = |other: usize| form.ceilings[other] <= roof.spring - 230;
         form.is_roofed(plan.sector_of(edge)) && plan.across(edge).is_none_or(is_low)
     };
+    let edges: usize = space.rings.iter().map(Vec::len).sum();
+    mesh.part(style.stone(), Layer::Low).reserve(edges * 6, edges * 4);
     for ring in &space.rings {
         run(form, ring, is_skirted, SKIRTING, floor, mesh.part(style.stone(), Layer::Low));
         if space.is_room() && roof.kind == Ceiling::Vaulted {
