@@ -21,11 +21,13 @@ const GRACE: u64 = 20;
 #[derive(Component, Default)]
 pub(crate) struct Wanted(pub Vec<usize>);
 
-/// Marks the parent of all that is in a chunk, or of the details of one of its pieces.
+/// Marks the parent of all that is in a chunk, of the details of one of its pieces, or of the meshes of
+/// one of those, by its node.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Holds {
     Chunk(usize),
     Piece(usize),
+    Detail(usize),
 }
 
 /// What has been spawned of a scene.
@@ -117,6 +119,7 @@ impl Spawner<'_, '_> {
     fn detail(&mut self, scene: &DungeonScene, spawned: &mut Spawned, index: usize, parent: Entity) {
         let node = spawn_node(&mut self.commands, scene, index, parent);
         let Some(mesh) = scene.dungeon.model.nodes[index].mesh else { return };
+        self.commands.entity(node).insert(Holds::Detail(index));
         let parts = &scene.dungeon.model.meshes[mesh].parts;
         let handles = spawned.meshes.entry(mesh).or_insert_with(|| {
             parts.iter().map(|part| self.meshes.add(assets::mesh(&[(part, &part.indices)]))).collect()

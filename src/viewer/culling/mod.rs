@@ -3,6 +3,7 @@
 
 mod backdrop;
 mod canvas;
+mod inside;
 mod portals;
 
 use std::collections::HashSet;
@@ -10,17 +11,16 @@ use std::collections::HashSet;
 use bevy::prelude::*;
 
 pub(super) use self::canvas::Backdrop;
+pub(super) use self::inside::Index;
 use super::Step;
 use super::builder::Shown;
 use super::camera::Rig;
 use super::levels::Stack;
 use super::light::{Vantage, find_vantage};
 use super::redraw::Redraw;
-use crate::geom::{Bounds, Buckets, Point, metres, mm};
+use crate::geom::metres;
 use crate::plugin::{CHUNK_WIDTH, DungeonScene, Holds, Spawned, Wanted, cell_at};
 
-/// In metres. Past this the fog hides everything.
-const SIGHT: f64 = 200.0;
 /// Chunks this near, in metres, are kept ready for when a corner is turned.
 const READY: f32 = 56.0;
 /// From above, or from in the rock, chunks are drawn as far as this, in metres,
@@ -36,20 +36,6 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// Finds the pieces of a scene by place.
-pub(super) struct Index {
-    pieces: Buckets,
-    is_small: bool,
-}
-
-impl Index {
-    pub fn new(scene: &DungeonScene) -> Self {
-        // The plan builds its own index on first use, which should not be in a frame.
-        _ = scene.dungeon().plan.sectors_at(Point::default()).next();
-        Self { pieces: scene.pieces.iter().map(|piece| piece.bounds).collect(), is_small: scene.is_small() }
-    }
-}
-
 /// What is drawn.
 #[derive(Resource, Default)]
 pub(super) struct InSight {
@@ -57,6 +43,8 @@ pub(super) struct InSight {
     pub focus: Vec3,
     /// Nothing, if everything is.
     only: Option<HashSet<Holds>>,
+    /// The props and doors of those, by their nodes. Nothing, if all are.
+    details: Option<HashSet<usize>>,
     /// What it was chosen for.
     view: Option<(Rig, Stack, f32)>,
 }
@@ -73,7 +61,9 @@ fn choose(
     if !shown.is_changed() && in_sight.view == view {
         return;
     }
-    let seen = (!vantage.is_above()).then(|| pieces_seen(scene, &shown.index, &stack, rig.eye)).flatten();
+    // Levels that are pulled apart show each other through their stairs.
+    let sight = (!vantage.is_above() && stack.is_together()).then(|| shown.index.sight(scene, rig.eye));
+    let (seen, details) = sight.flatten().map(|sight| (sight.pieces, sight.details)).unzip();
     let drawn: Vec<usize> = match &seen {
         Some(pieces) => {
             let chunk_of = |&piece: &usize| scene.chunks.partition_point(|chunk| chunk.pieces.end <= piece);
@@ -91,6 +81,7 @@ fn choose(
     *in_sight = InSight {
         focus: if seen.is_some() { rig.eye } else { middle().unwrap_or(in_sight.focus) },
         only: (seen.is_some() || !shown.index.is_small).then(|| only.collect()),
+        details,
         view,
     };
     wanted.0 = match seen {
@@ -107,27 +98,6 @@ fn middle_of(scene: &DungeonScene, chunk: usize) -> Vec3 {
     let chunk = &scene.chunks[chunk];
     let floor = metres(scene.dungeon().plan.levels[chunk.level].elevation) as f32;
     ((chunk.cell.as_vec2() + 0.5) * CHUNK_WIDTH).extend(floor).xzy()
-}
-
-/// The pieces that can be seen from `eye`, unless it is in the rock.
-fn pieces_seen(scene: &DungeonScene, index: &Index, stack: &Stack, eye: Vec3) -> Option<Vec<usize>> {
-    let (plan, at) = (&*scene.dungeon().plan, eye.xz().as_dvec2());
-    // Levels that are pulled apart show each other through their stairs.
-    let height = stack.is_together().then_some(eye.y)?;
-    let sector = portals::sector_around(plan, &scene.dungeon().model.ceilings, at, height.into())?;
-    let range = Bounds::of([Point::near(at)]).grown(mm(SIGHT));
-    let pieces_of = |sector: usize| {
-        let Bounds { min, max } = Bounds::of(plan.outline(sector).iter().copied());
-        let min = Point::new(min.x.max(range.min.x), min.z.max(range.min.z));
-        let max = Point::new(max.x.min(range.max.x), max.z.min(range.max.z));
-        let near = index.pieces.meeting(Bounds { min, max });
-        near.filter(move |&piece| scene.pieces[piece].space == plan.sectors[sector].space)
-    };
-    let mut pieces: Vec<usize> =
-        portals::seen_from(plan, sector, at, SIGHT).into_iter().flat_map(pieces_of).collect();
-    pieces.sort_unstable();
-    pieces.dedup();
-    Some(pieces)
 }
 
 /// The chunks of a level in a square around a place.
@@ -178,7 +148,10 @@ fn show(
     mut redraw: ResMut<Redraw>,
 ) {
     for (holds, mut visibility) in &mut holders {
-        let is_drawn = in_sight.only.as_ref().is_none_or(|only| only.contains(holds));
+        let is_drawn = match holds {
+            Holds::Detail(node) => in_sight.details.as_ref().is_none_or(|details| details.contains(node)),
+            _ => in_sight.only.as_ref().is_none_or(|only| only.contains(holds)),
+        };
         visibility.set_if_neq(if is_drawn { Visibility::Inherited } else { Visibility::Hidden });
     }
     if spawned.missing.is_some() {
