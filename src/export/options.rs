@@ -166,7 +166,8 @@ impl ExportOptions {
         ];
         flags
             .into_iter()
-            .filter_map(|(is_on, flag, formats)| is_on.then(|| (format!("--{flag}"), formats)))
+            .filter(|(is_on, ..)| *is_on)
+            .map(|(_, flag, formats)| (format!("--{flag}"), formats))
             .collect()
     }
 

@@ -45,6 +45,8 @@ impl Plan {
         let rings: Vec<_> = spaces.map(|space| plan.trace(space)).collect();
         plan.spaces.iter_mut().zip(rings).for_each(|(space, rings)| space.rings = rings);
         plan.doorways = (0..plan.sectors.len()).filter_map(|sector| plan.doorway(sector)).collect();
+        plan.doorway_buckets =
+            plan.doorways.iter().map(|doorway| Bounds::of(doorway.span.map(Point::near))).collect();
         plan
     }
 

@@ -34,6 +34,7 @@ pub(crate) struct Plan {
     pub arrival: Option<[Point; 2]>,
     pub notes: Vec<Note>,
     buckets: OnceLock<Buckets>,
+    doorway_buckets: Buckets,
 }
 
 #[derive(Clone, Debug)]
@@ -193,6 +194,11 @@ impl Plan {
     /// The doorway that a sector is, if it is one.
     pub fn doorway_at(&self, sector: usize) -> Option<usize> {
         self.doorways.binary_search_by_key(&sector, |doorway| doorway.sector).ok()
+    }
+
+    /// The doorways of all levels whose boxes meet `bounds`.
+    pub fn doorways_near(&self, bounds: Bounds) -> impl Iterator<Item = &Doorway> {
+        self.doorway_buckets.meeting(bounds).map(|doorway| &self.doorways[doorway])
     }
 
     /// The sectors of all levels whose boxes meet `bounds`.

@@ -2,13 +2,27 @@
 
 use crate::program::Folder;
 
+fn passes(source: &str, settings: &[&str]) {
+    let settings = settings.iter().flat_map(|line| line.split(' '));
+    let settings: String = settings.map(|setting| format!(" --set {setting}")).collect();
+    Folder::new().succeeds(&format!("audit {source}{settings}"));
+}
+
 #[test]
 fn a_long_slanting_tunnel_leaves_rock_beside_its_flight() {
     let levels = "levels.count=6 levels.height=3.65 levels.stairs=8 look.props=0";
     let spine = "spine.columns=4 spine.rows=2 spine.spacing=29.0514 spine.jitter=0.35 spine.warp=0 \
                  spine.loops=0 spine.corridor_width=7.26 spine.dead_end_rooms=0.1 spine.door_position=0.4 \
                  spine.faceted_rooms=0.5286 spine.room_radius_min=1.2 spine.room_radius_max=1.2";
-    let settings: String =
-        levels.split(' ').chain(spine.split(' ')).map(|setting| format!(" --set {setting}")).collect();
-    Folder::new().succeeds(&format!("audit --seed 20288{settings}"));
+    passes("--seed 20288", &[levels, spine]);
+}
+
+#[test]
+fn a_prop_keeps_off_a_door_that_swings_through_thin_rock() {
+    let chain = "chain.branch_max_length=9 chain.corridor_max_length=2 chain.room_max_size=2 \
+                 chain.room_min_size=2 chain.side_room_max_size=30 chain.width=6";
+    let levels = "levels.count=2 levels.height=9.8812 levels.stairs=4 shell.cell_size=6 level.2.layout=spine";
+    let spine = "spine.columns=2 spine.rows=2 spine.corridor_width=4.7 spine.dead_end_rooms=0.455 \
+                 spine.room_radius_max=14.8122";
+    passes("--layout chain --seed 34814", &[chain, levels, spine]);
 }

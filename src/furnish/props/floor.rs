@@ -6,7 +6,7 @@ use super::kinds::Bulk;
 use super::shape::Shape;
 use super::{Prop, PropKind};
 use crate::furnish::Torch;
-use crate::geom::{self, Point};
+use crate::geom::{self, Bounds, Point, mm};
 use crate::plan::Plan;
 use crate::sketch::{Ground, JAMB};
 
@@ -22,6 +22,8 @@ pub(super) const TORCH: f64 = 0.48;
 const WIDEST_LEAF: f64 = 1.5 + 2.0 * JAMB + 0.01;
 /// No leaf reaches further from its doorway, in metres.
 const LONGEST_LEAF: f64 = 4.5;
+/// In millimetres. Levels are further apart than this.
+const TALLEST_LEAF: i32 = 3500;
 
 /// A straight stretch of a border. The floor is towards `line.along.perp()`.
 #[derive(Clone, Copy)]
@@ -66,20 +68,26 @@ pub(super) fn near(plan: &Plan, sector: usize, at: DVec2, reach: f64) -> Vec<usi
     sectors
 }
 
-/// What the doors that could reach within `reach` of `at` sweep, whichever way they open.
-pub(super) fn swings(plan: &Plan, sector: usize, at: DVec2, reach: f64) -> impl Iterator<Item = Shape> {
-    let doors = near(plan, sector, at, reach + LONGEST_LEAF).into_iter();
-    let doors = doors.filter(|&sector| matches!(plan.sectors[sector].ground, Ground::Doorway(_)));
-    doors.filter_map(|sector| plan.doorway_at(sector)).map(|doorway| {
-        let Shape { at, along, half, .. } = Shape::line(plan.doorways[doorway].span, 0.0);
-        let leaf = if half.x * 2.0 > WIDEST_LEAF { half.x } else { half.x * 2.0 };
-        Shape::new(at, along, half.with_y(leaf), 0.05)
-    })
+/// What doors sweep in `bounds` and at the height of `sector`, whichever way they open. A leaf by a
+/// sharp bend may reach through the rock, so those behind walls count too.
+pub(super) fn swings(plan: &Plan, sector: usize, bounds: Bounds) -> impl Iterator<Item = Shape> {
+    let floor = plan.sectors[sector].floor;
+    let near = plan.doorways_near(bounds.grown(mm(LONGEST_LEAF)));
+    near.filter(move |door| (plan.sectors[door.sector].floor - floor).abs() < TALLEST_LEAF).filter_map(
+        move |door| {
+            let Shape { at, along, half, .. } = Shape::line(door.span, 0.0);
+            let leaf = if half.x * 2.0 > WIDEST_LEAF { half.x } else { half.x * 2.0 };
+            let reach = along.abs() * half.x + along.perp().abs() * leaf + 0.1;
+            let meets = Bounds::of([at - reach, at + reach].map(Point::near)).meets(bounds);
+            meets.then(|| Shape::new(at, along, half.with_y(leaf), 0.05))
+        },
+    )
 }
 
 /// Whether a door would strike something small at `at`.
 pub(in crate::furnish) fn is_swept(plan: &Plan, sector: usize, at: DVec2, radius: f64) -> bool {
-    swings(plan, sector, at, radius).any(|swing| swing.is_within(0.0, &Shape::disc(at, radius)))
+    let bounds = Bounds::of([Point::near(at)]).grown(mm(radius));
+    swings(plan, sector, bounds).any(|swing| swing.is_within(0.0, &Shape::disc(at, radius)))
 }
 
 impl<'a> Floor<'a> {

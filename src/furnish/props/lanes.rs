@@ -9,7 +9,7 @@ use pathfinding::prelude::dijkstra_all;
 use super::floor::{Floor, ROUTE, Side, swings};
 use super::shape::Shape;
 use crate::furnish::{Contents, MarkerKind};
-use crate::geom::{self, Point, mm};
+use crate::geom::{self, Bounds, Point, mm};
 use crate::plan::Plan;
 use crate::sketch::Ground;
 use crate::walk::Spot;
@@ -54,7 +54,8 @@ pub(super) fn clear<'a>(plan: &'a Plan, contents: &'a Contents, room: usize) -> 
     markers(false).for_each(|spot| lanes.branch(spot));
     let lines = lanes.lines;
     floor.kept.extend(lines);
-    floor.swept.extend(special.iter().flat_map(|spot| swings(plan, spot.sector, spot.at, 0.0)));
+    let bounds = Bounds::of(plan.spaces[room].rings.iter().flatten().map(|&edge| plan.points[edge]));
+    floor.swept.extend(swings(plan, plan.spaces[room].sectors.start, bounds));
     (floor, mouths)
 }
 
@@ -88,7 +89,6 @@ fn border(floor: &mut Floor, ring: &[usize]) -> Vec<Spot> {
         for (index, edges) in stretches.enumerate() {
             let (line, sector) = (Shape::line(ends(edges), 0.0), plan.sector_of(edges[0]));
             floor.open(ends(edges));
-            floor.swept.extend(swings(plan, sector, line.at, line.half.x));
             if index == middle {
                 let passes = |&&edge: &&usize| (plan.ends(edge)[1].metres() - line.at).dot(line.along) >= 0.0;
                 mouths.push(Spot {
