@@ -23,17 +23,32 @@ fn fill(points: &[Point], rings: &[&[Point]]) -> HalfEdges {
         [outline] if is_convex(outline) => {
             (2..outline.len() as u32).map(|last| [0, last - 1, last]).collect()
         }
-        _ => sweep(points, rings).unwrap_or_default(),
+        _ => {
+            // Lyon takes two edges for one where a corner lies almost in line with both, and that line is
+            // across its sweep. The corner is then lost, and the sweep has to run another way.
+            let whole = (points.len() + 2 * rings.len()).saturating_sub(4);
+            let mut sweeps = [[1, 0], [0, 1], [1, 1]].into_iter().filter_map(|way| sweep(points, rings, way));
+            match sweeps.next() {
+                Some(first) if first.len() != whole => {
+                    sweeps.find(|other| other.len() == whole).unwrap_or(first)
+                }
+                first => first.unwrap_or_default(),
+            }
+        }
     };
     let mut mesh = HalfEdges::new(points.to_vec(), triangles);
     mesh.improve();
     mesh
 }
 
-fn sweep(points: &[Point], rings: &[&[Point]]) -> Option<Vec<[u32; 3]>> {
+/// The points are first turned by the angle of `[cos, sin]`.
+fn sweep(points: &[Point], rings: &[&[Point]], [cos, sin]: [i32; 2]) -> Option<Vec<[u32; 3]>> {
     // Whole millimetres from the first corner are exact in an f32.
     let origin = *points.first()?;
-    let local = |p: &Point| point((p.x - origin.x) as f32, (p.z - origin.z) as f32);
+    let local = |p: &Point| {
+        let (x, z) = (p.x - origin.x, p.z - origin.z);
+        point((x * cos - z * sin) as f32, (x * sin + z * cos) as f32)
+    };
     let mut path = Path::builder();
     let mut ids: Vec<EndpointId> = Vec::with_capacity(points.len());
     for ring in rings {
@@ -97,6 +112,14 @@ mod tests {
             assert!(areas.iter().all(|&area| area > 0.0), "{heights:?}");
             assert_eq!(areas.iter().sum::<f64>(), area(&ring), "{heights:?}");
         }
+    }
+
+    #[test]
+    fn a_corner_that_is_a_hair_off_a_long_side_is_kept() {
+        let outline = [(-3195, 23158), (23500, 23157), (23500, 24557), (17657, 24557), (-3195, 24558)];
+        let outline = outline.map(|(x, z)| Point::new(x, z));
+        assert_eq!(triangulate(&outline).len(), 3);
+        assert!(convex_pieces(&[&outline]).concat().contains(&outline[3]));
     }
 
     #[test]

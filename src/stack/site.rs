@@ -72,6 +72,26 @@ impl Site {
         !near.any(|(_, patch)| geom::edges(&patch.outline).any(|edge| edge == (to, from)))
     }
 
+    /// Drops corners between walls that are shorter than `width` metres, as those of a small round
+    /// room are, so that a door can be put in them. That only adds rock.
+    pub fn flatten_walls(&mut self, width: f64) {
+        for index in 0..self.sketch.patches.len() {
+            let Patch { ground: Ground::Floor, outline, .. } = &self.sketch.patches[index] else { continue };
+            let mut kept = vec![outline[0]];
+            for [before, corner, after] in geom::corners(outline).skip(1) {
+                let is_near = |other: Point| other.metres().distance(corner.metres()) < width;
+                let is_needless = is_near(kept[kept.len() - 1])
+                    && is_near(after)
+                    && self.is_wall([before, corner])
+                    && self.is_wall([corner, after]);
+                kept.extend((!is_needless).then_some(corner));
+            }
+            if kept.len() > 4 && geom::is_convex(outline) {
+                self.sketch.patches[index].outline = kept;
+            }
+        }
+    }
+
     /// The walls that may reach into `bounds`.
     pub fn walls_near(&self, bounds: Bounds) -> impl Iterator<Item = Wall> {
         let edges = self.patches_near(bounds).flat_map(|(patch, near)| {

@@ -4,7 +4,7 @@
 use glam::{DVec2, IVec2};
 
 use super::site::Site;
-use super::tunnel::{Length, Tunnel, WAYS};
+use super::tunnel::{Length, NARROWEST, Tunnel, WAYS};
 use crate::geom::{Bounds, Point, metres};
 use crate::seed::Stream;
 use crate::sketch::{Ground, Label, Patch, SpaceKind};
@@ -43,8 +43,14 @@ pub(super) fn carve(
 ) -> Option<DVec2> {
     let drop = upper.sketch.elevation - lower.sketch.elevation;
     let steps = (drop + RISE - 1) / RISE;
-    let search = Search { sites: [upper, lower], tiles: ((steps - 1) * GOING + upper.cell - 1) / upper.cell };
-    let (stair, tiles) = (search.best(shunned, random)?, search.tiles);
+    let tiles = ((steps - 1) * GOING + upper.cell - 1) / upper.cell;
+    let mut found = Search { sites: [upper, lower], tiles }.best(shunned, random);
+    // The first stair joins the levels, even if one of them has no wall as wide as a door.
+    if found.is_none() && shunned.len() == 1 {
+        [&mut *upper, &mut *lower].into_iter().for_each(|site| site.flatten_walls(NARROWEST));
+        found = Search { sites: [upper, lower], tiles }.best(shunned, random);
+    }
+    let stair = found?;
 
     let [top, foot] = [stair.top, stair.top + stair.way * (tiles + 1)].map(|tile| upper.span(tile, tile));
     let (space, theme) = (upper.sketch.spaces.len(), stair.tunnels[0].label(upper).theme.clone());

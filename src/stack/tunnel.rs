@@ -12,7 +12,7 @@ use crate::sketch::{DOORWAY_DEPTH, Ground, Label, Patch, ROCK, SpaceKind};
 /// In the order of a tile's edges.
 pub(super) const WAYS: [IVec2; 4] = [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X];
 /// The narrowest door, in metres.
-const NARROWEST: f64 = 1.39;
+pub(super) const NARROWEST: f64 = 1.39;
 /// The shortest piece of wall left beside a door, in metres.
 const STUB: f64 = 0.1;
 /// The cosine of the most that a wall may be turned from square to the tunnel.

@@ -26,3 +26,12 @@ fn a_prop_keeps_off_a_door_that_swings_through_thin_rock() {
                  spine.room_radius_max=14.8122";
     passes("--layout chain --seed 34814", &[chain, levels, spine]);
 }
+
+#[test]
+fn a_stair_reaches_a_level_of_small_round_rooms() {
+    let levels = "levels.count=4 levels.height=6.8961 levels.pits=3 levels.stairs=4";
+    let spine = "spine.columns=2 spine.rows=2 spine.corridor_width=1.4 spine.door_position=0.2 spine.jitter=0 \
+                 spine.faceted_rooms=0 spine.loops=0.004 spine.room_radius_min=8.5292 \
+                 spine.room_radius_max=8.5292 spine.spacing=6 spine.warp=0.1";
+    passes("--seed 99982", &[levels, spine]);
+}
