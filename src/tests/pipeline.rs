@@ -44,7 +44,7 @@ fn after_any_edits_failures_and_cancels_the_result_equals_a_fresh_build() {
             recipe.set(LAYOUT.name, layout::NAMES[random.below(layout::NAMES.len())]).unwrap();
         }
         // Large dungeons would show no more, and take long.
-        if recipe.whole_size() > 5000 {
+        if recipe.whole_size() > 10_000 {
             recipe = before;
             continue;
         }

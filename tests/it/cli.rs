@@ -81,6 +81,8 @@ fn an_export_does_not_replace_the_map_that_it_is_made_from() {
     let (folder, map) = (Folder::new(), "#####\n#...#\n#...#\n####");
     folder.write("map.txt", map);
     folder.fails("export map.txt -o ./map.txt", 2, "./map.txt: the dungeon is made from this file");
+    folder.write("1.txt", map);
+    folder.fails("export 1.txt --seeds 1..3 -o {seed}.txt -o ./{seed}.txt", 2, "2 exports failed");
     assert_eq!(folder.read("map.txt"), map.as_bytes());
 }
 
