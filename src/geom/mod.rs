@@ -162,6 +162,11 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
+    /// The square that reaches `reach` metres from `at`.
+    pub fn around(at: DVec2, reach: f64) -> Self {
+        Self::of([Point::near(at)]).grown(mm(reach))
+    }
+
     pub fn of(points: impl IntoIterator<Item = Point>) -> Self {
         let mut points = points.into_iter();
         let first = points.next().unwrap_or_default();

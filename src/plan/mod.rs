@@ -135,6 +135,11 @@ impl Plan {
         &self.points[self.sectors[sector].edges.clone()]
     }
 
+    /// The box around a space.
+    pub fn bounds_of(&self, space: usize) -> Bounds {
+        Bounds::of(self.spaces[space].rings.iter().flatten().map(|&edge| self.points[edge]))
+    }
+
     /// A space's outline and then its holes, without corners on a straight line.
     pub fn rings(&self, space: usize) -> Vec<Vec<Point>> {
         let corners = |ring: &Vec<usize>| {

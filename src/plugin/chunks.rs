@@ -96,7 +96,7 @@ fn pieces_of(
     nodes: &[usize],
 ) -> Vec<(IVec2, Piece)> {
     let (plan, model) = (&*dungeon.plan, &*dungeon.model);
-    let bounds = Bounds::of(plan.spaces[space].rings.iter().flatten().map(|&edge| plan.points[edge]));
+    let bounds = plan.bounds_of(space);
     let (mut shell, mut details) = (Vec::new(), Vec::new());
     for &index in nodes {
         match (model.nodes[index].role, model.nodes[index].mesh) {

@@ -81,7 +81,7 @@ fn fit(plan: &Plan, torches: &[Torch], wall: Side, kind: PropKind, shape: &Shape
             Some(_) => {}
         }
     }
-    floor.swept.extend(swings(plan, wall.sector, Bounds::of([Point::near(shape.at)]).grown(mm(reach))));
+    floor.swept.extend(swings(plan, wall.sector, Bounds::around(shape.at, reach)));
     let is_behind = |line: &Shape| {
         line.ends().iter().all(|&end| wall.line.along.perp_dot(end - shape.at) < -kind.half().y / 2.0)
     };

@@ -86,8 +86,8 @@ pub(super) fn swings(plan: &Plan, sector: usize, bounds: Bounds) -> impl Iterato
 
 /// Whether a door would strike something small at `at`.
 pub(in crate::furnish) fn is_swept(plan: &Plan, sector: usize, at: DVec2, radius: f64) -> bool {
-    let bounds = Bounds::of([Point::near(at)]).grown(mm(radius));
-    swings(plan, sector, bounds).any(|swing| swing.is_within(0.0, &Shape::disc(at, radius)))
+    swings(plan, sector, Bounds::around(at, radius))
+        .any(|swing| swing.is_within(0.0, &Shape::disc(at, radius)))
 }
 
 impl<'a> Floor<'a> {

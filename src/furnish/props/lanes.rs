@@ -9,7 +9,7 @@ use pathfinding::prelude::dijkstra_all;
 use super::floor::{Floor, ROUTE, Side, swings};
 use super::shape::Shape;
 use crate::furnish::{Contents, MarkerKind};
-use crate::geom::{self, Bounds, Point, mm};
+use crate::geom::{self, Point, mm};
 use crate::plan::Plan;
 use crate::sketch::Ground;
 use crate::walk::Spot;
@@ -54,8 +54,7 @@ pub(super) fn clear<'a>(plan: &'a Plan, contents: &'a Contents, room: usize) -> 
     markers(false).for_each(|spot| lanes.branch(spot));
     let lines = lanes.lines;
     floor.kept.extend(lines);
-    let bounds = Bounds::of(plan.spaces[room].rings.iter().flatten().map(|&edge| plan.points[edge]));
-    floor.swept.extend(swings(plan, plan.spaces[room].sectors.start, bounds));
+    floor.swept.extend(swings(plan, plan.spaces[room].sectors.start, plan.bounds_of(room)));
     (floor, mouths)
 }
 

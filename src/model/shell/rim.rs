@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::geom::{Bounds, Buckets, Point, mm};
+use crate::geom::{Bounds, Buckets, Point};
 
 /// Up to this many lines are looked at one by one.
 const FEW: usize = 48;
@@ -45,9 +45,7 @@ impl Rim {
     pub fn near(&self, at: DVec2, reach: f64, mut visit: impl FnMut(&Line)) {
         match &self.buckets {
             Some(buckets) => {
-                buckets
-                    .meeting(Bounds::of([Point::near(at)]).grown(mm(reach)))
-                    .for_each(|line| visit(&self.lines[line]));
+                buckets.meeting(Bounds::around(at, reach)).for_each(|line| visit(&self.lines[line]));
             }
             None => self.lines.iter().for_each(visit),
         }

@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::portals;
-use crate::geom::{Bounds, Buckets, Point, depth_in, mm};
+use crate::geom::{Bounds, Buckets, Point, depth_in};
 use crate::model::Model;
 use crate::plugin::DungeonScene;
 
@@ -52,7 +51,7 @@ impl Index {
     pub(super) fn sight(&self, scene: &DungeonScene, eye: Vec3) -> Option<Sight> {
         let (plan, model, at) = (&*scene.dungeon().plan, &*scene.dungeon().model, eye.xz().as_dvec2());
         let own = portals::sector_around(plan, &model.ceilings, at, eye.y.into())?;
-        let (sectors, range) = (portals::seen_from(plan, own, at, SIGHT), around(at, SIGHT));
+        let (sectors, range) = (portals::seen_from(plan, own, at, SIGHT), Bounds::around(at, SIGHT));
         let in_range = |&sector: &usize| {
             let Bounds { min, max } = Bounds::of(plan.outline(sector).iter().copied());
             let min = Point::new(min.x.max(range.min.x), min.z.max(range.min.z));
@@ -71,15 +70,12 @@ impl Index {
                 return false;
             };
             let (at, reach) = (scene.placements[node].translation.xz().as_dvec2(), f64::from(reach));
-            seen.meeting(around(at, reach)).any(|index| depth_in(plan.outline(sectors[index]), at) > -reach)
+            seen.meeting(Bounds::around(at, reach))
+                .any(|index| depth_in(plan.outline(sectors[index]), at) > -reach)
         };
         let details = pieces.iter().flat_map(|&piece| &scene.pieces[piece].details).copied();
         Some(Sight { details: details.filter(reaches_into_sight).collect(), pieces })
     }
-}
-
-fn around(at: DVec2, reach: f64) -> Bounds {
-    Bounds::of([Point::near(at)]).grown(mm(reach))
 }
 
 #[cfg(test)]
