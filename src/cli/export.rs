@@ -11,7 +11,7 @@ use super::options::Options;
 use super::say;
 use super::source::{Seeds, Source};
 use crate::error::{Error, ErrorKind, Result};
-use crate::export::{ExportOptions, FORMATS, extension, notes, writer_for};
+use crate::export::{ExportOptions, FORMATS, check_size, extension, notes, writer_for};
 use crate::recipe::Recipe;
 
 const SEED_SLOT: &str = "{seed}";
@@ -51,6 +51,7 @@ impl Export {
         }
         let (recipe, options) = (self.source.recipe()?, self.options.get());
         options.check_levels(recipe.levels().count())?;
+        self.outputs.iter().try_for_each(|output| check_size(&recipe, output, &options))?;
         for (flag, formats) in options.flags() {
             if !self.outputs.iter().any(|output| formats.contains(&&*extension(output))) {
                 say(format_args!(

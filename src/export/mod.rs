@@ -21,6 +21,7 @@ pub(crate) use self::paper::{Picture, picture};
 use crate::dungeon::Dungeon;
 use crate::error::{Error, Result};
 use crate::files;
+use crate::recipe::Recipe;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Writer {
@@ -54,6 +55,11 @@ pub(crate) fn writer_for(path: &Path) -> Result<Writer> {
         let known: Vec<String> = FORMATS.iter().map(|(known, _)| format!(".{known}")).collect();
         Error::input(format_args!("the name must end in one of {}", known.join(" "))).in_file(path)
     })
+}
+
+/// Refuses, before anything is built, a recipe whose file would plainly be too large for its format.
+pub(crate) fn check_size(recipe: &Recipe, path: &Path, options: &ExportOptions) -> Result<()> {
+    gltf::check_size(recipe, options, &extension(path)).map_err(|error| error.in_file(path))
 }
 
 impl Dungeon {

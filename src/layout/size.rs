@@ -7,6 +7,8 @@ pub(crate) struct Size {
     pub axes: &'static [&'static str],
     /// Other parameters that make it much larger or smaller.
     pub scales: &'static [&'static str],
+    /// Parameters that count rooms, and so go with the area if the map is to be as full.
+    pub counts: &'static [&'static str],
     pub points: u64,
     pub tiles: u64,
     /// Its longest side, in metres.

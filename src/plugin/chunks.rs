@@ -25,6 +25,7 @@ const NODE_WEIGHT: usize = 60;
 /// The pieces in one square of one level. Their shells are drawn together.
 pub(crate) struct Chunk {
     pub level: usize,
+    #[cfg_attr(not(feature = "viewer"), expect(dead_code))]
     pub cell: IVec2,
     pub pieces: Range<usize>,
     /// What it costs to show, in triangles.
@@ -35,6 +36,7 @@ pub(crate) struct Chunk {
 #[derive(Default)]
 pub(crate) struct Piece {
     pub space: usize,
+    #[cfg_attr(not(feature = "viewer"), expect(dead_code))]
     pub bounds: Bounds,
     shell: Vec<Slice>,
     /// Every node that is not in world coordinates.

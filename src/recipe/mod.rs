@@ -9,6 +9,7 @@ mod names;
 mod presets;
 mod random;
 mod read;
+mod samples;
 mod tiles;
 mod write;
 

@@ -140,6 +140,10 @@ impl Material {
         Self { paint: Some(paint), roughness: 1.0, ..Self::plain(&name, [1.0; 3], [0.0; 3]) }
     }
 
+    pub fn has_maps(&self) -> bool {
+        self.paint.is_some()
+    }
+
     /// They are painted on first use. A user's textures are there only while a recipe holds them,
     /// as the dungeon's own does.
     pub fn maps(&self) -> Option<Arc<Maps>> {

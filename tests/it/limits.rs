@@ -39,6 +39,7 @@ fn a_product_that_is_too_large_is_refused_with_its_limit_and_its_factors() {
             "--set levels.count=2 --set level.2.spine.rows=400 --set level.2.spine.spacing=20".to_owned(),
             "level 2: with spine.columns = 10, spine.rows = 400, spine.spacing = 20",
         ),
+        ("--set spine.columns=300 --set spine.rows=300 --merge-meshes".to_owned(), "limit for glTF is 4 GiB"),
         ("--set levels.count=21".to_owned(), "levels.count is 21, but must be a whole number from 1 to 20"),
     ];
     let folder = Folder::new();

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::json::{List, Object};
 use super::materials::Used;
 use super::primitive::{Layout, Primitive};
+use super::scene::Scene;
 use crate::export::{ExportOptions, Target};
 use crate::texture::MaterialId;
 
@@ -36,7 +37,9 @@ pub(super) struct Buffer<'a> {
 pub(super) struct Cursors(Vec<usize>);
 
 impl<'a> Buffer<'a> {
-    pub fn new(meshes: Vec<Vec<Primitive<'a>>>, options: &ExportOptions) -> Self {
+    /// It has no images until it is [painted](Self::painted).
+    pub fn new(scene: &'a Scene, options: &ExportOptions) -> Self {
+        let meshes: Vec<Vec<Primitive>> = scene.shapes.par_iter().map(Primitive::all_of).collect();
         let (mut is_tinted, mut has_colliders) = (BTreeMap::<MaterialId, bool>::new(), false);
         for primitive in meshes.iter().flatten() {
             match primitive.material.map(|material| is_tinted.entry(material).or_default()) {
@@ -44,14 +47,10 @@ impl<'a> Buffer<'a> {
                 None => has_colliders = true,
             }
         }
-        let painted = |(&id, _): (&MaterialId, _)| {
-            let maps = id.get().maps().inspect(|maps| _ = options.textures.then(|| maps.jpegs()));
-            Used { id, maps }
-        };
-        let materials: Vec<Used> = is_tinted.par_iter().map(painted).collect();
+        let materials: Vec<Used> = is_tinted.keys().map(|&id| Used { id, maps: None }).collect();
         let view = |used: &Used| {
             let (is_mapped, leans) =
-                (options.textures && used.maps.is_some(), options.target == Target::Godot);
+                (options.textures && used.id.get().has_maps(), options.target == Target::Godot);
             let (lightmap, colour) = (options.lightmap_uvs, is_tinted[&used.id]);
             let (tangent, uv) = (is_mapped || leans, is_mapped || lightmap);
             (Some(used.id), Layout { normal: true, tangent, leans, uv, lightmap, colour })
@@ -59,6 +58,13 @@ impl<'a> Buffer<'a> {
         let views =
             materials.iter().map(view).chain(has_colliders.then_some((None, Layout::default()))).collect();
         Self { meshes, materials, views, has_textures: options.textures }
+    }
+
+    pub fn painted(mut self) -> Self {
+        self.materials.par_iter_mut().for_each(|used| {
+            used.maps = used.id.get().maps().inspect(|maps| _ = self.has_textures.then(|| maps.jpegs()));
+        });
+        self
     }
 
     fn view_of(&self, primitive: &Primitive) -> usize {

@@ -160,7 +160,9 @@ impl Draw for Maze {
         let rooms = boxes::that_fit(self.max_rooms.into(), sides, map.tiles);
         // Before it is trimmed, every other tile between the rooms is passage.
         let passages = (map.tiles as f64 - rooms * sides[0] * sides[1]).max(0.0) / 2.0;
-        map.with_rooms(rooms, sides.map(|side| side * cell)).with_corridors(passages * cell, cell)
+        Size { counts: &["maze.min_rooms", "maze.max_rooms"], ..map }
+            .with_rooms(rooms, sides.map(|side| side * cell))
+            .with_corridors(passages * cell, cell)
     }
 
     fn sketch(&self, seed: Seed, cell: i32) -> Sketch {

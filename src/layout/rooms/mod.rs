@@ -74,7 +74,8 @@ impl Draw for Rooms {
         let map = Size::of_map(&["rooms.width", "rooms.height"], [self.width, self.height], cell);
         let side = f64::from(self.room_min_size + self.room_max_size) / 2.0;
         let rooms = boxes::that_fit(self.max_rooms.into(), [side; 2], map.tiles);
-        map.with_rooms(rooms, [side * cell; 2])
+        Size { counts: &["rooms.max_rooms"], ..map }
+            .with_rooms(rooms, [side * cell; 2])
             .with_corridors(boxes::corridors(rooms, side, map.tiles) * (1.0 + self.loops) * cell, cell)
     }
 

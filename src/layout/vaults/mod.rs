@@ -175,7 +175,8 @@ impl Draw for Vaults {
         let map = Size::of_map(&["vaults.width", "vaults.height"], [self.width, self.height], cell);
         let side = f64::from(self.room_size) + 2.0;
         let rooms = boxes::that_fit(self.rooms.into(), [side; 2], map.tiles);
-        map.with_rooms(rooms, [side * cell; 2])
+        Size { counts: &["vaults.rooms"], ..map }
+            .with_rooms(rooms, [side * cell; 2])
             .with_corridors(boxes::corridors(rooms, side / 2.0, map.tiles) * (1.5 + self.loops) * cell, cell)
     }
 

@@ -81,6 +81,11 @@ impl Recipe {
         (self.layout(level).read)(&self.values, level).size(self.group::<Tiling>(None).cell_size)
     }
 
+    /// In bytes.
+    pub(crate) fn expected_memory(&self, level: Scope) -> f64 {
+        self.demand(level).memory()
+    }
+
     pub(super) fn check_limits(&self) -> Result<(), (Scope, Conflict)> {
         let demands: Vec<Demand> = self.levels().map(|level| self.demand(level)).collect();
         LIMITS.iter().try_for_each(|limit| limit.check(self, &demands))

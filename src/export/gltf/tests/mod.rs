@@ -1,6 +1,7 @@
 //! Tests that read back what was written, as an importer would.
 
 mod engines;
+mod forecast;
 mod lightmap;
 mod options;
 
@@ -138,7 +139,7 @@ fn a_file_one_byte_over_the_limit_is_refused_before_its_first_byte() {
             assert!(write(&DEEP, &options, container, limit, &mut refused).is_err() && refused.is_empty());
         }
     }
-    let message = super::fit(5 << 30, crate::limits::LARGEST_OUTPUT).unwrap_err().to_string();
+    let message = super::refusal(5 << 30);
     assert!(message.contains("5.00 GiB") && message.contains("limit for glTF is 4 GiB"), "{message}");
 }
 

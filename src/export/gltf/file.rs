@@ -1,0 +1,103 @@
+//! A file whose length is known before its first byte is written.
+
+use std::io::{self, Write};
+
+use base64::prelude::BASE64_STANDARD;
+use base64::write::EncoderWriter;
+use rayon::prelude::*;
+
+use super::buffer::Buffer;
+use super::scene::Scene;
+use super::{document, lightmap};
+use crate::dungeon::Dungeon;
+use crate::export::ExportOptions;
+
+/// The bytes of a `.glb` before its JSON, and between that and its data.
+const HEADERS: usize = 28;
+/// What follows the data of a `.gltf`.
+const END: &[u8] = b"\"}]}\n";
+
+#[derive(Clone, Copy)]
+pub(super) enum Container {
+    Binary,
+    Text,
+}
+
+impl Container {
+    /// How many bytes of the file this much data takes.
+    fn stored(self, data: usize) -> usize {
+        match self {
+            Self::Binary => data,
+            Self::Text => data.div_ceil(3) * 4,
+        }
+    }
+}
+
+/// With how many bytes the file would take at least.
+pub(super) struct TooLarge(pub u64);
+
+pub(super) struct File<'a> {
+    container: Container,
+    json: Vec<Vec<u8>>,
+    buffer: Buffer<'a>,
+    pub length: u64,
+}
+
+fn length_of(json: &[Vec<u8>]) -> usize {
+    json.iter().map(Vec::len).sum()
+}
+
+impl<'a> File<'a> {
+    /// One of more than `limit` bytes is refused, before the costly steps if that is plain by then.
+    pub fn new(
+        dungeon: &Dungeon,
+        options: &ExportOptions,
+        scene: &Scene,
+        mut buffer: Buffer<'a>,
+        container: Container,
+        limit: u64,
+    ) -> Result<Self, TooLarge> {
+        let fit =
+            |bytes: usize| if bytes as u64 <= limit { Ok(bytes as u64) } else { Err(TooLarge(bytes as u64)) };
+        fit(container.stored(buffer.len()))?;
+        let mut lightmaps = Vec::new();
+        if options.lightmap_uvs {
+            lightmaps = buffer.meshes.par_iter_mut().map(|primitives| lightmap::unwrap(primitives)).collect();
+        }
+        let (mut json, data) = (document::pieces(dungeon, options, scene, &buffer, &lightmaps), buffer.len());
+        json.push(format!(r#","buffers":[{{"byteLength":{data}"#).into_bytes());
+        let rest = match container {
+            Container::Binary => {
+                json.push(b"}]}".to_vec());
+                json.push(vec![b' '; length_of(&json).next_multiple_of(4) - length_of(&json)]);
+                HEADERS
+            }
+            Container::Text => {
+                json.push(br#","uri":"data:application/octet-stream;base64,"#.to_vec());
+                END.len()
+            }
+        };
+        let length = fit(length_of(&json) + container.stored(data) + rest)?;
+        Ok(Self { container, json, buffer, length })
+    }
+
+    pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
+        let Self { container, json, buffer, length } = self;
+        match container {
+            Container::Binary => {
+                let [version, whole, text, data] = [2, length as usize, length_of(&json), buffer.len()]
+                    .map(|number| (number as u32).to_le_bytes());
+                out.write_all([*b"glTF", version, whole, text, *b"JSON"].as_flattened())?;
+                json.into_iter().try_for_each(|piece| out.write_all(&piece))?;
+                out.write_all([data, *b"BIN\0"].as_flattened())?;
+                buffer.write(out)
+            }
+            Container::Text => {
+                json.into_iter().try_for_each(|piece| out.write_all(&piece))?;
+                let mut encoder = EncoderWriter::new(out, &BASE64_STANDARD);
+                buffer.write(&mut encoder)?;
+                encoder.finish()?.write_all(END)
+            }
+        }
+    }
+}

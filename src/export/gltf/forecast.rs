@@ -1,0 +1,49 @@
+//! Tells from small samples, before a dungeon is built, that its file would be too large.
+
+use super::buffer::Buffer;
+use super::file::{Container, File, TooLarge};
+use super::{choose, refusal};
+use crate::error::{Error, Result};
+use crate::export::ExportOptions;
+use crate::limits::LARGEST_OUTPUT;
+use crate::recipe::Recipe;
+
+/// The bytes of memory that a sample is expected to take, which is 430 points of a default spine.
+const SAMPLE: f64 = 40e6;
+/// A dungeon of fewer samples than this is just built.
+const FEWEST: f64 = 10.0;
+/// A forecast may be too high, so it counts only if it is this many times the limit.
+const MARGIN: f64 = 1.25;
+
+/// What passes may still be refused once it is built.
+pub(super) fn check(recipe: &Recipe, options: &ExportOptions, container: Container) -> Result<()> {
+    if recipe.levels().map(|level| recipe.expected_memory(level)).sum::<f64>() < SAMPLE * FEWEST {
+        return Ok(());
+    }
+    let most = LARGEST_OUTPUT as f64 * MARGIN;
+    match forecast(recipe, options, container, SAMPLE, most)? {
+        bytes if bytes > most => Err(Error::input(refusal((bytes / MARGIN) as u64))),
+        _ => Ok(()),
+    }
+}
+
+/// The bytes of the file, without its images. A sample that stands for more than `enough` is not
+/// measured to its end.
+pub(super) fn forecast(
+    recipe: &Recipe,
+    options: &ExportOptions,
+    container: Container,
+    memory: f64,
+    enough: f64,
+) -> Result<f64> {
+    let levels = recipe.levels().enumerate().filter(|&(index, _)| options.has_level(index));
+    let (samples, mut bytes) = (recipe.samples(levels.map(|(_, level)| level), memory), 0.0);
+    for sample in samples {
+        let (dungeon, options) = (sample.recipe.generate()?, options.clone().levels([]));
+        let scene = choose::scene(&dungeon, &options);
+        let (buffer, limit) = (Buffer::new(&scene, &options), ((enough - bytes) / sample.times) as u64);
+        let file = File::new(&dungeon, &options, &scene, buffer, container, limit);
+        bytes += file.map_or_else(|TooLarge(least)| least, |file| file.length) as f64 * sample.times;
+    }
+    Ok(bytes)
+}
