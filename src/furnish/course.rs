@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::markers::MARGIN;
 use crate::geom;
 use crate::plan::Plan;
 use crate::sketch::Ground;
@@ -96,9 +97,13 @@ fn exit(plan: &Plan, centres: &[Spot], from_start: &Reach, start: Spot) -> Spot 
         .filter(|&sector| plan.sectors[sector].ground == Ground::Floor);
     let corners = floor.flat_map(|sector| {
         let middle = geom::centroid(plan.outline(sector));
-        plan.outline(sector)
-            .iter()
-            .map(move |corner| Spot { sector, at: corner.metres().move_towards(middle, 1.5) })
+        let depth = geom::depth_in(plan.outline(sector), middle);
+        plan.outline(sector).iter().map(move |corner| {
+            // In a long sector, the way to the middle leaves the wall only slowly.
+            let step = (corner.metres().distance(middle) * MARGIN / depth.max(MARGIN)).max(1.5);
+            (depth >= MARGIN, Spot { sector, at: corner.metres().move_towards(middle, step) })
+        })
     });
-    corners.max_by(|a, b| a.at.distance(start.at).total_cmp(&b.at.distance(start.at))).unwrap_or(start)
+    let walk = |spot: Spot| spot.at.distance(start.at);
+    corners.max_by(|a, b| a.0.cmp(&b.0).then(walk(a.1).total_cmp(&walk(b.1)))).map_or(start, |best| best.1)
 }

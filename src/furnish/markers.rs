@@ -12,7 +12,7 @@ use crate::sketch::Ground;
 use crate::walk::Spot;
 
 /// How far a marker keeps from the edges of its sector and from other markers, in metres.
-const MARGIN: f64 = 0.6;
+pub(super) const MARGIN: f64 = 0.6;
 const APART: f64 = 1.1;
 /// How many places are tried for one marker before its room counts as full.
 const TRIES: usize = 16;

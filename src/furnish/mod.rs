@@ -16,7 +16,7 @@ pub(crate) use self::doors::{Fitting, key_id};
 pub(crate) use self::markers::Marker;
 pub use self::markers::MarkerKind;
 pub(crate) use self::names::Purpose;
-pub(crate) use self::props::{Make, Prop, PropKind};
+pub(crate) use self::props::{BRACKET, Make, Prop, PropKind};
 pub(crate) use self::torches::Torch;
 use crate::params::{Bundle, Note, parameters};
 use crate::plan::Plan;

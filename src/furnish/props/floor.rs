@@ -18,6 +18,8 @@ pub(super) const ROUTE: f64 = 1.1;
 const APART: f64 = 0.03;
 /// How far tall props keep from the foot of a torch, in metres.
 pub(super) const TORCH: f64 = 0.48;
+/// How far brackets reach back from the middle of what hangs on a wall, in metres.
+pub(crate) const BRACKET: f64 = 0.5;
 /// A wider door has two leaves, in metres.
 const WIDEST_LEAF: f64 = 1.5 + 2.0 * JAMB + 0.01;
 /// No leaf reaches further from its doorway, in metres.
@@ -69,9 +71,9 @@ pub(super) fn near(plan: &Plan, sector: usize, at: DVec2, reach: f64) -> Vec<usi
 }
 
 /// What doors sweep in `bounds` and at the height of `sector`, whichever way they open. A leaf by a
-/// sharp bend may reach through the rock, so those behind walls count too.
+/// sharp bend may reach through the rock, so those behind walls count too, as deep as brackets go.
 pub(super) fn swings(plan: &Plan, sector: usize, bounds: Bounds) -> impl Iterator<Item = Shape> {
-    let floor = plan.sectors[sector].floor;
+    let (floor, bounds) = (plan.sectors[sector].floor, bounds.grown(mm(BRACKET)));
     let near = plan.doorways_near(bounds.grown(mm(LONGEST_LEAF)));
     near.filter(move |door| (plan.sectors[door.sector].floor - floor).abs() < TALLEST_LEAF).filter_map(
         move |door| {
@@ -146,7 +148,15 @@ impl<'a> Floor<'a> {
             || is_high
                 && self.torches.iter().any(|torch| shape.is_within(TORCH, &Shape::disc(torch.at, 0.0)))
             || meets(&self.swept, 0.0)
+            || kind.bulk() == Bulk::Hung && self.are_brackets_swept(shape)
             || meets(&self.rims, OFF_WALL))
+    }
+
+    /// Whether a leaf that reaches into the rock would strike what holds something that hangs.
+    fn are_brackets_swept(&self, shape: &Shape) -> bool {
+        let middle = shape.at - shape.along.perp() * BRACKET / 2.0;
+        let brackets = Shape::new(middle, shape.along, shape.half.with_y(BRACKET / 2.0), 0.0);
+        self.swept.iter().any(|swing| brackets.is_within(0.0, swing))
     }
 
     /// The prop, if it keeps `moat` from the walls and stands on plain floor.

@@ -115,11 +115,13 @@ impl Lanes<'_> {
     fn straight(&mut self, from: DVec2, to: DVec2) -> bool {
         let borders = || self.floor.walls.iter().map(|wall| &wall.line).chain(&self.floor.rims);
         let short_by = |metres| Shape::line([from, to.move_towards(from, metres)], 0.0);
-        // Its end may be on an opening, before which the floor is kept anyway.
-        let (most, all) = (short_by(ROUTE * 0.7), short_by(0.02));
+        let all = short_by(0.02);
         if borders().any(|border| all.is_within(1e-4, border)) {
             return false;
         }
+        // Its end may be on an opening, before which the floor is kept anyway.
+        let is_on_rim = self.floor.rims.iter().any(|rim| Shape::disc(to, 0.0).is_within(0.02, rim));
+        let most = if is_on_rim { short_by(ROUTE * 0.7) } else { all };
         // Where it grazes a wall, a walker needs the whole width on its other side.
         let grazes = borders().any(|border| most.is_within(ROUTE / 2.0, border));
         self.lines.push(Shape::line([from, to], if grazes { ROUTE } else { ROUTE / 2.0 }));

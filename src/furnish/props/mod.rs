@@ -17,6 +17,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
+pub(crate) use self::floor::BRACKET;
 pub(super) use self::floor::is_swept;
 pub(crate) use self::kinds::{Make, PropKind};
 use super::{Contents, Look};

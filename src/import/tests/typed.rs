@@ -3,6 +3,8 @@
 use rayon::prelude::*;
 
 use super::*;
+use crate::furnish::MarkerKind;
+use crate::geom;
 use crate::layout::LAYOUTS;
 use crate::tests::recipe;
 
@@ -108,6 +110,29 @@ fn stairs_in_the_middle_of_a_room_get_walls() {
 #[test]
 fn a_door_right_before_steps_strikes_no_torch() {
     sound(open("<+...\n##...").unwrap().set("shell.cell_size", 1.4).unwrap());
+}
+
+#[test]
+fn the_exit_of_a_lone_room_stands_free_and_can_be_reached() {
+    let hall = "........\n".repeat(4);
+    for (typed, theme, cell) in [
+        (format!(".........\n{hall}.......>"), "castle", 2.0),
+        (format!("........\n.#.......\n{hall}"), "crypt", 1.777),
+    ] {
+        let mut recipe = open(typed).unwrap();
+        let dungeon = sound(recipe.set("look.theme", theme).unwrap().set("shell.cell_size", cell).unwrap());
+        let exit = dungeon.contents.markers.iter().find(|marker| marker.kind == MarkerKind::Exit);
+        let spot = exit.unwrap().spot;
+        assert!(geom::depth_in(dungeon.plan.outline(spot.sector), spot.at) > 0.59, "{}", spot.at);
+    }
+}
+
+#[test]
+fn a_door_that_swings_into_the_rock_strikes_no_banner() {
+    let rows = ["F F F _ F F F", "F F F DL F F F F SD SDD", "F _ F F _ F F F", "_ DST _ _ _ DPB"];
+    let table = [&rows[..], &["_ F F F F F F SU SUU", "_ _ F"]].concat().join("\n");
+    let mut recipe = open(table.replace(' ', "\t").replace('_', "")).unwrap();
+    sound(recipe.set("look.theme", "castle").unwrap().set("shell.cell_size", 1.4).unwrap());
 }
 
 #[test]

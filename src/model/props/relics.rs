@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::kit::{Kit, spoke, turn};
 use super::{BONE, BRASS, DARK_OAK, IRON, LINEN, OCHRE, RED, SOOT, STONE, matte};
+use crate::furnish::BRACKET;
 use crate::model::Layer;
 
 pub(super) fn candle(kit: &mut Kit, foot: impl Into<Vec3>, height: f32) {
@@ -95,12 +96,9 @@ pub(super) fn banner(kit: &mut Kit) {
         &[(0.0, 0.0), (0.04, 0.04), (0.02, 0.08), (0.02, 0.92), (0.04, 0.96), (0.0, 1.0)],
         5,
     );
-    kit.paint(IRON).rod([-0.3, 2.15, -0.5], [-0.3, 2.15, 0.0], 0.014, 4).rod(
-        [0.3, 2.15, -0.5],
-        [0.3, 2.15, 0.0],
-        0.014,
-        4,
-    );
+    for x in [-0.3, 0.3] {
+        kit.paint(IRON).rod([x, 2.15, -BRACKET as f32], [x, 2.15, 0.0], 0.014, 4);
+    }
 }
 
 pub(super) fn urn(kit: &mut Kit) {
