@@ -56,7 +56,7 @@ impl Dungeon {
         (0..self.plan.doorways.len()).map(|doorway| Door { dungeon: self, doorway })
     }
 
-    /// Its exit, keys, monsters and treasure.
+    /// Its exit, keys, monsters, treasure and traps.
     pub fn markers(&self) -> impl Iterator<Item = Marker<'_>> {
         (0..self.contents.markers.len()).map(|index| Marker { dungeon: self, index })
     }
@@ -203,6 +203,11 @@ impl Door<'_> {
         self.dungeon.contents.doors[self.doorway].lock.map(key_id)
     }
 
+    /// What the map that it was drawn on says of it.
+    pub fn note(&self) -> Option<&str> {
+        self.dungeon.plan.doorways[self.doorway].note.as_deref()
+    }
+
     /// The two points where it meets the walls.
     pub fn span(&self) -> [[f64; 2]; 2] {
         self.dungeon.plan.doorways[self.doorway].span.map(|end| Point::near(end).metres().to_array())
@@ -233,12 +238,17 @@ impl Marker<'_> {
         self.dungeon.contents.markers[self.index].spot.position(&self.dungeon.plan).to_array()
     }
 
+    /// What the map that it was drawn on calls it.
+    pub fn note(&self) -> Option<&str> {
+        self.dungeon.contents.markers[self.index].note.as_deref()
+    }
+
     /// How strong a monster or how rich a treasure is, from 1 to 5.
     pub fn rank(&self) -> Option<u32> {
         self.dungeon.contents.markers[self.index].rank
     }
 
-    /// The id of a key, such as `key_2`.
+    /// The id of a key, such as `key_2`. Several may have one id, and then the lock needs them all.
     pub fn key(&self) -> Option<String> {
         self.dungeon.contents.markers[self.index].lock.map(key_id)
     }

@@ -45,8 +45,10 @@ pub(crate) enum News {
 #[derive(Clone, Debug)]
 pub(crate) struct Game {
     pub body: Body,
-    /// The locks whose keys are held.
-    pub keys: Vec<usize>,
+    /// The keys that have been picked up, as markers.
+pub taken: Vec<usize>,
+/// The locks to which all keys are held.
+pub keys: Vec<usize>,
     /// For each doorway.
     pub is_open: Vec<bool>,
     /// The last thing that happened.
@@ -59,7 +61,7 @@ impl Game {
         let is_open = doors
             .map(|(door, doorway)| door.kind == DoorKind::Arch || doorway.sector == spot.sector)
             .collect();
-        Self { body: Body::new(&dungeon.plan, spot), keys: Vec::new(), is_open, news: None }
+        Self { body: Body::new(&dungeon.plan, spot), taken: Vec::new(), keys: Vec::new(), is_open, news: None }
     }
 
     pub fn advance(&mut self, dungeon: &Dungeon, controls: Controls, seconds: f64) {
@@ -74,11 +76,11 @@ impl Game {
                 self.news = Some(News::Fell);
             }
             let near = dungeon.contents.markers_in(plan.sectors[self.body.spot.sector].space);
-            for (_, marker) in
-                near.filter(|(_, marker)| marker.spot.position(plan).distance(self.body.feet()) < PICKING_UP)
+            for (index, marker) in near.filter(|(_, marker)| marker.spot.position(plan).distance(self.body.feet()) < PICKING_UP)
             {
-                if let Some(lock) = marker.lock.filter(|lock| !self.keys.contains(lock)) {
-                    self.keys.push(lock);
+                if let Some(lock) = marker.lock.filter(|_| !self.taken.contains(&index)) {
+                    self.taken.push(index);
+                    self.keys.extend(lacking(dungeon, lock, &self.taken).is_none().then_some(lock));
                     self.news = Some(News::FoundKey(lock));
                 } else if marker.kind == MarkerKind::Exit {
                     self.news = Some(News::Finished);
@@ -116,22 +118,34 @@ impl Game {
     }
 }
 
-/// A way from the start to the exit that fetches the keys it needs, and uses no secret door or pit.
+/// A key to a lock that is not among those `taken`.
+fn lacking(dungeon: &Dungeon, lock: usize, taken: &[usize]) -> Option<usize> {
+    let markers = &dungeon.contents.markers;
+    (0..markers.len()).find(|index| markers[*index].lock == Some(lock) && !taken.contains(index))
+}
+
+/// A way from the start to the exit that fetches the keys it needs. It uses no pit, and a secret door
+/// only where a map leaves no other way.
 pub(crate) fn walkthrough(dungeon: &Dungeon) -> Vec<DVec3> {
     let (plan, contents, graph) = (&*dungeon.plan, &*dungeon.contents, &dungeon.walk().graph);
-    let (mut at, mut held, mut path) = (contents.start, Vec::new(), Vec::new());
+    let (mut at, mut taken, mut held, mut path) = (contents.start, Vec::new(), Vec::new(), Vec::new());
     let search = |from: Spot, to: Spot, has_key: &dyn Fn(usize) -> bool| {
-        graph.search(plan, [from, to], |doorway| {
-            contents.doors[doorway].kind != DoorKind::Secret
-                && contents.doors[doorway].lock.is_none_or(has_key)
+        [false, true].into_iter().find_map(|searches| {
+            graph.search(plan, [from, to], |doorway| {
+                let is_found = searches && plan.doorways[doorway].kind.is_some();
+                (contents.doors[doorway].kind != DoorKind::Secret || is_found)
+                    && contents.doors[doorway].lock.is_none_or(has_key)
+            })
         })
     };
-    // What is still to be reached, the next last, each with the key that lies there.
-    let mut goals = vec![(contents.exit, None)];
-    while let Some(&(goal, key)) = goals.last() {
+    // What is still to be reached, the next last, each with the marker of the key that lies there.
+    let mut goals: Vec<(Spot, Option<usize>)> = vec![(contents.exit, None)];
+    while let Some(&(goal, marker)) = goals.last() {
+        let key = marker.and_then(|marker| contents.markers[marker].lock);
         if let Some(nodes) = search(at, goal, &|lock| held.contains(&lock)) {
             path.extend(dungeon.path([at, goal], &nodes));
-            held.extend(key);
+            taken.extend(marker);
+            held.extend(key.filter(|&lock| lacking(dungeon, lock, &taken).is_none()));
             at = goal;
             goals.pop();
             continue;
@@ -142,12 +156,8 @@ pub(crate) fn walkthrough(dungeon: &Dungeon) -> Vec<DVec3> {
             .into_iter()
             .flatten()
             .filter_map(|node| contents.doors[graph.nodes[node as usize].doorway? as usize].lock);
-        let missing = locks.find(|lock| !held.contains(lock));
-        let Some(marker) = contents.markers.iter().find(|marker| missing.is_some() && marker.lock == missing)
-        else {
-            break;
-        };
-        goals.push((marker.spot, missing));
+        let Some(marker) = locks.find_map(|lock| lacking(dungeon, lock, &taken)) else { break };
+        goals.push((contents.markers[marker].spot, Some(marker)));
     }
     path.dedup();
     path

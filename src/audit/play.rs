@@ -4,8 +4,8 @@
 //! is therefore enough to finish from the start, and from under each pit with only those keys that
 //! one cannot reach the pit without.
 //!
-//! What the author of a map drew is no fault: a secret door on the only way, a lock that can be
-//! walked around, or a part that the map was warned to have out of reach.
+//! The author of a map may draw a secret door on the only way, a lock that can be walked around, or
+//! a part that is out of reach. None of these is a fault, unless a pit leads into that part.
 
 use super::{Fault, Flaw};
 use crate::dungeon::Dungeon;
@@ -20,11 +20,14 @@ enum Player {
     Plain,
     /// Finds every secret door, and avoids pits.
     Thorough,
-    /// Also jumps down pits, and squeezes past columns.
+    /// Finds no secret door, and jumps down pits.
+Falling,
+/// Finds every secret door, jumps down pits, and squeezes past columns.
     Reckless,
 }
 
-/// Where a player gets to from `from`, with the keys that are `held` and any found but `lost`.
+/// Where a player gets to from `from`, with the keys of the locks that are `held`, and any found but
+/// those of `lost`. A lock needs all its keys.
 fn explore(
     dungeon: &Dungeon,
     player: Player,
@@ -44,8 +47,9 @@ fn explore(
             .flatten()
             .map(|doorway| contents.doors[doorway]);
         let is_missed =
-            player == Player::Plain && !is_drawn && door.is_some_and(|door| door.kind == DoorKind::Secret);
-        if reached[sector] || is_missed || !(ground.is_walkable() || player == Player::Reckless) {
+            matches!(player, Player::Plain | Player::Falling) && !is_drawn && door.is_some_and(|door| door.kind == DoorKind::Secret);
+        let can_enter = ground.is_walkable() || player == Player::Reckless || player == Player::Falling && ground == Ground::Pit;
+        if reached[sector] || is_missed || !can_enter {
             continue;
         }
         if door.and_then(|door| door.lock).is_some_and(|lock| !held[lock]) {
@@ -54,7 +58,7 @@ fn explore(
         }
         reached[sector] = true;
         for &(_, lock) in keys.iter().filter(|&&(place, lock)| place == sector && Some(lock) != lost) {
-            held[lock] = true;
+            held[lock] |= keys.iter().all(|&(place, other)| other != lock || reached[place]);
             waiting.append(&mut at_locks);
         }
         match plan.pits.iter().find(|pit| ground == Ground::Pit && pit.top == sector) {
@@ -100,14 +104,12 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
             door.lock.is_some_and(|lock| plan.neighbours(doorway.sector).all(|side| without_key[lock][side]));
         check(!is_bypassed || doorway.kind.is_some(), Flaw::LockBypassed, &|| door_id(index), doorway.sector);
     }
-    for (index, pit) in plan.pits.iter().enumerate().filter(|(_, pit)| !is_apart(pit.bottom)) {
+    let recklessly = from_start(Player::Reckless, None);
+    for (index, pit) in plan.pits.iter().enumerate().filter(|(_, pit)| recklessly[pit.top]) {
         let certain = without_key.iter().map(|reached| !reached[pit.top]).collect();
-        check(
-            explore(dungeon, Player::Plain, pit.bottom, certain, None)[contents.exit.sector],
-            Flaw::PitStrands,
-            &|| pit_id(index),
-            pit.top,
-        );
+        // Whoever gets back to the pit is no worse off than before.
+        let after = explore(dungeon, Player::Falling, pit.bottom, certain, None);
+        check(after[contents.exit.sector] || after[pit.top], Flaw::PitStrands, &|| pit_id(index), pit.top);
     }
     faults
 }

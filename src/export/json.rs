@@ -112,7 +112,7 @@ fn room(dungeon: &Dungeon, passages: &[Option<[usize; 2]>], index: usize) -> Val
 
 fn door(door: Door) -> Value {
     let [from, to] = door.span();
-    json!({"id": door.id(), "kind": door.kind().name(), "key": door.key(), "from": from, "to": to, "between": door.between()})
+    json!({"id": door.id(), "kind": door.kind().name(), "key": door.key(), "from": from, "to": to, "between": door.between(), "note": door.note()})
 }
 
 /// `from` is the middle of its top, and `to` of its foot. An end that leads out has null in `between`.
@@ -135,5 +135,9 @@ fn pit(plan: &Plan, index: usize) -> Value {
 fn marker(marker: Marker) -> Value {
     let spot = marker.dungeon.contents.markers[marker.index].spot;
     let room = space_id(&marker.dungeon.plan, spot.sector);
-    json!({"kind": marker.kind().name(), "at": point(spot.at), "room": room, "rank": marker.rank(), "key": marker.key()})
+    let door = marker.dungeon.plan.doorway_at(spot.sector).map(door_id);
+    json!({
+        "kind": marker.kind().name(), "at": point(spot.at), "room": room, "rank": marker.rank(), "key": marker.key(),
+        "door": door, "note": marker.note(),
+    })
 }

@@ -1,4 +1,4 @@
-//! Places the exit, the keys, and monsters and treasure that grow with a room's danger.
+//! Places the exit, the keys, what a map has stocked, and elsewhere monsters and treasure that grow with a room's danger.
 
 use glam::DVec2;
 
@@ -8,7 +8,7 @@ use super::doors::Doors;
 use crate::geom;
 use crate::plan::Plan;
 use crate::seed::{Seed, Stream};
-use crate::sketch::Ground;
+use crate::sketch::{Content, Ground};
 use crate::walk::Spot;
 
 /// How far a marker keeps from the edges of its sector and from other markers, in metres.
@@ -30,6 +30,8 @@ pub enum MarkerKind {
     Key,
     /// Where the dungeon ends.
     Exit,
+    /// A trap that a map drew: in a room, in a corridor or on a door.
+    Trap,
 }
 
 impl MarkerKind {
@@ -40,38 +42,61 @@ impl MarkerKind {
             Self::Treasure => "treasure",
             Self::Key => "key",
             Self::Exit => "exit",
+Self::Trap => "trap",
         }
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Marker {
     pub kind: MarkerKind,
     pub space: usize,
     pub spot: Spot,
     /// How strong a monster or how rich a treasure is, from 1 to 5.
     pub rank: Option<u32>,
-    /// The lock that a key opens.
+    /// The lock that a key helps to open.
     pub lock: Option<usize>,
+    /// What a map calls it.
+    pub note: Option<String>,
 }
 
 pub(super) fn place(plan: &Plan, course: &Course, doors: &Doors, play: &Play, seed: Seed) -> Vec<Marker> {
     let (mut markers, seed) = (Vec::new(), seed.child("markers"));
-    for space in plan.rooms() {
+    let mut keys: Vec<(usize, usize)> = (0..).zip(&doors.locks).flat_map(|(index, lock)| lock.keys.iter().map(move |&space| (space, index))).collect();
+    keys.sort_unstable();
+    let (mut keys, mut traps) = (keys.into_iter().peekable(), plan.traps.iter().peekable());
+    for space in 0..plan.spaces.len() {
         let (first, marker) =
-            (markers.len(), |kind, spot| Marker { kind, space, spot, rank: None, lock: None });
+            (markers.len(), |kind, spot| Marker { kind, space, spot, rank: None, lock: None, note: None });
+        while let Some(trap) = traps.next_if(|trap| plan.sectors[trap.sector].space == space) {
+            let spot = Spot { sector: trap.sector, at: trap.at };
+            markers.push(Marker { note: Some(trap.text.clone()), ..marker(MarkerKind::Trap, spot) });
+        }
+        if !plan.spaces[space].is_room() && plan.spaces[space].label.keys == 0 {
+            continue;
+        }
         let floor = Floor::of(plan, space);
         let stream = |kind: MarkerKind| seed.nth(space).nth(kind as usize).stream();
         markers.extend(
             (plan.sectors[course.exit.sector].space == space).then(|| marker(MarkerKind::Exit, course.exit)),
         );
         let mut random = stream(MarkerKind::Key);
-        for lock in (0..doors.key_rooms.len()).filter(|&lock| doors.key_rooms[lock] == space) {
+        while let Some((_, lock)) = keys.next_if(|key| key.0 == space) {
             let spot = floor.free_spot(&markers[first..], &mut random).unwrap_or(course.centres[space]);
             markers.push(Marker { lock: Some(lock), ..marker(MarkerKind::Key, spot) });
         }
         let danger = course.dangers[space];
-        if danger == 0.0 {
+        if let Some(stock) = &plan.spaces[space].label.stock {
+            let mut random = stream(MarkerKind::Monster);
+            for Content { is_monster, rank, text } in stock {
+                let kind = if *is_monster { MarkerKind::Monster } else { MarkerKind::Treasure };
+                let rank = rank.or(Some((danger * HIGHEST_RANK).ceil().max(1.0) as u32));
+                let spot = floor.free_spot(&markers[first..], &mut random).unwrap_or(course.centres[space]);
+                markers.push(Marker { rank, note: Some(text.clone()), ..marker(kind, spot) });
+            }
+            continue;
+        }
+        if danger == 0.0 || !plan.spaces[space].is_room() {
             continue;
         }
         let hoard = f64::from(u8::from(doors.guarded[space]));

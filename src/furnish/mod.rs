@@ -12,7 +12,7 @@ mod zones;
 use glam::DVec2;
 
 use self::course::Course;
-pub(crate) use self::doors::{Fitting, key_id};
+pub(crate) use self::doors::{Fitting, Snag, key_id};
 pub(crate) use self::markers::Marker;
 pub use self::markers::MarkerKind;
 pub(crate) use self::names::Purpose;
@@ -83,12 +83,14 @@ pub(crate) struct Contents {
     pub spaces: Vec<Furnished>,
     /// One for each doorway of the plan.
     pub doors: Vec<Fitting>,
-    /// In the order of their spaces. One is the exit, and there is one key for each lock.
+    /// In the order of their spaces. One is the exit, and each lock has one key or more.
     pub markers: Vec<Marker>,
     /// Where the player arrives, in the plan's entrance.
     pub start: Spot,
     pub facing: DVec2,
     pub exit: Spot,
+/// Why it cannot be finished, if it cannot.
+pub snag: Option<Snag>,
     pub notes: Vec<Note>,
 }
 
@@ -172,6 +174,7 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
         start: course.start,
         facing: course.facing,
         exit: course.exit,
+snag: doors.snag,
         notes: doors.notes,
     };
     props::place(plan, &mut contents, looks, rolled.child("props"), progress)?;

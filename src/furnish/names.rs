@@ -1,10 +1,10 @@
 //! Gives each room a purpose that suits its shape and place, and a name to match.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::Furnished;
@@ -13,12 +13,15 @@ use crate::geom::{self, Bounds, Point};
 use crate::plan::Plan;
 use crate::seed::Seed;
 use crate::sketch::Ground;
+use crate::words::words_of;
 
 /// Rooms are small under this many square metres, and large over the next.
 const SMALL: f64 = 45.0;
 const LARGE: f64 = 110.0;
 /// How many names are drawn before one that is taken gets a number.
 const TRIES: usize = 6;
+/// The purpose of a room whose given name says nothing that is known.
+const NEUTRAL: &str = "chamber";
 
 static WORDS: LazyLock<Words> = LazyLock::new(|| {
     toml::from_str(include_str!("../../assets/names.toml")).expect("the shipped names are valid")
@@ -29,7 +32,41 @@ static WORDS: LazyLock<Words> = LazyLock::new(|| {
 struct Words {
     /// By theme.
     adjectives: HashMap<String, Vec<String>>,
+    /// Words of a given name that tell only a shape.
+    shapes: Vec<String>,
+    /// By purpose, the words of a given name that call for it, and those of a map's note.
+    names: BTreeMap<String, Vec<String>>,
+    fixtures: BTreeMap<String, Vec<String>>,
     purposes: Vec<Purpose>,
+}
+
+impl Words {
+    /// The purpose of that name, in the words of the theme if it has any for it.
+    fn purpose(&self, name: &str, theme: &str) -> Option<&Purpose> {
+        let all = || self.purposes.iter().filter(|purpose| purpose.name == name);
+        all().find(|purpose| purpose.is_for(theme)).or_else(|| all().next())
+    }
+
+    /// The purpose that a given name calls for, unless it tells only a shape. Its last telling word
+    /// decides, but those before "of" come first: a "Wine Cellar" is a store, a "Hall of Bones" a hall.
+    fn called_for(&self, name: &str) -> Option<&str> {
+        let words: Vec<String> = words_of(name).collect();
+        let mut heads_first = words.split(|word| word == "of").flat_map(|part| part.iter().rev());
+        let told = heads_first.find_map(|word| listed(&self.names, word));
+        told.or((!words.iter().any(|word| self.shapes.contains(word))).then_some(NEUTRAL))
+    }
+}
+
+/// The first list that has a word.
+fn listed<'a>(lists: &'a BTreeMap<String, Vec<String>>, word: &str) -> Option<&'a str> {
+    let has = |list: &[String]| list.iter().any(|known| known == word || word.strip_suffix('s') == Some(known));
+    lists.iter().find(|(_, list)| has(list)).map(|(name, _)| name.as_str())
+}
+
+impl Purpose {
+    fn is_for(&self, theme: &str) -> bool {
+        self.themes.is_empty() || self.themes.iter().any(|name| name == theme)
+    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -92,7 +129,7 @@ fn trait_of(plan: &Plan, course: &Course, guarded: bool, room: usize) -> Trait {
     .unwrap_or(Trait::Plain)
 }
 
-/// A name that the layout gave is kept.
+/// A name that the layout gave is kept, and decides the purpose.
 pub(super) fn give(plan: &Plan, course: &Course, guarded: &[bool], spaces: &mut [Furnished], seed: Seed) {
     let (words, seed): (&'static Words, _) = (&WORDS, seed.child("names"));
     let mut uses: FxHashMap<(&str, &str), u32> = FxHashMap::default();
@@ -102,12 +139,17 @@ pub(super) fn give(plan: &Plan, course: &Course, guarded: &[bool], spaces: &mut 
     for (room, found) in rooms.into_iter().zip(traits) {
         let furnished = &mut spaces[room];
         let (theme, mut random) = (furnished.theme.family().name(), seed.nth(room).stream());
-        let suits = |purpose: &&Purpose| {
-            purpose.suits.contains(&found)
-                && (purpose.themes.is_empty() || purpose.themes.iter().any(|name| name == theme))
-        };
+        let suits = |purpose: &&Purpose| purpose.suits.contains(&found) && purpose.is_for(theme);
         let purposes: Vec<&Purpose> = words.purposes.iter().filter(suits).collect();
-        furnished.purpose = purposes.get(random.below(purposes.len())).copied();
+        let rolled = purposes.get(random.below(purposes.len())).copied();
+        let label = &plan.spaces[room].label;
+        // The note of a stocked room lists much that is beside the point.
+        let note = label.note.as_deref().filter(|_| label.stock.is_none()).unwrap_or_default();
+        let called_for = match &label.name {
+            Some(name) => words.called_for(name),
+            None => words_of(note).find_map(|word| listed(&words.fixtures, &word)),
+        };
+        furnished.purpose = called_for.and_then(|name| words.purpose(name, theme)).or(rolled);
         let (Some(purpose), Some(adjectives), true) =
             (furnished.purpose, words.adjectives.get(theme), furnished.name.is_empty())
         else {
@@ -125,6 +167,29 @@ pub(super) fn give(plan: &Plan, course: &Course, guarded: &[bool], spaces: &mut 
             1 => format!("{adjective} {noun}"),
             count => format!("{adjective} {noun} {count}"),
         };
+    }
+    if plan.spaces.iter().any(|space| space.label.name.is_some()) {
+        number_twins(spaces);
+    }
+}
+
+/// A layout names each level by itself, so a name that an earlier room has gets the next free number.
+fn number_twins(spaces: &mut [Furnished]) {
+    let mut taken = FxHashSet::default();
+    let twins: Vec<&mut String> = spaces
+        .iter_mut()
+        .filter(|space| space.purpose.is_some() && !taken.insert(space.name.clone()))
+        .map(|space| &mut space.name)
+        .collect();
+    let mut numbers: FxHashMap<String, u32> = FxHashMap::default();
+    for name in twins {
+        let numbered = name.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
+        let stem = numbered.map_or(name.as_str(), |(stem, _)| stem).to_owned();
+        let number = numbers.entry(stem.clone()).or_insert(1);
+        while !taken.insert(name.clone()) {
+            *number += 1;
+            *name = format!("{stem} {number}");
+        }
     }
 }
 

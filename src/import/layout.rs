@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::layout::{Draw, Layout, Size};
 use crate::params::{Bundle, Conflict, Group, Note, Scope, Value, Values, parameters};
 use crate::seed::Seed;
-use crate::sketch::{Ground, Sketch};
+use crate::sketch::{Ground, Sketch, Topic};
 use crate::stack::Levels;
 use crate::tiles::TileMap;
 
@@ -31,6 +31,8 @@ parameters! {
         file: Bundle = Bundle::default(), File(read_file);
         /// `drawn` keeps each door's kind, and `rolled` leaves it to the parameters of `play`.
         doors: String = DRAWN.to_owned(), Choice(&[DRAWN, "rolled"]);
+        /// `drawn` keeps the monsters and treasure of a stocked map, and `rolled` leaves them to `play`.
+        contents: String = DRAWN.to_owned(), Choice(&[DRAWN, "rolled"]);
     }
 }
 
@@ -53,6 +55,11 @@ impl Imported {
     /// It reads only `map.doors`, which saves copying the map.
     pub fn keeps_doors(values: &Values, level: Scope) -> bool {
         values.get(level, &Self::PARAMS[1]).to_string() == DRAWN
+    }
+
+    /// The same for `map.contents`.
+    pub fn keeps_contents(values: &Values, level: Scope) -> bool {
+        values.get(level, &Self::PARAMS[2]).to_string() == DRAWN
     }
 }
 
@@ -130,6 +137,12 @@ impl Draw for Level {
                 *kind = None;
             }
         }
+        for label in &mut sketch.spaces {
+            label.keys *= usize::from(self.imported.doors == DRAWN);
+            label.stock.take_if(|_| self.imported.contents != DRAWN);
+        }
+        // What was written about a door may be untrue of the one that is rolled.
+        sketch.remarks.retain(|remark| remark.topic != Topic::Door || self.imported.doors == DRAWN);
         if self.index == 0 {
             let (shown, all) = (self.setting.levels, map.levels.len());
             warnings.splice(0..0, map.warnings.iter().cloned());

@@ -31,6 +31,11 @@ impl Map {
         self.levels.len()
     }
 
+    /// Whether it says which monsters and treasure its rooms hold.
+    pub fn is_stocked(&self) -> bool {
+        self.levels.iter().flat_map(|plot| &plot.areas).any(|area| area.label.stock.is_some())
+    }
+
     /// The most that all its stairs between levels can climb as they are drawn, if it has any.
     /// That and `cell` are in millimetres.
     pub fn highest_storey(&self, cell: i32) -> Option<i32> {

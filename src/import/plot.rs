@@ -5,7 +5,7 @@ use pathfinding::prelude::bfs_reach;
 
 use crate::error::{Error, Result};
 use crate::limits::{LONGEST_SIDE, MOST_TILES};
-use crate::sketch::{DoorKind, Label, SpaceKind};
+use crate::sketch::{DoorKind, Label, SpaceKind, Topic};
 use crate::tiles::Rect;
 
 /// North, east, south and west.
@@ -44,6 +44,15 @@ pub(super) struct Area {
     pub label: Label,
     /// The square around it, if it is round.
     pub round: Option<Rect>,
+    /// Set if passages may meet that square anywhere, and go on to the shape inside it.
+    pub shape: Option<Shape>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Shape {
+    Circle,
+    /// With so many equal sides.
+    Polygon(u32),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +64,9 @@ pub(super) struct Plot {
     pub areas: Vec<Area>,
     /// Those that do not stand in the middle of a tile, in tiles.
     pub columns: Vec<DVec2>,
-    pub start: Option<IVec2>,
+    /// What is written about the door or the trap on a tile.
+pub remarks: Vec<(IVec2, Topic, String)>,
+pub start: Option<IVec2>,
     /// The line of the file that each row is on, if it has lines.
     pub lines: Vec<usize>,
     /// Each cause with the tiles that it holds for.
@@ -92,9 +103,10 @@ impl Plot {
         Ok(Self {
             rect,
             tiles: vec![Tile::default(); (rect.width * rect.height) as usize],
-            areas: vec![Area { label: Label::new(SpaceKind::Corridor), round: None }],
+            areas: vec![Area { label: Label::new(SpaceKind::Corridor), round: None, shape: None }],
             columns: Vec::new(),
-            start: None,
+            remarks: Vec::new(),
+start: None,
             lines: Vec::new(),
             warnings: Vec::new(),
         })
@@ -153,7 +165,7 @@ impl Plot {
     }
 
     pub fn add_area(&mut self, label: Label) -> u32 {
-        self.areas.push(Area { label, round: None });
+        self.areas.push(Area { label, round: None, shape: None });
         self.areas.len() as u32 - 1
     }
 

@@ -9,7 +9,7 @@ use bevy_ecs::prelude::*;
 use self::stages::{Drawing, Given, Made, Run};
 use crate::dungeon::Dungeon;
 use crate::error::{Error, Result};
-use crate::furnish::Furnishing;
+use crate::furnish::{Furnishing, Snag};
 use crate::geom::mm;
 use crate::layout::Tiling;
 use crate::model::Shell;
@@ -68,7 +68,13 @@ impl Generator {
                 timings,
             })
         };
-        Ok(dungeon())
+        let dungeon = dungeon();
+        match dungeon.as_ref().and_then(|dungeon| dungeon.contents.snag.as_ref()) {
+            Some(Snag { what, is_drawn: false }) => Err(Error::failed(format_args!(
+                "this dungeon could not be finished, which is a fault in Undercroft: {what}"
+            ))),
+            _ => Ok(dungeon),
+        }
     }
 
     fn give<T: PartialEq + Send + Sync + 'static>(&mut self, value: T) {

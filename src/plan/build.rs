@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::{Doorway, Edge, Level, Pit, Plan, Sector, Space};
+use super::{Doorway, Edge, Level, Pit, Plan, Sector, Space, Trap};
 use crate::geom::{self, Bounds, Point};
-use crate::sketch::{Ground, Patch, Sketch};
+use crate::sketch::{Ground, Patch, Remark, Sketch, Topic};
 
 /// Fewer patches or spaces than this are not worth another thread.
 const TO_A_THREAD: usize = 128;
@@ -47,7 +47,26 @@ impl Plan {
         plan.doorways = (0..plan.sectors.len()).filter_map(|sector| plan.doorway(sector)).collect();
         plan.doorway_buckets =
             plan.doorways.iter().map(|doorway| Bounds::of(doorway.span.map(Point::near))).collect();
+        for (level, sketch) in sketches.iter().enumerate() {
+            sketch.remarks.iter().for_each(|remark| plan.add_remark(level, remark));
+        }
+        plan.traps.sort_by_key(|trap| trap.sector);
         plan
+    }
+
+    /// A trap in the place of a pit or a column moves to the middle of its space.
+    fn add_remark(&mut self, level: usize, Remark { at, topic, text }: &Remark) {
+        let Some(sector) = self.sectors_at(*at).find(|&sector| self.level_of(sector) == level) else { return };
+        match (topic, self.doorway_at(sector)) {
+            (Topic::Door, Some(doorway)) => self.doorways[doorway].note = Some(text.clone()),
+            (Topic::Door, None) => {}
+            (Topic::Trap, _) => {
+                let Sector { ground, space, .. } = self.sectors[sector];
+                let (sector, at, _) =
+                    if ground.is_walkable() { (sector, at.metres(), 0.0) } else { self.centre(space) };
+                self.traps.push(Trap { sector, at, text: text.clone() });
+            }
+        }
     }
 
     fn add_level(&mut self, sketch: &Sketch, numbers: &mut [usize]) {
@@ -167,6 +186,7 @@ impl Plan {
             kind,
             span: [middle(3), middle(1)],
             between: [0, 2].map(|side| beyond(side).unwrap_or(space)),
+ note: None,
         })
     }
 }

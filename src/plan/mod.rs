@@ -28,6 +28,8 @@ pub(crate) struct Plan {
     /// In the order of their sectors.
     pub doorways: Vec<Doorway>,
     pub pits: Vec<Pit>,
+    /// Those that a map drew, in the order of their sectors.
+    pub traps: Vec<Trap>,
     /// The space in which the player arrives.
     pub entrance: usize,
     /// The very spot in it, and one to look towards, if the layout has chosen them.
@@ -90,6 +92,15 @@ pub(crate) struct Doorway {
     pub span: [DVec2; 2],
     /// The spaces on its two sides. A stub of corridor in front of a room counts as that room.
     pub between: [usize; 2],
+    /// What a map's author wrote about the door.
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Trap {
+    pub sector: usize,
+    pub at: DVec2,
+    pub text: String,
 }
 
 /// The two sectors that a pit joins. One can only go down.

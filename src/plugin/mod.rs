@@ -151,12 +151,15 @@ impl DoorLeaf {
     }
 }
 
-/// A place where a game puts a monster, a treasure, a key or the exit.
+/// A place where a game puts a monster, a treasure, a trap, a key or the exit.
 #[derive(Component, Clone, Copy, Debug)]
 pub struct Marker {
     kind: MarkerKind,
     rank: Option<u32>,
-    pub(crate) lock: Option<usize>,
+    lock: Option<usize>,
+/// Its place among the dungeon's markers.
+#[cfg_attr(not(feature = "viewer"), expect(dead_code))]
+pub(crate) index: usize,
 }
 
 impl Marker {
@@ -170,7 +173,7 @@ impl Marker {
         self.rank
     }
 
-    /// The id of a key, such as `key_2`.
+    /// The id of a key, such as `key_2`. Several may have one id, and then the lock needs them all.
     pub fn key(&self) -> Option<String> {
         self.lock.map(key_id)
     }

@@ -156,6 +156,7 @@ fn spawn_node(commands: &mut Commands, scene: &DungeonScene, index: usize, paren
             kind: dungeon.contents.markers[index].kind,
             rank: dungeon.contents.markers[index].rank,
             lock: dungeon.contents.markers[index].lock,
+index,
         }),
         Role::Leaf { doorway, open_angle, lift } => entity.insert(DoorLeaf {
             doorway,

@@ -11,8 +11,9 @@ use crate::layout::Tiling;
 use crate::params::{Group, Scope, Value};
 use crate::stack::Levels;
 
-/// The parameters that choose kinds of door, and those that join levels.
+/// The parameters that choose kinds of door, those that stock rooms, and those that join levels.
 const FOR_DOORS: [&str; 4] = ["play.locks", "play.secret_doors", "play.arches", "play.portcullises"];
+const FOR_STOCK: [&str; 2] = ["play.monsters", "play.treasure"];
 const FOR_JOINS: [&str; 2] = ["levels.stairs", "levels.pits"];
 
 impl Recipe {
@@ -43,10 +44,17 @@ impl Recipe {
 
     /// Why a parameter has no effect, if that is because a map decides what it would.
     pub(crate) fn why_drawn(&self, name: &str) -> Option<String> {
+        if name == "map.contents" && !self.levels().filter_map(|level| self.map(level)).any(|map| map.is_stocked()) {
+            return Some("the map has no monsters or treasure of its own".to_owned());
+        }
         let maps: Vec<Arc<Map>> = self.levels().map(|level| self.map(level)).collect::<Option<_>>()?;
         if FOR_DOORS.contains(&name) && self.levels().all(|level| Imported::keeps_doors(&self.values, level))
         {
             return Some("map.doors is drawn".to_owned());
+        }
+        let keeps_stock = |(level, map): (Scope, &Arc<Map>)| map.is_stocked() && Imported::keeps_contents(&self.values, level);
+        if FOR_STOCK.contains(&name) && self.levels().zip(&maps).all(keeps_stock) {
+            return Some("map.contents is drawn".to_owned());
         }
         let is_one = maps.iter().all(|map| Arc::ptr_eq(map, &maps[0]));
         (FOR_JOINS.contains(&name) && is_one).then(|| "the map has its own stairs and pits".to_owned())

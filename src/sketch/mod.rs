@@ -1,7 +1,9 @@
 //! One level as a layout drew it. Every later stage works on this and knows no layout.
 
+mod drawn;
 mod from_tiles;
 
+pub(crate) use self::drawn::{Content, Remark, Shaft, Topic};
 use crate::geom::{Bounds, Point};
 use crate::params::Note;
 use crate::seed::Seed;
@@ -33,6 +35,10 @@ pub(crate) struct Sketch {
     pub tiles: Option<Tiles>,
     /// Set if the walls of its tiles are to be rounded, once stairs have been carved.
     pub natural: Option<Natural>,
+    /// What a map's author wrote about single places.
+    pub remarks: Vec<Remark>,
+    /// The flights that a map drew towards a level which is not its own.
+    pub shafts: Vec<Shaft>,
     pub marks: Vec<Mark>,
     pub notes: Vec<Note>,
     /// The height of its floor in millimetres, which stacking sets.
@@ -58,7 +64,14 @@ impl Sketch {
         let corners = self.patches.iter_mut().flat_map(|patch| &mut patch.outline);
         let marks = self.marks.iter_mut().flat_map(|mark| [&mut mark.from, &mut mark.to]);
         let spots = self.arrival.iter_mut().flatten().chain([&mut self.origin]);
-        corners.chain(marks).chain(spots).for_each(|point| *point = *point + by);
+        let remarks = self.remarks.iter_mut().map(|remark| &mut remark.at);
+        let shafts = self.shafts.iter_mut().flat_map(|shaft| {
+            let boxes = [&mut shaft.flight, &mut shaft.beyond].into_iter();
+            let treads = shaft.treads.iter_mut().flat_map(|tread| &mut tread.outline);
+            treads.chain(boxes.flat_map(|bounds| [&mut bounds.min, &mut bounds.max]))
+        });
+        let all = corners.chain(marks).chain(spots).chain(remarks).chain(shafts);
+        all.for_each(|point| *point = *point + by);
     }
 }
 
@@ -80,6 +93,10 @@ pub(crate) struct Label {
     pub theme: Option<String>,
     /// What a map's author wrote about it.
     pub note: Option<String>,
+    /// How many keys that author put in it. The drawn locks of its level need all such keys.
+    pub keys: usize,
+    /// All its monsters and treasure, if that author stocked it.
+    pub stock: Option<Vec<Content>>,
     /// `spine` marks the main route, and `hewn` gives a space its theme's bare rock. A map may
     /// have an `ending`, and parts that are `unreachable`.
     pub tags: Vec<&'static str>,
@@ -87,7 +104,7 @@ pub(crate) struct Label {
 
 impl Label {
     pub fn new(kind: SpaceKind) -> Self {
-        Self { kind, name: None, theme: None, note: None, tags: Vec::new() }
+        Self { kind, name: None, theme: None, note: None, keys: 0, stock: None, tags: Vec::new() }
     }
 
     pub fn tagged(mut self, tag: &'static str) -> Self {

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::site::Site;
 use crate::geom::{self, Bounds, Point, mm};
 use crate::seed::Stream;
-use crate::sketch::{DoorKind, Ground, Patch, SpaceKind};
+use crate::sketch::{Ground, Patch, SpaceKind};
 
 /// The floor that is left all round a pit, so that it blocks no route, in metres.
 const LEDGE: f64 = 1.15;
@@ -18,11 +18,6 @@ const TRIES: i32 = 40;
 
 /// Digs up to `count` pits, and gives how many.
 pub(super) fn dig(upper: &mut Site, lower: &mut Site, count: u32, random: &mut Stream) -> usize {
-    // A fall past a lock that a map drew could leave one shut in without its key.
-    let is_locked = |patch: &Patch| patch.ground == Ground::Doorway(Some(DoorKind::Locked));
-    if upper.sketch.patches.iter().chain(&lower.sketch.patches).any(is_locked) {
-        return 0;
-    }
     let mut patches: Vec<usize> =
         (0..upper.sketch.patches.len()).filter(|&patch| is_room_floor(upper, patch)).collect();
     random.shuffle(&mut patches);

@@ -27,7 +27,8 @@ pub(super) struct Site {
 impl Site {
     pub fn new(sketch: Sketch, cell: i32) -> Self {
         let boxes = sketch.patches.iter().map(|patch| Bounds::of(patch.outline.iter().copied())).collect();
-        Self { drawn: sketch.bounds(), sketch, cell, boxes, reserved: Vec::new() }
+        let reserved = sketch.shafts.iter().map(|shaft| shaft.flight).collect();
+Self { drawn: sketch.bounds(), sketch, cell, boxes, reserved }
     }
 
     pub fn add(&mut self, patch: Patch) {
@@ -37,6 +38,10 @@ impl Site {
 
     pub fn reserve(&mut self, bounds: Bounds) {
         self.reserved.push(bounds);
+    }
+
+    pub fn release(&mut self, bounds: Bounds) {
+        self.reserved.retain(|&other| other != bounds);
     }
 
     pub fn tile_at(&self, at: DVec2) -> IVec2 {

@@ -42,7 +42,7 @@ fn fitted(map: &str, between: [usize; 2], kind: DoorKind, key_room: Option<usize
     contents.doors[door.unwrap()] = Fitting { kind, lock: key_room.map(|_| 0) };
     let key = |space: usize| {
         let spot: Spot = contents.spaces[space].centre;
-        Marker { kind: MarkerKind::Key, space, spot, rank: None, lock: Some(0) }
+        Marker { kind: MarkerKind::Key, space, spot, rank: None, lock: Some(0), note: None }
     };
     contents.markers = key_room.map(key).into_iter().collect();
     dungeon

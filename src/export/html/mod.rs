@@ -88,6 +88,9 @@ impl Guide<'_> {
 
     /// Such as "12 (Pale Tomb) on level 2".
     fn place(&self, room: usize) -> String {
+        if !self.plan.spaces[room].is_room() {
+            return format!("a passage{}", self.on_level(self.plan.spaces[room].level));
+        }
         format!(
             "{} ({}){}",
             self.link(room),
@@ -112,8 +115,10 @@ impl Guide<'_> {
             let counts = doors.entry(lock).or_insert_with(BTreeMap::new);
             *counts.entry((level, of_room)).or_insert(0) += 1;
         }
-        let keys: BTreeMap<usize, usize> =
-            contents.markers.iter().filter_map(|marker| Some((marker.lock?, marker.space))).collect();
+        let mut keys: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+        for (lock, space) in contents.markers.iter().filter_map(|marker| Some((marker.lock?, marker.space))) {
+            keys.entry(lock).or_default().push(self.place(space));
+        }
         let door = |(&(level, of_room), &count): (&DoorPlace, &u32)| {
             let doors = match (of_room, count) {
                 (Some((room, way)), 1) => format!("the {way} door of {}", self.link(room)),
@@ -123,9 +128,14 @@ impl Guide<'_> {
             };
             doors + &self.on_level(level)
         };
-        let key = |(lock, room): (usize, usize)| {
+        let key = |(lock, places): (usize, Vec<String>)| {
             let opens = joined(&doors.get(&lock).into_iter().flatten().map(door).collect::<Vec<_>>(), "and");
-            format!("<b>Key {}</b> lies in {}, and opens {opens}.", lock + 1, self.place(room))
+            match (lock + 1, places.len(), joined(&places, "and")) {
+                (key, 1, place) => format!("<b>Key {key}</b> lies in {place}, and opens {opens}."),
+                (key, count, places) => {
+                    format!("<b>Key {key}</b> is {count} keys, which lie in {places}. Together they open {opens}.")
+                }
+            }
         };
         let [entrance, exit] =
             [plan.entrance, plan.sectors[contents.exit.sector].space].map(|room| self.place(room));
@@ -183,8 +193,9 @@ impl Guide<'_> {
             });
         }
         ends.dedup();
-        format!(
-            "{}: {}{} to {}",
+        let note = opening.doorway.and_then(|doorway| self.plan.doorways[doorway].note.as_deref());
+        let note = note.map_or(String::new(), |note| format!(". <i>{}</i>", escape(note)));
+        format!( "{}: {}{} to {}{note}",
             capital(opening.compass()),
             fitting.map_or("opening", |fitting| fitting.kind.noun()),
             key.unwrap_or_default(),
@@ -234,7 +245,8 @@ impl Guide<'_> {
             ),
             ("Exits", plan.openings(room).iter().map(|opening| self.exit(room, opening)).collect()),
             ("Pit", self.pits(room)),
-            ("Monsters", self.ranks(room, MarkerKind::Monster)),
+            ("Trap", contents.markers_in(room).filter(|(_, marker)| marker.kind == MarkerKind::Trap).map(|(_, trap)| escape(trap.note.as_deref().unwrap_or_default())).collect()),
+("Monsters", self.ranks(room, MarkerKind::Monster)),
             ("Treasure", self.ranks(room, MarkerKind::Treasure)),
         ];
         let row = |(term, lines): &(&str, Vec<String>)| {

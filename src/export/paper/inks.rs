@@ -85,6 +85,10 @@ impl Inks {
             Meaning::StairsDown | Meaning::StairsUp => {
                 self.flight(meaning == Meaning::StairsDown, frame, half, number)
             }
+            Meaning::Trap => {
+                self.solid.ring([(0.0, -7.0), (7.0, 5.5), (-7.0, 5.5)].map(|(x, y)| frame.at(x, y)));
+                self.letter(frame.at(0.0, 1.0), 9.0, "#fff", "!");
+            }
             Meaning::Steps => {
                 for x in [-1.5, -0.5, 0.5, 1.5].map(|step| step * TREAD) {
                     self.solid.ring(frame.bar(x - 0.5, x + 0.5, 2.0 * half.y));

@@ -16,7 +16,8 @@ pub(super) enum Meaning {
     Exit,
     Door(DoorKind),
     Key,
-    StairsDown,
+Trap,
+StairsDown,
     StairsUp,
     /// A few, which a map shows without their height.
     Steps,
@@ -55,7 +56,7 @@ impl Sign {
     }
 }
 
-/// The entrance, the exit, the steps and the keys that are in a space.
+/// The entrance, the exit, the steps, the keys and the traps that are in a space.
 pub(super) fn in_space(sheet: &Sheet, space: usize) -> Vec<Sign> {
     let contents = &sheet.dungeon.contents;
     let mut signs = Vec::new();
@@ -71,6 +72,12 @@ pub(super) fn in_space(sheet: &Sheet, space: usize) -> Vec<Sign> {
     for (_, marker) in contents.markers_in(space) {
         let mut sign = match (marker.kind, marker.lock) {
             (MarkerKind::Exit, _) => Sign::new(Meaning::Exit, sheet.place(marker.spot.at)),
+            (MarkerKind::Trap, _) => {
+                // That on a door stands beside it, where it hides nothing.
+                let door = sheet.plan.doorway_at(marker.spot.sector).map(|door| sheet.plan.doorways[door].span);
+                let aside = door.map_or(DVec2::ZERO, |[from, to]| (to - from).normalize_or_zero().perp() * TILE / 2.0);
+                Sign::new(Meaning::Trap, sheet.place(marker.spot.at) + aside)
+            }
             (_, Some(lock)) => {
                 Sign { number: lock + 1, ..Sign::new(Meaning::Key, sheet.place(marker.spot.at)) }
             }

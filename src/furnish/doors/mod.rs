@@ -1,7 +1,9 @@
 //! Decides what stands in each doorway, and where the keys lie.
 
-mod drawn_locks;
+mod finish;
+mod keys;
 
+use self::finish::Regions;
 use super::Play;
 use super::course::Course;
 use super::zones::Zones;
@@ -28,12 +30,29 @@ pub(crate) fn key_id(lock: usize) -> String {
     format!("key_{}", lock + 1)
 }
 
+/// Doors that open to the same keys.
+pub(super) struct Lock {
+    doors: Vec<usize>,
+    /// The space of each key. It needs them all.
+    pub keys: Vec<usize>,
+    /// Whether the author of a map laid them.
+    is_noted: bool,
+}
+
+/// Why a dungeon cannot be finished.
+#[derive(Clone, Debug)]
+pub(crate) struct Snag {
+    pub what: String,
+    /// Whether a map was drawn so. Any other is a fault of ours.
+    pub is_drawn: bool,
+}
+
 pub(super) struct Doors {
     pub fittings: Vec<Fitting>,
-    /// For each lock, the room that its key is in.
-    pub key_rooms: Vec<usize>,
+    pub locks: Vec<Lock>,
     /// For each space, whether it is in a small part behind a lock or a secret door.
     pub guarded: Vec<bool>,
+    pub snag: Option<Snag>,
     pub notes: Vec<Note>,
 }
 
@@ -41,21 +60,28 @@ struct Fitter<'a> {
     plan: &'a Plan,
     course: &'a Course,
     zones: Zones,
-    chosen: Vec<Option<Fitting>>,
+    /// Whether a map has locks or sealed parts. Zones know of neither, so each choice has to be tried.
+    is_wary: bool,
 }
 
 pub(super) fn fit(plan: &Plan, course: &Course, play: &Play, seed: Seed) -> Doors {
-    let mut fitter =
-        Fitter { plan, course, zones: Zones::new(plan, course), chosen: vec![None; plan.doorways.len()] };
-    let locks = fitter.lock(play.locks, &mut seed.child("locks").stream());
-    let mut key_rooms = fitter.hide_keys(&locks, seed.child("keys"));
-    let secrets = fitter.conceal(play.secret_doors, &locks, &key_rooms, &mut seed.child("secrets").stream());
-
-    let Fitter { zones, mut chosen, .. } = fitter;
-    for (doorway, room) in drawn_locks::keys(plan, course, seed.child("drawn")) {
-        chosen[doorway] = Some(Fitting { kind: DoorKind::Locked, lock: Some(key_rooms.len()) });
-        key_rooms.push(room);
+    let is_wary = plan.doorways.iter().any(|doorway| doorway.kind == Some(DoorKind::Locked))
+        || plan.pits.iter().any(|pit| plan.spaces[plan.sectors[pit.bottom].space].has_tag("unreachable"));
+    let fitter = Fitter { plan, course, zones: Zones::new(plan, course), is_wary };
+    let branches = fitter.lock(play.locks, seed);
+    let (roots, locks) = (Vec::from_iter(branches.iter().map(|branch| branch.0)), fitter.keys(&branches, seed));
+    let mut chosen = vec![None; plan.doorways.len()];
+    for (index, lock) in locks.iter().enumerate() {
+        lock.doors.iter().for_each(|&door| chosen[door] = Some(Fitting { kind: DoorKind::Locked, lock: Some(index) }));
     }
+    let secrets = fitter.conceal(play.secret_doors, &roots, &locks, &mut seed.child("secrets").stream());
+    secrets.iter().for_each(|&door| chosen[door] = Some(Fitting { kind: DoorKind::Secret, lock: None }));
+    let (zones, regions) = (&fitter.zones, Regions::new(plan, course, &locks, &secrets));
+    let snag = regions.snag(true).map(|what| match regions.snag(false) {
+        Some(what) => Snag { what, is_drawn: false },
+        None => Snag { what, is_drawn: true },
+    });
+
     let kinds = seed.child("doors");
     let fitting = |(index, chosen): (usize, Option<Fitting>)| {
         let rolls = [(DoorKind::Arch, play.arches), (DoorKind::Portcullis, play.portcullises)];
@@ -73,19 +99,24 @@ pub(super) fn fit(plan: &Plan, course: &Course, play: &Play, seed: Seed) -> Door
         .filter_map(|&doorway| zones.behind(doorway))
         .filter(|&root| zones.zones[root].other_ways == 0);
     let small: Vec<usize> =
-        locks.iter().copied().chain(hidden).filter(|&root| zones.zones[root].rooms <= MOST_HIDDEN).collect();
+        roots.iter().copied().chain(hidden).filter(|&root| zones.zones[root].rooms <= MOST_HIDDEN).collect();
     let is_guarded = |centre: &crate::walk::Spot| {
         zones.at(centre.sector).is_some_and(|zone| small.iter().any(|&root| zones.holds(root, zone)))
     };
     let notes = [
-        Note::shortfall("play.locks", locks.len(), play.locks, "no other part can be shut off by doors"),
+        snag.as_ref().filter(|snag| snag.is_drawn).map(|snag| Note {
+            param: "map.file",
+            text: format!("as it is drawn, it may be impossible to finish: {}", snag.what),
+        }),
+        Note::shortfall("play.locks", roots.len(), play.locks, "no other part can be shut off by doors"),
         Note::shortfall("play.secret_doors", secrets.len(), play.secret_doors, "no other door can be spared"),
     ];
     Doors {
         fittings: chosen.into_iter().enumerate().map(fitting).collect(),
         guarded: course.centres.iter().map(is_guarded).collect(),
-        key_rooms,
-        notes: notes.into_iter().flatten().collect(),
+        locks,
+ snag,
+ notes: notes.into_iter().flatten().collect(),
     }
 }
 
@@ -97,9 +128,10 @@ fn ranked(scored: impl Iterator<Item = (usize, f64)>) -> Vec<usize> {
 }
 
 impl Fitter<'_> {
-    /// Locks branches, by preference those that hold the exit, and gives their roots in the order
-    /// in which they are reached.
-    fn lock(&mut self, count: u32, random: &mut Stream) -> Vec<usize> {
+    /// Locks branches, by preference those that hold the exit. Gives the root and the doorways of
+    /// each, in the order in which they are reached.
+    fn lock(&self, count: u32, seed: Seed) -> Vec<(usize, Vec<usize>)> {
+        let mut random = seed.child("locks").stream();
         let (zones, exit) = (&self.zones, self.zones.at(self.course.exit.sector).unwrap_or_default());
         let all_rooms = zones.zones.first().map_or(0, |all| all.rooms);
         let fit = zones.zones.iter().enumerate().filter(|(_, zone)| {
@@ -130,65 +162,50 @@ impl Fitter<'_> {
                 zones.sides[doorway].is_some_and(|[a, b]| zones.holds(root, a) != zones.holds(root, b))
             };
             let doors: Vec<usize> = (0..zones.sides.len()).filter(leads_in).collect();
-            if doors.iter().all(|&doorway| !taken[doorway]) {
-                doors.iter().for_each(|&doorway| taken[doorway] = true);
-                locks.push((root, doors));
+            if doors.iter().any(|&doorway| taken[doorway]) {
+                continue;
+            }
+            let place = locks.partition_point(|&(other, _)| other < root);
+            locks.insert(place, (root, doors));
+            if self.is_wary && !self.can_be_finished(&self.keys(&locks, seed), &[]) {
+                locks.remove(place);
+            } else {
+                locks[place].1.iter().for_each(|&doorway| taken[doorway] = true);
             }
         }
-        locks.sort();
-        for (lock, (_, doors)) in locks.iter().enumerate() {
-            doors.iter().for_each(|&doorway| {
-                self.chosen[doorway] = Some(Fitting { kind: DoorKind::Locked, lock: Some(lock) })
-            });
-        }
-        locks.into_iter().map(|(root, _)| root).collect()
+        locks
     }
 
-    /// Puts each key outside its own lock and all later ones, so the keys can be fetched in order.
-    fn hide_keys(&self, locks: &[usize], seed: Seed) -> Vec<usize> {
-        let mut key_rooms = Vec::new();
-        for lock in 0..locks.len() {
-            let score = |room: usize| {
-                let zone = self.zones.at(self.course.centres[room].sector)?;
-                let is_behind = |root: &usize| self.zones.holds(*root, zone);
-                let is_spent = room == self.plan.entrance || key_rooms.contains(&room);
-                let bonus = f64::from(u8::from(locks[..lock].last().is_some_and(is_behind)))
-                    - f64::from(u8::from(is_spent)) * 4.0;
-                (!locks[lock..].iter().any(is_behind))
-                    .then(|| (room, self.course.dangers[room] + seed.nth(lock).nth(room).unit() + bonus))
-            };
-            let best = self.plan.rooms().filter_map(score).max_by(|a, b| a.1.total_cmp(&b.1));
-            key_rooms.push(best.map_or(self.plan.entrance, |(room, _)| room));
-        }
-        key_rooms
+    fn keys(&self, branches: &[(usize, Vec<usize>)], seed: Seed) -> Vec<Lock> {
+        let rolled: Vec<&[usize]> = branches.iter().map(|(_, doors)| doors.as_slice()).collect();
+        keys::place(self.plan, self.course, &rolled, seed)
     }
 
-    /// Makes secret some doors that nobody needs, and gives them.
-    fn conceal(
-        &mut self,
-        count: u32,
-        locks: &[usize],
-        key_rooms: &[usize],
-        random: &mut Stream,
-    ) -> Vec<usize> {
-        let Self { plan, course, zones, chosen } = self;
-        let keys = key_rooms.iter().map(|&room| course.centres[room].sector);
+    fn can_be_finished(&self, locks: &[Lock], secrets: &[usize]) -> bool {
+        Regions::new(self.plan, self.course, locks, secrets).snag(false).is_none()
+    }
+
+    /// Picks some doors that nobody needs, to be secret.
+    fn conceal(&self, count: u32, roots: &[usize], locks: &[Lock], random: &mut Stream) -> Vec<usize> {
+        let Self { plan, course, zones, .. } = self;
+        let keys = locks.iter().flat_map(|lock| &lock.keys).map(|&room| course.centres[room].sector);
         let goals = keys
             .chain(plan.pits.iter().map(|pit| pit.bottom))
             .chain([course.exit.sector])
             .filter_map(|sector| zones.at(sector));
         let mut needed = vec![false; plan.doorways.len()];
         let ways = goals
-            .chain(locks.iter().copied())
+            .chain(roots.iter().copied())
             .flat_map(|goal| zones.way_back(goal))
             .filter_map(|zone| Some(zones.zones[zone].parent?.1));
         ways.chain(
             course.from_start.way_back(course.exit.sector).filter_map(|sector| plan.doorway_at(sector)),
         )
-        .for_each(|doorway| needed[doorway] = true);
+        .chain(locks.iter().flat_map(|lock| lock.doors.iter().copied()))
+.for_each(|doorway| needed[doorway] = true);
 
         let spare = (0..plan.doorways.len()).filter(|&doorway| {
-            !needed[doorway] && chosen[doorway].is_none() && zones.sides[doorway].is_some()
+            !needed[doorway] &&  zones.sides[doorway].is_some()
         });
         let scored = spare.filter_map(|doorway| {
             let worth = match zones.behind(doorway).map(|root| &zones.zones[root]) {
@@ -209,8 +226,10 @@ impl Fitter<'_> {
             if plan.spaces[space(doorway)].sectors.len() > 20
                 || secrets.iter().all(|&other| space(other) != space(doorway))
             {
-                chosen[doorway] = Some(Fitting { kind: DoorKind::Secret, lock: None });
                 secrets.push(doorway);
+                if self.is_wary && !self.can_be_finished(locks, &secrets) {
+                    secrets.pop();
+                }
             }
         }
         secrets

@@ -27,7 +27,9 @@ pub(super) fn plot(plots: &mut [Plot], flights: &[Flight]) -> Course {
         plots.iter().map(|plot| plot.groups(|at| plot.is_open(at).then_some(()))).collect();
     let (start, facing) = start(&plots[0], &parts[0], flights);
     if !plots[0].is_room(start) || plots[0].sign(start) != Sign::Floor {
-        let label = Label { note: plots[0].area(start).label.note.clone(), ..Label::new(SpaceKind::Room) };
+        let old = &plots[0].area(start).label;
+        let keys = if old.kind == SpaceKind::Room { 0 } else { old.keys };
+        let label = Label { note: old.note.clone(), keys, ..Label::new(SpaceKind::Room) };
         let area = plots[0].add_area(label);
         plots[0].change(start, |tile| (tile.sign, tile.area) = (Sign::Floor, area));
     }
@@ -62,7 +64,7 @@ pub(super) fn plot(plots: &mut [Plot], flights: &[Flight]) -> Course {
 fn start(plot: &Plot, parts: &[Vec<IVec2>], flights: &[Flight]) -> (IVec2, Option<IVec2>) {
     let largest = parts.iter().rev().max_by_key(|part| part.len()).map_or(&[][..], Vec::as_slice);
     let ways_on = |at: IVec2| WAYS.into_iter().filter(move |&way| plot.is_open(at + way));
-    let from_above = flights.iter().filter(|flight| flight.leads == Leads::UpAndOut);
+    let from_above = flights.iter().filter(|flight| matches!(flight.leads, Leads::UpAndOut | Leads::UpToOther));
     let stair = from_above.min_by_key(|flight| plot.start.map(|start| flight.top.distance_squared(start)));
     let outer_door = largest.iter().copied().find(|&at| {
         matches!(plot.sign(at), Sign::Door(_))

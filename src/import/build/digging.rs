@@ -22,15 +22,15 @@ struct Ways {
     before: HashMap<IVec2, (IVec2, u32)>,
 }
 
-/// Digs the tunnels, and gives the flight between them. `marks` are on `level` and on the next.
-pub(super) fn dig(plots: &mut [Plot], level: usize, marks: [IVec2; 2], length: i32) -> Option<Flight> {
-    let both = [&plots[level], &plots[level + 1]];
-    let starts = [nearest_floor(both[0], marks[0])?, nearest_floor(both[1], marks[1])?];
+/// Digs a tunnel to each landing, and gives the flight. `marks` are on `level` and, if it leads there, on the next.
+pub(super) fn dig(plots: &mut [Plot], level: usize, leads: Leads, marks: [IVec2; 2], length: i32) -> Option<Flight> {
+    let both = &plots[level..=level + usize::from(leads == Leads::ToNextLevel)];
+    let starts: Vec<IVec2> = both.iter().zip(marks).map(|(plot, mark)| nearest_floor(plot, mark)).collect::<Option<_>>()?;
     let search = |within: Rect| {
-        let ways = [0, 1].map(|end| Ways::from(both[end], starts[end], within));
-        let tops = ways[0].before.keys().chain([&starts[0]]);
-        let flights = tops.flat_map(|&landing| {
-            WAYS.map(|way| Flight { level, leads: Leads::ToNextLevel, top: landing + way, way, length })
+        let ways: Vec<Ways> = both.iter().zip(&starts).map(|(plot, &start)| Ways::from(plot, start, within)).collect();
+        let flights = ways[0].before.keys().chain([&starts[0]]).flat_map(|&landing| {
+            let top = move |way: IVec2| if leads == Leads::UpToOther { landing - way * length } else { landing + way };
+            WAYS.map(|way| Flight { level, leads, top: top(way), way, length })
         });
         let cost = |flight: &Flight| {
             let ends = flight.landings().zip(&ways).map(|((level, landing, _), ways)| {
@@ -51,7 +51,7 @@ pub(super) fn dig(plots: &mut [Plot], level: usize, marks: [IVec2; 2], length: i
             (!shaft.any(|at| paths.iter().any(|path| path.contains(&at)))).then_some((flight, paths))
         })
     };
-    let (flight, paths) = search(around(starts).grown(NEARBY)).or_else(|| search(both[0].rect))?;
+    let (flight, paths) = search(around(starts.iter().copied()).grown(NEARBY)).or_else(|| search(both[0].rect))?;
     for (plot, path) in plots[level..].iter_mut().zip(paths) {
         for at in path {
             plot.change(at, |tile| {

@@ -21,6 +21,9 @@ pub(super) enum Leads {
     ToNextLevel,
     UpAndOut,
     DownAndOut,
+/// To a level that the map does not draw.
+UpToOther,
+DownToOther,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -54,8 +57,8 @@ impl Flight {
         let foot = |level| (level, self.top + self.way * self.length, -self.way);
         match self.leads {
             Leads::ToNextLevel => [Some(top), Some(foot(self.level + 1))],
-            Leads::UpAndOut => [None, Some(foot(self.level))],
-            Leads::DownAndOut => [Some(top), None],
+            Leads::UpAndOut | Leads::UpToOther => [None, Some(foot(self.level))],
+            Leads::DownAndOut | Leads::DownToOther => [Some(top), None],
         }
         .into_iter()
         .flatten()
@@ -103,7 +106,7 @@ impl Flight {
         let is_open = |at: IVec2| self.landings().any(|(level, ..)| plots[level].is_open(at));
         // Its foot must not have the same edge as floor that lies over its landing, or they would join.
         let is_overhung =
-            self.leads == Leads::ToNextLevel && plots[self.level].is_open(self.top + self.way * self.length);
+            matches!(self.leads, Leads::ToNextLevel | Leads::DownToOther) && plots[self.level].is_open(self.top + self.way * self.length);
         let is_walled = |side: i32| is_overhung || self.beside(side).any(is_open);
         let sides = [-1, 1].map(|side| side * (cell - if is_walled(side) { wall * 2 } else { 0 }));
         let end_wall = |leads, end: IVec2| {
@@ -114,13 +117,14 @@ impl Flight {
         let from = end_wall(Leads::UpAndOut, self.top - self.way);
         let run = self.length * cell - from - end_wall(Leads::DownAndOut, self.top + self.way * self.length);
         let count = match self.leads {
-            Leads::ToNextLevel => steps(storey) - 1,
-            _ => (run / GOING).min(MOST_OUTER_TREADS),
+            Leads::UpAndOut | Leads::DownAndOut => (run / GOING).min(MOST_OUTER_TREADS),
+_ => steps(storey) - 1,
         };
         let depth = |tread: i32| match self.leads {
-            Leads::ToNextLevel => storey * (tread + 1) / (count + 1),
+            
             Leads::UpAndOut => OUTER_RISE * (tread - count),
             Leads::DownAndOut => OUTER_RISE * (tread + 1),
+_ => storey * (tread + 1) / (count + 1),
         };
         // In half millimetres, since a tile may have no whole middle.
         let start = (self.top * 2 + 1 - self.way) * cell;

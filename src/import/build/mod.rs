@@ -7,6 +7,7 @@ mod doors;
 mod flight;
 mod patches;
 mod round;
+mod shaped;
 mod stairs;
 
 use glam::IVec2;
@@ -27,7 +28,7 @@ pub(super) struct Setting {
     pub levels: usize,
     /// The height from one floor to the next, in millimetres.
     pub storey: i32,
-    /// Whether no other level lies over it, and none under it, so that stairs can lead out there.
+    /// Whether no other level lies over it, and none under it, so that its stairs lead out there.
     pub is_top: bool,
     pub is_bottom: bool,
 }
@@ -35,7 +36,7 @@ pub(super) struct Setting {
 /// One level, and the warnings about it. `cell` is the width of a tile in millimetres.
 pub(super) fn sketch(map: &Map, level: usize, setting: Setting, cell: i32) -> (Sketch, Vec<String>) {
     let length = flight::tiles_to_climb(setting.storey, cell);
-    let margin = if setting.levels > 1 { length + MARGIN } else { 0 };
+    let margin = if setting.levels > 1 || !setting.is_top || !setting.is_bottom { length + MARGIN } else { 0 };
     let drawn = &map.levels[..setting.levels.min(map.levels.len())];
     let mut plots: Vec<Plot> = drawn.iter().map(|plot| plot.widened(plot.rect.grown(margin))).collect();
     let flights = stairs::fit(&mut plots, setting, length);

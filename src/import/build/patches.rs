@@ -6,10 +6,11 @@ use std::collections::{BTreeSet, HashSet};
 use glam::{DVec2, IVec2};
 
 use super::course::Course;
-use super::{Flight, doors, round};
+use super::flight::Leads;
+use super::{Flight, doors, round, shaped};
 use crate::geom::{self, Bounds, Point};
 use crate::import::plot::{Plot, Sign, WAYS, places};
-use crate::sketch::{Ground, Label, Patch, Sketch, SpaceKind};
+use crate::sketch::{Ground, Label, Patch, Remark, Shaft, Sketch, SpaceKind};
 use crate::tiles::{Cell, Rect, Tiles};
 
 /// The floor that is left between two columns a tile apart, in millimetres.
@@ -57,7 +58,21 @@ pub(super) fn cut(
         let treads = flight.treads(plots, sketch.spaces.len(), sizes);
         let nearest = if onto == flight.way { treads.first() } else { treads.last() };
         loose.extend(nearest.into_iter().flat_map(|tread| &tread.outline));
-        if flight.level == level {
+        if matches!(flight.leads, Leads::DownToOther | Leads::UpToOther) {
+            let corner = |at: IVec2| Point::new(at.x * sizes[0], at.y * sizes[0]);
+            let span = |from: i32, to: i32| {
+                let [one, other] = [from, to].map(|step| landing + onto * step);
+                Bounds { min: corner(one.min(other)), max: corner(one.max(other) + 1) }
+            };
+            sketch.shafts.push(Shaft {
+                leads_down: flight.leads == Leads::DownToOther,
+                treads: treads.clone(),
+                flight: span(1, flight.length),
+                beyond: span(flight.length + 1, flight.length + 1),
+                is_reached: course.reaches(plots, level, landing),
+            });
+        }
+        if flight.level == level && flight.leads != Leads::UpToOther {
             sketch.spaces.push(reached(Label::new(SpaceKind::Stair), landing));
             sketch.patches.extend(treads);
         }
@@ -67,8 +82,10 @@ pub(super) fn cut(
     cutter.round_rooms(&groups);
     cutter.floor(|plot, at| doors::passage(plot, flights, level, at));
     cutter.weld();
+    let middle = |at: IVec2| Point::new(at.x * cell + cell / 2, at.y * cell + cell / 2);
+    let remarks = cutter.plot.remarks.iter();
+    cutter.sketch.remarks = remarks.map(|(at, topic, text)| Remark { at: middle(*at), topic: *topic, text: text.clone() }).collect();
     if level == 0 {
-        let middle = |at: IVec2| Point::new(at.x * cell + cell / 2, at.y * cell + cell / 2);
         cutter.sketch.entrance = cutter.space(course.start);
         cutter.sketch.arrival = course.facing.map(|way| [course.start, course.start + way].map(middle));
     }
@@ -107,6 +124,14 @@ impl Cutter<'_> {
         let mut left: Vec<Vec<Point>> = self.plot.columns.iter().map(|&at| self.diamond(at)).collect();
         for (space, group) in groups.iter().enumerate() {
             let Some(rect) = self.plot.area(group[0]).round else { continue };
+            if let Some(shape) = self.plot.area(group[0]).shape {
+                let (rings, mouths) = shaped::rings(self.plot, rect, shape, self.cell);
+                self.loose.extend(mouths.into_iter().chain(rings.iter().flatten().copied()));
+                for outline in geom::convex_pieces(&Vec::from_iter(rings.iter().map(Vec::as_slice))) {
+                    self.add(Patch { space, ground: Ground::Floor, outline }, false);
+                }
+                continue;
+            }
             for (patch, is_wet) in round::room(self.plot, rect, space, &mut left, self.cell) {
                 self.add(patch, is_wet);
             }

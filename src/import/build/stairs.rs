@@ -21,18 +21,26 @@ pub(super) fn fit(plots: &mut [Plot], setting: Setting, length: i32) -> Vec<Flig
     let mut homeless = Vec::new();
     for level in 0..last {
         for marks in pair(std::mem::take(&mut downs[level]), std::mem::take(&mut ups[level + 1])) {
-            match in_place(plots, level, &marks, length) {
+            match in_place(plots, level, Leads::ToNextLevel, &marks, length) {
                 Some(flight) => add(flight, plots, &mut flights),
-                None => homeless.push((level, marks)),
+                None => homeless.push((level, Leads::ToNextLevel, marks)),
             }
         }
     }
-    let outer = [
-        (setting.is_top, 0, Leads::UpAndOut, &ups[0]),
-        (setting.is_bottom, last, Leads::DownAndOut, &downs[last]),
+    let ends = [
+        (0, if setting.is_top { Leads::UpAndOut } else { Leads::UpToOther }, &ups[0]),
+        (last, if setting.is_bottom { Leads::DownAndOut } else { Leads::DownToOther }, &downs[last]),
     ];
-    for (_, level, leads, marks) in outer.into_iter().filter(|outer| outer.0) {
+    for (level, leads, marks) in ends {
         for mark in marks {
+            if matches!(leads, Leads::UpToOther | Leads::DownToOther) {
+                let marks = [mark.clone(), mark.clone()];
+                match in_place(plots, level, leads, &marks, length) {
+                    Some(flight) => add(flight, plots, &mut flights),
+                    None => homeless.push((level, leads, marks)),
+                }
+                continue;
+            }
             match leading_out(plots, level, leads, mark) {
                 Some(flight) => add(flight, plots, &mut flights),
                 None => plots[level]
@@ -41,8 +49,8 @@ pub(super) fn fit(plots: &mut [Plot], setting: Setting, length: i32) -> Vec<Flig
         }
     }
     // Last, so that no tunnel takes the place of what was drawn.
-    for (level, [down, up]) in homeless {
-        let dug = digging::dig(plots, level, [down[0], up[0]], length);
+    for (level, leads, [down, up]) in homeless {
+        let dug = digging::dig(plots, level, leads, [down[0], up[0]], length);
         let cause = match dug {
             Some(_) => "stairs do not fit where they are drawn, so they are dug through the rock nearby",
             None => "stairs find no room, so they are plain floor",
@@ -81,7 +89,7 @@ fn pair(mut downs: Vec<Mark>, mut ups: Vec<Mark>) -> Vec<[Mark; 2]> {
 }
 
 /// The flight over both marks that takes the least floor, and of rooms above all.
-fn in_place(plots: &mut [Plot], level: usize, marks: &[Mark; 2], shortest: i32) -> Option<Flight> {
+fn in_place(plots: &mut [Plot], level: usize, leads: Leads, marks: &[Mark; 2], shortest: i32) -> Option<Flight> {
     let rect = around(marks.iter().flatten().copied());
     let (corner, size) = (IVec2::new(rect.x, rect.y), IVec2::new(rect.width, rect.height));
     let (drawn, length) = (size.max_element(), size.max_element().max(shortest));
@@ -93,18 +101,21 @@ fn in_place(plots: &mut [Plot], level: usize, marks: &[Mark; 2], shortest: i32) 
         let first = if way.element_sum() > 0 { corner } else { corner + size - 1 };
         (0..=length - drawn).map(move |back| Flight {
             level,
-            leads: Leads::ToNextLevel,
-            top: first - way * back,
+            leads, top: first - way * back,
             way,
             length,
         })
     });
     let floor_taken = |flight: &Flight| {
         let cost = |plot: &Plot, at| u32::from(plot.is_open(at)) + u32::from(plot.is_room(at));
-        places(flight.rect()).map(|at| cost(&plots[level], at) + cost(&plots[level + 1], at)).sum::<u32>()
+        let levels = flight.landings().flat_map(|(level, ..)| places(flight.rect()).map(move |at| (level, at)));
+        levels.map(|(level, at)| cost(&plots[level], at)).sum::<u32>()
     };
-    let flight = choices.filter(|flight| flight.fits(plots)).min_by_key(floor_taken)?;
-    if drawn < length {
+    // One that leads out of the map is drawn with no thought of its length, so it must spoil no other room.
+    let is_spoilt = |at: IVec2| plots[level].is_room(at) && plots[level].tile(at).area != plots[level].tile(marks[0][0]).area;
+    let is_welcome = |flight: &Flight| leads == Leads::ToNextLevel || !places(flight.rect()).any(is_spoilt);
+    let flight = choices.filter(|flight| flight.fits(plots) && is_welcome(flight)).min_by_key(floor_taken)?;
+    if drawn < length && leads == Leads::ToNextLevel {
         plots[level].warn(marks[0][0], "stairs that are too short to climb are lengthened");
     }
     Some(flight)

@@ -6,12 +6,13 @@ use glam::IVec2;
 use serde_json::Value;
 
 use super::json::{self, Node};
+use super::{stock, title};
 use crate::error::{Error, Result};
 use crate::import::Map;
-use crate::import::plot::{Plot, Sign, places};
-use crate::sketch::{DoorKind, Label, SpaceKind};
+use crate::import::plot::{Plot, Shape, Sign, around, places};
+use crate::sketch::{DoorKind, Label, SpaceKind, Topic};
 use crate::tiles::Rect;
-use crate::words::capital;
+use crate::words::{capital, words_of};
 
 const KEYS: [&str; 9] = [
     "cell_bit",
@@ -42,10 +43,26 @@ pub(super) fn read(root: &Node) -> Result<Map> {
     let mut map = Map::default();
     root.check_keys(&KEYS, &mut map.warnings);
     let (mut plot, areas) = cells(root, &mut map.warnings)?;
-    for (id, room) in root.get("rooms").iter().flat_map(|rooms| numbered(rooms)) {
-        if let Some(&area) = areas.get(&id) {
-            plot.areas[area as usize].label.note = describe(&room, &mut map.warnings)?;
-        }
+    let mut margin = 0;
+    if let Some(settings) = root.get("settings") {
+        // Its own key `seed` is one slip from `bleed`.
+        let used = ["name", "bleed", "dungeon_layout", "seed"];
+        settings.check_slips(&used, &mut map.warnings);
+        map.title = settings.text("name")?;
+        let is_cave =
+            settings.text("dungeon_layout")?.is_some_and(|layout| layout.eq_ignore_ascii_case("cavernous"));
+        map.theme = is_cave.then_some("cavern").or(map.title.as_deref().and_then(title::theme));
+        margin = if settings.text("bleed")?.is_some() { settings.whole("bleed")? } else { 0 };
+    }
+    let rooms: Vec<(u32, Node)> = root.get("rooms").iter().flat_map(numbered).collect();
+    if rooms.iter().any(|(_, room)| room.get("contents").is_some()) {
+        plot.areas[1..].iter_mut().for_each(|area| area.label.stock = Some(Vec::new()));
+    }
+    for (id, room) in &rooms {
+        let Some((area, tiles)) = areas.get(id) else { continue };
+        plot.areas[*area as usize].label.note = describe(room, &mut map.warnings)?;
+        fill(&mut plot, room, *area as usize, tiles)?;
+        doors(&mut plot, room, margin)?;
     }
     let features = root.get("corridor_features");
     for feature in features.iter().flat_map(|all| all.keys().into_iter().filter_map(|key| all.get(key))) {
@@ -55,25 +72,81 @@ pub(super) fn read(root: &Node) -> Result<Map> {
             let at = IVec2::new(mark.whole("col")?, mark.whole("row")?);
             if let Some(text) = text.as_ref().filter(|_| plot.is_open(at)) {
                 plot.annotate(at, text);
+                plot.remarks.extend(is_trap(text).then(|| (at, Topic::Trap, text.clone())));
             }
         }
-    }
-    let mut margin = 0;
-    if let Some(settings) = root.get("settings") {
-        settings.check_slips(&["name", "bleed", "dungeon_layout"], &mut map.warnings);
-        map.title = settings.text("name")?;
-        let is_cave =
-            settings.text("dungeon_layout")?.is_some_and(|layout| layout.eq_ignore_ascii_case("cavernous"));
-        map.theme = is_cave.then_some("cavern");
-        margin = if settings.text("bleed")?.is_some() { settings.whole("bleed")? } else { 0 };
     }
     let has_stair_up = places(plot.rect).any(|at| plot.sign(at) == Sign::Up);
     if let Some(way_out) = root.list("egress")?.next().filter(|_| !has_stair_up) {
         plot.start = Some(IVec2::new(way_out.whole("col")?, way_out.whole("row")?) + margin)
             .filter(|&at| plot.is_open(at));
     }
-    map.story = root.get("details").and_then(|details| paragraph(facts(details.value)));
+    let mut story = root.get("details").map_or(Vec::new(), |details| facts(details.value));
+    story.extend(root.get("wandering_monsters").iter().flat_map(wandering));
+    map.story = paragraph(story);
     Ok(Map { levels: vec![plot], ..map })
+}
+
+/// A feature of a corridor is a trap if it can be disabled, or has only a name, such as "Ceiling Pendulum".
+fn is_trap(text: &str) -> bool {
+    let mut long_words = text.split([':', ';']).take(1).flat_map(str::split_whitespace).filter(|word| word.len() > 4);
+    let is_name = text.contains(' ') && !text.starts_with("A ") && !text.starts_with("An ") && !text.starts_with("The ");
+    text.contains("to disable") || is_name && long_words.all(|word| word.starts_with(char::is_uppercase))
+}
+
+/// A heading, and a line for each roll of the die.
+fn wandering(table: &Node) -> Vec<String> {
+    let mut rolls: Vec<(&String, &Value)> = table.value.as_object().into_iter().flatten().collect();
+    rolls.sort_by_key(|(roll, _)| roll.parse::<u32>().ok());
+    let lines = rolls.iter().filter_map(|(roll, met)| Some(json::one_line(&format!("{roll}. {}", met.as_str()?))));
+    (!rolls.is_empty()).then(|| "Wandering monsters:".to_owned()).into_iter().chain(lines).collect()
+}
+
+/// Gives a room its shape and its contents.
+fn fill(plot: &mut Plot, room: &Node, area: usize, tiles: &[IVec2]) -> Result<()> {
+    let rect = around(tiles.iter().copied());
+    let middle = IVec2::new(rect.x * 2 + rect.width, rect.y * 2 + rect.height) / 2;
+    let shape = match room.text("shape")?.unwrap_or_default().to_lowercase().as_str() {
+        "circle" => Some(Shape::Circle),
+        "polygon" => Some(Shape::Polygon(room.whole("polygon")?.clamp(3, 24) as u32)),
+        _ => None,
+    };
+    let is_own = |at: IVec2| plot.sign(at) == Sign::Floor && plot.tile(at).area as usize == area;
+    let fits = |at: IVec2| if rect.contains(at.x, at.y) { is_own(at) } else { !plot.is_room(at) };
+    if shape.is_some() && rect.width == rect.height && rect.width > 2 && places(rect.grown(1)).all(fits) {
+        (plot.areas[area].round, plot.areas[area].shape) = (Some(rect), shape);
+    } else if shape.is_some() {
+        plot.warn(middle, "a round or many-sided room keeps its cells, as they are no square of bare floor");
+    }
+    let Some(contents) = room.get("contents") else { return Ok(()) };
+    plot.areas[area].label.stock = Some(stock::things(&contents));
+    let nearest = tiles.iter().min_by_key(|at| at.distance_squared(middle + 1)).copied().unwrap_or(middle);
+    plot.remarks.extend(stock::traps(&contents).into_iter().map(|text| (nearest, Topic::Trap, text)));
+    Ok(())
+}
+
+/// Keeps what is written about a room's doors. A trapped door's lock is only in its description.
+fn doors(plot: &mut Plot, room: &Node, margin: i32) -> Result<()> {
+    let Some(sides) = room.get("doors") else { return Ok(()) };
+    for side in sides.keys() {
+        for door in sides.list(side)? {
+            let at = IVec2::new(door.whole("col")?, door.whole("row")?) + margin;
+            // A door between two rooms is in the lists of both.
+            if !matches!(plot.sign(at), Sign::Door(_)) || plot.remarks.iter().any(|remark| remark.0 == at) {
+                continue;
+            }
+            let (description, trap) = (door.text("desc")?, door.text("trap")?);
+            let is_locked = description.iter().flat_map(|text| words_of(text)).any(|word| word == "locked");
+            if is_locked && plot.sign(at) == Sign::Door(DoorKind::Plain) {
+                plot.set(at, Sign::Door(DoorKind::Locked));
+            }
+            let told = [description, door.text("secret")?, trap.as_ref().map(|trap| format!("Trap: {trap}"))];
+            let note = Some(Vec::from_iter(told.into_iter().flatten()).join(". ")).filter(|note| !note.is_empty());
+            plot.remarks.extend(note.map(|note| (at, Topic::Door, note)));
+            plot.remarks.extend(trap.map(|trap| (at, Topic::Trap, trap)));
+        }
+    }
+    Ok(())
 }
 
 /// Each room with its id, which is its place in the list.
@@ -89,8 +162,10 @@ fn bits(value: &Value) -> Option<u32> {
     json::number(value).filter(is_word).map(|number| number as i64 as u32)
 }
 
-/// The tiles, and the area of each room's id.
-fn cells(root: &Node, warnings: &mut Vec<String>) -> Result<(Plot, BTreeMap<u32, u32>)> {
+/// For each room's id, its area and its tiles.
+type Rooms = BTreeMap<u32, (u32, Vec<IVec2>)>;
+
+fn cells(root: &Node, warnings: &mut Vec<String>) -> Result<(Plot, Rooms)> {
     const BITS: &str = "a whole number of 32 bits";
     let masks = root.need("cell_bit")?;
     masks.check_keys(&[SIGNS.map(|(name, _)| name), OTHER_BITS].concat(), warnings);
@@ -127,8 +202,8 @@ fn cells(root: &Node, warnings: &mut Vec<String>) -> Result<(Plot, BTreeMap<u32,
     let mut areas = BTreeMap::new();
     for (id, tiles) in rooms {
         let area = plot.add_area(Label::new(SpaceKind::Room));
-        tiles.into_iter().for_each(|at| plot.change(at, |tile| tile.area = area));
-        areas.insert(id, area);
+        tiles.iter().for_each(|&at| plot.change(at, |tile| tile.area = area));
+areas.insert(id, (area, tiles));
     }
     Ok((plot, areas))
 }
@@ -148,7 +223,7 @@ fn describe(room: &Node, warnings: &mut Vec<String>) -> Result<Option<String>> {
     doors.check_keys(&["north", "east", "south", "west"], warnings);
     for side in doors.keys() {
         for door in doors.list(side)? {
-            door.check_slips(&["trap"], warnings);
+            door.check_slips(&["trap", "desc", "secret"], warnings);
             lines.extend(door.text("trap")?.map(|trap| format!("A door to the {side} is trapped. {trap}")));
         }
     }

@@ -3,8 +3,10 @@
 mod donjon;
 mod json;
 mod rooms;
+mod stock;
 mod table;
 mod text;
+mod title;
 mod watabou;
 
 use super::Map;

@@ -3,18 +3,21 @@
 use glam::{DVec2, IVec2};
 
 use super::json::Node;
+use super::title;
 use crate::error::{Error, Result};
 use crate::import::Map;
 use crate::import::plot::{Plot, Sign, WAYS, around, places};
 use crate::limits::MOST_TILES;
 use crate::sketch::{DoorKind, Label, SpaceKind};
 use crate::tiles::Rect;
-use crate::words::capital;
+use crate::words::words_of;
 
 const KEYS: [&str; 8] = ["version", "title", "story", "rects", "doors", "notes", "columns", "water"];
 const NEWEST: u32 = 1;
 /// The type of door that stands for steps, which the file gives no height.
 const STEPS: i32 = 9;
+/// The type of the great door, which is locked if a note speaks of its keyholes.
+const GATE: i32 = 5;
 /// What each type of door is.
 const DOORS: [Sign; 10] = [
     Sign::Floor,
@@ -24,8 +27,7 @@ const DOORS: [Sign; 10] = [
     Sign::Door(DoorKind::Portcullis),
     Sign::Door(DoorKind::Plain),
     Sign::Door(DoorKind::Secret),
-    Sign::Door(DoorKind::Locked),
-    Sign::Down,
+    Sign::Door(DoorKind::Plain), Sign::Down,
     Sign::Floor,
 ];
 
@@ -43,7 +45,8 @@ struct Note {
 
 pub(super) fn read(root: &Node) -> Result<Map> {
     let mut map = Map { title: root.text("title")?, story: root.text("story")?, ..Map::default() };
-    let warnings = &mut map.warnings;
+    map.theme = map.title.as_deref().and_then(title::theme);
+let warnings = &mut map.warnings;
     let version = root.text("version")?.unwrap_or_default();
     if version
         .split('.')
@@ -83,12 +86,14 @@ pub(super) fn read(root: &Node) -> Result<Map> {
         places(block.rect).filter_map(|at| plot.index(at)).map(|index| numbers[index]).min()
     });
     let areas: Vec<u32> = blocks.iter().map(|block| lay(&mut plot, block)).collect();
-    doors.iter().for_each(|&(at, kind)| hang(&mut plot, at, kind));
+    let is_locked = doors.iter().any(|door| door.1 == GATE)
+        && notes.iter().any(|note| words_of(&note.text).any(|word| word.starts_with("keyhole")));
+    doors.iter().for_each(|&(at, kind)| hang(&mut plot, at, kind, is_locked));
     for (block, area) in blocks.iter().zip(areas).filter(|(block, _)| block.is_round) {
         round(&mut plot, block.rect, area);
     }
     for note in notes.iter().filter(|note| !note.text.is_empty()) {
-        write(&mut plot, note, &mut map.story);
+        write(&mut plot, note, &mut map.story, is_locked);
     }
     for column in root.list("columns")? {
         plot.columns.push(point(&column, warnings)?);
@@ -145,17 +150,18 @@ fn lay(plot: &mut Plot, block: &Block) -> u32 {
     area
 }
 
-fn hang(plot: &mut Plot, at: IVec2, kind: i32) {
-    let new = usize::try_from(kind).ok().and_then(|kind| DOORS.get(kind)).copied().unwrap_or_else(|| {
+fn hang(plot: &mut Plot, at: IVec2, kind: i32, is_gate_locked: bool) { let new = usize::try_from(kind).ok().and_then(|kind| DOORS.get(kind)).copied().unwrap_or_else(|| {
         plot.warn(at, "a door of an unknown type, maybe from a newer version, is a plain door");
         Sign::Door(DoorKind::Plain)
     });
-    let old = plot.sign(at);
+    let new = if kind == GATE && is_gate_locked { Sign::Door(DoorKind::Locked) } else { new };
+let old = plot.sign(at);
     // What bars the way matters most.
     let rank = |sign| match sign {
         Sign::Rock | Sign::Floor => 0,
         Sign::Door(DoorKind::Arch) => 1,
-        Sign::Door(_) => 3,
+        Sign::Door(DoorKind::Locked) => 4,
+Sign::Door(_) => 3,
         _ => 2,
     };
     if rank(old).min(rank(new)) > 0 && old != new {
@@ -184,38 +190,14 @@ fn round(plot: &mut Plot, rect: Rect, area: u32) {
 }
 
 /// A note that is on no floor goes to the story.
-fn write(plot: &mut Plot, note: &Note, story: &mut Option<String>) {
+fn write(plot: &mut Plot, note: &Note, story: &mut Option<String>, has_keys: bool) {
     if !plot.is_open(note.at) {
         let story = story.get_or_insert_default();
         return story.extend([if story.is_empty() { "" } else { "\n" }, &note.text]);
     }
     plot.annotate(note.at, &note.text);
-    if plot.is_room(note.at) {
+    if has_keys && words_of(&note.text).any(|word| word == "key") {
         let area = plot.tile(note.at).area as usize;
-        let name = &mut plot.areas[area].label.name;
-        *name = name.take().or_else(|| subject(&note.text));
+        plot.areas[area].label.keys += 1;
     }
-}
-
-/// What a note is about, if that takes only a few words: "Stone Altar" of "A stone altar, still warm."
-fn subject(note: &str) -> Option<String> {
-    const ARTICLES: &str = "a an the";
-    const ENDS: &str = "with in into on to at under and is that holds hides holding hiding containing contains depicting locked full";
-    let is_among = |list: &str, word: &str| list.split(' ').any(|known| known.eq_ignore_ascii_case(word));
-    let clause = note.split(['.', ';', ':', '(']).next()?;
-    let mut words = Vec::new();
-    for word in clause.split_whitespace().skip_while(|word| is_among(ARTICLES, word)) {
-        // A comma before an article or a verb ends the subject, and one after a lone adjective does not.
-        let is_last = word.ends_with(',') && !words.is_empty();
-        if is_among(ENDS, word) || is_among(ARTICLES, word) {
-            break;
-        }
-        words.push(Some(capital(word.trim_end_matches(','))).filter(|word| !word.is_empty())?);
-        if is_last {
-            break;
-        }
-    }
-    (1..=4)
-        .contains(&words.len())
-        .then(|| words.join(" ").replace(" Of ", " of ").trim_end_matches(" Of").to_owned())
 }

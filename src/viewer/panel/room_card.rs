@@ -49,7 +49,9 @@ fn describe(dungeon: &Dungeon, space: usize) -> Vec<String> {
         } else {
             title(dungeon, opening.to)
         };
-        format!("Exit {}: {way} to {to}", opening.compass())
+        let note = opening.doorway.and_then(|doorway| plan.doorways[doorway].note.as_ref());
+        let note = note.map_or(String::new(), |note| format!(". {note}"));
+        format!("Exit {}: {way} to {to}{note}", opening.compass())
     }));
     lines.extend(
         (openings.len() > MOST_EXITS).then(|| format!("and {} more exits", openings.len() - MOST_EXITS)),
