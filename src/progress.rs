@@ -20,12 +20,19 @@ pub(crate) struct Progress {
     /// The stage that finds the build cancelled, as if by another thread.
     #[cfg(test)]
     cancel_at: Option<&'static str>,
+    /// How many of its steps that stage takes first.
+    #[cfg(test)]
+    steps_to_cancel: usize,
 }
 
 #[cfg(test)]
 impl Progress {
     pub fn cancelling_at(stage: Option<&'static str>) -> Self {
         Self { cancel_at: stage, ..Self::default() }
+    }
+
+    pub fn cancelling_inside(stage: &'static str, steps_to_cancel: usize) -> Self {
+        Self { steps_to_cancel, ..Self::cancelling_at(Some(stage)) }
     }
 }
 
@@ -52,7 +59,7 @@ impl Progress {
 impl Progress {
     pub fn begin(&self, stage: &'static str) -> Option<()> {
         #[cfg(test)]
-        self.is_cancelled.fetch_or(self.cancel_at == Some(stage), Relaxed);
+        self.is_cancelled.fetch_or(self.cancel_at == Some(stage) && self.steps_to_cancel == 0, Relaxed);
         self.go_on()?;
         self.expect(0);
         *self.stage.lock().unwrap_or_else(PoisonError::into_inner) = stage;
@@ -74,6 +81,10 @@ impl Progress {
         let step = |index: usize| {
             let result = self.go_on().map(|()| work(index))?;
             self.done.fetch_add(1, Relaxed);
+            #[cfg(test)]
+            if self.cancel_at == Some(self.stage()) && self.done.load(Relaxed) >= self.steps_to_cancel {
+                self.cancel();
+            }
             Some(result)
         };
         let results: Vec<_> = (0..count).into_par_iter().with_max_len(STEPS_TO_A_TASK).map(step).collect();

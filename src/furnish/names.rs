@@ -199,6 +199,19 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_shipped_room_shape_has_a_name_that_is_understood() {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/rooms");
+        for file in std::fs::read_dir(folder).unwrap() {
+            let text = std::fs::read_to_string(file.unwrap().path()).unwrap();
+            for name in text.lines().filter_map(|line| line.strip_prefix("name: ")) {
+                assert_ne!(WORDS.called_for(name), Some(NEUTRAL), "{name}");
+            }
+        }
+        assert_eq!(WORDS.called_for("Cell block 2"), Some("cell"));
+        assert!(WORDS.names.keys().chain(WORDS.fixtures.keys()).all(|name| WORDS.purpose(name, "castle").is_some()));
+    }
+
+    #[test]
     fn every_theme_has_words_for_every_kind_of_room() {
         for theme in crate::theme::NAMES {
             assert!(!WORDS.adjectives[theme].is_empty());

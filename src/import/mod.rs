@@ -4,12 +4,14 @@
 mod build;
 mod layout;
 mod plot;
+mod random;
 mod read;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use self::layout::{Imported, LAYOUT};
 use self::plot::Plot;
+pub(crate) use self::random::any_map;
 pub(crate) use self::read::{json_format, text_format};
 use crate::stack::{GOING, RISE};
 

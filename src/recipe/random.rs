@@ -1,9 +1,12 @@
 //! Recipes drawn from the whole of every range, for `audit --random` and the property tests.
 
+use std::path::Path;
+
 use super::{LAYOUT, Recipe, find, params_of, varies_by_level};
+use crate::import::{self, Imported};
 use crate::layout::NAMES;
 use crate::limits::{MOST_LEVELS, MOST_POINTS, MOST_TILES};
-use crate::params::{Kind, Param, Scope, Value};
+use crate::params::{Group, Kind, Param, Scope, Value};
 use crate::seed::{Seed, Stream};
 
 /// Sizes are in tiles, and a point counts as this many. So the default spine is as large as the default maps.
@@ -17,6 +20,10 @@ const USUAL: f64 = 0.2;
 /// The chance of several levels, and then of a layout and values of its own for each.
 const STACKED: f64 = 0.5;
 const MIXED: f64 = 0.5;
+/// The chance that a level is an imported map.
+const MAPPED: f64 = 0.15;
+/// A dungeon of this size is quick to build.
+const QUICK: u64 = 100_000;
 /// The chance that a map may be any shape, however thin. The others are roughly square.
 const ANY_SHAPE: f64 = 0.3;
 
@@ -93,7 +100,47 @@ impl Recipe {
             let share = if random.chance(0.5) { 1.0 } else { log_uniform(0.01, 1.0, &mut random) };
             recipe.scramble(level, size / count * share, seed.nth(index));
         }
+        let mut random = seed.child("maps").stream();
+        if random.chance(MAPPED) {
+            // Most often on top, and now and then a second one anywhere.
+            for place in 0..1 + usize::from(random.chance(0.2)) {
+                let level = if place == 0 && random.chance(0.7) { 0 } else { random.below(count as usize) };
+                recipe.draw_map(level as u32 + 1, size / count, &mut random);
+            }
+        }
         recipe
+    }
+
+    /// Gives a level a random map, and the next its second level if it has one.
+    fn draw_map(&mut self, first: u32, size: f64, random: &mut Stream) {
+        let (name, text) = import::any_map(size, random);
+        let map = Imported::open(Path::new(name), text).expect("a random map is valid");
+        let last = first + map.kept::<import::Map>().map_or(0, |map| map.level_count() as u32 - 1);
+        let choices: Vec<Value> = Imported::PARAMS[1..].iter().map(|param| any_value(param, random)).collect();
+        for level in Vec::from_iter(self.levels().filter(|level| (Some(first)..=Some(last)).contains(level))) {
+            self.put(level, &LAYOUT, Value::Text(import::LAYOUT.name.to_owned()));
+            let values = [Value::File(map.clone())].into_iter().chain(choices.iter().cloned());
+            Imported::PARAMS.iter().zip(values).for_each(|(param, value)| self.put(level, param, value));
+        }
+    }
+
+    /// The fewest of its settings with which `fails` still holds: no single one can be left out.
+    pub(crate) fn shrunk(&self, fails: impl Fn(&Self) -> bool) -> Self {
+        let mut least = self.clone();
+        loop {
+            let before = least.values.0.len();
+            for key in Vec::from_iter(least.values.0.keys().copied()) {
+                let mut less = least.clone();
+                less.values.0.remove(&key);
+                // A default size may be far larger, and so far slower, than the one that was drawn.
+                if less.check().is_ok() && less.whole_size() <= self.whole_size().max(QUICK) && fails(&less) {
+                    least = less;
+                }
+            }
+            if least.values.0.len() == before {
+                return least;
+            }
+        }
     }
 
     /// Draws the parameters of one level or of all, but for the number of levels. Each has its own

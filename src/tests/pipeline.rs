@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::sweeps::contents;
 use super::{any_value, recipe};
 use crate::layout;
 use crate::pipeline::Generator;
@@ -52,7 +53,9 @@ fn after_any_edits_failures_and_cancels_the_result_equals_a_fresh_build() {
         let progress = Arc::new(Progress::cancelling_at(stages.get(random.below(10)).copied()));
         match generator.generate_watched(&recipe, &progress) {
             Ok(Some(dungeon)) => {
-                assert!(dungeon.model == recipe.generate().unwrap().model, "{}", recipe.arguments());
+                let fresh = recipe.generate().unwrap();
+assert!(dungeon.model == fresh.model, "{}", recipe.arguments());
+assert_eq!((contents(&dungeon), dungeon.warnings()), (contents(&fresh), fresh.warnings()));
                 built += 1;
             }
             Ok(None) => cancelled += 1,
@@ -67,19 +70,12 @@ fn a_build_cancelled_inside_a_stage_leaves_the_generator_sound() {
     let recipe = recipe("spine", &["spine.columns=20", "spine.rows=20"]);
     let fresh = recipe.generate().unwrap();
     for stage in ["furnish", "extrude", "assemble"] {
-        let (mut generator, progress) = (Generator::default(), Arc::new(Progress::default()));
-        let first = std::thread::scope(|scope| {
-            let build = scope.spawn(|| generator.generate_watched(&recipe, &progress));
-            while !(build.is_finished() || (progress.stage() == stage && progress.fraction() > 0.0)) {
-                std::thread::yield_now();
-            }
-            progress.cancel();
-            build.join().unwrap().unwrap()
-        });
+        let (mut generator, progress) = (Generator::default(), Arc::new(Progress::cancelling_inside(stage, 9)));
+        assert!(generator.generate_watched(&recipe, &progress).unwrap().is_none());
+        assert!(progress.stage() == stage && progress.fraction() > 0.0 && progress.fraction() < 1.0, "{stage}");
         let second = generator.generate(&recipe).unwrap();
-        // On a busy machine the build may end before the cancel.
-        assert_eq!(first.is_some(), second.timings().is_empty());
-        assert!(second.model == fresh.model && second.timings().len() <= 3);
+        assert_eq!(second.timings()[0].0, stage);
+        assert!(second.model == fresh.model && contents(&second) == contents(&fresh));
     }
 }
 

@@ -94,3 +94,16 @@ fn the_second_seed_rerolls_the_contents_and_keeps_the_plan() {
         assert!(contents(&one).iter().zip(&contents(&other)).all(|(one, other)| one != other), "{layout}");
     }
 }
+
+#[test]
+fn a_given_name_decides_the_purpose_and_no_two_rooms_share_one() {
+    let names = "rows.names=Chapel, Wine Cellar, Hall of Bones, Music Room, Chapel 2";
+    let dungeon = super::sound(&super::recipe("rows", &[names, "levels.count=3"]));
+    let purpose = |name: &str| dungeon.rooms().find(|room| room.name() == name).unwrap().purpose().to_owned();
+    assert_eq!(
+        ["Chapel", "Chapel 6", "Wine Cellar 2", "Hall of Bones", "Music Room 3"].map(purpose),
+        ["temple", "temple", "store", "hall", "chamber"]
+    );
+    let all: std::collections::BTreeSet<&str> = dungeon.rooms().map(|room| room.name()).collect();
+    assert_eq!(all.len(), dungeon.rooms().count());
+}

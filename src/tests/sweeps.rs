@@ -29,14 +29,10 @@ fn stage_for(layout: &str, param: &Param) -> Recipe {
 /// the first layout and to one of the others in turn.
 fn swept(index: usize) -> Vec<&'static Param> {
     let layout = &LAYOUTS[index];
-    let is_swept = |&(turn, param): &(usize, &Param)| {
-        rounds(1) > 1
-            || index == 0
-            || turn < layout.params.len()
-            || param.name == "shell.cell_size"
-            || param.name.len() % (LAYOUTS.len() - 1) == index - 1
-    };
-    params_of(layout).enumerate().filter(is_swept).map(|(_, param)| param).collect()
+    let shared = params_of(layout).skip(layout.params.len()).filter(|param| param.name != "shell.cell_size");
+    let is_due = |turn: usize| rounds(1) > 1 || index == 0 || turn % (LAYOUTS.len() - 1) == index - 1;
+    let passed_over: Vec<&str> = shared.enumerate().filter(|(turn, _)| !is_due(*turn)).map(|(_, param)| param.name).collect();
+    params_of(layout).filter(|param| !passed_over.contains(&param.name)).collect()
 }
 
 #[test]
@@ -55,11 +51,23 @@ fn every_parameter_is_sound_at_both_ends() {
 
 #[test]
 fn random_recipes_are_sound() {
-    (0..rounds(160) as u64).into_par_iter().map(|number| Recipe::random(number, 4000)).for_each(|recipe| {
-        if recipe.check().is_ok() {
-            sound(&recipe);
-        }
-    });
+    let recipes = (0..rounds(160) as u64).into_par_iter().map(|number| Recipe::random(number, 4000));
+    let built: Vec<bool> = recipes
+        .filter(|recipe| recipe.check().is_ok())
+        .map(|recipe| sound(&recipe).recipe.levels().any(|level| recipe.map(level).is_some()))
+        .collect();
+    let maps = built.iter().filter(|&&has_map| has_map).count();
+    assert!(built.len() > rounds(144) && maps > rounds(12), "{} built, {maps} with maps", built.len());
+}
+
+#[test]
+fn a_failing_recipe_is_shrunk_to_the_settings_that_matter() {
+    let mut large = Recipe::random(3, 4000);
+    large.set("play.locks", 7).unwrap().set("look.props", 0.125).unwrap();
+    let needs = |recipe: &Recipe| ["locks = 7", "props = 0.125"].iter().all(|line| recipe.to_toml().contains(line));
+    let mut least = recipe("spine", &["play.locks=7", "look.props=0.125"]);
+    assert_ne!(&large, least.set_seed(3));
+    assert_eq!(large.shrunk(needs), least);
 }
 
 #[test]
@@ -85,7 +93,7 @@ fn every_parameter_changes_the_dungeon() {
     for (index, layout) in LAYOUTS.iter().enumerate() {
         // One bare room has no door to change, and no branch to fill.
         let is_idle = |param: &Param| layout.name == "rectangle" && param.split().0 == "play";
-        let mut params = swept(index);
+        let mut params: Vec<&Param> = params_of(layout).collect();
         params.retain(|param| !matches!(param.kind, Kind::Folder | Kind::File(_)) && !is_idle(param));
         params.into_par_iter().for_each(|param| {
             let changes = |seed: usize| {

@@ -62,6 +62,15 @@ fn a_key_behind_its_own_lock_is_found() {
 }
 
 #[test]
+fn a_lock_needs_every_key_of_its_name() {
+    let mut dungeon = fitted(ROW, [0, 1], DoorKind::Locked, Some(0));
+    let contents = Arc::make_mut(&mut dungeon.contents);
+    let second = Marker { space: 2, spot: contents.spaces[2].centre, ..contents.markers[0].clone() };
+    contents.markers.push(second);
+    assert_eq!(flaws_in_play(&dungeon), [Flaw::NoWayOn, Flaw::KeyOutOfReach]);
+}
+
+#[test]
 fn a_lock_that_can_be_walked_around_is_found() {
     assert_eq!(flaws_in_play(&fitted(RING, [1, 2], DoorKind::Locked, Some(0))), []);
     assert_eq!(flaws_in_play(&fitted(RING, [0, 1], DoorKind::Locked, Some(0))), [Flaw::LockBypassed]);

@@ -67,7 +67,8 @@ impl Intent {
 
     pub fn read_keys(&mut self, keys: &ButtonInput<KeyCode>) {
         use KeyCode::*;
-        if keys.any_pressed([ControlLeft, ControlRight, SuperLeft, SuperRight]) {
+        let commands = [ControlLeft, ControlRight, SuperLeft, SuperRight];
+if keys.any_pressed(commands) || keys.any_just_released(commands) {
             return;
         }
         // A tap can begin and end within one slow frame.

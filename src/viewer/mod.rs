@@ -5,6 +5,7 @@ mod bench;
 mod builder;
 mod camera;
 mod culling;
+mod document;
 mod doors;
 mod files;
 mod history;
@@ -30,7 +31,7 @@ use bevy::prelude::*;
 use bevy::window::PresentMode;
 
 pub(crate) use self::bench::Bench;
-pub(crate) use self::history::last_recipe;
+use self::document::{Document, Documents, Keeper, Recent};
 pub(crate) use self::light::Quality;
 use crate::error::{Error, Result};
 use crate::plugin::{Spawning, UndercroftPlugin};
@@ -40,10 +41,12 @@ use crate::recipe::Recipe;
 #[derive(Resource, Clone)]
 pub(crate) struct Launch {
     pub recipe: Recipe,
-    /// The file that the recipe is from, which is reloaded when it changes.
-    pub file: Option<PathBuf>,
-    /// What the command line changed of that file, and changes again when it is reloaded.
-    pub settings: Vec<(String, String)>,
+    /// What its file holds, if the command line has changed that.
+    pub unchanged: Option<Recipe>,
+    /// What to call it if it has no file.
+    pub name: Option<String>,
+    /// Open the dungeon that was last worked on in its place, if there is one.
+    pub resumes: bool,
     /// At the entrance, not over the whole dungeon.
     pub at_start: bool,
     /// Save a picture here and quit.
@@ -67,7 +70,7 @@ enum Step {
 }
 
 /// Gives the report of the benchmark, if one was asked for.
-pub(crate) fn open(launch: Launch) -> Result<Option<String>> {
+pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
     let mut resolution = bevy::window::WindowResolution::from(launch.size);
     if launch.screenshot.is_some() {
         resolution.set_scale_factor_override(Some(1.0));
@@ -78,7 +81,19 @@ pub(crate) fn open(launch: Launch) -> Result<Option<String>> {
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin { level: Level::ERROR, ..default() });
     let mut app = machine::app_with(plugins)?;
-    app.insert_resource(launch.clone())
+    let mut document = Document::of(launch.unchanged.as_ref().unwrap_or(&launch.recipe));
+    document.name = launch.name.take().unwrap_or(document.name);
+    let is_for_work = launch.screenshot.is_none() && launch.bench.is_none();
+    let (keeper, mut trouble) = match is_for_work.then(Recent::find).transpose() {
+        Ok(recent) => (recent.map(Keeper::new), None),
+        Err(error) => (None, Some(error.at("recent dungeons are not kept"))),
+    };
+    if let Some(keeper) = keeper.as_ref().filter(|_| launch.resumes) {
+        let resumed;
+        (resumed, trouble) = keeper.resume();
+        (document, launch.recipe) = resumed.unwrap_or((document, launch.recipe));
+    }
+    app.insert_resource(launch.clone()).insert_resource(Documents::with(document))
         .configure_sets(Update, (Step::Build, Step::Move, Step::Look, Spawning, Step::Present).chain())
         .add_plugins((
             UndercroftPlugin,
@@ -95,7 +110,8 @@ pub(crate) fn open(launch: Launch) -> Result<Option<String>> {
         return screenshot::run(app, &path).map(|()| None);
     }
     app.add_plugins((
-        files::plugin,
+        document::plugin,
+files::plugin,
         history::plugin,
         overlays::plugin,
         panel::plugin,
@@ -107,7 +123,12 @@ pub(crate) fn open(launch: Launch) -> Result<Option<String>> {
     if let Some(bench) = launch.bench {
         return bench::run(app, bench).map(Some);
     }
+    if let Some(error) = trouble {
+        app.world_mut().resource_mut::<files::Files>().message = Some(Err(error));
+    }
+    keeper.iter().for_each(|keeper| _ = app.add_plugins(keeper.clone().plugin()));
     let exit = app.run();
+    keeper.iter().for_each(Keeper::finish);
     files::finish_writing();
     match exit {
         AppExit::Success => Ok(None),

@@ -9,6 +9,7 @@ use serde_json::{Map, Value, json};
 
 use super::builder::{Builder, Draft, Shown};
 use super::camera::Rig;
+use super::document::Documents;
 use super::files::Files;
 use super::levels::Stack;
 use super::redraw::{Redraw, keep_drawing};
@@ -47,7 +48,7 @@ fn write(
     mut probe: ResMut<Probe>,
     shown: Res<Shown>,
     (builder, draft): (Res<Builder>, Res<Draft>),
-    files: Res<Files>,
+    (files, documents): (Res<Files>, Res<Documents>),
     redraw: Res<Redraw>,
     (rig, roaming, selection, stack): (Single<&Rig>, Res<Roaming>, Res<Selection>, Res<Stack>),
 ) {
@@ -69,6 +70,9 @@ fn write(
         "route": selection.route.len(),
         "selected": selection.space.map(|space| shown.dungeon.plan.spaces[space].id()),
         "open_doors": roaming.game.as_ref().map(|game| game.is_open.iter().filter(|&&is_open| is_open).count()),
+        "title": documents.current().title(&draft.0),
+        "prompt": files.prompt.as_ref().map(|prompt| &prompt.1),
+        "question": files.question.as_ref().map(|question| &question.reasons),
         "message": files.message.as_ref().and_then(|message| message.as_ref().ok()),
         "error": files.message.as_ref().and_then(|message| message.as_ref().err()).or(builder.error.as_ref()).map(ToString::to_string),
     });

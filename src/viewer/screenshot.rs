@@ -48,8 +48,7 @@ pub(super) fn snap(commands: &mut Commands, part: URect) {
                 .map(|number: u32| PathBuf::from(format!("undercroft-{number:03}.png")))
                 .find(|path| !path.exists())
                 .unwrap_or_default();
-            files.message = save(captured.image.clone(), part, &path)
-                .map_or_else(|error| Some(Err(error)), |()| done("Saved", &path));
+            files.message = Some(save(captured.image.clone(), part, &path).map(|()| done("Saved", &path)));
             redraw.request();
         },
     );

@@ -1,93 +1,122 @@
-//! Reloads the recipe's file, and the files that it uses, when they are edited on disk.
+//! Reloads the document's file, and the files that it uses, when they are edited on disk.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::{Duration, SystemTime};
 
 use bevy::prelude::*;
 use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::builder::Draft;
-use super::files::Files;
+use super::document::Documents;
+use super::files::{Files, Work};
+use crate::error::Error;
+use crate::files::paths::resolved;
 
-const INTERVAL: Duration = Duration::from_millis(300);
+/// An editor saves a file in several steps, so it is read when it has been left alone for this long.
+const QUIET: Duration = Duration::from_millis(150);
 
 /// When a file, or each file of a folder, was changed, and its size.
 type Stamp = Vec<Option<(SystemTime, u64)>>;
 
-pub(super) fn plugin(app: &mut App) {
-    let watched = Watched::default();
-    let (shared, waker) = (watched.clone(), (**app.world().resource::<EventLoopProxyWrapper>()).clone());
-    // An idle window draws no frames, so a thread has to wake it.
-    std::thread::spawn(move || {
-        let wake = || {
-            shared.is_stirred.store(true, Ordering::Relaxed);
-            waker.send_event(WinitUserEvent::WakeUp).is_ok()
-        };
-        while shared.edited().is_none() || wake() {
-            std::thread::sleep(INTERVAL);
-        }
-    });
-    app.insert_resource(watched).add_systems(PreUpdate, reload);
-}
-
-#[derive(Resource, Clone, Default)]
-struct Watched {
-    stamps: Arc<Mutex<Vec<(PathBuf, Stamp)>>>,
-    /// Set by the thread when it has seen an edit, so that no other frame waits for the disk.
+#[derive(Resource)]
+struct Watch {
+    watcher: Mutex<RecommendedWatcher>,
+    stamps: Vec<(PathBuf, Stamp)>,
+    /// Folders are watched, since a file that is replaced or deleted would take its watch along.
+    folders: BTreeSet<PathBuf>,
+    /// The files, with where their links lead.
+    targets: Arc<Mutex<Vec<PathBuf>>>,
+    /// Set when one may have been edited, so that no other frame waits for the disk.
     is_stirred: Arc<AtomicBool>,
 }
 
+pub(super) fn plugin(app: &mut App) {
+    let (targets, is_stirred): (Arc<Mutex<Vec<PathBuf>>>, Arc<AtomicBool>) = default();
+    let ((sender, stirs), wanted) = (mpsc::channel(), Arc::clone(&targets));
+    let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        let wanted = wanted.lock().unwrap_or_else(PoisonError::into_inner);
+        let matters = |path: &PathBuf| wanted.iter().any(|file| file.starts_with(path) || path.parent() == Some(file));
+        if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(matters)) {
+            _ = sender.send(());
+        }
+    });
+    // An idle window draws no frames, so a thread has to wake it.
+    let (flag, waker) = (Arc::clone(&is_stirred), (**app.world().resource::<EventLoopProxyWrapper>()).clone());
+    std::thread::spawn(move || {
+        while stirs.recv().is_ok() {
+            while stirs.recv_timeout(QUIET).is_ok() {}
+            flag.store(true, Ordering::Relaxed);
+            _ = waker.send_event(WinitUserEvent::WakeUp);
+        }
+    });
+    match watcher {
+        Ok(watcher) => {
+            app.insert_resource(Watch { watcher: watcher.into(), stamps: default(), folders: default(), targets, is_stirred })
+                .add_systems(PreUpdate, reload);
+        }
+        Err(cause) => app.world_mut().resource_mut::<Files>().message = Some(Err(blind(cause))),
+    }
+}
+
+fn blind(cause: notify::Error) -> Error {
+    Error::failed(format_args!("edited files will not be reloaded: {cause}"))
+}
+
 fn stamp(path: &Path) -> Stamp {
-    let mut files: Vec<PathBuf> = path
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .chain([path.to_owned()])
-        .collect();
-    files.sort();
-    files
-        .iter()
-        .map(|file| file.metadata().ok().and_then(|about| Some((about.modified().ok()?, about.len()))))
-        .collect()
+    let listed = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let files: BTreeSet<PathBuf> = listed.chain([path.to_owned()]).collect();
+    let of = |file: &PathBuf| file.metadata().ok().and_then(|about| Some((about.modified().ok()?, about.len())));
+    files.iter().map(of).collect()
 }
 
-impl Watched {
-    fn edited(&self) -> Option<PathBuf> {
-        let watched = self.stamps.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        // While an editor replaces a file, it may be gone for a moment.
-        watched.into_iter().find(|(path, old)| path.exists() && stamp(path) != *old).map(|(path, _)| path)
+impl Watch {
+    /// Watches `paths` from now on. Those that were watched keep their stamps.
+    fn follow(&mut self, paths: Vec<PathBuf>) -> notify::Result<()> {
+        let old = std::mem::take(&mut self.stamps);
+        let known = |path: &PathBuf| old.iter().find(|old| old.0 == *path).map(|old| old.1.clone());
+        self.stamps = paths.iter().map(|path| (path.clone(), known(path).unwrap_or_else(|| stamp(path)))).collect();
+        let ends = |path: &PathBuf| [resolved(path)].into_iter().chain(path.canonicalize());
+        let targets: Vec<PathBuf> = paths.iter().flat_map(ends).collect();
+        let nearest = |file: &PathBuf| file.ancestors().find(|folder| folder.is_dir()).map(Path::to_owned);
+        let (watcher, folders) = (self.watcher.get_mut().unwrap_or_else(PoisonError::into_inner), &mut self.folders);
+        let old = std::mem::replace(folders, targets.iter().filter_map(nearest).collect());
+        old.difference(folders).for_each(|folder| _ = watcher.unwatch(folder));
+        *self.targets.lock().unwrap_or_else(PoisonError::into_inner) = targets;
+        // Also those that were watched, since a folder may have been made anew.
+        folders.iter().try_for_each(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))
     }
 
-    /// Watches `paths` from now on. Those that were watched keep their stamps, unless `afresh`.
-    fn watch(&self, paths: impl Iterator<Item = PathBuf>, afresh: bool) {
-        let mut watched = self.stamps.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = |path: &PathBuf| {
-            watched
-                .iter()
-                .find(|(known, _)| !afresh && known == path)
-                .map_or_else(|| stamp(path), |(_, old)| old.clone())
-        };
-        *watched = paths.map(|path| (known(&path), path)).map(|(stamp, path)| (path, stamp)).collect();
+    /// One that was edited. A file that is gone counts when it is back.
+    fn take_edited(&mut self) -> Option<PathBuf> {
+        self.stamps.iter_mut().filter(|(path, _)| path.exists()).find_map(|(path, old)| {
+            let new = stamp(path);
+            (std::mem::replace(old, new.clone()) != new).then(|| path.clone())
+        })
     }
 }
 
-fn reload(watched: Res<Watched>, mut files: ResMut<Files>, draft: Res<Draft>) {
+fn reload(mut watch: ResMut<Watch>, mut files: ResMut<Files>, documents: Res<Documents>, draft: Res<Draft>) {
     if files.is_busy() {
         return;
     }
     // What the viewer wrote itself is no edit.
-    let is_stirred = watched.is_stirred.swap(false, Ordering::Relaxed) && !files.just_wrote;
-    let edited = is_stirred.then(|| watched.edited()).flatten();
-    watched.watch(
-        files.recipe_file.clone().into_iter().chain(draft.0.watched_files()),
-        edited.is_some() || files.just_wrote,
-    );
-    files.just_wrote = false;
-    if let Some(path) = edited {
-        files.reload(path, &draft.0);
+    if std::mem::take(&mut files.just_wrote) {
+        watch.stamps.clear();
+    }
+    let is_stirred = watch.is_stirred.swap(false, Ordering::Relaxed);
+    let paths: Vec<PathBuf> = documents.current().file.clone().into_iter().chain(draft.0.source_files()).collect();
+    if (is_stirred || !paths.iter().eq(watch.stamps.iter().map(|(path, _)| path)))
+        && let Err(cause) = watch.follow(paths)
+    {
+        files.message = Some(Err(blind(cause)));
+    }
+    if let Some(path) = is_stirred.then(|| watch.take_edited()).flatten() {
+        // Others may have been edited with it.
+        watch.is_stirred.store(true, Ordering::Relaxed);
+        files.reload(path, Work { documents: &documents, draft: &draft.0, shown: None });
     }
 }

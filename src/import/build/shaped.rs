@@ -45,7 +45,7 @@ pub(super) fn rings(plot: &Plot, rect: Rect, shape: Shape, cell: i32) -> (Vec<Ve
     }
     let contour = |ring: &Vec<Point>| ring.iter().map(|corner| IntPoint::new(corner.x, corner.z)).collect();
     let (parts, square): (Vec<Vec<IntPoint<i32>>>, _) = (parts.iter().map(contour).collect(), [contour(&square)]);
-    let union = Overlay::with_contours(&parts, &square).overlay(OverlayRule::Intersect, FillRule::NonZero);
+    let union = Overlay::from_subj_and_clip(&parts, &square[..]).overlay(OverlayRule::Intersect, FillRule::NonZero);
     let ring = |ring: &Vec<IntPoint<i32>>| tidied(ring.iter().map(|at| Point::new(at.x, at.y)).collect(), cell);
     (union.iter().flatten().map(ring).collect(), mouths)
 }

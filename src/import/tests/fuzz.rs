@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::saved::{SHAPE, THEME, using};
 use super::*;
 use crate::ErrorKind;
+use crate::audit::Flaw;
 use crate::seed::{Seed, Stream};
 use crate::tests::recipe;
 
@@ -73,6 +74,15 @@ fn damage(bytes: &mut Vec<u8>, pieces: &[&str], random: &mut Stream) {
     bytes.splice(range, new);
 }
 
+/// A map may be drawn so that it cannot be finished. It then has a warning, and no other fault.
+fn sound_as_drawn(recipe: &Recipe) {
+    let dungeon = recipe.generate().unwrap();
+    let is_warned = dungeon.warnings().iter().any(|warning| warning.contains("impossible to finish"));
+    let is_excused = |flaw| is_warned && matches!(flaw, Flaw::NoWayOn | Flaw::KeyOutOfReach | Flaw::PitStrands | Flaw::Unreachable);
+    let fault = dungeon.audit().into_iter().find(|fault| !is_excused(fault.flaw));
+    assert!(fault.is_none(), "{fault:?} in {}", recipe.arguments());
+}
+
 /// `pieces` are what its files are made of, if that is not numbers.
 fn fuzz(name: &str, samples: &[&[u8]], pieces: &[&str], read: impl Fn(&[u8]) -> Result<Recipe>) {
     let seconds =
@@ -101,8 +111,7 @@ fn fuzz(name: &str, samples: &[&[u8]], pieces: &[&str], read: impl Fn(&[u8]) -> 
                     || round % 50 == 0 && floor < MOST_FLOOR * 5.0;
                 if is_due && recipe.check().is_ok() {
                     counts[2] += 1;
-                    sound(&recipe);
-                }
+                    sound_as_drawn(&recipe); }
             }
             Err(error) => assert_eq!(error.kind(), ErrorKind::Input),
         };

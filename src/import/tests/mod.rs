@@ -1,7 +1,9 @@
 //! Tests of maps that are read and built, and of all readers with files as people save them.
 
+mod contents;
 mod formats;
 mod fuzz;
+mod joined;
 mod saved;
 mod typed;
 

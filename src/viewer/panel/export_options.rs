@@ -12,9 +12,9 @@ const USUAL_CAP: usize = 64;
 impl Panel<'_, '_> {
     pub(super) fn export_menu(&mut self, ui: &mut Ui) {
         let count = self.draft.0.levels().count();
-        self.files.options.levels.retain(|&number| number <= count);
+        self.documents.current_mut().export.options.levels.retain(|&number| number <= count);
         let stays_open = MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-        let title = format!("for {} ⏷", self.files.options.target.name());
+        let title = format!("for {} ⏷", self.documents.current_mut().export.options.target.name());
         let (menu, _) = MenuButton::new(title).config(stays_open).ui(ui, |ui| {
             ui.horizontal(|ui| self.targets(ui));
             ui.separator();
@@ -33,13 +33,13 @@ impl Panel<'_, '_> {
         for target in Target::ALL {
             self.probe.see(
                 target.name(),
-                ui.selectable_value(&mut self.files.options.target, target, target.name()),
+                ui.selectable_value(&mut self.documents.current_mut().export.options.target, target, target.name()),
             );
         }
     }
 
     fn export_switches(&mut self, ui: &mut Ui) {
-        let options = &mut self.files.options;
+        let options = &mut self.documents.current_mut().export.options;
         for (name, is_on, tip) in [
             ("Ceilings", &mut options.ceilings, "Without them, glTF is cut open for a view from above."),
             ("Props", &mut options.props, "Furniture, clutter and torches."),
@@ -55,7 +55,7 @@ impl Panel<'_, '_> {
     }
 
     fn light_cap(&mut self, ui: &mut Ui) {
-        let options = &mut self.files.options;
+        let options = &mut self.documents.current_mut().export.options;
         let (mut is_capped, mut cap) =
             (options.max_lights.is_some(), options.max_lights.unwrap_or(USUAL_CAP));
         ui.add_enabled(options.lights, egui::Checkbox::new(&mut is_capped, "At most"));
@@ -68,7 +68,7 @@ impl Panel<'_, '_> {
 
     /// The last level that is on cannot be switched off.
     fn level_switches(&mut self, ui: &mut Ui, count: usize) {
-        let options = &mut self.files.options;
+        let options = &mut self.documents.current_mut().export.options;
         let mut chosen: Vec<usize> = (1..=count).filter(|number| options.has_level(number - 1)).collect();
         ui.label("Levels");
         for number in 1..=count {
@@ -85,6 +85,6 @@ impl Panel<'_, '_> {
 
     /// The menu as flags of the command line, each after a space.
     pub(super) fn export_flags(&self) -> String {
-        self.files.options.flags().iter().map(|(flag, _)| format!(" {flag}")).collect()
+        self.documents.current().export.options.flags().iter().map(|(flag, _)| format!(" {flag}")).collect()
     }
 }

@@ -6,6 +6,7 @@ use super::Panel;
 use super::pictures::Pictures;
 use crate::export::picture;
 use crate::recipe::{PRESETS, Recipe};
+use crate::viewer::document::Document;
 use crate::viewer::input::Jump;
 
 const SEEDS: u64 = 12;
@@ -115,6 +116,11 @@ impl Panel<'_, '_> {
             .see(&format!("{} {name}", if is_drawn { "thumbnail" } else { "blank" }), button)
             .clicked()
         {
+            if self.state.gallery.page == Some(Page::Presets) {
+                let mut start = recipe.clone();
+                start.export.options = self.documents.current().export.options.clone();
+                self.documents.begin(Document::named(name, &start));
+            }
             (self.draft.0, self.state.gallery.page, self.intent.jump) =
                 (recipe.clone(), None, Some(Jump::NextOverview));
         }

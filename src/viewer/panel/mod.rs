@@ -5,6 +5,7 @@ mod file_bar;
 mod gallery;
 mod map;
 mod pictures;
+mod recent;
 mod recipe;
 mod room_card;
 mod status;
@@ -23,6 +24,7 @@ use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContext
 
 use super::builder::{Builder, Draft, Shown};
 use super::camera::Rig;
+use super::document::{Documents, Keeper};
 use super::files::Files;
 use super::history::History;
 use super::input::Intent;
@@ -67,6 +69,9 @@ struct State {
     locked: HashSet<&'static str>,
     map: map::Map,
     gallery: gallery::Gallery,
+recent: recent::Menu,
+/// Whether the field for a path is to take the keyboard.
+wants_path: bool,
     /// Nothing, before the first frame.
     was_typing: Option<bool>,
 }
@@ -77,6 +82,8 @@ struct Panel<'w, 's> {
     state: Local<'s, State>,
     draft: ResMut<'w, Draft>,
     history: ResMut<'w, History>,
+documents: ResMut<'w, Documents>,
+keeper: Option<Res<'w, Keeper>>,
     shown: Option<Res<'w, Shown>>,
     builder: Res<'w, Builder>,
     files: ResMut<'w, Files>,
@@ -139,7 +146,8 @@ fn show(
     panel.gallery(ctx, view.rect);
 
     panel.intent.read_pointer(&view, ctx.pixels_per_point() / window.scale_factor());
-    let is_pressing = ctx.input(|input| input.pointer.any_pressed() || input.pointer.any_down());
+    panel.file_shortcuts(ctx);
+let is_pressing = ctx.input(|input| input.pointer.any_pressed() || input.pointer.any_down());
     // In one slow frame a field can be clicked, typed in and left again.
     let is_typing =
         ctx.egui_wants_keyboard_input() || side.contains_pointer() && is_pressing && !view.dragged();
@@ -148,7 +156,7 @@ fn show(
         panel.shortcuts(ctx);
     }
     if !is_typing && !is_pressing {
-        panel.history.commit(&panel.draft.0);
+        panel.history.commit(&panel.draft.0, &panel.documents);
     }
     Ok(())
 }
@@ -171,9 +179,9 @@ impl Panel<'_, '_> {
     fn shortcuts(&mut self, ctx: &egui::Context) {
         let pressed = |modifiers, key| ctx.input_mut(|input| input.consume_key(modifiers, key));
         if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(Modifiers::COMMAND, Key::Y) {
-            self.history.redo(&mut self.draft.0);
+            self.history.redo(&mut self.draft.0, &mut self.documents);
         } else if pressed(Modifiers::COMMAND, Key::Z) {
-            self.history.undo(&mut self.draft.0);
+            self.history.undo(&mut self.draft.0, &mut self.documents);
         } else if pressed(Modifiers::NONE, Key::M) {
             self.state.map.size = self.state.map.size.next();
         }

@@ -8,7 +8,7 @@ use super::gallery::Page;
 use super::widgets::{self, Edit, Row, section};
 use super::{ACCENT, Panel};
 use crate::import;
-use crate::params::{Param, Value};
+use crate::params::{Param, Value, trimmed};
 use crate::recipe::{LAYOUT, all_layouts, params_of, varies_by_level};
 use crate::seed::Seed;
 use crate::viewer::input::Jump;
@@ -64,12 +64,18 @@ impl Panel<'_, '_> {
         });
         ui.horizontal(|ui| {
             widgets::caption(ui, "Seed", 44.0);
-            let mut seed = self.draft.0.seed().to_owned();
+            // The field keeps the space after a word while the next is typed.
+            let (id, given) = (egui::Id::new("typed seed"), self.draft.0.seed());
+            let typed = ui.data_mut(|data| data.remove_temp::<String>(id)).filter(|typed| trimmed(typed) == given);
+            let mut seed = typed.unwrap_or_else(|| given.to_owned());
             let field = self
                 .probe
                 .see("seed", ui.add(TextEdit::singleline(&mut seed).id("seed".into()).desired_width(130.0)));
-            if field.on_hover_text("Any text. The same seed and values give the same dungeon.").changed() {
-                self.draft.0.set_seed(seed);
+            if field.changed() {
+                self.draft.0.set_seed(trimmed(&seed));
+            }
+            if field.on_hover_text("Any text. The same seed and values give the same dungeon.").has_focus() {
+                ui.data_mut(|data| data.insert_temp(id, seed));
             }
             if self.probe.see("New seed", ui.button("New seed")).clicked() {
                 self.draft.0.set_seed(any_number());
@@ -94,15 +100,15 @@ impl Panel<'_, '_> {
 
     fn edit_buttons(&mut self, ui: &mut Ui) {
         let flags = self.export_flags();
-        let (recipe, history) = (&mut self.draft.0, &mut self.history);
+        let (recipe, history, documents) = (&mut self.draft.0, &mut self.history, &mut self.documents);
         let mut button = |name: &str, is_enabled, tip: &str| {
             self.probe.see(name, ui.add_enabled(is_enabled, Button::new(name))).on_hover_text(tip).clicked()
         };
-        if button("Undo", history.can_undo(recipe), "Ctrl+Z") {
-            history.undo(recipe);
+        if button("Undo", history.can_undo(recipe, documents), "Ctrl+Z") {
+            history.undo(recipe, documents);
         }
         if button("Redo", history.can_redo(), "Ctrl+Shift+Z") {
-            history.redo(recipe);
+            history.redo(recipe, documents);
         }
         if button("Randomise", true, "Roll every parameter that is not locked.") {
             randomise(
@@ -114,7 +120,7 @@ impl Panel<'_, '_> {
             self.intent.jump = Some(Jump::NextOverview);
         }
         if button("Copy command", true, "Copy the command line that exports this dungeon.") {
-            let command = format!("undercroft export {}{flags} -o dungeon.glb", recipe.arguments());
+            let command = format!("undercroft export {}{flags} -o dungeon.glb", documents.current().recipe(recipe).arguments());
             self.files.message = Some(Ok(format!("Copied: {command}")));
             ui.ctx().copy_text(command);
         }
@@ -207,6 +213,11 @@ impl Panel<'_, '_> {
             why_idle: scope.is_none().then(|| recipe.why_idle(param.name)).flatten(),
         };
         match row.show(ui, &mut self.probe) {
+            // A map brings its number of levels and its scale along.
+            Some(Edit::Set(Ok(Value::File(map)))) if param.name == "map.file" => {
+                let name = scope.map_or(param.name.to_owned(), |level| format!("level.{level}.{}", param.name));
+                self.files.message = recipe.set(&name, &map.path).err().map(Err);
+            }
             Some(Edit::Set(Ok(value))) => recipe.put_and_suit(scope, param, value),
             Some(Edit::Set(Err(error))) => self.files.message = Some(Err(error)),
             Some(Edit::Reset) => {
@@ -223,7 +234,8 @@ impl Panel<'_, '_> {
         if let Some(error) = &self.builder.error {
             ui.colored_label(ui.visuals().error_fg_color, error.to_string());
         }
-        for warning in self.shown.iter().flat_map(|shown| shown.dungeon.warnings()) {
+        let of_dungeon = self.shown.iter().flat_map(|shown| shown.dungeon.warnings());
+        for warning in self.draft.0.warnings().into_iter().chain(of_dungeon) {
             ui.label(RichText::new(warning).size(11.5).color(ACCENT));
         }
     }

@@ -1,5 +1,7 @@
 //! The widget for each kind of parameter.
 
+use std::cell::Cell;
+
 use bevy_egui::egui::{self, Button, DragValue, Label, RichText, Slider, TextEdit, Ui};
 
 use crate::error::Result;
@@ -69,7 +71,7 @@ impl Row {
             caption(ui, if self.has_note { name.color(super::ACCENT) } else { name }, NAME_WIDTH)
                 .on_hover_text(&tip);
             let (widget, edited) = cell(ui, EDITOR_WIDTH, |ui| {
-                ui.add_enabled_ui(self.why_idle.is_none(), |ui| editor(ui, param, value)).inner
+                ui.add_enabled_ui(self.why_idle.is_none(), |ui| editor(ui, probe, param, value)).inner
             });
             let idle =
                 format!("This has no effect, because {}.", self.why_idle.as_deref().unwrap_or_default());
@@ -96,11 +98,11 @@ impl Row {
     }
 }
 
-fn editor(ui: &mut Ui, param: &Param, value: &Value) -> (egui::Response, Option<Result<Value>>) {
+fn editor(ui: &mut Ui, probe: &mut Probe, param: &Param, value: &Value) -> (egui::Response, Option<Result<Value>>) {
     let mut typed = None;
     let widget = match (param.kind, value) {
-        (Kind::Whole(min, max, _), _) => number(ui, param, value, [min as f64, max as f64], &mut typed),
-        (Kind::Real(min, max, _), _) => number(ui, param, value, [min, max], &mut typed),
+        (Kind::Whole(min, max, _), _) => number((ui, probe), param, value, [min as f64, max as f64], &mut typed),
+        (Kind::Real(min, max, _), _) => number((ui, probe), param, value, [min, max], &mut typed),
         (Kind::Switch, &Value::Switch(mut on)) => {
             let switch = ui.checkbox(&mut on, "");
             typed = switch.changed().then(|| on.to_string());
@@ -140,7 +142,7 @@ fn editor(ui: &mut Ui, param: &Param, value: &Value) -> (egui::Response, Option<
 
 /// A slider, a field for an exact value, and the unit.
 fn number(
-    ui: &mut Ui,
+(ui, probe): (&mut Ui, &mut Probe),
     param: &Param,
     value: &Value,
     [min, max]: [f64; 2],
@@ -156,18 +158,19 @@ fn number(
         .max_decimals(decimals)
         .clamping(egui::SliderClamping::Edits);
     let slider = ui.add(slider.logarithmic(is_whole && max > 100.0).smallest_positive(1.0));
-    let field = DragValue::new(&mut number)
+    // Typed text is read as the command line reads it, so a mistake gets its message.
+    let entered = Cell::new(None);
+    let field = DragValue::new(&mut number).custom_parser(|text| {
+        entered.set(Some(text.to_owned()));
+        None
+    })
         .range(min..=max)
         .clamp_existing_to_range(false)
         .update_while_editing(false);
-    ui.add(
-        field
-            .speed(if is_whole { 0.2 } else { (max - min) / 300.0 })
-            .min_decimals(0)
-            .max_decimals(if is_whole { 0 } else { 3 }),
-    );
+    let field = ui.add(field.speed(if is_whole { 0.2 } else { (max - min) / 300.0 }).min_decimals(0).max_decimals(if is_whole { 0 } else { 3 }));
+    probe.see(&format!("field {}", param.name), field);
     ui.add(Label::new(RichText::new(param.unit()).small().weak()).truncate());
-    *typed = (number != before).then(|| if is_whole { number.round() } else { number }.to_string());
+    *typed = entered.take().or((number != before).then(|| if is_whole { number.round() } else { number }.to_string()));
     slider
 }
 

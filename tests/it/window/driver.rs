@@ -1,6 +1,7 @@
 //! Opens the real viewer on an X server of its own, and works it with real input.
 
 use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -26,6 +27,8 @@ pub struct Screen {
     _server: Running,
     display: String,
     pub folder: Folder,
+/// Where the viewer keeps its recent dungeons.
+pub state: PathBuf,
 }
 
 impl Screen {
@@ -37,14 +40,14 @@ impl Screen {
             .arg(folder.path(""));
         let mut server = Running(server.stdout(Stdio::piped()).spawn().expect("Xvfb is installed"));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { _server: server, display: format!(":{number}"), folder }
+        Self { _server: server, display: format!(":{number}"), state: folder.path("state"), folder }
     }
 
     /// The program on this screen, with no file dialog to be found.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.folder.command(arguments);
         command.env("DISPLAY", &self.display).env("XDG_RUNTIME_DIR", self.folder.path(""));
-        command.env("XDG_STATE_HOME", self.folder.path("state"));
+        command.env("XDG_STATE_HOME", &self.state);
         command.env("WINIT_X11_SCALE_FACTOR", "1").env("PATH", "").env_remove("DBUS_SESSION_BUS_ADDRESS");
         command
     }
@@ -69,12 +72,19 @@ impl Viewer {
             .spawn();
         let mut viewer = Self { program: Running(program.unwrap()), screen };
         viewer.settle();
-        viewer.input("search --sync --name ^Undercroft$ windowfocus --sync");
+        viewer.input("search --sync --name Undercroft$ windowfocus --sync");
         viewer
     }
 
     /// Kills the viewer, with no chance to save anything.
     pub fn crash(self) -> Screen {
+        self.screen
+    }
+
+    /// Closes the window as a window manager would, and waits for the program to end.
+    pub fn close(mut self) -> Screen {
+        self.input("search --name Undercroft$ windowquit");
+        assert!(self.program.0.wait().unwrap().success());
         self.screen
     }
 

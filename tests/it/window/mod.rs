@@ -1,6 +1,7 @@
 //! Tests of the real window. They need Xvfb, xdotool and a Vulkan driver, so plain `cargo test`
 //! leaves them out: run `cargo test --test it -- --ignored --test-threads 1`.
 
+mod document;
 mod driver;
 mod exploring;
 mod staying_up;

@@ -24,7 +24,7 @@ fn a_long_build_shows_its_progress_and_a_newer_request_cancels_it() {
 fn a_window_that_was_hidden_or_shrunk_to_nothing_comes_back_and_then_rests() {
     let mut viewer = Viewer::open(SMALL);
     viewer.settle();
-    let (before, window) = (viewer.picture(), "search --name ^Undercroft$");
+    let (before, window) = (viewer.picture(), "search --name Undercroft$");
     for size in ["1 1", "800 1", "381 560"] {
         viewer.act(&format!("{window} windowsize --sync {size}"));
     }

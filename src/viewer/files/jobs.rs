@@ -1,0 +1,126 @@
+//! What opening, reloading, saving and exporting do on their thread.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use bevy::tasks::block_on;
+
+use super::Action;
+use crate::dungeon::Dungeon;
+use crate::error::{Error, Result};
+use crate::export::{FORMATS, notes, writer_for};
+use crate::files::{self, paths};
+use crate::recipe::Recipe;
+use crate::viewer::document::{Document, stamp_of};
+
+/// Held while a file is saved or exported.
+static WRITING: Mutex<()> = Mutex::new(());
+
+/// Lets a save or an export that is under way outlive the window.
+pub(in crate::viewer) fn finish_writing() {
+    drop(WRITING.lock());
+}
+
+pub(super) enum Outcome {
+    Opened(Box<Document>, Recipe),
+    /// A file that was edited, and the recipe before and after it was read again.
+    Reloaded { path: PathBuf, before: Box<Recipe>, after: Recipe, is_own: bool },
+    Saved(PathBuf, Recipe),
+    /// The path that was named, the files, and the notes for whoever opens them.
+    Wrote(PathBuf, Vec<PathBuf>, Vec<String>),
+    /// Nothing was done, since it would replace files, for these reasons.
+    Asks(Action, PathBuf, Vec<String>),
+    Cancelled,
+    NoDialog(Action),
+}
+
+/// What is to be saved or exported.
+pub(super) struct Subject {
+    pub document: Document,
+    pub recipe: Recipe,
+    /// Its dungeon, if that is the one on screen.
+    pub built: Option<Dungeon>,
+}
+
+/// How far the user has agreed to replace files.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Leave {
+    None,
+    /// The system's dialog has asked about the file that was named.
+    Named,
+    All,
+}
+
+pub(super) fn ask(action: Action, usual: &Path) -> Option<PathBuf> {
+    let dialog = rfd::AsyncFileDialog::new().set_title(action.name()).set_directory(paths::resolved(paths::folder_of(usual)));
+    let saving = dialog.clone().set_file_name(usual.file_name().unwrap_or_default().to_string_lossy());
+    let file = match action {
+        Action::Open => block_on(
+            dialog
+                .add_filter("Recipes, exports and maps", &["toml", "glb", "gltf", "json", "txt", "tsv"])
+                .pick_file(),
+        ),
+        Action::Save => block_on(saving.add_filter("Recipe", &["toml"]).save_file()),
+        Action::Export => block_on(
+            FORMATS
+                .iter()
+                .fold(saving, |dialog, (extension, _)| dialog.add_filter(*extension, &[extension]))
+                .save_file(),
+        ),
+    };
+    file.map(|file| file.path().to_owned())
+}
+
+pub(super) fn open(path: &Path) -> Result<Outcome> {
+    let opened = Recipe::load(path)?;
+    opened.check().map_err(|error| error.in_file(path))?;
+    Ok(Outcome::Opened(Box::new(Document::of(&opened)), opened))
+}
+
+pub(super) fn reload(path: PathBuf, Subject { document, recipe, .. }: Subject) -> Result<Outcome> {
+    // A map that was opened is a file that the recipe uses.
+    let is_own = document.file.as_ref() == Some(&path) && !recipe.uses_file(&path);
+    let (before, after) = match is_own {
+        true => (document.saved, Recipe::load(&path)?),
+        false => (None, recipe.reread_files()?),
+    };
+    after.check()?;
+    // With nothing to tell what the file changed, the draft is left as it is.
+    let before = before.unwrap_or_else(|| if is_own { after.clone() } else { recipe });
+    Ok(Outcome::Reloaded { path, before: Box::new(before), after, is_own })
+}
+
+pub(super) fn perform(action: Action, path: PathBuf, subject: Subject, leave: Leave) -> Result<Outcome> {
+    let _writing = (action != Action::Open).then(|| WRITING.lock());
+    let reasons = if leave == Leave::All { Vec::new() } else { objections(action, &path, &subject, leave)? };
+    let Subject { recipe, built, .. } = subject;
+    match action {
+        _ if !reasons.is_empty() => Ok(Outcome::Asks(action, path, reasons)),
+        Action::Open => open(&path),
+        Action::Save => recipe.save(&path, true).map(|()| Outcome::Saved(path, recipe)),
+        Action::Export => {
+            let options = recipe.export.options.clone().force(true);
+            let dungeon = built.map_or_else(|| recipe.generate(), |built| Ok(Dungeon { recipe: recipe.clone(), ..built }))?;
+            Ok(Outcome::Wrote(path.clone(), dungeon.export(&path, &options)?, notes(&path, &options)))
+        }
+    }
+}
+
+/// Why the user has to be asked first.
+fn objections(action: Action, path: &Path, Subject { document, recipe, .. }: &Subject, leave: Leave) -> Result<Vec<String>> {
+    let is_recipe = files::extension(path) == "toml";
+    let overwrites = match action {
+        Action::Open => return Ok(Vec::new()),
+        Action::Save if !is_recipe => return Err(Error::input("a recipe's name must end in .toml").in_file(path)),
+        Action::Save => Vec::from_iter(recipe.overwrites_on_save(path)),
+        Action::Export => writer_for(path).map(|_| recipe.overwrites(path, &recipe.export.options))?,
+    };
+    if !overwrites.is_empty() || !is_recipe || !path.exists() {
+        return Ok(overwrites.iter().map(ToString::to_string).collect());
+    }
+    let cause = match document.own_file().is_some_and(|own| paths::is_same_file(own, path)) {
+        true => (stamp_of(path) != document.stamp).then_some("it was changed since it was last read"),
+        false => (leave == Leave::None).then_some("it holds another recipe"),
+    };
+    Ok(Vec::from_iter(cause.map(|cause| format!("{}: {cause}", path.display()))))
+}

@@ -1,0 +1,269 @@
+//! Opening, saving and exporting. Dialogs and disks are slow, so each runs on a thread.
+
+mod jobs;
+
+use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+
+pub(super) use self::jobs::finish_writing;
+use self::jobs::{Leave, Outcome, Subject};
+use super::Step;
+use super::builder::{Draft, Shown};
+use super::document::{Document, Documents, Entry, stamp_of};
+use super::input::{Intent, Jump};
+use super::redraw::Redraw;
+use crate::error::{Error, Result};
+use crate::files::paths;
+use crate::recipe::Recipe;
+
+/// A dialog that closes sooner than this was never shown.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
+
+pub(super) fn plugin(app: &mut App) {
+    app.insert_resource(Files { has_dialogs: has_dialogs(), ..default() })
+        .add_systems(Update, (open_dropped, collect).chain().before(Step::Build));
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Action {
+    Open,
+    Save,
+    Export,
+}
+
+impl Action {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Open => "Open",
+            Self::Save => "Save",
+            Self::Export => "Export",
+        }
+    }
+
+    fn usual_file(self, document: &Document) -> PathBuf {
+        match self {
+            Self::Export => document.export.path.clone().unwrap_or_else(|| document.sibling("glb")),
+            _ => document.own_file().map_or_else(|| document.sibling("toml"), Path::to_owned),
+        }
+    }
+}
+
+/// The work that an action is for.
+#[derive(Clone, Copy)]
+pub(super) struct Work<'a> {
+    pub documents: &'a Documents,
+    pub draft: &'a Recipe,
+    pub shown: Option<&'a Shown>,
+}
+
+/// An action that waits for leave to replace files.
+pub(super) struct Question {
+    action: Action,
+    path: PathBuf,
+    pub reasons: Vec<String>,
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Files {
+    /// The action that waits for a path to be typed, and the path so far.
+    pub prompt: Option<(Action, String)>,
+    pub question: Option<Question>,
+    /// How the last action ended.
+    pub message: Option<Result<String>>,
+    /// Whether a write has ended since the files were last looked at.
+    pub just_wrote: bool,
+    has_dialogs: bool,
+    /// With the index of its document.
+    job: Option<(JoinHandle<Result<Outcome>>, usize)>,
+}
+
+/// On Linux and the BSDs a dialog comes from a desktop portal or from zenity.
+fn has_dialogs() -> bool {
+    let paths = std::env::var_os("PATH").unwrap_or_default();
+    cfg!(any(windows, target_os = "macos"))
+        || std::env::var_os("DBUS_SESSION_BUS_ADDRESS").is_some()
+        || std::env::split_paths(&paths).any(|folder| folder.join("zenity").is_file())
+}
+
+impl Files {
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some()
+    }
+
+    fn start(&mut self, work: Work, job: impl FnOnce(Subject) -> Result<Outcome> + Send + 'static) {
+        let document = work.documents.current().clone();
+        let built = work.shown.map(|shown| &shown.dungeon).filter(|dungeon| dungeon.recipe == *work.draft).cloned();
+        let subject = Subject { recipe: document.recipe(work.draft), document, built };
+        (self.message, self.question) = (None, None);
+        self.job = Some((thread::spawn(move || job(subject)), work.documents.index));
+    }
+
+    /// Asks for a path, by the system's dialog if there is one.
+    pub fn begin(&mut self, action: Action, work: Work) {
+        let usual = action.usual_file(work.documents.current());
+        if !self.has_dialogs {
+            let near = std::env::current_dir().ok().and_then(|folder| usual.strip_prefix(folder).ok());
+            self.prompt = Some((action, near.unwrap_or(&usual).display().to_string()));
+            (self.message, self.question) = (None, None);
+            return;
+        }
+        self.start(work, move |subject| {
+            let began = Instant::now();
+            match jobs::ask(action, &usual) {
+                Some(path) => jobs::perform(action, path, subject, Leave::Named),
+                None if began.elapsed() < QUICKEST_CANCEL => Ok(Outcome::NoDialog(action)),
+                None => Ok(Outcome::Cancelled),
+            }
+        });
+    }
+
+    /// Saves the document to its own file, or asks for one.
+    pub fn save(&mut self, work: Work) {
+        match work.documents.current().own_file().map(Path::to_owned) {
+            Some(path) => self.start(work, |subject| jobs::perform(Action::Save, path, subject, Leave::None)),
+            None => self.begin(Action::Save, work),
+        }
+    }
+
+    /// Reads a file again that was edited: the document's own, or one that it uses.
+    pub fn reload(&mut self, path: PathBuf, work: Work) {
+        self.start(work, |subject| jobs::reload(path, subject));
+    }
+
+    pub fn resume(&mut self, entry: Entry, work: Work) {
+        self.start(work, move |_| {
+            Document::resume(&entry).map(|(document, recipe)| Outcome::Opened(Box::new(document), recipe))
+        });
+    }
+
+    /// Acts on the path that was typed. The prompt stays until that succeeds.
+    pub fn confirm(&mut self, work: Work) {
+        let Some((action, path)) = self.prompt.clone() else { return };
+        self.start(work, move |subject| jobs::perform(action, typed_path(&path), subject, Leave::None));
+    }
+
+    /// Answers the question with yes.
+    pub fn replace(&mut self, work: Work) {
+        let Some(Question { action, path, .. }) = self.question.take() else { return };
+        self.start(work, move |subject| jobs::perform(action, path, subject, Leave::All));
+    }
+}
+
+/// Takes `~` for the home folder, as a shell would.
+fn typed_path(text: &str) -> PathBuf {
+    match (text.trim().strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => text.trim().into(),
+    }
+}
+
+/// A file that is dropped while another is worked on waits its turn.
+fn open_dropped(
+    mut drops: MessageReader<FileDragAndDrop>,
+    mut files: ResMut<Files>,
+    mut waiting: Local<Option<PathBuf>>,
+) {
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            *waiting = Some(path_buf.clone());
+        }
+    }
+    if let Some(path) = waiting.take_if(|_| !files.is_busy()) {
+        files.job = Some((thread::spawn(move || jobs::open(&path)), 0));
+    }
+}
+
+/// What to tell the user when something was done to a file.
+pub(super) fn done(verb: &str, path: &Path) -> String {
+    format!("{verb} {}", std::path::absolute(path).as_deref().unwrap_or(path).display())
+}
+
+fn collect(
+    mut files: ResMut<Files>,
+    (mut draft, mut documents): (ResMut<Draft>, ResMut<Documents>),
+    mut intent: ResMut<Intent>,
+    mut redraw: ResMut<Redraw>,
+) {
+    if files.is_busy() {
+        redraw.request();
+    }
+    let Some((job, index)) = files.job.take_if(|(job, _)| job.is_finished()) else { return };
+    let is_current = index == documents.index;
+    let document = documents.get_mut(index);
+    files.message = match job.join().unwrap_or_else(|_| Err(Error::failed("that failed on a bug in Undercroft"))) {
+        Ok(Outcome::Opened(document, recipe)) => {
+            let message = document.file.as_ref().map_or(format!("Opened {}", document.name), |file| done("Opened", file));
+            documents.begin(*document);
+            (draft.0, intent.jump, files.prompt) = (recipe, Some(Jump::NextOverview), None);
+            Some(Ok(message))
+        }
+        Ok(Outcome::Reloaded { path, before, after, is_own }) if is_current => {
+            Some(take_changes(&mut draft.0, document, &before, after, is_own.then_some(&path)).map(|lost| done("Reloaded", &path) + &lost))
+        }
+        Ok(Outcome::Saved(path, recipe)) => {
+            document.belong_to(&path, true);
+            (document.saved, files.prompt, files.just_wrote) = (Some(recipe), None, true);
+            Some(Ok(done("Saved", &path)))
+        }
+        Ok(Outcome::Wrote(named, paths, notes)) => {
+            (document.export.path, files.prompt, files.just_wrote) = (Some(paths::resolved(&named)), None, true);
+            Some(Ok(Vec::from_iter(paths.iter().map(|path| done("Wrote", path)).chain(notes)).join("\n")))
+        }
+        Ok(Outcome::Asks(action, path, reasons)) => {
+            files.question = is_current.then_some(Question { action, path, reasons });
+            None
+        }
+        Ok(Outcome::Cancelled | Outcome::Reloaded { .. }) => None,
+        Ok(Outcome::NoDialog(action)) => {
+            files.has_dialogs = false;
+            files.begin(action, Work { documents: &documents, draft: &draft.0, shown: None });
+            None
+        }
+        Err(error) => Some(Err(error)),
+    };
+}
+
+/// Gives the draft what has changed from `before` to `after`, which were read from the document's
+/// `own` file or from others. Says which of the user's changes that overrules.
+fn take_changes(
+    draft: &mut Recipe,
+    document: &mut Document,
+    before: &Recipe,
+    after: Recipe,
+    own: Option<&PathBuf>,
+) -> Result<String> {
+    let (merged, overruled) = draft.merged(before, &after);
+    merged.check().map_err(|error| error.at("the edited file does not suit what was changed here"))?;
+    *draft = merged;
+    if let Some(file) = own {
+        if before.export != after.export {
+            document.export = after.export.clone();
+        }
+        (document.saved, document.stamp) = (Some(after), stamp_of(file));
+    }
+    Ok(match overruled.is_empty() {
+        true => String::new(),
+        false => format!(". It overrules your {}; undo brings that back.", overruled.join(", ")),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dropped_file_is_opened() {
+        let (folder, recipe) = (tempfile::tempdir().unwrap(), Recipe::new("cave").unwrap());
+        let path_buf = folder.path().join("dropped.toml");
+        std::fs::write(&path_buf, recipe.to_toml()).unwrap();
+        let mut app = App::new();
+        app.add_message::<FileDragAndDrop>().init_resource::<Files>().add_systems(Update, open_dropped);
+        app.world_mut().write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
+        app.update();
+        let outcome = app.world_mut().resource_mut::<Files>().job.take().unwrap().0.join().unwrap();
+        assert!(matches!(outcome, Ok(Outcome::Opened(document, opened)) if opened == recipe && document.name == "dropped.toml"));
+    }
+}
