@@ -1,6 +1,8 @@
 //! Reading files as people save them, and writing files whole or not at all.
 
+pub(crate) mod images;
 pub(crate) mod kinds;
+pub(crate) mod paths;
 pub(crate) mod write;
 
 use std::fs::File;
@@ -11,6 +13,23 @@ use toml::de::DeTable;
 
 pub(crate) use self::write::write_whole;
 use crate::error::{Error, Result};
+
+/// How much of a file is looked at to tell what it is.
+const HEAD: u64 = 4096;
+
+/// In lower case.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The start of a file in lower case, of which the ASCII is right in any encoding.
+pub(crate) fn head(path: &Path) -> io::Result<String> {
+    let mut head = Vec::new();
+    File::open(path)?.take(HEAD).read_to_end(&mut head)?;
+    // Zeros are UTF-16's.
+    head.retain(|&byte| byte != 0);
+    Ok(String::from_utf8_lossy(&head).to_lowercase())
+}
 
 pub(crate) fn cannot_read(path: &Path, cause: &io::Error) -> Error {
     Error::input(format_args!("cannot be read: {cause}")).in_file(path)
@@ -79,10 +98,16 @@ pub(crate) fn broken_toml(text: &str, broken: &toml::de::Error) -> Error {
         Some(line) if line.contains(['\u{A0}', '“', '”']) => {
             "; the line has a no-break space or curly quotes"
         }
+        Some(line) if has_decimal_comma(line) => "; a number takes a point, not a comma",
         _ if is_at_end => "; it may have been cut short",
         _ => "",
     };
     Error::input(format_args!("this is not valid TOML: {}{hint}", broken.message()))
+}
+
+fn has_decimal_comma(line: &str) -> bool {
+    let value = line.split_once('=').and_then(|(_, value)| value.split('#').next()?.split_once(','));
+    value.is_some_and(|(whole, rest)| [whole, rest].iter().all(|part| part.trim().parse::<i64>().is_ok()))
 }
 
 pub(crate) fn broken_json(broken: &serde_json::Error) -> Error {

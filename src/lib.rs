@@ -53,6 +53,8 @@ mod texture;
 
 mod model;
 
+mod export_options;
+
 mod recipe;
 
 mod dungeon;
@@ -65,6 +67,8 @@ mod game;
 mod audit;
 
 mod export;
+
+mod open;
 
 #[cfg(feature = "plugin")]
 pub mod plugin;
@@ -84,6 +88,6 @@ pub use export::{ExportOptions, Target};
 pub use furnish::MarkerKind;
 #[doc(hidden)]
 pub use pipeline::Generator;
-pub use recipe::Recipe;
+pub use recipe::{ExportSettings, Overwrite, OverwriteCause, Recipe};
 pub use sketch::DoorKind;
 pub use tiles::{Side, TileArea, TileMap, TileRoom};

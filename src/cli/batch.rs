@@ -1,9 +1,10 @@
 //! Works through a range of seeds on all cores, with a progress bar on standard error.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{OnceLock, RwLock};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 use std::thread;
 use std::time::Duration;
 
@@ -15,12 +16,16 @@ use crate::recipe::Recipe;
 const LOOK: &str = "{bar:24} {human_pos} of {human_len} in {elapsed_precise} {wide_msg}";
 /// Dungeons of more tiles than this are built one at a time, so that their memory does not add up.
 const BUILT_ALONE: u64 = 100_000;
+/// How many notes are remembered, however long the range of seeds is.
+const MOST_NOTES: usize = 1000;
 
 pub(super) struct Batch {
     seeds: Range<u64>,
     /// It is drawn only on a terminal, and only for more than one seed.
     bar: ProgressBar,
     failures: AtomicU64,
+    /// Those that need not be said again.
+    notes: Mutex<HashSet<String>>,
 }
 
 impl Batch {
@@ -28,7 +33,7 @@ impl Batch {
         let count = seeds.end - seeds.start;
         let bar = if count > 1 { ProgressBar::new(count) } else { ProgressBar::hidden() };
         bar.set_style(ProgressStyle::with_template(LOOK).unwrap_or_else(|_| ProgressStyle::default_bar()));
-        Self { seeds, bar, failures: AtomicU64::new(0) }
+        Self { seeds, bar, failures: AtomicU64::new(0), notes: Mutex::default() }
     }
 
     /// Calls `work` with each seed and its recipe, the lowest first, until it gives an error.
@@ -79,6 +84,17 @@ impl Batch {
 
     pub fn say(&self, message: impl Display) {
         self.aside(|| super::say(message));
+    }
+
+    /// Says it once, however many seeds it holds for.
+    pub fn note(&self, note: String) {
+        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        if !notes.contains(&note) {
+            self.say(format_args!("note: {note}"));
+            if notes.len() < MOST_NOTES {
+                notes.insert(note);
+            }
+        }
     }
 
     /// Adds one to the count of failures, which stands beside the bar.

@@ -1,6 +1,6 @@
 //! `undercroft export`.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -15,12 +15,15 @@ use crate::export::{ExportOptions, FORMATS, check_size, extension, notes, writer
 use crate::recipe::Recipe;
 
 const SEED_SLOT: &str = "{seed}";
-/// How many failures and notes are remembered, however long the range of seeds is.
+const OVERRIDING: &str = "The flags override a recipe's [export]. For that, each switch has its opposite, such as \
+                          --props and --no-merge-meshes.";
+/// How many failures are remembered, however long the range of seeds is.
 const MOST_KEPT: usize = 1000;
 
 #[derive(Args)]
+#[command(after_help = OVERRIDING)]
 pub(super) struct Export {
-    #[arg(short, long = "output", value_name = "FILE", required = true, help = output_help())]
+    #[arg(short, long = "output", value_name = "FILE", help = output_help())]
     outputs: Vec<PathBuf>,
     #[command(flatten)]
     options: Options,
@@ -33,14 +36,20 @@ pub(super) struct Export {
 fn output_help() -> String {
     let formats: Vec<String> = FORMATS.iter().map(|(extension, _)| format!(".{extension}")).collect();
     format!(
-        "A file to write, as {}; {SEED_SLOT} in its name stands for the seed. May be repeated",
+        "A file to write, as {}; {SEED_SLOT} in its name stands for the seed. May be repeated. It is needed unless \
+         the recipe has export.path",
         formats.join(" ")
     )
 }
 
 impl Export {
     pub fn run(&self) -> Result<()> {
-        for output in &self.outputs {
+        let recipe = self.source.recipe()?;
+        let outputs = if self.outputs.is_empty() { recipe.export.path.as_slice() } else { &self.outputs };
+        if outputs.is_empty() {
+            return Err(Error::input("there is no file to write; name one, as in -o dungeon.glb"));
+        }
+        for output in outputs {
             writer_for(output)?;
             if self.seeds.count() > 1 && !output.to_string_lossy().contains(SEED_SLOT) {
                 let problem = format_args!(
@@ -49,11 +58,12 @@ impl Export {
                 return Err(Error::input(problem).in_file(output));
             }
         }
-        let (recipe, options) = (self.source.recipe()?, self.options.get());
+        let options = self.options.over(recipe.export.options.clone());
         options.check_levels(recipe.levels().count())?;
-        self.outputs.iter().try_for_each(|output| check_size(&recipe, output, &options))?;
-        for (flag, formats) in options.flags() {
-            if !self.outputs.iter().any(|output| formats.contains(&&*extension(output))) {
+        outputs.iter().try_for_each(|output| check_size(&recipe, output, &options))?;
+        // A format that has no use for --levels says why in a note.
+        for (flag, formats) in self.options.over(ExportOptions::default()).levels([]).flags() {
+            if !outputs.iter().any(|output| formats.contains(&&*extension(output))) {
                 say(format_args!(
                     "warning: {flag} has no effect, because it is only for .{}",
                     formats.join(" .")
@@ -61,7 +71,7 @@ impl Export {
             }
         }
         let job = Job {
-            outputs: &self.outputs,
+            outputs,
             options,
             batch: Batch::new(self.seeds.range()),
             has_many_seeds: self.seeds.count() > 1,
@@ -93,8 +103,6 @@ struct Tally {
     failures: BTreeMap<(u64, usize), Error>,
     /// Whether any failure was not the fault of the input.
     has_work_failed: bool,
-    /// Those that need not be said again.
-    notes: HashSet<String>,
 }
 
 impl Job<'_> {
@@ -105,15 +113,21 @@ impl Job<'_> {
     /// Writes every file that can be written.
     fn export(&self, seed: u64, recipe: &Recipe) {
         let paths = self.outputs.iter().map(|output| with_seed(output, recipe.seed())).enumerate();
+        let is_free = |(index, path): &(usize, PathBuf)| {
+            recipe.check_output(path, &self.options).map_err(|error| self.fail((seed, *index), error)).is_ok()
+        };
+        let paths: Vec<(usize, PathBuf)> = paths.filter(is_free).collect();
+        let Some(&(first, _)) = paths.first() else { return };
         let dungeon = match recipe.generate() {
             Ok(dungeon) => dungeon,
             Err(error) if self.has_many_seeds => {
                 return paths
+                    .into_iter()
                     .for_each(|(index, path)| self.fail((seed, index), error.clone().in_file(&path)));
             }
-            Err(error) => return self.fail((seed, 0), error),
+            Err(error) => return self.fail((seed, first), error),
         };
-        dungeon.warnings().into_iter().for_each(|warning| self.note(warning));
+        dungeon.warnings().into_iter().for_each(|warning| self.batch.note(warning));
         for (index, path) in paths {
             match dungeon.export(&path, &self.options) {
                 Ok(files) => {
@@ -121,19 +135,9 @@ impl Job<'_> {
                     for file in files.iter().filter(|_| !self.batch.has_bar()) {
                         self.batch.say(format_args!("wrote {}", file.display()));
                     }
-                    notes(&path, &self.options).into_iter().for_each(|note| self.note(note));
+                    notes(&path, &self.options).into_iter().for_each(|note| self.batch.note(note));
                 }
                 Err(error) => self.fail((seed, index), error),
-            }
-        }
-    }
-
-    fn note(&self, note: String) {
-        let notes = &mut self.tally().notes;
-        if !notes.contains(&note) {
-            self.batch.say(format_args!("note: {note}"));
-            if notes.len() < MOST_KEPT {
-                notes.insert(note);
             }
         }
     }

@@ -5,16 +5,16 @@ use std::ops::RangeInclusive;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::export::{ExportOptions, Target};
+use crate::export_options::{ExportOptions, Target, level_range};
 
 #[derive(Args)]
 pub(super) struct Options {
-    /// The program that glTF is meant for
-    #[arg(long, default_value = "generic", ignore_case = true, value_parser = target_parser())]
-    target: Target,
-    /// Write only these levels, such as 2 or 1,3-5. The top one is 1
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = level_range)]
-    levels: Vec<RangeInclusive<u8>>,
+    /// The program that glTF is meant for [default: generic]
+    #[arg(long, ignore_case = true, value_parser = target_parser())]
+    target: Option<Target>,
+    /// Write only these levels, such as 2 or 1,3-5, or all. The top one is 1
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = level_choice)]
+    levels: Vec<Option<RangeInclusive<u8>>>,
     /// Cut glTF open for a view from above
     #[arg(long)]
     no_ceilings: bool,
@@ -42,36 +42,63 @@ pub(super) struct Options {
     /// Leave the room numbers off the paper map
     #[arg(long)]
     no_room_numbers: bool,
+    /// Replace even a source of the dungeon, or a file that Undercroft did not write
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    undo: Undo,
+}
+
+// The opposite of each switch, for a recipe whose `[export]` has that switch.
+#[derive(Args)]
+struct Undo {
+    #[arg(long, hide = true, conflicts_with = "no_ceilings")]
+    ceilings: bool,
+    #[arg(long, hide = true, conflicts_with = "no_props")]
+    props: bool,
+    #[arg(long, hide = true, conflicts_with = "no_lights")]
+    lights: bool,
+    #[arg(long, hide = true, conflicts_with = "no_textures")]
+    textures: bool,
+    #[arg(long, hide = true, conflicts_with = "merge_meshes")]
+    no_merge_meshes: bool,
+    #[arg(long, hide = true, conflicts_with = "lightmap_uvs")]
+    no_lightmap_uvs: bool,
+    #[arg(long, hide = true, conflicts_with = "walk_graph")]
+    no_walk_graph: bool,
+    #[arg(long, hide = true, conflicts_with = "no_room_numbers")]
+    room_numbers: bool,
 }
 
 impl Options {
-    pub fn get(&self) -> ExportOptions {
+    /// `saved` as the flags change it.
+    pub fn over(&self, saved: ExportOptions) -> ExportOptions {
+        let (undo, switch) = (&self.undo, |on: bool, off: bool, saved: bool| on || (saved && !off));
+        let levels: Option<Vec<_>> = self.levels.iter().cloned().collect();
+        let levels = levels.into_iter().flatten().flatten().map(usize::from).collect();
         ExportOptions {
-            target: self.target,
-            walk_graph: self.walk_graph,
-            room_numbers: !self.no_room_numbers,
-            ceilings: !self.no_ceilings,
-            props: !self.no_props,
-            lights: !self.no_lights,
-            textures: !self.no_textures,
-            merge_meshes: self.merge_meshes,
-            levels: self.levels.iter().cloned().flatten().map(usize::from).collect(),
-            max_lights: self.max_lights,
-            lightmap_uvs: self.lightmap_uvs,
+            target: self.target.unwrap_or(saved.target),
+            walk_graph: switch(self.walk_graph, undo.no_walk_graph, saved.walk_graph),
+            room_numbers: switch(undo.room_numbers, self.no_room_numbers, saved.room_numbers),
+            ceilings: switch(undo.ceilings, self.no_ceilings, saved.ceilings),
+            props: switch(undo.props, self.no_props, saved.props),
+            lights: switch(undo.lights || self.max_lights.is_some(), self.no_lights, saved.lights),
+            textures: switch(undo.textures, self.no_textures, saved.textures),
+            merge_meshes: switch(self.merge_meshes, undo.no_merge_meshes, saved.merge_meshes),
+            levels: if self.levels.is_empty() { saved.levels } else { levels },
+            max_lights: self.max_lights.or(saved.max_lights.filter(|_| !undo.lights)),
+            lightmap_uvs: switch(self.lightmap_uvs, undo.no_lightmap_uvs, saved.lightmap_uvs),
+            force: self.force,
         }
     }
 }
 
 fn target_parser() -> impl TypedValueParser<Value = Target> {
-    let named =
-        |name: String| Target::ALL.into_iter().find(|target| target.name().eq_ignore_ascii_case(&name));
-    PossibleValuesParser::new(Target::ALL.map(Target::name)).map(move |name| named(name).unwrap_or_default())
+    PossibleValuesParser::new(Target::ALL.map(Target::name))
+        .map(|name| Target::named(&name).unwrap_or_default())
 }
 
-fn level_range(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
-    let (first, last) = text.split_once('-').unwrap_or((text, text));
-    match [first, last].map(|number| number.trim().parse::<u8>()) {
-        [Ok(first @ 1..), Ok(last)] if first <= last => Ok(first..=last),
-        _ => Err("expected the numbers of levels, from 1 at the top, such as 2 or 1,3-5"),
-    }
+/// None stands for all.
+fn level_choice(text: &str) -> Result<Option<RangeInclusive<u8>>, &'static str> {
+    if text.eq_ignore_ascii_case("all") { Ok(None) } else { level_range(text).map(Some) }
 }

@@ -16,6 +16,9 @@ pub(super) struct Source {
     /// Start from a shipped recipe
     #[arg(long, value_name = "NAME", conflicts_with = "file", long_help = preset_help())]
     preset: Option<String>,
+    /// Start from the recipe that this text is
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["file", "preset"])]
+    toml: Option<String>,
     /// The kind of dungeon
     #[arg(long, value_name = "NAME", long_help = format!("The kind of dungeon: {}", LAYOUT.allowed()))]
     layout: Option<String>,
@@ -46,17 +49,14 @@ impl Source {
     }
 
     pub fn recipe(&self) -> Result<Recipe> {
-        let mut recipe = match (&self.file, &self.preset) {
-            (Some(file), _) => Recipe::load(file)?,
-            (None, Some(preset)) => Recipe::preset(preset)?,
-            (None, None) => Recipe::default(),
+        let mut recipe = match (&self.file, &self.preset, &self.toml) {
+            (Some(file), ..) => Recipe::load(file)?,
+            (_, Some(preset), _) => Recipe::preset(preset)?,
+            (.., Some(text)) => Recipe::from_toml(text).map_err(|error| error.at("--toml"))?,
+            _ => Recipe::default(),
         };
-        let settings = self.settings()?;
-        for (name, value) in &settings {
-            recipe.set(name, value)?;
-        }
-        for (name, why) in settings.iter().filter_map(|(name, _)| Some((name, recipe.why_idle(name)?))) {
-            super::say(format_args!("warning: {name} has no effect, because {why}"));
+        for warning in recipe.override_with(&self.settings()?)?.warnings() {
+            super::say(format_args!("warning: {warning}"));
         }
         recipe.check().map_err(|error| match &self.file {
             Some(file) if self.set.is_empty() => error.in_file(file),

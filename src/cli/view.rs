@@ -6,12 +6,17 @@ use clap::{Args, ValueEnum};
 
 use super::source::Source;
 use crate::error::Result;
+use crate::export::ExportOptions;
+use crate::recipe::Recipe;
 
 #[derive(Args, Default)]
 pub(super) struct View {
     /// Save a picture of the dungeon, without the panel, and quit
     #[arg(long, value_name = "FILE.png", value_parser = parse_png)]
     screenshot: Option<PathBuf>,
+    /// Let the picture replace even a source of the dungeon
+    #[arg(long, requires = "screenshot")]
+    force: bool,
     /// Measure the viewer, print a report, and quit
     #[cfg(feature = "viewer")]
     #[arg(long, value_enum, require_equals = true, num_args = 0..=1, default_missing_value = "flight", conflicts_with = "screenshot")]
@@ -50,6 +55,13 @@ fn parse_png(name: &str) -> Result<PathBuf, &'static str> {
 }
 
 impl View {
+    /// The recipe of the source, unless the screenshot would wrongly replace a file.
+    fn recipe(&self) -> Result<Recipe> {
+        let (recipe, options) = (self.source.recipe()?, ExportOptions::default().force(self.force));
+        self.screenshot.iter().try_for_each(|path| recipe.check_output(path, &options))?;
+        Ok(recipe)
+    }
+
     #[cfg(feature = "viewer")]
     pub fn run(self) -> Result<()> {
         let last = (self.source == Source::default() && self.screenshot.is_none() && self.bench.is_none())
@@ -62,7 +74,7 @@ impl View {
             .ok()
         });
         let report = crate::viewer::open(crate::viewer::Launch {
-            recipe: last.map_or_else(|| self.source.recipe(), Ok)?,
+            recipe: last.map_or_else(|| self.recipe(), Ok)?,
             settings: self.source.settings()?,
             file: self.source.file,
             at_start: self.camera == Camera::Start || self.bench == Some(crate::viewer::Bench::Flight),
@@ -76,7 +88,7 @@ impl View {
 
     #[cfg(not(feature = "viewer"))]
     pub fn run(self) -> Result<()> {
-        self.source.recipe()?;
+        self.recipe()?;
         Err(crate::error::Error::failed(
             "this build has no viewer; `undercroft export -o dungeon.glb` needs none",
         ))

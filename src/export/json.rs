@@ -1,18 +1,36 @@
 //! The floor plan and its meaning as JSON.
 
+mod edits;
+mod walk;
+
 use std::io::{self, Write};
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::DVec2;
 use serde_json::{Value, json};
 
+pub(crate) use self::edits::typed_changes;
+pub(super) use self::walk::walk_graph;
 use super::ExportOptions;
 use crate::dungeon::{Door, Dungeon, Marker, Room};
 use crate::geom::{Point, metres};
 use crate::plan::{Plan, door_id, pit_id};
-use crate::recipe::{DUNGEON_FORMAT, DUNGEON_VERSION};
+use crate::recipe::{CHECKSUM, Checksum, DUNGEON_FORMAT, DUNGEON_VERSION};
 use crate::sketch::SpaceKind;
 
 pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, out: &mut dyn Write) -> io::Result<()> {
+    let options = options.clone().levels([]);
+    let (mut document, embedded) = (document(dungeon, &options), dungeon.recipe.embedded(&options));
+    document["recipe"] = json!(embedded.table);
+    if let Some(lacks) = embedded.lacks {
+        document["lacks"] = json!(lacks);
+    }
+    document[CHECKSUM] = json!(Checksum::of_export(&document).to_string());
+    serde_json::to_writer(&mut *out, &document)?;
+    writeln!(out)
+}
+
+/// The dungeon, with a place for its recipe.
+fn document(dungeon: &Dungeon, options: &ExportOptions) -> Value {
     let (plan, contents) = (&dungeon.plan, &dungeon.contents);
     let passages = plan.passages();
     let level = |index: usize| {
@@ -38,7 +56,7 @@ pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, out: &mut dyn Wr
     let mut document = json!({
         "format": DUNGEON_FORMAT,
         "version": DUNGEON_VERSION,
-        "recipe": dungeon.recipe.table(),
+        "recipe": null,
         "title": dungeon.title(),
         "story": dungeon.story(),
         "start": {"room": plan.spaces[plan.entrance].id(), "at": point(contents.start.at), "facing": point(contents.facing)},
@@ -46,24 +64,9 @@ pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, out: &mut dyn Wr
         "levels": (0..plan.levels.len()).map(level).collect::<Value>(),
     });
     if options.walk_graph {
-        document["walk_graph"] = walk_graph(dungeon);
+        document["walk_graph"] = walk_graph(dungeon, options);
     }
-    serde_json::to_writer(&mut *out, &document)?;
-    writeln!(out)
-}
-
-pub(super) fn walk_graph(dungeon: &Dungeon) -> Value {
-    let (plan, walk) = (&dungeon.plan, dungeon.walk());
-    let node = |(index, node): (u32, &crate::walk::Node)| {
-        let [x, z] = point(node.at.xz());
-        let spaces = node.sectors.map(|sector| space_id(plan, sector as usize));
-        json!({"at": [x, node.at.y, z], "spaces": spaces, "parts": walk.parts_at(index), "door": node.doorway.map(|doorway| door_id(doorway as usize))})
-    };
-    json!({
-        "nodes": (0..).zip(&walk.graph.nodes).map(node).collect::<Value>(),
-        "links": walk.graph.links().collect::<Vec<_>>(),
-        "parts": walk.summaries().map(|(openings, costs)| json!({"openings": openings, "costs": costs})).collect::<Value>(),
-    })
+    document
 }
 
 fn space_id(plan: &Plan, sector: usize) -> String {

@@ -4,7 +4,6 @@ mod flights;
 mod gltf;
 mod html;
 mod json;
-mod options;
 mod paper;
 mod spread;
 #[cfg(test)]
@@ -15,13 +14,16 @@ mod vtt;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-pub use self::options::{ExportOptions, Target};
+pub(crate) use self::json::typed_changes;
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) use self::paper::{Picture, picture};
 use crate::dungeon::Dungeon;
 use crate::error::{Error, Result};
+use crate::export_options::LEVELLED;
+pub use crate::export_options::{ExportOptions, Target};
 use crate::files;
-use crate::recipe::Recipe;
+pub(crate) use crate::files::extension;
+use crate::recipe::{Overwrite, Recipe};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Writer {
@@ -29,6 +31,8 @@ pub(crate) enum Writer {
     Whole(fn(&Dungeon, &ExportOptions, &mut dyn Write) -> io::Result<()>),
     /// It writes a file for each level, and gives their names.
     ByLevel(fn(&Dungeon, &ExportOptions, &Path) -> Result<Vec<PathBuf>>),
+    /// The recipe is saved.
+    Recipe,
 }
 
 /// Each extension and what writes it.
@@ -41,13 +45,8 @@ pub(crate) const FORMATS: &[(&str, Writer)] = &[
     ("txt", Writer::Whole(text::write)),
     ("html", Writer::Whole(html::write)),
     ("dd2vtt", Writer::ByLevel(vtt::write)),
-    ("toml", Writer::Whole(|dungeon, _, out| out.write_all(dungeon.recipe.to_toml().as_bytes()))),
+    ("toml", Writer::Recipe),
 ];
-
-/// In lower case.
-pub(crate) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
 
 pub(crate) fn writer_for(path: &Path) -> Result<Writer> {
     let found = FORMATS.iter().find(|(known, _)| *known == extension(path));
@@ -62,6 +61,32 @@ pub(crate) fn check_size(recipe: &Recipe, path: &Path, options: &ExportOptions) 
     gltf::check_size(recipe, options, &extension(path)).map_err(|error| error.in_file(path))
 }
 
+impl Recipe {
+    /// The files that an export to `path`, or a picture saved there, would wrongly replace: a source of
+    /// this dungeon, a `.json` or `.toml` that Undercroft did not write, or any file of another program
+    /// whose name only follows from `path`. There are none with [`ExportOptions::force`].
+    ///
+    /// It builds nothing, and reads only the start of each file.
+    pub fn overwrites(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Vec<Overwrite> {
+        let path = path.as_ref();
+        let levels: Vec<usize> =
+            (0..self.levels().count()).filter(|&level| options.has_level(level)).collect();
+        match writer_for(path) {
+            _ if options.force => Vec::new(),
+            Ok(Writer::ByLevel(_)) if levels.len() > 1 => levels
+                .iter()
+                .filter_map(|level| self.overwrite(&vtt::numbered(path, level + 1), false))
+                .collect(),
+            _ => Vec::from_iter(self.overwrite(path, true)),
+        }
+    }
+
+    /// Fails on the first of [`Self::overwrites`].
+    pub(crate) fn check_output(&self, path: &Path, options: &ExportOptions) -> Result<()> {
+        self.overwrites(path, options).into_iter().next().map_or(Ok(()), |first| Err(first.into()))
+    }
+}
+
 impl Dungeon {
     /// Writes the dungeon in the format that the extension of `path` names, such as `.glb`, and gives
     /// the files that it wrote.
@@ -72,17 +97,22 @@ impl Dungeon {
     /// A `.dd2vtt` holds one level. If there are more to write, `keep.dd2vtt` stands for
     /// `keep-level-1.dd2vtt` and so on.
     ///
-    /// A file is written whole or not at all: on failure an older file stays as it was. A map, theme or
-    /// texture that the dungeon is made from is never replaced.
+    /// A file is written whole or not at all: on failure an older file stays as it was. It fails,
+    /// and writes nothing, if [`Recipe::overwrites`] names a file.
     pub fn export(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Result<Vec<PathBuf>> {
         let (path, writer) = (path.as_ref(), writer_for(path.as_ref())?);
         options.check_levels(self.plan.levels.len()).map_err(|error| error.in_file(path))?;
-        self.recipe.check_output(path)?;
+        self.recipe.check_output(path, options)?;
+        let is_partial = !options.levels.is_empty() && LEVELLED.contains(&&*extension(path));
+        let partial =
+            is_partial.then(|| Self { recipe: self.recipe.without_other_maps(options), ..self.clone() });
+        let dungeon = partial.as_ref().unwrap_or(self);
         match writer {
             Writer::Whole(write) => {
-                files::write_whole(path, |out| write(self, options, out)).map(|()| vec![path.to_owned()])
+                files::write_whole(path, |out| write(dungeon, options, out)).map(|()| vec![path.to_owned()])
             }
-            Writer::ByLevel(write) => write(self, options, path),
+            Writer::ByLevel(write) => write(dungeon, options, path),
+            Writer::Recipe => self.recipe.save(path, true).map(|()| vec![path.to_owned()]),
         }
     }
 }
@@ -100,7 +130,8 @@ pub(crate) fn notes(path: &Path, options: &ExportOptions) -> Vec<String> {
                 Some("JSON always holds every level, because its stairs, pits and keys refer to each other")
             }
             "html" => Some("the page always holds every level, because its rooms link to each other"),
-            _ => (is_gltf && options.walk_graph).then_some("the walk graph always covers every level"),
+            "glb" | "gltf" => Some("glTF that lacks a level holds no recipe, so Undercroft cannot open it"),
+            _ => None,
         });
     }
     notes.into_iter().map(String::from).collect()

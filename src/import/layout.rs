@@ -70,9 +70,13 @@ impl Level {
     fn read(values: &Values, scope: Scope) -> Self {
         let (levels, number) = (Levels::read(values, None), scope.unwrap_or(1));
         let set = |level: u32, name| values.0.get(&(Some(level), name)).or(values.0.get(&(None, name)));
+        // One file by two paths is two maps.
+        let map = |level: u32| match set(level, "map.file") {
+            Some(Value::File(file)) => Some((&file.path, &file.text)),
+            _ => None,
+        };
         let is_same = |&level: &u32| {
-            set(level, "layout") == Some(&Value::Text(LAYOUT.name.to_owned()))
-                && set(level, "map.file") == set(number, "map.file")
+            set(level, "layout") == Some(&Value::Text(LAYOUT.name.to_owned())) && map(level) == map(number)
         };
         let above = (1..number).rev().take_while(is_same).count();
         let count = above + 1 + (number + 1..=levels.count).take_while(is_same).count();

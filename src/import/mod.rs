@@ -10,7 +10,7 @@ mod tests;
 
 pub(crate) use self::layout::{Imported, LAYOUT};
 use self::plot::Plot;
-pub(crate) use self::read::{json_format, text_format};
+pub(crate) use self::read::{bare_text, json_format, text_format};
 use crate::stack::{GOING, RISE};
 
 /// What a map's file holds.
@@ -18,6 +18,8 @@ use crate::stack::{GOING, RISE};
 pub(crate) struct Map {
     pub title: Option<String>,
     pub story: Option<String>,
+    /// The width of its squares in metres, if its format has a scale.
+    pub cell: Option<f64>,
     /// The theme that it asks for, if any.
     theme: Option<&'static str>,
     /// From the top down, and in register.

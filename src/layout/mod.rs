@@ -18,6 +18,7 @@ mod vaults;
 use std::sync::Arc;
 
 pub(crate) use self::size::Size;
+pub(crate) use self::vaults::bare_shapes;
 use crate::params::{Conflict, Group, Param, Scope, Values, parameters};
 use crate::seed::Seed;
 use crate::sketch::Sketch;

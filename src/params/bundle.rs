@@ -15,7 +15,7 @@ use serde::{Serialize, Serializer};
 
 use super::Place;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, images, paths};
 use crate::limits::LARGEST_INPUT;
 
 /// The most bytes that the images of one file have together.
@@ -34,7 +34,7 @@ pub(crate) fn digest(content: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// The bytes of an image file. Equal ones share their memory, however often they are read.
+/// The bytes of an image file, without its metadata. Equal ones share their memory, however often they are read.
 #[derive(Clone)]
 pub(crate) struct ImageFile {
     pub digest: u64,
@@ -43,6 +43,7 @@ pub(crate) struct ImageFile {
 
 impl ImageFile {
     fn new(bytes: Vec<u8>) -> Self {
+        let bytes = images::bare(bytes);
         let digest = digest(&bytes);
         let mut living = LIVING.lock().unwrap_or_else(PoisonError::into_inner);
         living.retain(|_, bytes| bytes.strong_count() > 0);
@@ -83,21 +84,15 @@ impl fmt::Debug for ImageFile {
     }
 }
 
-/// What a [`Reader`] made of a text. It follows from the text, so all are equal.
+/// What a [`Reader`] made of a text.
 #[derive(Clone, Debug, Default)]
 struct Kept(Option<Arc<dyn Any + Send + Sync>>);
-
-impl PartialEq for Kept {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
 
 // It is never changed, so a panic cannot leave it broken.
 impl UnwindSafe for Kept {}
 impl RefUnwindSafe for Kept {}
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Bundle {
     /// As the user gave it. Empty for no file.
     pub path: String,
@@ -114,7 +109,32 @@ pub(crate) struct Bundle {
     kept: Kept,
 }
 
+/// The folder that it lies in does not matter. Its name does, since a theme is named after it.
+impl PartialEq for Bundle {
+    fn eq(&self, other: &Self) -> bool {
+        (self.name(), &self.text, &self.images) == (other.name(), &other.text, &other.images)
+    }
+}
+
 impl Bundle {
+    pub fn name(&self) -> &str {
+        paths::bare_name(&self.path)
+    }
+
+    /// The files on the disk that are not as it holds them.
+    pub fn edited(&self) -> Vec<PathBuf> {
+        let mut disk = Self { place: self.place.clone(), is_open: true, ..Self::default() };
+        let text = || files::read_text(&self.place.0, LARGEST_INPUT).ok();
+        let own = self.place.0.is_file() && text().as_ref() != Some(&self.text);
+        let images = self.images.iter().filter(|(name, image)| {
+            self.place_of(name).is_file() && disk.image(name).ok().as_ref() != Some(image)
+        });
+        own.then(|| self.place.0.clone())
+            .into_iter()
+            .chain(images.map(|(name, _)| self.place_of(name)))
+            .collect()
+    }
+
     /// Reads the file at `path`, which may be relative to `base`.
     pub fn read(path: &str, base: &Path, reader: Reader) -> Result<Self> {
         Self { path: path.to_owned(), place: Place(base.join(path)), ..Self::default() }.reread(reader)
@@ -158,10 +178,6 @@ impl Bundle {
         self.place.settle(base, &self.path);
         reader(&mut self)?;
         Ok(self)
-    }
-
-    pub fn digest(&self) -> u64 {
-        digest((&self.path, &self.text, Vec::from_iter(self.images.values().map(|image| image.digest))))
     }
 
     /// Where an image lies: its name is relative to the text's folder.

@@ -3,13 +3,12 @@
 use std::fmt;
 
 use super::{Field, Value};
-use crate::error::Error;
 
 /// Says what clashes and which changes would mend it. The panel applies a remedy by itself, which
 /// is how paired sliders push each other.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Conflict {
-    problem: String,
+    pub problem: String,
     /// Parameters with the nearest value that would do. Any one of them is enough.
     pub remedies: Vec<(&'static str, Value)>,
 }
@@ -34,16 +33,5 @@ impl Conflict {
         }
         let problem = format!("{low_name} = {low} is above {high_name} = {high}");
         Err(Self::new(problem).or_set(low_name, high).or_set(high_name, low))
-    }
-}
-
-impl From<Conflict> for Error {
-    fn from(conflict: Conflict) -> Self {
-        let remedies: Vec<_> =
-            conflict.remedies.iter().map(|(name, value)| format!("{name} to {value}")).collect();
-        if remedies.is_empty() {
-            return Self::input(conflict.problem);
-        }
-        Self::input(format_args!("{}; set {}", conflict.problem, remedies.join(" or ")))
     }
 }

@@ -10,8 +10,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::limits::LARGEST_INPUT;
 
-/// Where on the disk a value came from; empty if from nowhere. It is no part of the value, so all
-/// places are equal.
+/// Where on the disk a value came from; empty if from nowhere. It is no part of the value.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Place(pub PathBuf);
 
@@ -22,15 +21,14 @@ impl Place {
             self.0 = base.join(path);
         }
     }
-}
 
-impl PartialEq for Place {
-    fn eq(&self, _: &Self) -> bool {
-        true
+    /// Itself, or `path` if it is nowhere.
+    pub fn or<'a>(&'a self, path: &'a str) -> &'a Path {
+        if self.0.as_os_str().is_empty() { Path::new(path) } else { &self.0 }
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Folder {
     /// As the user gave it. Empty for no folder.
     pub path: String,
@@ -40,6 +38,13 @@ pub(crate) struct Folder {
     pub place: Place,
 }
 
+/// Where it lies does not matter.
+impl PartialEq for Folder {
+    fn eq(&self, other: &Self) -> bool {
+        self.files == other.files
+    }
+}
+
 impl Folder {
     /// Reads the `.txt` files in `path`, which may be relative to `base`.
     pub fn read(path: &str, base: &Path) -> Result<Self> {
@@ -47,6 +52,18 @@ impl Folder {
             return Ok(Self::default());
         }
         Self { path: path.to_owned(), files: BTreeMap::new(), place: Place(base.join(path)) }.reread()
+    }
+
+    /// The files on the disk that are not as it holds them.
+    pub fn edited(&self) -> Vec<PathBuf> {
+        if !self.place.0.is_dir() {
+            return Vec::new();
+        }
+        let Ok(fresh) = self.reread() else { return vec![self.place.0.clone()] };
+        let edited = fresh.files.iter().filter(|(name, text)| self.files.get(*name) != Some(text));
+        let mut files: Vec<PathBuf> = edited.map(|(name, _)| self.place.0.join(name)).collect();
+        files.extend((files.is_empty() && fresh != *self).then(|| self.place.0.clone()));
+        files
     }
 
     pub fn reread(&self) -> Result<Self> {

@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 pub(crate) use bundle::{Bundle, ImageFile, digest};
 pub(crate) use conflict::Conflict;
 pub(crate) use folder::{Folder, Place};
+pub(crate) use parse::trimmed;
 pub(crate) use value::{Field, Value};
 
 /// What a parameter may hold. Ranges include both ends, and the text after them is the unit.

@@ -5,15 +5,21 @@ use std::path::Path;
 use super::{Bundle, Folder, Kind, Param, Value};
 use crate::error::{Error, Result};
 
+/// Without the space, seen or unseen, that comes along when text is pasted.
+pub(crate) fn trimmed(text: &str) -> &str {
+    text.trim_matches(|letter: char| letter.is_whitespace() || "\u{200B}\u{2060}\u{FEFF}".contains(letter))
+}
+
 impl Param {
-    /// Reads a value as `--set` gives it.
+    /// Reads a value as `--set` or a field gives it.
     pub fn parse(&self, text: &str) -> Result<Value> {
-        let trimmed = text.trim();
+        let trimmed = trimmed(text);
         let value = match self.kind {
             Kind::Choices(_) | Kind::List if trimmed.starts_with('[') => {
                 let items = trimmed.parse::<toml::Value>().ok().and_then(|list| list.try_into().ok());
                 Value::List(items.ok_or_else(|| self.refuse(&Value::Text(text.to_owned())))?)
             }
+            Kind::Text => Value::Text(trimmed.to_owned()),
             _ => Value::Text(text.to_owned()),
         };
         self.accept(value, Path::new(""))
@@ -22,7 +28,7 @@ impl Param {
     /// Gives `value` in this parameter's own type, if it is allowed. Paths are relative to `base`.
     pub fn accept(&self, value: Value, base: &Path) -> Result<Value> {
         let number = match &value {
-            Value::Text(text) => text.trim().parse().ok(),
+            Value::Text(text) if self.range().is_some() => self.number(trimmed(text))?,
             other => other.number(),
         };
         let list = match &value {
@@ -74,6 +80,25 @@ impl Param {
             _ => None,
         };
         accepted.ok_or_else(|| self.refuse(&value))
+    }
+
+    /// A comma may stand for the point, unless it could as well part thousands.
+    fn number(&self, text: &str) -> Result<Option<f64>> {
+        let Some((whole, fraction)) = text.split_once(',') else { return Ok(text.parse().ok()) };
+        let (number, digits) =
+            (format!("{whole}.{fraction}").parse().ok(), whole.trim_start_matches(['+', '-']));
+        if number.is_some()
+            && fraction.len() == 3
+            && (1..=3).contains(&digits.len())
+            && !digits.starts_with('0')
+        {
+            return Err(Error::input(format_args!(
+                "{} is {text}, whose comma may part thousands or decimals; write {whole}{fraction} or \
+                 {whole}.{fraction}",
+                self.name
+            )));
+        }
+        Ok(number)
     }
 
     /// What this parameter may be, in words.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::{Bundle, Folder};
+use super::{Bundle, Folder, Place};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Value {
@@ -22,6 +22,16 @@ impl Value {
         match *self {
             Self::Whole(whole) => Some(whole as f64),
             Self::Real(real) => Some(real),
+            _ => None,
+        }
+    }
+
+    /// The path of a file or a folder as it was given, and where that is.
+    pub fn location(&mut self) -> Option<(&mut String, &mut Place)> {
+        match self {
+            Self::Folder(Folder { path, place, .. }) | Self::File(Bundle { path, place, .. }) => {
+                Some((path, place))
+            }
             _ => None,
         }
     }
@@ -50,8 +60,8 @@ impl fmt::Display for Value {
                 toml::Value::from(items.clone()).fmt(f)
             }
             Self::List(items) => items.join(", ").fmt(f),
-            Self::Folder(folder) => folder.path.fmt(f),
-            Self::File(bundle) => bundle.path.fmt(f),
+            Self::Folder(folder) => folder.place.or(&folder.path).display().fmt(f),
+            Self::File(bundle) => bundle.place.or(&bundle.path).display().fmt(f),
         }
     }
 }

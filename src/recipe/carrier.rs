@@ -6,7 +6,9 @@ use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
+use super::embed::Lacks;
 use super::read::check_version;
+use super::{CHECKSUM, Checksum};
 use crate::error::{Error, Result, is_slip};
 use crate::files::broken_json;
 use crate::import;
@@ -16,17 +18,18 @@ use crate::params::Value;
 pub(crate) const DUNGEON_FORMAT: &str = "undercroft-dungeon";
 pub(crate) const DUNGEON_VERSION: i64 = 1;
 
-/// The keys whose values are read. All else is skipped unparsed, since it may be huge.
-const READ: [&str; 4] = ["format", "version", "recipe", "asset"];
+/// The keys whose values are read. All else is only summed or skipped, since it may be huge.
+pub(super) const READ: [&str; 6] = ["format", "version", "recipe", "asset", "lacks", CHECKSUM];
 /// The other keys of a dungeon.
 const SKIPPED: [&str; 6] = ["title", "story", "start", "exit", "levels", "walk_graph"];
 
-/// Each key in lower case, with its value if that is read.
-pub(super) struct Carrier(Vec<(String, Json)>);
+/// Each key in lower case, with its value if that is read, and the sum of the other values.
+#[derive(Default)]
+pub(super) struct Carrier(Vec<(String, Json)>, Checksum);
 
 impl<'de> Deserialize<'de> for Carrier {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_map(Self(Vec::new()))
+        from.deserialize_map(Self::default())
     }
 }
 
@@ -40,7 +43,12 @@ impl<'de> Visitor<'de> for Carrier {
     fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
         while let Some(key) = map.next_key::<String>()?.map(|key| key.trim().to_lowercase()) {
             if !READ.contains(&key.as_str()) {
-                map.next_value::<IgnoredAny>()?;
+                // glTF starts with its asset, and has no checksum.
+                if self.get("asset").is_some() {
+                    map.next_value::<IgnoredAny>()?;
+                } else {
+                    self.1.add(&key, map.next_value()?);
+                }
                 self.0.push((key, Json::Null));
             } else if self.0.iter().any(|(known, _)| *known == key) {
                 return Err(de::Error::custom(format_args!("the key {key:?} comes twice")));
@@ -74,8 +82,30 @@ impl Carrier {
         import::json_format(&self.keys()).is_some()
     }
 
+    pub fn lacks(&self) -> Lacks {
+        let lacks = self.get("asset").and_then(|asset| member(member(asset, "extras")?, "lacks"));
+        lacks.or(self.get("lacks")).and_then(|lacks| Lacks::deserialize(lacks).ok()).unwrap_or_default()
+    }
+
+    /// Whether it is a dungeon that no longer has its checksum, which came with version 2 of the recipe.
+    pub fn is_edited(&self) -> bool {
+        let version = self.get("recipe").and_then(|recipe| member(recipe, "version")?.as_f64());
+        match self.get(CHECKSUM).and_then(Json::as_str) {
+            Some(written) => !self.1.to_string().eq_ignore_ascii_case(written),
+            None => version.is_some_and(|version| version >= 2.0),
+        }
+    }
+
     /// As TOML.
     pub fn recipe(&self) -> Result<String> {
+        if let levels @ [_, more @ ..] = &self.lacks().levels[..] {
+            return Err(Error::input(format_args!(
+                "lacks level{} {:.80} of its dungeon, and so has no recipe, which would give that away; open the \
+                 recipe, or an export of every level",
+                if more.is_empty() { "" } else { "s" },
+                Vec::from_iter(levels.iter().map(usize::to_string)).join(", ")
+            )));
+        }
         if let Some(asset) = self.get("asset") {
             let recipe = member(asset, "extras").and_then(|extras| member(extras, "recipe")?.as_str());
             return recipe.map(String::from).ok_or_else(|| {

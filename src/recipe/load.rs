@@ -7,28 +7,44 @@ use std::path::Path;
 use super::Recipe;
 use super::carrier::Carrier;
 use crate::error::{Error, Result};
+use crate::files::paths::folder_of;
 use crate::files::{self, kinds};
 use crate::import;
 use crate::limits::{LARGEST_EXPORT, LARGEST_INPUT, LARGEST_RECIPE};
 
-/// How much of a file is looked at to tell what it is.
-const HEAD: u64 = 4096;
-
 impl Recipe {
-    /// Opens a recipe, the one inside a `.glb`, `.gltf` or `.json` that Undercroft wrote, or a map:
-    /// the JSON of Watabou's One Page Dungeon, donjon's JSON or TSV, or text. The content tells
-    /// which it is.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let (text, base) = (text_of(path)?, path.parent().unwrap_or(Path::new("")));
-        if text.trim_start().starts_with('{') {
-            let carrier = Carrier::parse(&text).map_err(|error| error.in_file(path))?;
-            if carrier.is_map() {
-                return Self::of_map(path, text);
+    /// The recipe in a file, and the text of that file if it is a dungeon's JSON that was edited.
+    pub(crate) fn read_file(path: &Path) -> Result<(Self, Option<String>)> {
+        let text = text_of(path)?;
+        let in_file = |error: Error| error.in_file(path);
+        let carrier = text.trim_start().starts_with('{').then(|| Carrier::parse(&text).map_err(in_file));
+        let (mut recipe, edited) = match carrier.transpose()? {
+            Some(carrier) if carrier.is_map() => (Self::of_map(path, text)?, None),
+            Some(carrier) => {
+                (Self::of_export(path, &carrier).map_err(in_file)?, carrier.is_edited().then_some(text))
             }
-            let carried = carrier.recipe().map_err(|error| error.in_file(path))?;
-            return Self::read(&carried, base).map_err(|(_, error)| error.at("its recipe").in_file(path));
+            None => (Self::of_text(path, text)?, None),
+        };
+        recipe.origin.file = Some(path.to_owned());
+        Ok((recipe, edited))
+    }
+
+    fn of_export(path: &Path, carrier: &Carrier) -> Result<Self> {
+        let read = Self::read(&carrier.recipe()?, folder_of(path));
+        let mut recipe = read.map_err(|(_, error)| error.at("its recipe"))?;
+        recipe.forget_places();
+        recipe.origin.is_export = true;
+        if carrier.lacks().images {
+            recipe.remark(format!(
+                "{} was written without textures, so it lacks the images of its theme, whose surfaces get \
+                 patterns instead",
+                path.display()
+            ));
         }
+        Ok(recipe)
+    }
+
+    fn of_text(path: &Path, text: String) -> Result<Self> {
         // A recipe that holds a map may look like that map.
         if kinds::of_text(&text) != Some(kinds::RECIPE) && import::text_format(&text).is_some() {
             return Self::of_map(path, text);
@@ -42,14 +58,16 @@ impl Recipe {
                 Error::input(format_args!("is larger than a recipe's limit of {limit} MiB")).in_file(path)
             );
         }
-        Self::read(&text, base).map_err(|(line, error)| match line {
+        let mut recipe = Self::read(&text, folder_of(path)).map_err(|(line, error)| match line {
             Some(_) if !text.contains(['=', '[']) => Error::input(
                 "is neither a recipe, whose lines set keys, nor a map, which is drawn with # and . or holds donjon's codes",
             )
             .in_file(path),
             Some(line) => error.at(format_args!("{}:{line}", path.display())),
             None => error.in_file(path),
-        })
+        })?;
+        recipe.compare_files();
+        Ok(recipe)
     }
 }
 
@@ -59,14 +77,13 @@ fn text_of(path: &Path) -> Result<String> {
     if !path.is_file() {
         return files::read_text(path, LARGEST_INPUT);
     }
-    let (mut head, unreadable) = (Vec::new(), |cause| files::cannot_read(path, &cause));
-    File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head)).map_err(unreadable)?;
-    if head.starts_with(b"glTF") {
+    let (mut start, unreadable) = (Vec::new(), |cause| files::cannot_read(path, &cause));
+    File::open(path).and_then(|file| file.take(4).read_to_end(&mut start)).map_err(unreadable)?;
+    if start == b"glTF" {
         return glb_json(path).map_err(unreadable);
     }
-    // Only what Undercroft wrote may be large, and that says so at its start. Zeros are UTF-16's.
-    head.retain(|&byte| byte != 0);
-    let head = String::from_utf8_lossy(&head).to_lowercase();
+    // Only what Undercroft wrote may be large, and that says so at its start.
+    let head = files::head(path).map_err(unreadable)?;
     let is_ours = head.contains("undercroft") || head.contains("\"line_of_sight\"");
     let is_json = head.chars().find(char::is_ascii_graphic) == Some('{');
     let ours = if is_json { LARGEST_EXPORT } else { LARGEST_RECIPE };

@@ -1,36 +1,51 @@
 //! The user's document: a seed, a layout and the parameters.
 
+mod advice;
 mod carrier;
+mod checksum;
+mod command;
+mod embed;
+mod export;
 mod files;
+mod guard;
 mod limits;
 mod load;
 mod map;
+mod migrate;
 mod names;
+mod origin;
 mod presets;
 mod random;
 mod read;
 mod samples;
+mod save;
+#[cfg(test)]
+mod tests;
 mod tiles;
 mod write;
 
 use std::path::Path;
 
 pub(crate) use self::carrier::{DUNGEON_FORMAT, DUNGEON_VERSION};
+pub(crate) use self::checksum::{CHECKSUM, Checksum, is_summed};
+pub use self::export::ExportSettings;
+pub use self::guard::{Overwrite, OverwriteCause};
 use self::names::find;
 pub(crate) use self::names::{LAYOUT, all_layouts, all_params, params_of, varies_by_level};
+use self::origin::Origin;
 pub(crate) use self::presets::PRESETS;
 pub(crate) use self::random::LARGEST_SIZE;
 #[cfg(test)]
 pub(crate) use self::random::any_value;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::furnish::Look;
 use crate::layout::{LAYOUTS, Layout};
-use crate::params::{Conflict, Group, Param, Scope, Value, Values};
+use crate::params::{Conflict, Group, Param, Scope, Value, Values, trimmed};
 use crate::seed::Seed;
 use crate::stack::Levels;
 
 const FORMAT: &str = "undercroft-recipe";
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
 const DEFAULT_SEED: &str = "undercroft";
 
 /// Everything that decides a dungeon. The same recipe always gives the same dungeon.
@@ -42,15 +57,29 @@ const DEFAULT_SEED: &str = "undercroft";
 /// assert!(dungeon.rooms().count() >= 2);
 /// # Ok::<(), undercroft::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Recipe {
     seed: String,
     values: Values,
+    /// How and where the dungeon is exported. Recipes that differ only in this are equal.
+    pub export: ExportSettings,
+    origin: Origin,
+}
+
+impl PartialEq for Recipe {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.seed, &self.values) == (&other.seed, &other.values)
+    }
 }
 
 impl Default for Recipe {
     fn default() -> Self {
-        Self { seed: DEFAULT_SEED.to_owned(), values: Values::default() }
+        Self {
+            seed: DEFAULT_SEED.to_owned(),
+            values: Values::default(),
+            export: ExportSettings::default(),
+            origin: Origin::default(),
+        }
     }
 }
 
@@ -67,28 +96,59 @@ impl Recipe {
         &self.seed
     }
 
-    /// Sets the seed. Any text will do, and so will a number from your own random generator.
+    /// Sets the seed, letter for letter. Any text will do, and so will a number from your own random
+    /// generator.
     pub fn set_seed(&mut self, seed: impl ToString) -> &mut Self {
         self.seed = seed.to_string();
         self
     }
 
-    /// Sets `seed`, `layout`, or a parameter such as `spine.spacing`, as `--set` does. With
+    /// Sets `seed`, `layout`, or a parameter such as `spine.spacing`, from text as a user types it. With
     /// `level.2.` before the name, it is set for the second level alone.
+    ///
+    /// `map.file` also sets `layout`, `levels.count`, `levels.height` and `shell.cell_size` as opening
+    /// the map would, but for those that were set before.
     ///
     /// Fails on an unknown name or a value out of range. Whether the values work together is
     /// checked when the dungeon is generated.
     pub fn set(&mut self, name: &str, value: impl ToString) -> Result<&mut Self> {
-        if name.trim().eq_ignore_ascii_case("seed") {
-            return Ok(self.set_seed(value));
+        self.set_together(&[(name.to_owned(), value.to_string())])
+    }
+
+    /// Sets names to values as the flags of the command line do: a value for all levels replaces those
+    /// that single levels had before, and the order of different names does not matter.
+    pub(crate) fn override_with(&mut self, settings: &[(String, String)]) -> Result<&mut Self> {
+        for (_, param) in
+            settings.iter().filter_map(|(name, _)| find(name).ok()).filter(|found| found.0.is_none())
+        {
+            let stays = |&(scope, name): &(Scope, &str)| scope.is_none() || name != param.name;
+            self.values.0.retain(|key, _| stays(key));
+            self.origin.given.retain(stays);
+            self.origin.edited.retain(|(key, _)| stays(key));
         }
-        let (scope, param) = find(name)?;
-        self.put(scope, param, param.parse(&value.to_string())?);
+        self.set_together(settings)
+    }
+
+    fn set_together(&mut self, settings: &[(String, String)]) -> Result<&mut Self> {
+        let is_map = |name: &str| find(name).ok().filter(|(_, param)| param.name == map::FILE.name);
+        let maps: Vec<Scope> = settings.iter().filter_map(|(name, _)| Some(is_map(name)?.0)).collect();
+        let free = if maps.is_empty() { Vec::new() } else { self.left_to_maps() };
+        for (name, value) in settings {
+            if name.trim().eq_ignore_ascii_case("seed") {
+                self.set_seed(trimmed(value));
+            } else {
+                let (scope, param) = find(name)?;
+                self.put(scope, param, param.parse(value)?);
+                self.origin.given.insert((scope, param.name));
+            }
+        }
+        self.adopt_maps(&maps, &free);
         Ok(self)
     }
 
     /// `value` must be one that `param` allows.
     pub(crate) fn put(&mut self, scope: Scope, param: &'static Param, value: Value) {
+        self.origin.edited.retain(|(key, _)| *key != (scope, param.name));
         // A default is not stored, so recipes with equal values are equal.
         if scope.is_none() && value == (param.default)() {
             self.values.0.remove(&(scope, param.name));
@@ -99,7 +159,9 @@ impl Recipe {
 
     /// Sets a parameter, and moves others as little as they must to work with it.
     pub(crate) fn put_and_suit(&mut self, scope: Scope, param: &'static Param, value: Value) {
+        let free = (param.name == map::FILE.name).then(|| self.left_to_maps());
         self.put(scope, param, value);
+        free.into_iter().for_each(|free| self.adopt_maps(&[scope], &free));
         let mut moved = vec![param.name];
         // Each round mends one conflict, and no layout has more than a few.
         for _ in 0..32 {
@@ -181,6 +243,12 @@ impl Recipe {
     #[cfg(feature = "viewer")]
     pub(crate) fn unset(&mut self, scope: Scope, param: &Param) {
         self.values.0.remove(&(scope, param.name));
+        self.origin.given.remove(&(scope, param.name));
+    }
+
+    /// `level` if it has a value of its own for a parameter.
+    fn owner(&self, level: Scope, name: &'static str) -> Scope {
+        level.filter(|_| self.values.0.contains_key(&(level, name)))
     }
 
     /// The first parameters that cannot work together or pass a limit, and their level.
@@ -189,19 +257,5 @@ impl Recipe {
             (self.layout(level).read)(&self.values, level).check().map_err(|conflict| (level, conflict))
         })?;
         self.check_limits()
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        self.conflict().map_err(|(level, conflict)| match level.filter(|_| self.levels().count() > 1) {
-            Some(level) => Error::from(conflict).at(format_args!("level {level}")),
-            None => conflict.into(),
-        })
-    }
-
-    /// Sets a value from a file, whose folder is `base`.
-    fn accept(&mut self, name: &str, value: Value, base: &Path) -> Result<()> {
-        let (scope, param) = find(name)?;
-        self.put(scope, param, param.accept(value, base)?);
-        Ok(())
     }
 }

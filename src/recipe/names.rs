@@ -46,6 +46,10 @@ pub(crate) fn varies_by_level(param: &Param) -> bool {
     !Tiling::PARAMS.iter().chain(Levels::PARAMS).chain(Play::PARAMS).any(|whole| whole.name == param.name)
 }
 
+pub(super) fn full_name(scope: Scope, name: &str) -> String {
+    scope.map_or_else(|| name.to_owned(), |level| format!("level.{level}.{name}"))
+}
+
 /// Finds a parameter by its name, in any case, after `level.N.` if it is for one level.
 pub(super) fn find(full_name: &str) -> Result<(Scope, &'static Param)> {
     let lower = full_name.trim().to_lowercase();

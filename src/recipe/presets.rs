@@ -32,7 +32,8 @@ impl Recipe {
     /// One of the shipped recipes, which are the files in `assets/presets`.
     pub fn preset(name: &str) -> Result<Self> {
         if let Some((_, text)) = PRESETS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim())) {
-            return Self::from_toml(text);
+            // Its values are not the user's, so flags may leave them idle without a warning.
+            return Self::from_toml(text).map(|preset| Self { origin: Default::default(), ..preset });
         }
         let names: Vec<&str> = PRESETS.iter().map(|(name, _)| *name).collect();
         let guess = nearest(name, names.iter().copied()).unwrap_or_default();

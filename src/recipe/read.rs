@@ -6,10 +6,10 @@ use std::path::Path;
 use toml::de::{DeTable, DeValue};
 
 use super::write::{FIRST_LINE, LAST_LINE};
-use super::{FORMAT, Recipe, VERSION, all_layouts, all_params, find};
+use super::{FORMAT, LAYOUT, Recipe, VERSION, all_layouts, all_params, export, find, map};
 use crate::error::{Error, Result, nearest};
 use crate::files::{self, kinds, line_at};
-use crate::params::{Bundle, Folder, ImageFile, Value};
+use crate::params::{Bundle, Folder, ImageFile, Scope, Value};
 
 /// A key with the names of the tables around it, where it is in the text, and its value.
 type Entry<'a> = (String, usize, &'a DeValue<'a>);
@@ -52,16 +52,45 @@ impl Recipe {
         }
         // A newer file may hold anything, so its version must be the first thing to fail.
         entries.sort_by_key(|(name, offset, _)| (name != "format", name != "version", *offset));
-        let (mut recipe, mut seen) = (Self::default(), HashSet::new());
+        let (mut reading, mut seen) = (Reading::default(), HashSet::new());
         for (name, offset, value) in &entries {
             let result = if seen.insert(name) {
-                recipe.take(name, value, base)
+                reading.take(name, value, base)
             } else {
                 Err(Error::input(format_args!("{name} is set twice")))
             };
             result.map_err(|error| (Some(line_at(text, *offset)), error))?;
         }
-        Ok(recipe)
+        Ok(reading.finish())
+    }
+}
+
+/// A recipe while its entries are read.
+#[derive(Default)]
+struct Reading {
+    recipe: Recipe,
+    version: Option<i64>,
+    /// Whether it has the `revisions` that only Undercroft writes.
+    is_saved: bool,
+    /// The levels that were given the path of a map, and not its copy.
+    new_maps: Vec<Scope>,
+}
+
+impl Reading {
+    fn finish(self) -> Recipe {
+        let Self { mut recipe, version, is_saved, new_maps } = self;
+        recipe.adopt_maps(&new_maps, &Recipe::default().left_to_maps());
+        recipe.migrate_from(version.unwrap_or(VERSION));
+        if is_saved {
+            // It lists every value, so only those that are not what they would be anyway were chosen.
+            let implied = recipe.left_to_maps();
+            recipe.origin.given.retain(|key @ &(scope, name)| {
+                recipe.values.0.contains_key(key)
+                    && (scope, name) != (None, LAYOUT.name)
+                    && !implied.contains(&name)
+            });
+        }
+        recipe
     }
 
     fn take(&mut self, name: &str, given: &DeValue, base: &Path) -> Result<()> {
@@ -84,17 +113,28 @@ impl Recipe {
             ("format", _) => {
                 Err(Error::input(format_args!("the format is \"{value}\", but a recipe's is \"{FORMAT}\"")))
             }
-            ("version", _) => check_version("the recipe's version", &value, VERSION),
+            ("version", _) => check_version("the recipe's version", &value, VERSION)
+                .map(|version| self.version = Some(version)),
             ("seed", _) => {
                 let refusal = || Error::input("the seed must be text in quotes, or a whole number");
-                self.set_seed(value.word().ok_or_else(refusal)?);
+                self.recipe.set_seed(value.word().ok_or_else(refusal)?);
                 Ok(())
             }
-            _ => match name.strip_prefix("revisions.") {
-                Some(part) => check_revision(part, &value),
-                None => self.accept(name, value, base),
+            _ => match name.split_once('.') {
+                Some(("revisions", part)) => check_revision(part, &value).map(|()| self.is_saved = true),
+                Some((export::TABLE, key)) => self.recipe.export.take(key, &value, base),
+                _ => self.accept(name, value, base),
             },
         }
+    }
+
+    fn accept(&mut self, name: &str, value: Value, base: &Path) -> Result<()> {
+        let (scope, param) = find(name)?;
+        self.new_maps
+            .extend((param.name == map::FILE.name && matches!(value, Value::Text(_))).then_some(scope));
+        self.recipe.put(scope, param, param.accept(value, base)?);
+        self.recipe.origin.given.insert((scope, param.name));
+        Ok(())
     }
 }
 
@@ -111,9 +151,14 @@ fn flatten<'a>(table: &'a DeTable<'a>, prefix: &str, entries: &mut Vec<Entry<'a>
 }
 
 /// A table with nothing in it sets nothing, but its name may still be a mistake.
-fn check_group(name: &str) -> Result<()> {
-    let groups =
-        || all_params().filter_map(|param| Some(param.name.split_once('.')?.0)).chain(["revisions", "level"]);
+pub(super) fn check_group(name: &str) -> Result<()> {
+    let groups = || {
+        all_params().filter_map(|param| Some(param.name.split_once('.')?.0)).chain([
+            "revisions",
+            "level",
+            export::TABLE,
+        ])
+    };
     let last = name.rsplit('.').next().unwrap_or_default();
     if groups().any(|group| group == last) || find(&format!("{name}.layout")).is_ok() {
         return Ok(());
@@ -180,12 +225,12 @@ fn check_revision(part: &str, value: &Value) -> Result<()> {
     let (_, newest) = known.ok_or_else(|| {
         Error::input(format_args!("this Undercroft has no {part:?}; the recipe may be from a newer one"))
     })?;
-    check_version(&format!("the revision of {part}"), value, (*newest).into())
+    check_version(&format!("the revision of {part}"), value, (*newest).into()).map(drop)
 }
 
-pub(super) fn check_version(what: &str, value: &Value, newest: i64) -> Result<()> {
+pub(super) fn check_version(what: &str, value: &Value, newest: i64) -> Result<i64> {
     match value.to_string().parse().ok().and_then(|number| Value::Real(number).word()?.parse::<i64>().ok()) {
-        Some(version) if (1..=newest).contains(&version) => Ok(()),
+        Some(version) if (1..=newest).contains(&version) => Ok(version),
         Some(version) if version > newest => Err(Error::input(format_args!(
             "{what} is {version}, which is from a newer Undercroft; this one reads up to {newest}"
         ))),

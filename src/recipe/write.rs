@@ -1,9 +1,12 @@
-//! Writes a recipe as a file and as a command line.
+//! Writes a recipe as TOML.
+
+use std::path::Path;
 
 use toml::{Table, toml};
 
-use super::{FORMAT, LAYOUT, Recipe, VERSION, all_params, params_of};
-use crate::params::{Bundle, Folder, Scope, Value};
+use super::names::full_name;
+use super::{FORMAT, LAYOUT, Recipe, VERSION, export, params_of};
+use crate::params::Value;
 
 /// The lines around a saved recipe. The first without the last shows that a file was cut short.
 /// They are comments, so a recipe that is typed, or rewritten by a program, needs neither.
@@ -11,12 +14,8 @@ pub(super) const FIRST_LINE: &str =
     "# A recipe that Undercroft saved. Keep its last line, which shows that it is whole.";
 pub(super) const LAST_LINE: &str = "# The end of the recipe.";
 
-fn full_name(scope: Scope, name: &str) -> String {
-    scope.map_or_else(|| name.to_owned(), |level| format!("level.{level}.{name}"))
-}
-
 /// Puts a value under a dotted name, making the tables on the way.
-fn insert(table: &mut Table, name: &str, value: &Value) {
+pub(super) fn insert(table: &mut Table, name: &str, value: &Value) {
     match name.split_once('.') {
         Some((group, rest)) => {
             if let toml::Value::Table(inner) = table.entry(group).or_insert_with(|| Table::new().into()) {
@@ -27,20 +26,35 @@ fn insert(table: &mut Table, name: &str, value: &Value) {
     }
 }
 
-/// Quotes a word for a POSIX shell, if it needs it.
-fn quoted(word: &str) -> String {
-    let plain = |c: char| c.is_ascii_alphanumeric() || "._-=/".contains(c);
-    if !word.is_empty() && word.chars().all(plain) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', "'\\''"))
-    }
+/// The text of a recipe between its first and its last line.
+pub(super) fn framed(body: &str) -> String {
+    format!("{FIRST_LINE}\n{}\n\n{LAST_LINE}\n", body.trim_end())
 }
 
 impl Recipe {
-    /// The recipe as a file. It holds every value in use, so a changed default cannot alter it.
+    /// The recipe as text. It holds every value in use, so a changed default cannot alter it. Its paths
+    /// start from the working folder, as [`Self::from_toml`] reads them; for a file, use [`Self::save`].
     pub fn to_toml(&self) -> String {
-        format!("{FIRST_LINE}\n{}\n{LAST_LINE}\n", self.table())
+        framed(&self.saved_table(|place| place.to_string_lossy().into_owned()).to_string())
+    }
+
+    /// With its export, and with each path as `spell` gives it.
+    pub(super) fn saved_table(&self, spell: impl Fn(&Path) -> String) -> Table {
+        let (mut saved, mut spelt) = (self.clone(), Vec::<(String, String)>::new());
+        let located = saved.values.0.values_mut().filter_map(Value::location);
+        for (path, place) in located.filter(|(_, place)| !place.0.as_os_str().is_empty()) {
+            let mut new = spell(&place.0);
+            // Levels in a row take turns at one map only if they spell it alike.
+            while Path::new(&new).is_relative()
+                && spelt.iter().any(|(old, taken)| *taken == new && old != path)
+            {
+                new.insert_str(0, "./");
+            }
+            spelt.push((std::mem::replace(path, new.clone()), new));
+        }
+        let mut table = saved.table();
+        table.extend(self.export.table(spell).map(|export| (export::TABLE.to_owned(), export.into())));
+        table
     }
 
     pub(crate) fn table(&self) -> Table {
@@ -59,26 +73,5 @@ impl Recipe {
             insert(&mut table, &full_name(scope, name), value);
         }
         table
-    }
-
-    /// The arguments that give this recipe on the command line.
-    pub(crate) fn arguments(&self) -> String {
-        let mut words =
-            vec![format!("--layout {}", self.layout(None).name), quoted(&format!("--seed={}", self.seed))];
-        let changed =
-            self.values.0.iter().filter(|((scope, name), _)| {
-                scope.is_some() || all_params().any(|param| param.name == *name)
-            });
-        words.extend(changed.map(|(&(scope, name), value)| {
-            // A path in a recipe is relative to the recipe, and one in a command to the working folder.
-            let value = match value {
-                Value::Folder(Folder { place, .. }) | Value::File(Bundle { place, .. }) => {
-                    place.0.display().to_string()
-                }
-                other => other.to_string(),
-            };
-            format!("--set {}", quoted(&format!("{}={value}", full_name(scope, name))))
-        }));
-        words.join(" ")
     }
 }

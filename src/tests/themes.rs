@@ -82,12 +82,10 @@ fn textures_of_any_shape_cover_their_span_and_outlive_their_files() {
 
     let files = ["a.toml", "a.json", "a.glb"].map(|name| out.path().join(name));
     files.iter().for_each(|file| _ = dungeon.export(file, &Default::default()).unwrap());
-    let text = recipe.to_toml();
     drop((desk, recipe, dungeon));
     for file in &files {
         let loaded = Recipe::load(file).unwrap();
-        assert_eq!(loaded.to_toml(), text);
-        assert!(loaded.watched_files().is_empty() && loaded.reread_files().unwrap() == loaded);
+        assert!(loaded.warnings().len() == 1 && loaded.reread_files().unwrap() == loaded);
         loaded.generate().unwrap().export(out.path().join("b.glb"), &Default::default()).unwrap();
         assert!(fs::read(out.path().join("b.glb")).unwrap() == fs::read(&files[2]).unwrap());
     }
@@ -174,7 +172,7 @@ fn a_hundred_edits_keep_two_versions_of_a_surface_and_one_of_an_image() {
         painted.push(Arc::downgrade(&MaterialId::of(theme.unwrap(), Surface::Wall).get().maps().unwrap()));
     }
     assert_eq!(painted.iter().filter(|maps| maps.strong_count() > 0).count(), 2);
-    let digest = crate::params::digest(fs::read(desk.path("own.png")).unwrap());
+    let digest = history[0].group::<crate::furnish::Look>(None).theme_file.images["own.png"].digest;
     assert_eq!(Arc::strong_count(&ImageFile::find(digest).unwrap().bytes), 101);
     drop(history);
     assert!(ImageFile::find(digest).is_none());
@@ -194,10 +192,10 @@ fn the_files_of_a_recipe_are_watched_and_read_again_from_its_own_folder() {
     let files =
         ["art/shine.jpg", "art/wall.png", "my tomb.toml", "rooms", "rooms/a.txt"].map(|name| desk.path(name));
     assert!(saved.arguments().contains(&*desk.path("rooms").to_string_lossy()), "{}", saved.arguments());
-    assert_eq!([typed.watched_files(), saved.watched_files()], [files.clone(), files]);
+    assert_eq!([typed.source_files(), saved.source_files()], [files.clone(), files]);
 
     fs::write(desk.path("rooms/b.txt"), "#+###\n#...#\n#####\n").unwrap();
-    assert!(saved.reread_files().unwrap().watched_files().contains(&desk.path("rooms/b.txt")));
+    assert!(saved.reread_files().unwrap().source_files().contains(&desk.path("rooms/b.txt")));
     desk.edit("[floor]", "[flor]").unwrap_err();
     assert!(saved.reread_files().unwrap_err().to_string().contains("my tomb.toml:"));
 }

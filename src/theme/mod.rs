@@ -1,6 +1,7 @@
 //! Themes: what a space is made of, and which other themes it may touch.
 
 mod architecture;
+mod bare;
 mod finish;
 mod mistakes;
 mod read;
@@ -12,10 +13,11 @@ use std::sync::{LazyLock, PoisonError, RwLock};
 use serde::Deserialize;
 
 pub(crate) use self::architecture::{Architecture, Ceiling, Ribs};
+pub(crate) use self::bare::bare_file;
 pub(crate) use self::finish::{Colour, Finish, Pattern, Span, Stain, StainKind};
 pub(crate) use self::read::decode;
 use crate::error::Result;
-use crate::params::Bundle;
+use crate::params::{Bundle, digest};
 
 pub(crate) const NAMES: [&str; 5] = ["castle", "crypt", "mine", "cavern", "sewer"];
 /// The tables of a theme file that each hold a [`Finish`].
@@ -75,7 +77,7 @@ impl ThemeId {
 
     /// The theme in a file that [`read_file`] accepted, if there is a file.
     pub fn of_file(file: &Bundle) -> Option<Self> {
-        (!file.path.is_empty()).then(|| Self(file.digest() | 1 << 63))
+        file.kept().map(|id| *id)
     }
 
     pub fn is_shipped(self) -> bool {
@@ -114,14 +116,16 @@ impl ThemeId {
 /// Checks a user's theme file, fetches its textures, and gives it a [`ThemeId`].
 pub(crate) fn read_file(file: &mut Bundle) -> Result<()> {
     let theme = read::theme(file)?;
-    let stem = Path::new(&file.path).file_stem().unwrap_or_default().to_string_lossy();
+    let stem = Path::new(file.name()).file_stem().unwrap_or_default().to_string_lossy();
     let name = stem.replace(|letter: char| !letter.is_alphanumeric(), "_");
-    if let Some(id) = ThemeId::of_file(file) {
-        let mut users = USERS.write().unwrap_or_else(PoisonError::into_inner);
-        users
-            .entry(id)
-            .or_insert_with(|| Box::leak(Box::new(Theme { name, path: file.path.clone(), ..theme })));
-    }
+    // The copy in an export is the same theme.
+    let bare = bare_file(file, true);
+    let images = Vec::from_iter(bare.images.values().map(|image| image.digest));
+    let id = ThemeId(digest((&bare.path, &bare.text, images)) | 1 << 63);
+    let path = file.place.or(&file.path).display().to_string();
+    let mut users = USERS.write().unwrap_or_else(PoisonError::into_inner);
+    users.entry(id).or_insert_with(|| Box::leak(Box::new(Theme { name, path, ..theme })));
+    file.keep(id);
     Ok(())
 }
 

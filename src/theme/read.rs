@@ -11,12 +11,12 @@ use toml::de::{DeTable, DeValue};
 use super::mistakes::Source;
 use super::{Finish, SURFACES, Theme};
 use crate::error::{Error, Result};
-use crate::files::{kinds, lower_switches};
+use crate::files::{images, kinds, lower_switches};
 use crate::params::{Bundle, ImageFile};
 
-const MAPS: [&str; 3] = ["colour_map", "normal_map", "roughness_map"];
+pub(super) const MAPS: [&str; 3] = ["colour_map", "normal_map", "roughness_map"];
 /// What a finish needs unless it has a colour map.
-const PAINT: [&str; 4] = ["pattern", "size", "colours", "joint"];
+pub(super) const PAINT: [&str; 4] = ["pattern", "size", "colours", "joint"];
 const LARGEST: usize = 1 << 20;
 const MOST_PIXELS: u64 = 8192 * 8192;
 
@@ -54,7 +54,7 @@ pub(super) fn theme(file: &mut Bundle) -> Result<Theme> {
 }
 
 /// The text with its keys and choices in lower case. All stays in its place, so lines can be named.
-fn lowered(text: &str) -> String {
+pub(super) fn lowered(text: &str) -> String {
     fn lower(value: &Spanned<DeValue>, text: &mut str) {
         match value.get_ref() {
             DeValue::Table(table) => lower_table(table, text),
@@ -91,9 +91,7 @@ pub(crate) fn decode(file: &ImageFile) -> Result<DynamicImage> {
         Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
         _ => return Err(Error::input("is not a PNG or JPEG image")),
     };
-    // The decoder would fill the rest with grey. An end near the start is only a thumbnail's.
-    let end = || file.bytes.windows(2).rposition(|pair| pair == [0xFF, 0xD9]);
-    if format == ImageFormat::Jpeg && end().is_none_or(|end| end < file.bytes.len() / 2) {
+    if format == ImageFormat::Jpeg && !images::is_whole_jpeg(&file.bytes) {
         return Err(Error::input("is a JPEG image that was cut short"));
     }
     let damaged = |cause| Error::input(format_args!("is a damaged image: {cause}"));

@@ -34,7 +34,7 @@ fn a_full_disk_leaves_the_old_files_whole() {
         let (folder, files) = (Folder::new(), formats.iter().map(|format| format!("kept.{format}")));
         files.clone().for_each(|file| folder.write(&file, "old"));
         let outputs: Vec<String> = files.clone().map(|file| format!("-o {file}")).collect();
-        let arguments = format!("export {SMALL} {}", outputs.join(" "));
+        let arguments = format!("export {SMALL} --force {}", outputs.join(" "));
         let outcome = Outcome::of(&mut folder.command_after(&format!("ulimit -f {limit}"), &arguments));
         for file in files {
             outcome.assert_failure(1, &format!("{file}: cannot be written: File too large"));

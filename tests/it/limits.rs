@@ -19,7 +19,7 @@ fn a_product_that_is_too_large_is_refused_with_its_limit_and_its_factors() {
         (
             format!("{HUGE_SPINE} --set levels.count=20"),
             "with spine.columns = 400, spine.rows = 400, levels.count = 20, the dungeon has 3200000 points, \
-             but the limit is 160000 points; set spine.columns to 20 or spine.rows to 20 or levels.count to 1",
+             but the limit is 160000 points; set spine.columns to 13 or spine.rows to 13",
         ),
         (
             format!("{HUGE_MAZE} --set levels.count=3"),

@@ -4,9 +4,14 @@ mod catalog;
 mod cli;
 mod exports;
 mod failures;
+mod guard;
+mod leaks;
 mod limits;
 mod program;
 mod reference;
 mod regressions;
+mod saving;
+mod settings;
+mod text_maps;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;

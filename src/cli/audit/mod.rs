@@ -43,6 +43,12 @@ enum Verdict {
 impl Audit {
     pub fn run(&self) -> Result<()> {
         let given = self.source.recipe()?;
+        if let Some(file) = given.origin().filter(|_| given.is_from_export()) {
+            super::say(format_args!(
+                "note: only the recipe in {} is checked, by building it again; the rest of the file is not",
+                file.display()
+            ));
+        }
         let recipe = |number| match self.random {
             Some(_) => Recipe::random(number, self.max_size),
             None => self.seeds.apply(&given, number),
@@ -51,7 +57,12 @@ impl Audit {
         let count = numbers.end - numbers.start;
         let (batch, tally) = (Batch::new(numbers), Mutex::new(Tally::default()));
         batch.run(recipe, |number, recipe| {
-            let verdict = judge(|| Ok(recipe.generate()?.audit()));
+            let verdict = judge(|| {
+                let dungeon = recipe.generate()?;
+                let warnings = dungeon.warnings().into_iter().filter(|_| self.random.is_none());
+                warnings.for_each(|warning| batch.note(warning));
+                Ok(dungeon.audit())
+            });
             tally.lock().unwrap_or_else(PoisonError::into_inner).add(recipe, &verdict);
             self.report(number, recipe, verdict)?.map_or(Ok(()), |report| {
                 batch.count_failure();

@@ -55,10 +55,11 @@ fn head(dungeon: &Dungeon, options: &ExportOptions, lights: &List, glows: bool) 
     Object::write(&mut text, |root| {
         root.object("asset", |asset| {
             asset.put("version", "2.0").put("generator", "Undercroft").object("extras", |extras| {
-                extras.put("recipe", dungeon.recipe.to_toml());
+                let embedded = dungeon.recipe.embedded(options);
+                extras.maybe("recipe", embedded.text()).maybe("lacks", embedded.lacks);
                 extras.maybe(
                     "walk_graph",
-                    options.walk_graph.then(|| crate::export::json::walk_graph(dungeon)),
+                    options.walk_graph.then(|| crate::export::json::walk_graph(dungeon, options)),
                 );
             });
         });

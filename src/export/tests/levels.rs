@@ -3,7 +3,7 @@
 use resvg::usvg::roxmltree::{Document, Node};
 
 use super::paper::texts;
-use super::text::groups;
+use super::text::{floor_only, groups};
 use super::{CRYPT, typed, written};
 use crate::dungeon::Dungeon;
 use crate::export::flights::flights;
@@ -25,7 +25,8 @@ fn places(level: &str, letter: char) -> Vec<usize> {
 fn text_marks_every_flight_on_both_levels_and_every_pit() {
     for (layout, seed) in LAYOUTS.iter().flat_map(|layout| [(layout, 0), (layout, 1)]) {
         let dungeon = deep(layout.name, seed);
-        let (text, plan, how) = (written(&dungeon, "a.txt"), &dungeon.plan, dungeon.recipe.arguments());
+        let (text, plan, how) =
+            (floor_only(&written(&dungeon, "a.txt")), &dungeon.plan, dungeon.recipe.arguments());
         let levels: Vec<&str> = text.split("\n\n").collect();
         assert_eq!(levels.len(), 3);
         for (index, level) in levels.iter().enumerate() {
@@ -53,7 +54,8 @@ fn text_marks_every_flight_on_both_levels_and_every_pit() {
 fn one_tile_level_is_exactly_its_map() {
     for layout in LAYOUTS.iter().filter(|layout| layout.tiled) {
         let dungeon = recipe(layout.name, &["shell.cell_size=1.401"]).generate().unwrap();
-        let (text, tiles) = (written(&dungeon, "a.txt"), dungeon.plan.levels[0].tiles.as_ref().unwrap());
+        let (text, tiles) =
+            (floor_only(&written(&dungeon, "a.txt")), dungeon.plan.levels[0].tiles.as_ref().unwrap());
         let rows: Vec<&[u8]> = text.lines().map(str::as_bytes).collect();
         let pad = (rows.len() - tiles.height() as usize) / 2;
         assert!(pad <= 1 && rows[0].len() == tiles.width() as usize + 2 * pad, "{}", layout.name);

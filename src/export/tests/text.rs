@@ -4,6 +4,11 @@ use crate::recipe::Recipe;
 use crate::seed::Seed;
 use crate::tests::{any_recipe, recipe};
 
+/// With floor for the start, and rock for columns.
+pub(super) fn floor_only(text: &str) -> String {
+    text.replace('@', ".").replace('O', "#")
+}
+
 /// How many separate groups the characters in `letters` form.
 pub(super) fn groups(text: &str, letters: &str, by_corners: bool) -> usize {
     let width = text.find('\n').unwrap() as isize + 1;
@@ -33,7 +38,7 @@ fn loops(dungeon: &Dungeon) -> usize {
 #[track_caller]
 fn assert_same_shape(recipe: &Recipe) {
     let dungeon = recipe.generate().unwrap();
-    let (text, how) = (written(&dungeon, "a.txt"), recipe.arguments());
+    let (text, how) = (floor_only(&written(&dungeon, "a.txt")), recipe.arguments());
     let (loops, doors) = (loops(&dungeon), dungeon.doors().count());
     let rows: Vec<&str> = text.lines().collect();
     assert!(
@@ -66,8 +71,11 @@ fn a_sampled_level_has_the_loops_and_doors_of_its_plan() {
 fn tile_levels_give_their_tiles_with_a_blank_line_between() {
     let crypt = CRYPT.replace('O', "#").replace(char::is_alphabetic, ".");
     let dungeon = typed(Recipe::default(), &[CRYPT, CRYPT], &[]);
-    assert_eq!(written(&dungeon, "a.TXT"), format!("{crypt}\n{crypt}"));
-    assert_eq!(written(&typed(Recipe::default(), &["aa\naa"], &[]), "a.txt"), "####\n#..#\n#..#\n####\n");
+    assert_eq!(floor_only(&written(&dungeon, "a.TXT")), format!("{crypt}\n{crypt}"));
+    assert_eq!(
+        floor_only(&written(&typed(Recipe::default(), &["aa\naa"], &[]), "a.txt")),
+        "####\n#..#\n#..#\n####\n"
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The floor plan as text, with a blank line between levels: `#` rock, `.` floor, `+` door, `>`
-//! stairs down, `<` stairs up and `^` pit.
+//! stairs down, `<` stairs up, `^` pit, `~` water, `O` column and `@` the start.
 
+mod features;
 mod grid;
 mod sampling;
 mod tiled;
@@ -19,15 +20,19 @@ const DOOR: u8 = b'+';
 const DOWN: u8 = b'>';
 const UP: u8 = b'<';
 const PIT: u8 = b'^';
+const WATER: u8 = b'~';
+const COLUMN: u8 = b'O';
+const START: u8 = b'@';
 
 pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, out: &mut dyn Write) -> io::Result<()> {
     let frame = tiled::Frame::of(dungeon);
     let levels = dungeon.plan.levels.iter().enumerate().filter(|&(index, _)| options.has_level(index));
     for (written, (index, level)) in levels.enumerate() {
-        let grid = match level.tiles {
+        let mut grid = match level.tiles {
             Some(_) => frame.read(&dungeon.plan, index),
             None => sampling::sample(&dungeon.plan, index)?,
         };
+        grid.mark_features(dungeon, index);
         if written > 0 {
             writeln!(out)?;
         }

@@ -52,7 +52,7 @@ pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, path: &Path) -> 
 }
 
 /// Such as `keep-level-2.dd2vtt`.
-fn numbered(path: &Path, level: usize) -> PathBuf {
+pub(super) fn numbered(path: &Path, level: usize) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(format!("-level-{level}."));
     name.push(path.extension().unwrap_or_default());
@@ -84,6 +84,7 @@ impl<'a> Map<'a> {
     fn head(&self) -> Value {
         let line = |line: &Vec<DVec2>| line.iter().map(|&at| self.point(at)).collect::<Value>();
         json!({
+            "software": "Undercroft",
             "format": 0.3,
             "resolution": {
                 "map_origin": {"x": 0, "y": 0},

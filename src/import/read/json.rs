@@ -1,5 +1,9 @@
 //! Other programs' JSON, in any letter case, with the place of each value for messages.
 
+use std::cell::RefCell;
+use std::ptr;
+
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use crate::error::{Error, Result, is_slip, nearest};
@@ -14,6 +18,24 @@ const MOST_UNKNOWN: usize = 8;
 pub(super) struct Node<'a> {
     pub value: &'a Value,
     place: String,
+    asked: &'a Asked,
+}
+
+/// The objects of a document that a reader has asked for a key, and the values that it was given.
+#[derive(Default)]
+pub(super) struct Asked {
+    objects: RefCell<FxHashSet<*const Value>>,
+    members: RefCell<FxHashSet<*const Value>>,
+}
+
+impl Asked {
+    pub fn was_asked(&self, object: &Value) -> bool {
+        self.objects.borrow().contains(&ptr::from_ref(object))
+    }
+
+    pub fn was_given(&self, member: &Value) -> bool {
+        self.members.borrow().contains(&ptr::from_ref(member))
+    }
 }
 
 /// The document, with its keys in lower case.
@@ -57,8 +79,8 @@ pub(super) fn number(value: &Value) -> Option<f64> {
 }
 
 impl<'a> Node<'a> {
-    pub fn root(value: &'a Value) -> Self {
-        Self { value, place: String::new() }
+    pub fn root(value: &'a Value, asked: &'a Asked) -> Self {
+        Self { value, place: String::new(), asked }
     }
 
     pub fn keys(&self) -> Vec<&'a str> {
@@ -68,8 +90,10 @@ impl<'a> Node<'a> {
     /// Null counts as left out.
     pub fn get(&self, key: &str) -> Option<Self> {
         let dot = if self.place.is_empty() { "" } else { "." };
+        self.asked.objects.borrow_mut().insert(self.value);
         let value = self.value.get(key).filter(|value| !value.is_null())?;
-        Some(Self { value, place: format!("{}{dot}{key}", self.place) })
+        self.asked.members.borrow_mut().insert(value);
+        Some(Self { value, place: format!("{}{dot}{key}", self.place), asked: self.asked })
     }
 
     pub fn need(&self, key: &str) -> Result<Self> {
@@ -89,7 +113,8 @@ impl<'a> Node<'a> {
         let (items, place) =
             (self.value.as_array().ok_or_else(|| self.refuse("a list"))?, self.place.clone());
         let items = items.iter().enumerate().filter(|(_, value)| !value.is_null());
-        Ok(items.map(move |(index, value)| Self { value, place: format!("{place}[{index}]") }))
+        let asked = self.asked;
+        Ok(items.map(move |(index, value)| Self { value, place: format!("{place}[{index}]"), asked }))
     }
 
     /// The items of a list that may be left out.

@@ -1,5 +1,6 @@
 //! Tells the formats apart by their content, and reads each into a [`Map`].
 
+mod bare;
 mod donjon;
 mod json;
 mod rooms;
@@ -7,6 +8,7 @@ mod table;
 mod text;
 mod watabou;
 
+pub(crate) use self::bare::bare_text;
 use super::Map;
 use super::plot::{Sign, places};
 use crate::error::{Error, Result};
@@ -42,6 +44,23 @@ pub(crate) fn text_format(text: &str) -> Option<Format> {
     table::separator(text).map(Format::Table).or_else(|| text::is_map(text).then_some(Format::Text))
 }
 
+fn no_map() -> Error {
+    Error::input("is no map; a map is Watabou's JSON, donjon's JSON or TSV, or text drawn with # and .")
+}
+
+/// donjon's squares are 10 feet wide.
+fn in_ten_feet(map: Map) -> Map {
+    Map { cell: Some(3.048), ..map }
+}
+
+fn json_map(root: &json::Node) -> Result<Map> {
+    match json_format(&root.keys()) {
+        Some(Format::Watabou) => watabou::read(root),
+        Some(Format::Donjon) => donjon::read(root).map(in_ten_feet),
+        _ => Err(no_map()),
+    }
+}
+
 pub(super) fn map(text: &str) -> Result<Map> {
     if text.len() as u64 > LARGEST_INPUT {
         return Err(Error::input(format_args!(
@@ -49,17 +68,14 @@ pub(super) fn map(text: &str) -> Result<Map> {
             LARGEST_INPUT >> 20
         )));
     }
-    let document = text.trim_start().starts_with('{').then(|| json::parse(text)).transpose()?;
-    let root = document.as_ref().map(json::Node::root);
-    let map = match (root.as_ref().map_or_else(|| text_format(text), |root| json_format(&root.keys())), root)
-    {
-        (Some(Format::Watabou), Some(root)) => watabou::read(&root),
-        (Some(Format::Donjon), Some(root)) => donjon::read(&root),
-        (Some(Format::Table(separator)), _) => table::read(text, separator),
-        (Some(Format::Text), _) => text::read(text),
-        _ => Err(Error::input(
-            "is no map; a map is Watabou's JSON, donjon's JSON or TSV, or text drawn with # and .",
-        )),
+    let map = if text.trim_start().starts_with('{') {
+        json_map(&json::Node::root(&json::parse(text)?, &json::Asked::default()))
+    } else {
+        match text_format(text) {
+            Some(Format::Table(separator)) => table::read(text, separator).map(in_ten_feet),
+            Some(Format::Text) => text::read(text),
+            _ => Err(no_map()),
+        }
     }?;
     for plot in &map.levels {
         let level = plot.lines.first().filter(|_| map.levels.len() > 1);

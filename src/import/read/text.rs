@@ -34,19 +34,34 @@ fn rows(text: &str) -> impl Iterator<Item = Row<'_>> {
     (1..).zip(text.lines().map(str::trim_end)).filter(|(_, line)| !line.trim_start().starts_with(';'))
 }
 
-/// Whether it is mostly tiles, and sets no key. A recipe's comments may be full of `#`.
+/// Whether it is mostly tiles and sets no key, or is drawn with the walls of another program. A recipe's
+/// comments may be full of `#`.
 pub(super) fn is_map(text: &str) -> bool {
     let sets_key = |line: &str| {
         line.trim_start().starts_with(|first: char| first.is_alphabetic() || first == '[')
             && line.contains(['=', ']'])
     };
     let letters = rows(text).flat_map(|(_, line)| line.chars()).filter(|letter| !letter.is_whitespace());
-    kinds::of_text(text).is_none()
-        && !rows(text).any(|(_, line)| sets_key(line))
-        && letters.map(|letter| if sign(letter).is_some() { 1 } else { -1 }).sum::<i64>() > 0
+    let is_typed = || {
+        !rows(text).any(|(_, line)| sets_key(line))
+            && letters.map(|letter| if sign(letter).is_some() { 1 } else { -1 }).sum::<i64>() > 0
+    };
+    kinds::of_text(text).is_none() && (is_typed() || has_other_walls(text))
 }
 
-pub(super) fn read(text: &str) -> Result<Map> {
+/// Whether two rows repeat an unknown sign, as in `xxx` or `---`, and no row is a setting.
+fn has_other_walls(text: &str) -> bool {
+    let has_wall = |(_, line): &Row| {
+        let letters: Vec<char> = line.chars().take_while(|&letter| letter != '#').collect();
+        let is_wall = |run: &[char]| run.len() >= 3 && sign(run[0]).is_none() && !run[0].is_numeric();
+        letters.chunk_by(PartialEq::eq).any(is_wall)
+    };
+    let is_setting = |(_, line): Row| line.parse::<toml::Table>().is_ok_and(|table| !table.is_empty());
+    !rows(text).any(is_setting) && rows(text).filter(has_wall).nth(1).is_some()
+}
+
+/// The rows of each level, up to one level more than the limit.
+fn levels(text: &str) -> Vec<Vec<Row<'_>>> {
     let (mut levels, mut is_parted): (Vec<Vec<Row>>, _) = (Vec::new(), true);
     for row in rows(text) {
         if row.1.is_empty() {
@@ -60,6 +75,34 @@ pub(super) fn read(text: &str) -> Result<Map> {
             levels.push(vec![row]);
         }
     }
+    levels
+}
+
+/// The width and the height that hold every level.
+fn extent(levels: &[Vec<Row>]) -> [usize; 2] {
+    let width = levels.iter().flatten().map(|(_, line)| line.chars().count()).max();
+    [width, levels.iter().map(Vec::len).max()].map(Option::unwrap_or_default)
+}
+
+/// Its first `count` levels, without comments. Rock keeps the extent that the others gave it.
+pub(super) fn bare(text: &str, count: usize) -> String {
+    let all = levels(text);
+    let kept = &all[..count.min(all.len())];
+    let ([width, height], [kept_width, kept_height]) = (extent(&all), extent(kept));
+    let mut drawn: Vec<Vec<String>> =
+        kept.iter().map(|rows| rows.iter().map(|(_, line)| line.to_string()).collect()).collect();
+    if let Some(top) = drawn.first_mut() {
+        if kept_height < height {
+            top.resize(height, "#".repeat(width));
+        } else if kept_width < width {
+            top[0] = format!("{:#<width$}", top[0]);
+        }
+    }
+    Vec::from_iter(drawn.iter().map(|rows| rows.join("\n") + "\n")).join("\n")
+}
+
+pub(super) fn read(text: &str) -> Result<Map> {
+    let levels = levels(text);
     if levels.len() > 2 && levels.iter().all(|rows| rows.len() == 1) {
         return Err(Error::input(
             "is ambiguous: a blank line parts levels, and it has one after every row; remove them",
@@ -70,8 +113,7 @@ pub(super) fn read(text: &str) -> Result<Map> {
             "has more levels than the limit of {MOST_LEVELS}; a blank line parts levels"
         )));
     }
-    let width = levels.iter().flatten().map(|(_, line)| line.chars().count()).max().unwrap_or(0);
-    let height = levels.iter().map(Vec::len).max().unwrap_or(0);
+    let [width, height] = extent(&levels);
     check_tiles(width as u64 * height as u64 * levels.len() as u64)?;
     let rect = Rect::new(0, 0, width as i32, height as i32);
     let plots = levels.iter().enumerate().map(|(index, rows)| level(rows, rect, index == 0));

@@ -56,7 +56,8 @@ fn a_saved_recipe_and_an_export_hold_the_map() {
         let dungeon = recipe.generate().unwrap();
         for extension in ["toml", "json", "glb"] {
             let reopened = open(exported(&dungeon, extension)).unwrap();
-            assert!(reopened == recipe && outcome(&reopened) == outcome(&recipe), "{extension}");
+            assert!(reopened == recipe || extension != "toml");
+            assert!(outcome(&reopened) == outcome(&recipe), "{extension}");
         }
     }
 }
@@ -143,7 +144,7 @@ fn a_file_of_another_kind_is_named() {
         (br#"{"format": 0.3, "resolution": {}, "line_of_sight": []}"#, "is a Universal VTT map"),
         (br#"{"name": "x"}"#, "is JSON of another kind"),
         (b"[[1, 2]]", "is not a recipe, but JSON of another kind"),
-        (b"XXXX\nX__X\nXXXX", "is neither a recipe"),
+        (b"Dear Ann,\nsee you on Friday", "is neither a recipe"),
         (b"Level 1:\n#####\n#...#\n#####", "line 1, column 1: 'L' is no tile"),
         (b"```json\n{\"rects\": []}\n```", "Markdown"),
         ("seed =\u{A0}'a'\n".as_bytes(), "a no-break space"),

@@ -56,7 +56,7 @@ fn ragged_lines_spaces_and_no_border_are_rock() {
         "\n\n... ...  \r...+...\r...\r\r",
         "#########\n#...#...\n ...+...#\n#...\n#########",
     ] {
-        let text = written(&built(typed), "txt");
+        let text = written(&built(typed), "txt").replace('@', ".");
         let floor = |text: &str| {
             Vec::from_iter(
                 text.lines().map(|row| row.trim_matches('#').to_owned()).filter(|row| !row.is_empty()),
@@ -102,7 +102,7 @@ fn stairs_that_fit_nowhere_near_are_dug_through_the_rock() {
 
 #[test]
 fn stairs_in_the_middle_of_a_room_get_walls() {
-    let typed = "#########\n#.......#\n#.<...>.#\n#.......#\n#########\n";
+    let typed = "#########\n#.......#\n#.<@..>.#\n#.......#\n#########\n";
     let dungeon = built(typed);
     assert_eq!((written(&dungeon, "txt").as_str(), dungeon.plan.stairs().count()), (typed, 2));
 }

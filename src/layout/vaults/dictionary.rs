@@ -47,12 +47,11 @@ pub(super) struct Dictionary {
 impl Dictionary {
     pub fn read(folder: &Folder) -> Result<Self, Conflict> {
         let file = |(name, text): (&String, &String)| {
-            let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
-            let entries = parse(text, stem).map_err(|(line, cause)| {
+            let entries = parse(text, stem(name)).map_err(|(line, cause)| {
                 let path = Path::new(&folder.path).join(name);
                 Conflict::new(format!("vaults.shapes: {}:{line}: {cause}", path.display()))
             })?;
-            Ok((ThemeId::named(&stem.to_lowercase()), entries))
+            Ok((theme_of(name), entries))
         };
         Ok(Self { own: folder.files.iter().map(file).collect::<Result<_, _>>()? })
     }
@@ -68,6 +67,19 @@ impl Dictionary {
     pub fn named_themes(&self) -> impl Iterator<Item = ThemeId> {
         self.own.iter().filter_map(|&(theme, _)| theme)
     }
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// The theme that a file is named after, and alone serves.
+pub(super) fn theme_of(name: &str) -> Option<ThemeId> {
+    ThemeId::named(&stem(name).to_lowercase())
+}
+
+pub(super) fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with(';')
 }
 
 /// A line, counted from 1, and what is wrong there.
@@ -90,7 +102,7 @@ struct Draft {
 pub(super) fn parse(text: &str, unnamed: &str) -> Result<Vec<Entry>, Mistake> {
     let (mut entries, mut draft) = (Vec::new(), Draft::default());
     for (number, line) in (1..).zip(text.lines().map(str::trim_end)) {
-        if line.is_empty() || line.trim_start().starts_with(';') {
+        if line.is_empty() || is_comment(line) {
             continue;
         }
         let setting = line.split_once([':', '=']);

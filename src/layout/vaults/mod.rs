@@ -152,6 +152,21 @@ impl Vaults {
     }
 }
 
+/// The files of room shapes that a level draws from, without their comments.
+pub(crate) fn bare_shapes(values: &params::Values, level: params::Scope) -> Vec<(String, String)> {
+    let Vaults { shapes, themes, .. } = Vaults::read(values, level);
+    let is_used = |name: &str| {
+        dictionary::theme_of(name).is_none_or(|only| themes.iter().any(|theme| theme == only.name()))
+    };
+    let bare = |text: &str| text.split_inclusive('\n').filter(|line| !dictionary::is_comment(line)).collect();
+    shapes
+        .files
+        .into_iter()
+        .filter(|(name, _)| is_used(name))
+        .map(|(name, text)| (name, bare(&text)))
+        .collect()
+}
+
 /// Rooms are named after their shapes, with a number from the second of a name on.
 fn labels(rooms: &[Room], themes: &Themes) -> Vec<Label> {
     let themed = |kind, theme: ThemeId| Label { theme: Some(theme.name().to_owned()), ..Label::new(kind) };

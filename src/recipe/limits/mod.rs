@@ -94,11 +94,6 @@ impl Recipe {
     fn demand(&self, level: Scope) -> Demand {
         Demand { size: self.size(level), shell: self.group(level) }
     }
-
-    /// `level` if it has a value of its own for a parameter.
-    fn owner(&self, level: Scope, name: &'static str) -> Scope {
-        level.filter(|_| self.values.0.contains_key(&(level, name)))
-    }
 }
 
 impl Limit {

@@ -1,6 +1,11 @@
 //! What to put in an export, and which program it is meant for.
 
+use std::ops::RangeInclusive;
+
 use crate::error::{Error, Result};
+
+/// The formats that can hold only some levels.
+pub(crate) const LEVELLED: &[&str] = &["glb", "gltf", "dd2vtt", "svg", "png", "txt"];
 
 /// The program that a glTF file is meant for. Each has its own strength of light, and its own way
 /// to be told of collision.
@@ -22,6 +27,11 @@ pub enum Target {
 
 impl Target {
     pub(crate) const ALL: [Self; 5] = [Self::Generic, Self::Blender, Self::Godot, Self::Unity, Self::Unreal];
+
+    /// In any case.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|target| target.name().eq_ignore_ascii_case(name.trim()))
+    }
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -49,6 +59,7 @@ pub struct ExportOptions {
     pub(crate) levels: Vec<usize>,
     pub(crate) max_lights: Option<usize>,
     pub(crate) lightmap_uvs: bool,
+    pub(crate) force: bool,
 }
 
 impl Default for ExportOptions {
@@ -65,6 +76,7 @@ impl Default for ExportOptions {
             levels: Vec::new(),
             max_lights: None,
             lightmap_uvs: false,
+            force: false,
         }
     }
 }
@@ -110,7 +122,7 @@ impl ExportOptions {
     }
 
     /// Whether glTF has textures, which it does by default. Without them each material has the mean
-    /// colour of its texture.
+    /// colour of its texture, and the recipe in glTF and JSON has none of a theme's images.
     #[must_use]
     pub fn textures(self, wanted: bool) -> Self {
         Self { textures: wanted, ..self }
@@ -124,7 +136,7 @@ impl ExportOptions {
     }
 
     /// Exports only these levels, where the top one is 1. None at all means every level, as by default.
-    /// JSON, HTML and recipes always hold every level.
+    /// JSON, HTML and recipes always hold every level. glTF that lacks a level holds no recipe.
     #[must_use]
     pub fn levels(self, numbers: impl IntoIterator<Item = usize>) -> Self {
         Self { levels: numbers.into_iter().collect(), ..self }
@@ -142,6 +154,27 @@ impl ExportOptions {
         Self { lightmap_uvs: wanted, ..self }
     }
 
+    /// Whether to replace even the files that [`Recipe::overwrites`](crate::Recipe::overwrites) names.
+    /// By default an export fails on those.
+    #[must_use]
+    pub fn force(self, force: bool) -> Self {
+        Self { force, ..self }
+    }
+
+    /// The options that are on or off, by their keys in a recipe.
+    pub(crate) fn switches(&mut self) -> [(&'static str, &mut bool); 8] {
+        [
+            ("ceilings", &mut self.ceilings),
+            ("props", &mut self.props),
+            ("lights", &mut self.lights),
+            ("textures", &mut self.textures),
+            ("merge_meshes", &mut self.merge_meshes),
+            ("lightmap_uvs", &mut self.lightmap_uvs),
+            ("walk_graph", &mut self.walk_graph),
+            ("room_numbers", &mut self.room_numbers),
+        ]
+    }
+
     /// The flags of the command line that give these options, each with the formats that heed it.
     pub(crate) fn flags(&self) -> Vec<(String, &'static [&'static str])> {
         const GLTF: &[&str] = &["glb", "gltf"];
@@ -149,16 +182,12 @@ impl ExportOptions {
         let levels: Vec<String> = self.levels.iter().map(usize::to_string).collect();
         let flags: [(bool, &str, &'static [&'static str]); _] = [
             (self.target != Target::default(), &format!("target {}", self.target.name()), GLTF),
-            (
-                !levels.is_empty(),
-                &format!("levels {}", levels.join(",")),
-                &["glb", "gltf", "dd2vtt", "svg", "png", "txt"],
-            ),
+            (!levels.is_empty(), &format!("levels {}", levels.join(",")), LEVELLED),
             (self.max_lights.is_some(), &format!("max-lights {}", self.max_lights.unwrap_or_default()), LIT),
             (!self.ceilings, "no-ceilings", GLTF),
             (!self.props, "no-props", LIT),
             (!self.lights, "no-lights", LIT),
-            (!self.textures, "no-textures", GLTF),
+            (!self.textures, "no-textures", &["glb", "gltf", "json"]),
             (self.merge_meshes, "merge-meshes", GLTF),
             (self.lightmap_uvs, "lightmap-uvs", GLTF),
             (self.walk_graph, "walk-graph", &["glb", "gltf", "json"]),
@@ -183,5 +212,14 @@ impl ExportOptions {
         };
         let known = if count == 1 { "only level 1".to_owned() } else { format!("levels 1 to {count}") };
         Err(Error::input(format_args!("there is no level {number} to export: the dungeon has {known}")))
+    }
+}
+
+/// Reads one level, or a range such as `3-5`.
+pub(crate) fn level_range(text: &str) -> Result<RangeInclusive<u8>, &'static str> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    match [first, last].map(|number| number.trim().parse::<u8>()) {
+        [Ok(first @ 1..), Ok(last)] if first <= last => Ok(first..=last),
+        _ => Err("expected the numbers of levels, from 1 at the top, such as 2 or 1,3-5"),
     }
 }
