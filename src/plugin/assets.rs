@@ -3,7 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use bevy::asset::RenderAssetUsages;
-use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
+use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor};
+use bevy::math::Affine2;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
@@ -96,7 +97,9 @@ impl Materials<'_> {
         let handle = self.handles.0.entry(id).or_insert_with(|| {
             let material = id.get();
             let mut map = |index: usize, format| {
-                material.maps().map(|maps| self.images.add(image(&maps[index], format, self.anisotropy.0)))
+                material.maps().map(|maps| {
+                    self.images.add(image(&maps[index], maps.is_sharp[index], format, self.anisotropy.0))
+                })
             };
             self.materials.add(StandardMaterial {
                 base_color: LinearRgba::from_f32_array_no_alpha(material.colour)
@@ -106,6 +109,9 @@ impl Materials<'_> {
                 base_color_texture: map(0, TextureFormat::Rgba8UnormSrgb),
                 normal_map_texture: map(1, TextureFormat::Rgba8Unorm),
                 metallic_roughness_texture: map(2, TextureFormat::Rgba8Unorm),
+                uv_transform: Affine2::from_scale(
+                    material.maps().map_or(Vec2::ONE, |maps| maps.repeats.as_vec2()),
+                ),
                 perceptual_roughness: material.roughness,
                 reflectance: 0.35,
                 emissive: LinearRgba::from_f32_array_no_alpha(
@@ -118,23 +124,26 @@ impl Materials<'_> {
     }
 }
 
-/// A repeating texture. `map` is a square whose side is a power of two.
-fn image(map: &RgbImage, format: TextureFormat, anisotropy_clamp: u16) -> Image {
+/// A repeating texture.
+fn image(map: &RgbImage, is_sharp: bool, format: TextureFormat, anisotropy: u16) -> Image {
     let pixels = map.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect();
     let sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
         address_mode_u: ImageAddressMode::Repeat,
         address_mode_v: ImageAddressMode::Repeat,
-        anisotropy_clamp,
+        mag_filter: if is_sharp { ImageFilterMode::Nearest } else { ImageFilterMode::Linear },
+        // Only a sampler that always blends may be anisotropic.
+        anisotropy_clamp: if is_sharp { 1 } else { anisotropy },
         ..ImageSamplerDescriptor::linear()
     });
-    Image { sampler, ..with_mips(pixels, UVec2::splat(map.width()), format) }
+    Image { sampler, ..with_mips(pixels, UVec2::new(map.width(), map.height()), format) }
 }
 
-/// A texture with all its mip levels. Each side of `size` is a power of two.
+/// A texture with all its mip levels. The odd row or column of one is left out of the next.
 pub(crate) fn with_mips(mut pixels: Vec<[u8; 4]>, size: UVec2, format: TextureFormat) -> Image {
     let (mut start, mut width, mut height) = (0, size.x as usize, size.y as usize);
     while width.min(height) > 1 {
-        for (x, y) in (0..height).step_by(2).flat_map(|y| (0..width).step_by(2).map(move |x| (x, y))) {
+        for (x, y) in (0..height - 1).step_by(2).flat_map(|y| (0..width - 1).step_by(2).map(move |x| (x, y)))
+        {
             let four = [0, 1, width, width + 1].map(|offset| pixels[start + y * width + x + offset]);
             pixels.push(std::array::from_fn(|channel| {
                 ((four.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4) as u8

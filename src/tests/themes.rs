@@ -75,9 +75,9 @@ fn textures_of_any_shape_cover_their_span_and_outlive_their_files() {
     let recipe = desk.edit("[wall]", PICTURED).unwrap();
     let dungeon = sound(&recipe);
     let wall = maps(&dungeon, Surface::Wall);
-    assert!(wall.iter().all(|map| map.width() == map.height() && map.width().is_power_of_two()));
-    let across = (0..8).map(|half_metre| wall[0][((2 * half_metre + 1) * wall[0].width() / 16, 3)].0);
-    assert!(across.eq([[200, 0, 0], [0, 0, 200]].repeat(4)));
+    assert_eq!([&wall[0], &wall[2]].map(RgbImage::dimensions), [(30, 7), (9, 700)]);
+    assert_eq!(wall.repeats.to_array(), [4, 2]);
+    assert_eq!([14, 15].map(|x| wall[0][(x, 3)].0), [[200, 0, 0], [0, 0, 200]]);
     assert_eq!([wall[1][(1, 1)].0, wall[2][(5, 5)].0], [[128, 128, 255], [60; 3]]);
 
     let files = ["a.toml", "a.json", "a.glb"].map(|name| out.path().join(name));

@@ -2,31 +2,35 @@
 
 use std::sync::OnceLock;
 
-use glam::{Vec2, Vec3A};
+use glam::{UVec2, Vec2, Vec3A};
 use image::codecs::jpeg::JpegEncoder;
-use image::imageops::{self, FilterType};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{Rgb, RgbImage};
 
 use super::SPAN;
 use super::grain::square;
 use super::patterns::Painter;
-use crate::params::ImageFile;
+use super::pictures::Picture;
 use crate::seed::Seed;
-use crate::theme::{self, Finish, Span};
+use crate::theme::Finish;
 
-/// The width of the user's images if the finish gives none, in metres.
-const USUAL_SPAN: f32 = 2.0;
-/// The most pixels across a map that is made from an image.
-const LARGEST: u32 = 2048;
+/// The quality that each painted map is saved with, and one that was a JPEG image already.
+const PAINTED: [u8; 3] = [75, 62, 70];
+const RESAVED: u8 = 95;
 /// How far around a place its surroundings count in telling a pit from a ridge, in metres.
 const SURROUNDINGS: f32 = 0.035;
 
-/// Colour in sRGB, normals as glTF has them, and roughness in green. Each is a square whose side is
-/// a power of two.
+/// Colour in sRGB, normals as glTF has them, and roughness in green.
 #[derive(Debug)]
 pub(crate) struct Maps {
     images: [RgbImage; 3],
-    jpegs: OnceLock<[Vec<u8>; 3]>,
+    /// How many times each way they fit into [`SPAN`], which is what UVs have to be multiplied by.
+    pub repeats: UVec2,
+    /// None for a map that has to stay lossless.
+    qualities: [Option<u8>; 3],
+    /// Whether a map is pixel art, which is magnified without blending.
+    pub is_sharp: [bool; 3],
+    files: OnceLock<[Vec<u8>; 3]>,
 }
 
 impl std::ops::Deref for Maps {
@@ -42,31 +46,58 @@ impl Maps {
     pub(super) fn new(finish: &Finish, sizes: [u32; 2], seed: Seed) -> Self {
         let flat = |colour| RgbImage::from_pixel(4, 4, pixel(colour));
         // The joints of a pattern would not match those of a picture.
-        let mut images = match finish.colour_map {
+        let (mut images, mut qualities) = match finish.colour_map {
             Some(_) => {
-                [Vec3A::splat(0.5), Vec3A::new(0.5, 0.5, 1.0), Vec3A::splat(finish.roughness)].map(flat)
+                let plain = [Vec3A::splat(0.5), Vec3A::new(0.5, 0.5, 1.0), Vec3A::splat(finish.roughness)];
+                (plain.map(flat), [None; 3])
             }
-            None => paint(finish, sizes, seed),
+            None => (paint(finish, sizes, seed), PAINTED.map(Some)),
         };
-        for (map, digest) in images.iter_mut().zip(finish.images) {
-            if let Some(Ok(image)) = digest.and_then(ImageFile::find).map(|file| theme::decode(&file)) {
-                *map = tiled(image.into_rgb8(), finish.span.unwrap_or(Span::Width(USUAL_SPAN)));
-            }
+        let pictures = finish.images.map(|digest| digest.and_then(Picture::find));
+        let is_art = finish
+            .pixel_art
+            .unwrap_or_else(|| pictures[0].as_ref().is_some_and(Picture::looks_like_pixel_art));
+        let is_sharp = pictures.each_ref().map(|picture| is_art && picture.is_some());
+        // Importers give all maps of a material one scale, so one that repeats more often holds copies.
+        let painted = finish.colour_map.is_none().then_some(UVec2::ONE);
+        let all = pictures.iter().flatten().map(|picture| picture.repeats(finish.span)).chain(painted);
+        let repeats = all
+            .reduce(|a, b| UVec2::new(common_divisor(a.x, b.x), common_divisor(a.y, b.y)))
+            .unwrap_or(UVec2::ONE);
+        for (index, picture) in pictures.into_iter().enumerate() {
+            let Some(picture) = picture else { continue };
+            let times = picture.repeats(finish.span) / repeats;
+            qualities[index] = (!picture.is_lossless).then_some(RESAVED);
+            images[index] = picture.tiled(times);
         }
-        Self { images, jpegs: OnceLock::new() }
+        Self { images, repeats, qualities, is_sharp, files: OnceLock::new() }
     }
 
-    /// The maps as JPEG files.
-    pub fn jpegs(&self) -> &[Vec<u8>; 3] {
+    pub fn mime_type(&self, index: usize) -> &'static str {
+        if self.qualities[index].is_some() { "image/jpeg" } else { "image/png" }
+    }
+
+    /// The maps as image files.
+    pub fn files(&self) -> &[Vec<u8>; 3] {
         let encode = |index: usize| {
-            let mut bytes = Vec::new();
-            JpegEncoder::new_with_quality(&mut bytes, [75, 62, 70][index])
-                .encode_image(&self.images[index])
-                .expect("a map is small enough for JPEG");
+            let (image, mut bytes) = (&self.images[index], Vec::new());
+            match self.qualities[index] {
+                Some(quality) => JpegEncoder::new_with_quality(&mut bytes, quality).encode_image(image),
+                None => image.write_with_encoder(PngEncoder::new_with_quality(
+                    &mut bytes,
+                    CompressionType::Default,
+                    FilterType::Adaptive,
+                )),
+            }
+            .expect("a map is small enough for either format");
             bytes
         };
-        self.jpegs.get_or_init(|| std::array::from_fn(encode))
+        self.files.get_or_init(|| std::array::from_fn(encode))
     }
+}
+
+fn common_divisor(one: u32, other: u32) -> u32 {
+    if other == 0 { one } else { common_divisor(other, one % other) }
 }
 
 fn pixel(colour: Vec3A) -> Rgb<u8> {
@@ -125,30 +156,4 @@ fn blurred(values: &[f32], reach: usize) -> Vec<f32> {
         }
     }
     blurred
-}
-
-/// Repeats an image over [`SPAN`], the whole number of times each way that stretches it least.
-fn tiled(mut image: RgbImage, span: Span) -> RgbImage {
-    let fitting = |metres: f32| {
-        let times = (SPAN / metres).clamp(1.0, 64.0);
-        if times * times > times.floor() * times.ceil() { times.ceil() } else { times.floor() }
-    };
-    let pixels = Vec2::new(image.width() as f32, image.height() as f32);
-    let repeats = Vec2::from(match span {
-        Span::Width(width) => [width, SPAN / fitting(width) * pixels.y / pixels.x].map(fitting),
-        Span::Both(both) => both.map(fitting),
-    });
-    let size = ((pixels * repeats).max_element() as u32).clamp(64, LARGEST).next_power_of_two();
-    let kept = pixels.min((size as f32 / repeats).ceil());
-    if kept != pixels {
-        image = imageops::resize(&image, kept.x as u32, kept.y as u32, FilterType::Triangle);
-    }
-    let source =
-        |x: u32, y: u32| Vec3A::from(image[(x % image.width(), y % image.height())].0.map(f32::from));
-    RgbImage::from_fn(size, size, |x, y| {
-        let at = (Vec2::new(x as f32, y as f32) + 0.5) * repeats * kept / size as f32 + kept - 0.5;
-        let (x, y) = (at.x as u32, at.y as u32);
-        let row = |y| source(x, y).lerp(source(x + 1, y), at.x - x as f32);
-        pixel(row(y).lerp(row(y + 1), at.y - y as f32) / 255.0)
-    })
 }

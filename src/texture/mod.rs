@@ -3,6 +3,7 @@
 mod grain;
 mod maps;
 mod patterns;
+mod pictures;
 mod pieces;
 mod store;
 #[cfg(test)]
@@ -16,7 +17,7 @@ use crate::params::{ImageFile, digest};
 use crate::seed::Seed;
 use crate::theme::{Colour, Finish, Pattern, SURFACES, ThemeId};
 
-/// How many metres a texture spans, so one unit of UV on every surface.
+/// After how many metres every material repeats. It is one unit of UV on every surface of a model.
 pub(crate) const SPAN: f32 = 4.0;
 
 /// How many times brighter than white a glowing material is.
@@ -82,6 +83,11 @@ impl MaterialId {
 
     pub fn of(theme: ThemeId, surface: Surface) -> Self {
         Self(Some(theme), surface as u8)
+    }
+
+    /// Whether any of its maps is an image of the user's.
+    pub fn is_pictured(self) -> bool {
+        self.0.is_some_and(|theme| theme.get().finishes()[usize::from(self.1)].images != [None; 3])
     }
 
     pub fn get(self) -> &'static Material {

@@ -42,7 +42,7 @@ fn shipped_maps_are_even_and_small_and_no_two_walls_are_alike() {
         let material = MaterialId::of(theme, surface).get();
         let maps = material.maps().unwrap();
         assert!(maps.iter().all(|map| map.width() == map.height() && map.width().is_power_of_two()));
-        bytes += maps.jpegs().iter().map(Vec::len).sum::<usize>();
+        bytes += maps.files().iter().map(Vec::len).sum::<usize>();
         // A square metre that stands out would give the repeat away.
         let (whole, metre) = (mean(&maps[0], 0, 0, maps[0].width()), maps[0].width() / 4);
         for square in (0..16).map(|index| mean(&maps[0], index % 4 * metre, index / 4 * metre, metre)) {

@@ -26,7 +26,9 @@ pub(crate) struct Finish {
     pub normal_map: Option<String>,
     pub roughness_map: Option<String>,
     pub span: Option<Span>,
-    /// The digests of those three files, once they are read.
+    /// Whether the images are magnified without blending. Without it, the colour map tells.
+    pub pixel_art: Option<bool>,
+    /// The digests of the three files, once they are read.
     #[serde(skip)]
     pub images: [Option<u64>; 3],
 }
@@ -53,6 +55,7 @@ impl Finish {
             normal_map: None,
             roughness_map: None,
             span: None,
+            pixel_art: None,
             images: [None; 3],
         }
     }

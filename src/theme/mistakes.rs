@@ -32,7 +32,7 @@ impl Rule {
             "clutter" => Self::Names("a list of any of", &CLUTTER),
             "light" | "joint" | "colour" => Self::Words("a colour such as \"#a08060\""),
             "colours" => Self::Words("two colours such as [\"#a08060\", \"#706050\"]"),
-            "skirting" | "flooded" => Self::Words("true or false"),
+            "skirting" | "flooded" | "pixel_art" => Self::Words("true or false"),
             "pattern" => {
                 Self::Words("one of blocks, bricks, cobbles, planks, dressed, rock, flowstone, earth")
             }

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::json::{List, Object};
@@ -12,6 +12,7 @@ use super::materials::Used;
 use super::primitive::{Layout, Primitive};
 use super::scene::Scene;
 use crate::export::{ExportOptions, Target};
+use crate::model::Vertex;
 use crate::texture::MaterialId;
 
 const UNSIGNED_BYTE: u32 = 5121;
@@ -62,7 +63,7 @@ impl<'a> Buffer<'a> {
 
     pub fn painted(mut self) -> Self {
         self.materials.par_iter_mut().for_each(|used| {
-            used.maps = used.id.get().maps().inspect(|maps| _ = self.has_textures.then(|| maps.jpegs()));
+            used.maps = used.id.get().maps().inspect(|maps| _ = self.has_textures.then(|| maps.files()));
         });
         self
     }
@@ -75,7 +76,7 @@ impl<'a> Buffer<'a> {
 
     fn images(&self) -> impl Iterator<Item = &Vec<u8>> {
         let maps = self.materials.iter().filter_map(|used| used.maps.as_ref().filter(|_| self.has_textures));
-        maps.flat_map(|maps| maps.jpegs())
+        maps.flat_map(|maps| maps.files())
     }
 
     pub fn first_image_view(&self) -> usize {
@@ -163,9 +164,13 @@ impl<'a> Buffer<'a> {
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut batch = Batch { out, bytes: Vec::with_capacity(BATCH + 64), result: Ok(()) };
-        for &(material, layout) in &self.views {
+        for (view, &(material, layout)) in self.views.iter().enumerate() {
+            let maps = self.materials.get(view).and_then(|used| used.maps.as_ref());
+            let repeats = maps.map_or(Vec2::ONE, |maps| maps.repeats.as_vec2());
             for primitive in self.meshes.iter().flatten().filter(|primitive| primitive.material == material) {
-                primitive.each_vertex(|vertex, lightmap| layout.encode(vertex, lightmap, batch.room()));
+                primitive.each_vertex(|vertex, lightmap| {
+                    layout.encode(Vertex { uv: vertex.uv * repeats, ..vertex }, lightmap, batch.room())
+                });
                 batch.check()?;
             }
         }

@@ -7,9 +7,6 @@ use super::{materials, nodes};
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
 
-const LINEAR: u32 = 9729;
-const LINEAR_MIPMAP_LINEAR: u32 = 9987;
-
 /// All but the `buffers` and the closing brace, in pieces, since the long ones are not worth copying.
 /// `lightmaps` has the side of each mesh's lightmap, in texels, if it has one.
 pub(super) fn pieces(
@@ -21,12 +18,8 @@ pub(super) fn pieces(
 ) -> Vec<Vec<u8>> {
     let ((nodes, lights), (meshes, accessors)) =
         rayon::join(|| nodes::lists(scene, dungeon, options.target), || meshes(scene, buffer, lightmaps));
-    let materials::Lists { materials, textures, images } =
+    let materials::Lists { materials, samplers, textures, images } =
         materials::lists(&buffer.materials, options.textures, buffer.first_image_view());
-    let mut samplers = List::default();
-    if textures.count > 0 {
-        samplers.push(|sampler| _ = sampler.put("magFilter", LINEAR).put("minFilter", LINEAR_MIPMAP_LINEAR));
-    }
     let glows = buffer.materials.iter().any(|used| materials::glows(used.id));
     let mut pieces = vec![head(dungeon, options, &lights, glows)];
     let lists = [

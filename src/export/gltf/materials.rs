@@ -14,6 +14,10 @@ use crate::theme::Colour;
 /// A mean is taken over every so many pixels. It is prime, so that it falls in with no pattern.
 const SAMPLE_STEP: usize = 61;
 
+const NEAREST: u32 = 9728;
+const LINEAR: u32 = 9729;
+const LINEAR_MIPMAP_LINEAR: u32 = 9987;
+
 /// A material of the file.
 pub(super) struct Used {
     pub id: MaterialId,
@@ -23,6 +27,7 @@ pub(super) struct Used {
 #[derive(Default)]
 pub(super) struct Lists {
     pub materials: List,
+    pub samplers: List,
     pub textures: List,
     pub images: List,
 }
@@ -31,21 +36,29 @@ pub(super) struct Lists {
 pub(super) fn lists(used: &[Used], has_textures: bool, first_view: usize) -> Lists {
     let mut names: Vec<Cow<str>> = used.iter().map(|used| names::plain(&used.id.get().name).into()).collect();
     names::make_unique(names.iter_mut());
-    let mut lists = Lists::default();
+    let (mut lists, mut samplers) = (Lists::default(), [None; 2]);
     for (Used { id, maps }, name) in used.iter().zip(names) {
         let material = id.get();
         let (mut colour, mut roughness, mut textures) =
             (material.colour, material.roughness, [const { None }; 3]);
         match maps {
-            Some(_) if has_textures => {
-                textures = ["colour", "normal", "roughness"].map(|map| {
+            Some(maps) if has_textures => {
+                textures = [(0, "colour"), (1, "normal"), (2, "roughness")].map(|(which, map)| {
                     let view = first_view + lists.images.count;
                     let source = lists.images.push(|image| {
-                        image.put("name", format!("{name}_{map}")).put("mimeType", "image/jpeg");
+                        image.put("name", format!("{name}_{map}")).put("mimeType", maps.mime_type(which));
                         image.put("bufferView", view);
                     });
-                    let index =
-                        lists.textures.push(|texture| _ = texture.put("sampler", 0).put("source", source));
+                    let is_sharp = maps.is_sharp[which];
+                    let sampler = *samplers[usize::from(is_sharp)].get_or_insert_with(|| {
+                        lists.samplers.push(|sampler| {
+                            sampler.put("magFilter", if is_sharp { NEAREST } else { LINEAR });
+                            sampler.put("minFilter", LINEAR_MIPMAP_LINEAR);
+                        })
+                    });
+                    let index = lists
+                        .textures
+                        .push(|texture| _ = texture.put("sampler", sampler).put("source", source));
                     Some(serde_json::json!({"index": index}))
                 });
             }

@@ -2,6 +2,7 @@
 
 mod engines;
 mod forecast;
+mod images;
 mod lightmap;
 mod options;
 

@@ -1,12 +1,11 @@
 //! Materials, with their maps shrunk to the picture's scale.
 
-use glam::{DVec2, Vec2, Vec3A};
-use image::RgbImage;
+use glam::{DVec2, UVec2, Vec2, Vec3A};
 use image::imageops::{self, FilterType};
 
 use super::sunlight;
 use crate::seed::Seed;
-use crate::texture::{MaterialId, SPAN};
+use crate::texture::{Maps, MaterialId, SPAN};
 use crate::theme::Colour;
 
 /// Shrinking flattens a normal map, and this makes up for it.
@@ -22,19 +21,24 @@ pub(super) struct Texture {
 }
 
 impl Texture {
-    fn new(image: &RgbImage, side: f32, decode: impl Fn([u8; 3]) -> Vec3A) -> Self {
-        let side = (side.round() as u32).max(1);
-        let resized = imageops::resize(image, side, side, FilterType::CatmullRom);
-        Self { side: side as usize, texels: resized.pixels().map(|pixel| decode(pixel.0)).collect() }
+    fn new(maps: &Maps, index: usize, side: f32, decode: impl Fn([u8; 3]) -> Vec3A) -> Self {
+        let (image, side) = (&maps[index], (side.round() as u32).max(1));
+        let size = maps.repeats.map(|times| side.div_ceil(times));
+        let is_blocky = maps.is_sharp[index] && image.width() <= size.x && image.height() <= size.y;
+        let filter = if is_blocky { FilterType::Nearest } else { FilterType::CatmullRom };
+        let resized = imageops::resize(image, size.x, size.y, filter);
+        let texel = |at: UVec2| decode(resized[(at * size * maps.repeats / side % size).into()].0);
+        let places = (0..side).flat_map(|y| (0..side).map(move |x| UVec2::new(x, y)));
+        Self { side: side as usize, texels: places.map(texel).collect() }
     }
 
-    fn colours(image: &RgbImage, side: f32) -> Self {
+    fn colours(maps: &Maps, side: f32) -> Self {
         let linear: Vec<f32> = (0..=255).map(|byte| Colour([byte; 3]).linear()[0]).collect();
-        Self::new(image, side, |bytes| bytes.map(|byte| linear[usize::from(byte)]).into())
+        Self::new(maps, 0, side, |bytes| bytes.map(|byte| linear[usize::from(byte)]).into())
     }
 
-    fn normals(image: &RgbImage, side: f32) -> Self {
-        Self::new(image, side, |bytes| (Vec3A::from(bytes.map(f32::from)) / 127.5 - 1.0) * RELIEF)
+    fn normals(maps: &Maps, side: f32) -> Self {
+        Self::new(maps, 1, side, |bytes| (Vec3A::from(bytes.map(f32::from)) / 127.5 - 1.0) * RELIEF)
     }
 
     fn mean(&self) -> Vec3A {
@@ -109,8 +113,7 @@ pub(super) struct Look {
 impl Look {
     pub fn new(id: MaterialId, pixels_to_a_metre: f32) -> Self {
         let (material, side) = (id.get(), pixels_to_a_metre * SPAN);
-        let maps =
-            material.maps().map(|maps| [Texture::colours(&maps[0], side), Texture::normals(&maps[1], side)]);
+        let maps = material.maps().map(|maps| [Texture::colours(&maps, side), Texture::normals(&maps, side)]);
         let colour = maps.as_ref().map_or(material.colour.into(), |[colours, _]| colours.mean());
         Self { colour, emissive: material.emissive.into(), maps }
     }
