@@ -63,9 +63,8 @@ impl Plan {
         for (index, label) in sketch.spaces.iter().enumerate() {
             let first_sector = self.sectors.len();
             while let Some((number, patch)) = patches.next_if(|(_, patch)| patch.space == index) {
-                let is_wet = sketch.wet.binary_search(&number).is_ok();
                 for piece in pieces[number].as_deref().unwrap_or(std::slice::from_ref(&patch.outline)) {
-                    self.add_sector(piece, patch.ground, is_wet, elevation);
+                    self.add_sector(piece, patch.ground, patch.is_wet, elevation);
                 }
             }
             numbers[label.kind as usize] += 1;

@@ -50,7 +50,7 @@ impl Sketch {
                 let corners = block.along(side).filter(|&(x, y)| is_corner[(y * stride + x) as usize]);
                 outline.extend(corners.map(|(x, y)| Point::new(x * size, y * size)));
             }
-            patches.push(Patch { space, ground, outline });
+            patches.push(Patch::dry(space, ground, outline));
         }
         let first_room = || spaces.iter().position(|space| space.kind == SpaceKind::Room);
         let entrance =
@@ -144,7 +144,7 @@ impl Block {
                 .flatten(),
         );
         let (_, space) = pinch.filter(|_| is_cut_off)?;
-        Some(Patch { space, ground: Ground::Floor, outline: vec![before, at, after] })
+        Some(Patch::dry(space, Ground::Floor, vec![before, at, after]))
     }
 }
 
@@ -178,7 +178,7 @@ fn door_patches(tiles: &Tiles, block: &Block, space: usize, size: i32) -> [Patch
             };
             let mut outline = Bounds { min: place(from, 0), max: place(to, size) }.outline().to_vec();
             outline.rotate_left(usize::from(walks_east));
-            Patch { space, ground, outline }
+            Patch::dry(space, ground, outline)
         },
     )
 }

@@ -25,8 +25,6 @@ pub(crate) struct Sketch {
     pub entrance: usize,
     /// The very spot in that room, and one to look towards, if the layout has chosen them.
     pub arrival: Option<[Point; 2]>,
-    /// The patches that water stands on, in rising order.
-    pub wet: Vec<usize>,
     /// Whether it was drawn in register with the level above, and with the stairs and pits between them.
     pub is_joined: bool,
     /// The tiles that it was drawn on, if any, labelled with indices into `spaces`.
@@ -103,6 +101,14 @@ pub(crate) struct Patch {
     pub space: usize,
     pub ground: Ground,
     pub outline: Vec<Point>,
+    /// Whether water stands on it in any theme.
+    pub is_wet: bool,
+}
+
+impl Patch {
+    pub fn dry(space: usize, ground: Ground, outline: Vec<Point>) -> Self {
+        Self { space, ground, outline, is_wet: false }
+    }
 }
 
 /// What a piece of floor is.

@@ -76,10 +76,16 @@ fn has_ledge(site: &Site, square: Bounds) -> bool {
 }
 
 fn cut(site: &mut Site, patch: usize, square: Bounds, ground: Ground) {
-    let (space, mut hole) = (site.sketch.patches[patch].space, square.outline());
+    let Patch { space, is_wet, .. } = site.sketch.patches[patch];
+    let mut hole = square.outline();
     hole.reverse();
     let mut pieces = geom::convex_pieces(&[&site.sketch.patches[patch].outline, &hole]).into_iter();
     site.sketch.patches[patch].outline = pieces.next().unwrap_or_default();
-    pieces.for_each(|outline| site.add(Patch { space, ground: Ground::Floor, outline }));
-    site.add(Patch { space, ground, outline: square.outline().to_vec() });
+    pieces.for_each(|outline| site.add(Patch { space, ground: Ground::Floor, outline, is_wet }));
+    site.add(Patch {
+        space,
+        ground,
+        outline: square.outline().to_vec(),
+        is_wet: is_wet && ground != Ground::Pit,
+    });
 }

@@ -62,7 +62,7 @@ pub(super) fn carve(
     };
     let tread = |tread: i32| {
         let ([a, b], [c, d]) = (section(tread), section(tread + 1));
-        Patch { space, ground: Ground::Tread(drop * (tread + 1) / steps), outline: vec![b, a, c, d] }
+        Patch::dry(space, Ground::Tread(drop * (tread + 1) / steps), vec![b, a, c, d])
     };
     (0..steps - 1).map(tread).collect::<Vec<_>>().into_iter().for_each(|patch| upper.add(patch));
     lower.reserve(upper.span(stair.top + stair.way, stair.top + stair.way * tiles));

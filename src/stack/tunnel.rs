@@ -99,15 +99,11 @@ impl Tunnel {
         let (space, theme) = (site.sketch.spaces.len(), self.label(site).theme.clone());
         site.sketch.spaces.push(Label { theme, ..Label::new(SpaceKind::Corridor).tagged("landing") });
         for &tile in &self.tiles {
-            site.add(Patch {
-                space,
-                ground: Ground::Floor,
-                outline: site.span(tile, tile).outline().to_vec(),
-            });
+            site.add(Patch::dry(space, Ground::Floor, site.span(tile, tile).outline().to_vec()));
         }
         let Breach { wall, sections } = self.breach;
         for (pair, ground) in sections.windows(2).zip([Ground::Floor, Ground::Doorway(None), Ground::Floor]) {
-            site.add(Patch { space, ground, outline: quad(pair[0], pair[1]).to_vec() });
+            site.add(Patch::dry(space, ground, quad(pair[0], pair[1]).to_vec()));
         }
         let outline = &mut site.sketch.patches[wall.patch].outline;
         if let Some(start) = outline.iter().position(|&corner| corner == wall.ends[0]) {

@@ -36,7 +36,7 @@ fn of_rooms(rooms: &[([i32; 4], Ground)]) -> Vec<Flaw> {
     let patch = |(space, &([left, top, right, bottom], ground)): (usize, &([i32; 4], Ground))| {
         let bounds =
             Bounds { min: Point::new(left * 100, top * 100), max: Point::new(right * 100, bottom * 100) };
-        Patch { space, ground, outline: bounds.outline().to_vec() }
+        Patch::dry(space, ground, bounds.outline().to_vec())
     };
     let label = |(_, ground): &(_, Ground)| {
         Label::new(if *ground == Ground::Floor { SpaceKind::Room } else { SpaceKind::Corridor })

@@ -132,7 +132,7 @@ impl Flight {
         };
         let tread = |tread: i32| {
             let ([a, b], [c, d]) = (section(tread), section(tread + 1));
-            Patch { space, ground: Ground::Tread(depth(tread)), outline: vec![b, a, c, d] }
+            Patch::dry(space, Ground::Tread(depth(tread)), vec![b, a, c, d])
         };
         (0..count).map(tread).collect()
     }

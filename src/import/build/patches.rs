@@ -90,8 +90,7 @@ impl Cutter<'_> {
     }
 
     fn add(&mut self, patch: Patch, is_wet: bool) {
-        self.sketch.wet.extend(is_wet.then_some(self.sketch.patches.len()));
-        self.sketch.patches.push(patch);
+        self.sketch.patches.push(Patch { is_wet, ..patch });
     }
 
     /// The patch of a column at a place given in tiles. It stands on a corner, so that it only
@@ -119,7 +118,7 @@ impl Cutter<'_> {
             {
                 self.plot.warn(post, LOST_COLUMN);
             } else if self.posts.insert(post) {
-                let patch = Patch { space, ground: Ground::Pillar, outline: self.diamond(post.as_dvec2()) };
+                let patch = Patch::dry(space, Ground::Pillar, self.diamond(post.as_dvec2()));
                 self.add(patch, self.plot.tile(post).is_wet);
             }
         }

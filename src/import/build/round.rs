@@ -41,7 +41,7 @@ pub(super) fn room(
     let (first, size) = (IVec2::new(rect.x, rect.y), IVec2::splat(rect.width));
     let patch = |ground, outline: Vec<Point>| {
         let at = (geom::centroid(&outline) / geom::metres(cell)).floor().as_ivec2();
-        (Patch { space, ground, outline }, is_wet(at.clamp(first, first + size - 1)))
+        (Patch::dry(space, ground, outline), is_wet(at.clamp(first, first + size - 1)))
     };
     let floor = pieces.into_iter().map(|outline| patch(Ground::Floor, outline));
     floor.chain(holes.into_iter().map(|outline| patch(Ground::Pillar, outline))).collect()

@@ -87,11 +87,7 @@ impl Network {
             sketch.spaces.push(self.hubs[last_hub].label(SpaceKind::Corridor));
         }
         for (hub, space) in hub_spaces.into_iter().enumerate() {
-            sketch.patches.push(Patch {
-                space,
-                ground: Ground::Floor,
-                outline: outline::of(self, &fit, hub),
-            });
+            sketch.patches.push(Patch::dry(space, Ground::Floor, outline::of(self, &fit, hub)));
         }
         sketch
     }
@@ -106,7 +102,7 @@ impl Network {
         });
         let crowded = matches!(doors, [Some(a), Some(b)] if ends[0].length - a - b - 2.0 * depth < DOOR_GAP);
         let mut quad = |[right, left]: [Point; 2], far: [Point; 2], ground| {
-            patches.push(Patch { space, ground, outline: vec![left, right, far[0], far[1]] });
+            patches.push(Patch::dry(space, ground, vec![left, right, far[0], far[1]]));
             far
         };
         let [near, far] = [0, 1].map(|side| {
