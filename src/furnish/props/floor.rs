@@ -70,8 +70,8 @@ pub(super) fn near(plan: &Plan, sector: usize, at: DVec2, reach: f64) -> Vec<usi
     sectors
 }
 
-/// What doors sweep in `bounds` and at the height of `sector`, whichever way they open. A leaf by a
-/// sharp bend may reach through the rock, so those behind walls count too, as deep as brackets go.
+/// What doors could sweep in `bounds` and at the height of `sector`. Which way and how far each opens
+/// is decided later, so both sides count, and so do doors behind walls, as deep as brackets go.
 pub(super) fn swings(plan: &Plan, sector: usize, bounds: Bounds) -> impl Iterator<Item = Shape> {
     let (floor, bounds) = (plan.sectors[sector].floor, bounds.grown(mm(BRACKET)));
     let near = plan.doorways_near(bounds.grown(mm(LONGEST_LEAF)));
@@ -152,7 +152,7 @@ impl<'a> Floor<'a> {
             || meets(&self.rims, OFF_WALL))
     }
 
-    /// Whether a leaf that reaches into the rock would strike what holds something that hangs.
+    /// Whether what holds something that hangs is within the reach of a leaf.
     fn are_brackets_swept(&self, shape: &Shape) -> bool {
         let middle = shape.at - shape.along.perp() * BRACKET / 2.0;
         let brackets = Shape::new(middle, shape.along, shape.half.with_y(BRACKET / 2.0), 0.0);

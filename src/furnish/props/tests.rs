@@ -103,6 +103,13 @@ fn the_shipped_files_name_only_what_there_is() {
 #[test]
 fn a_banner_does_not_hang_past_the_corner_of_its_wall() {
     for seed in [119, 213, 304] {
-        crate::tests::sound(crate::tests::recipe("vaults", &[]).set_seed(seed));
+        let dungeon = sound(recipe("vaults", &[]).set_seed(seed));
+        let banners: Vec<&Prop> = props(&dungeon).filter(|prop| prop.kind == PropKind::Banner).collect();
+        assert!(!banners.is_empty(), "seed {seed}");
+        for (banner, side) in banners.into_iter().flat_map(|banner| [(banner, -0.3), (banner, 0.3)]) {
+            let anchor = banner.at + banner.along * side - banner.along.perp() * (BRACKET - 0.05);
+            let air = dungeon.plan.sectors_at(geom::Point::near(anchor)).next();
+            assert_eq!(air, None, "seed {seed}: a bracket ends in the air at {anchor}");
+        }
     }
 }
