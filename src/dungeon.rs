@@ -126,7 +126,7 @@ impl Dungeon {
 
     pub(crate) fn notes(&self) -> impl Iterator<Item = &Note> {
         let is_asked = |note: &&Note| self.recipe.why_drawn(note.param).is_none();
-        self.plan.notes.iter().chain(self.contents.notes.iter().filter(is_asked))
+        self.plan.notes.iter().chain(self.contents.notes.iter().filter(is_asked)).chain(&self.model.notes)
     }
 
     /// The title of the map that it was drawn from, if that has one.

@@ -1,6 +1,7 @@
 //! Checks a finished dungeon's plan and meshes, trusting nothing about how they were made.
 
 mod doors;
+mod leaves;
 mod plan;
 mod play;
 mod props;
@@ -29,6 +30,8 @@ pub(crate) enum Flaw {
     WrongVolume,
     DoorGap,
     NarrowDoor,
+    LeafStrikes,
+    LeafInTheWay,
     NoWayOn,
     KeyOutOfReach,
     LockBypassed,
@@ -61,6 +64,8 @@ impl fmt::Display for Fault {
             Flaw::WrongVolume => "the shell does not hold the floor and air that the plan has",
             Flaw::DoorGap => "a door does not span its passage",
             Flaw::NarrowDoor => "a door frame leaves under 1 m by 2.2 m",
+            Flaw::LeafStrikes => "an open leaf cuts into rock, a column, another door or another level",
+            Flaw::LeafInTheWay => "an open leaf leaves under 1 m by 2.2 m",
             Flaw::NoWayOn => "it cannot be reached without a secret door, a fall or a missing key",
             Flaw::KeyOutOfReach => "the key cannot be reached before its lock",
             Flaw::LockBypassed => "the lock can be walked around",
@@ -84,6 +89,7 @@ impl Dungeon {
             plan::faults(self),
             shell::faults(self),
             doors::faults(self),
+            leaves::faults(self),
             play::faults(self),
             props::faults(self),
         ]

@@ -7,9 +7,10 @@ use glam::{DVec2, Quat, Vec3};
 use super::doors::DoorSize;
 use super::shared::Shared;
 use super::shell::{Built, Extruded, lift};
-use super::{Light, Mesh, Node, Role, fittings, props};
+use super::swing::Swing;
+use super::{Light, Mesh, Node, Role, fittings, portcullis, props};
 use crate::furnish::{Contents, Make, PropKind};
-use crate::geom::{self, Point, mm};
+use crate::geom::{self, Point, metres, mm};
 use crate::plan::{Plan, door_id};
 use crate::sketch::{DoorKind, Ground};
 use crate::texture::{MaterialId, Surface};
@@ -30,6 +31,7 @@ struct Builder<'a> {
     plan: &'a Plan,
     contents: &'a Contents,
     ceilings: &'a [i32],
+    springs: &'a [i32],
     /// Of the space's lights, once there is one.
     colour: Option<[f32; 3]>,
     branch: Branch,
@@ -40,15 +42,11 @@ impl Branch {
         let furnished = &contents.spaces[space];
         let likely = 6 + furnished.torches.len() * 2 + furnished.props.len();
         let branch = Self { nodes: Vec::with_capacity(likely), meshes: Vec::with_capacity(likely) };
-        let mut builder = Builder { plan, contents, ceilings: &extruded.ceilings, colour: None, branch };
+        let Extruded { ceilings, springs, .. } = extruded;
+        let mut builder = Builder { plan, contents, ceilings, springs, colour: None, branch };
         builder.space(space, &extruded.spaces[space]);
         builder.branch
     }
-}
-
-fn about_y(angle: f64) -> Quat {
-    let half = geom::heading(angle / 2.0).as_vec2();
-    Quat::from_xyzw(0.0, half.y, 0.0, half.x)
 }
 
 /// Such as `room_012_torch_3`. `format!` takes several times as long.
@@ -206,21 +204,31 @@ impl Builder<'_> {
         } else {
             self.place(Shared::Frame(MaterialId::of(theme, Surface::Trim), size), node)
         };
-        let leaf = |number: u32, open_angle, lift| {
-            Node::new(numbered(&id, "leaf", number), Role::Leaf { doorway, open_angle, lift }, Some(frame))
+        let leaf = |number: u32, open_angle, lift, is_one_way| {
+            let role = Role::Leaf { doorway, open_angle, lift, is_one_way };
+            Node::new(numbered(&id, "leaf", number), role, Some(frame))
         };
         let shared = match kind {
             DoorKind::Arch => return,
             DoorKind::Portcullis => {
-                self.place(Shared::Portcullis(size), leaf(1, 0.0, size.lift()));
+                let above = self.plan.level_of(sector).checked_sub(1).map(|level| &self.plan.levels[level]);
+                let storey = above.map_or(f32::MAX, |level| metres(level.elevation - floor) as f32);
+                for (number, (panel, lift)) in (1..).zip(portcullis::panels(size, storey)) {
+                    self.place(
+                        Shared::Portcullis(panel),
+                        leaf(number, 0.0, lift, true).at(Vec3::Z * panel.z()),
+                    );
+                }
                 return;
             }
             DoorKind::Secret => Shared::Slab(MaterialId::of(theme, Surface::Wall), size),
             DoorKind::Plain | DoorKind::Locked => Shared::Leaf(size, kind == DoorKind::Locked),
         };
-        for (number, hinge) in (1..).zip(size.hinges(is_secret)) {
-            let leaf = leaf(number, hinge.open_angle, 0.0).at(Vec3::X * hinge.x);
-            self.place(shared, Node { rotation: about_y(hinge.turned.into()), ..leaf });
+        let swing =
+            Swing::widest(self.plan, self.springs, &self.plan.doorways[doorway], size.hangings(is_secret));
+        for (number, (hinge, angle)) in (1..).zip(swing.leaves) {
+            let leaf = leaf(number, angle, 0.0, swing.is_one_way).at(Vec3::X * hinge.x);
+            self.place(shared, leaf.along(DVec2::X * f64::from(hinge.direction())));
         }
     }
 }

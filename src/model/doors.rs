@@ -1,13 +1,11 @@
 //! Door frames and leaves. x runs across the passage, y up from the floor and z through the door.
 
-use std::f32::consts::{FRAC_PI_2, PI};
-
 use glam::Vec2;
 
 use super::{Layer, Mesh};
 use crate::texture::MaterialId;
 
-const JAMB: f32 = crate::sketch::JAMB as f32;
+pub(super) const JAMB: f32 = crate::sketch::JAMB as f32;
 /// How far a frame reaches into the rock, so that no crack shows.
 const EMBED: f32 = 0.03;
 /// The stones of an arch. Even, so that two leaves meet at a joint.
@@ -15,6 +13,11 @@ const ARCH_STONES: usize = 8;
 /// A wider opening gets two leaves.
 const WIDEST_LEAF: f32 = 1.5;
 const LEAF_DEPTH: f32 = 0.07;
+const HANDLE_DEPTH: f32 = LEAF_DEPTH + 0.1;
+/// A little less than that of a doorway, so that a slab shares no plane with the wall beside it.
+const SLAB_DEPTH: f32 = 0.29;
+/// Fittings end this far from the edge of a leaf, so that they share no plane with it.
+const SHORT: f32 = 0.005;
 
 /// The size of a doorway in whole centimetres, so that doors of one size share their meshes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,20 +26,28 @@ pub(super) struct DoorSize {
     pub height: i32,
 }
 
-/// Where a leaf hangs: its x, how far it is turned when shut, and how far it turns to open.
+/// Where a leaf hangs, and how far it reaches from there: along the door, and to either side.
+#[derive(Clone, Copy)]
 pub(super) struct Hinge {
     pub x: f32,
-    pub turned: f32,
-    pub open_angle: f32,
+    pub length: f32,
+    pub half_depth: f32,
+}
+
+impl Hinge {
+    /// 1 if the shut leaf reaches along +x, and -1 if it is turned round.
+    pub fn direction(&self) -> f32 {
+        -self.x.signum()
+    }
 }
 
 impl DoorSize {
     /// Half the width between the jambs.
-    fn half_opening(self) -> f32 {
+    pub fn half_opening(self) -> f32 {
         self.width as f32 / 200.0 - JAMB
     }
 
-    fn top(self) -> f32 {
+    pub fn top(self) -> f32 {
         self.height as f32 / 100.0
     }
 
@@ -50,39 +61,26 @@ impl DoorSize {
         })
     }
 
-    /// A secret door has no frame, so its leaves reach from wall to wall.
-    pub fn hinges(self, is_secret: bool) -> Vec<Hinge> {
-        let half = self.half_opening() + if is_secret { JAMB } else { 0.0 };
-        let left = Hinge { x: -half, turned: 0.0, open_angle: FRAC_PI_2 };
-        let right = Hinge { x: half, turned: PI, open_angle: -FRAC_PI_2 };
-        if self.half_opening() * 2.0 > WIDEST_LEAF { vec![left, right] } else { vec![left] }
+    fn leaves(self) -> usize {
+        if self.half_opening() * 2.0 > WIDEST_LEAF { 2 } else { 1 }
     }
 
-    /// How far a portcullis rises.
-    pub fn lift(self) -> f32 {
-        self.top() - JAMB * 2.0
+    /// The ways in which its leaves can be hung.
+    pub fn hangings(self, is_secret: bool) -> Vec<Vec<Hinge>> {
+        let (half, is_single) = (self.half_opening(), self.leaves() == 1);
+        let length = if is_single { half * 2.0 + if is_secret { JAMB } else { 0.0 } } else { half };
+        let half_depth = if is_secret { SLAB_DEPTH } else { HANDLE_DEPTH } / 2.0;
+        let [left, right] = [-half, half].map(|x| Hinge { x, length, half_depth });
+        if is_single { vec![vec![left], vec![right]] } else { vec![vec![left, right]] }
     }
 
-    /// Iron bars that slide up into the arch.
-    pub fn portcullis(self) -> Mesh {
-        let mut mesh = Mesh::new("portcullis");
-        let (iron, half) = (mesh.part(MaterialId::IRON, Layer::Low), self.half_opening() + JAMB / 2.0);
-        let bars = (half * 2.0 / 0.22).round();
-        for x in (1..bars as u32).map(|bar| half * (2.0 * bar as f32 / bars - 1.0)) {
-            let bar = [(0.0, 0.0), (0.022, 0.12), (0.022, self.top()), (-0.022, self.top()), (-0.022, 0.12)];
-            iron.prism(&bar.map(|(dx, y)| Vec2::new(x + dx, y)), 0.04);
-        }
-        for y in [0.4, 1.3, 2.2] {
-            iron.block(Vec2::new(-half, y - 0.035), Vec2::new(half, y + 0.035), 0.065);
-        }
-        mesh
-    }
-
-    /// A leaf that is a piece of wall.
+    /// A leaf that is a piece of wall. It has no frame, so it reaches past its hinge to the wall, and
+    /// lies along that when it is open.
     pub fn slab(self, wall: MaterialId) -> Mesh {
         let mut mesh = Mesh::new("secret_door");
-        let width = self.width as f32 / 100.0 / self.hinges(true).len() as f32;
-        mesh.part(wall, Layer::Low).block(Vec2::new(-0.005, 0.0), Vec2::new(width, self.top()), 0.3);
+        let width = self.width as f32 / 100.0 / self.leaves() as f32;
+        let [min, max] = [Vec2::new(-JAMB - 0.005, 0.0), Vec2::new(width - JAMB, self.top())];
+        mesh.part(wall, Layer::Low).block(min, max, SLAB_DEPTH);
         mesh
     }
 
@@ -119,7 +117,7 @@ impl DoorSize {
     pub fn leaf(self, is_locked: bool) -> Mesh {
         let mut mesh = Mesh::new(if is_locked { "locked_leaf" } else { "door_leaf" });
         let arch = self.arch().map(|joint| joint + Vec2::X * self.half_opening());
-        let top = &arch[..=ARCH_STONES / self.hinges(false).len()];
+        let top = &arch[..=ARCH_STONES / self.leaves()];
         let width = top[top.len() - 1].x;
         let profile: Vec<Vec2> =
             [Vec2::ZERO, Vec2::X * width].into_iter().chain(top.iter().rev().copied()).collect();
@@ -127,16 +125,16 @@ impl DoorSize {
         let iron = mesh.part(MaterialId::IRON, Layer::Low);
         for y in [0.45, 1.85] {
             let (shoulder, tip) = (width * 0.74, width * 0.84);
-            let strap = [(0.0, -0.045), (shoulder, -0.035), (tip, 0.0), (shoulder, 0.035), (0.0, 0.045)];
+            let strap = [(SHORT, -0.045), (shoulder, -0.035), (tip, 0.0), (shoulder, 0.035), (SHORT, 0.045)];
             iron.prism(&strap.map(|(x, dy)| Vec2::new(x, y + dy)), LEAF_DEPTH + 0.02);
         }
         iron.block(Vec2::new(width - 0.17, 0.98), Vec2::new(width - 0.09, 1.26), LEAF_DEPTH + 0.02);
-        iron.block(Vec2::new(width - 0.145, 1.03), Vec2::new(width - 0.115, 1.21), LEAF_DEPTH + 0.1);
+        iron.block(Vec2::new(width - 0.145, 1.03), Vec2::new(width - 0.115, 1.21), HANDLE_DEPTH);
         if is_locked {
             let brass = mesh.part(MaterialId::BRASS, Layer::Low);
-            brass.block(Vec2::new(0.0, 1.36), Vec2::new(width, 1.46), LEAF_DEPTH + 0.04);
+            brass.block(Vec2::new(SHORT, 1.36), Vec2::new(width - SHORT * 2.0, 1.46), LEAF_DEPTH + 0.04);
             let plate = [(0.0, 1.2), (0.0, 1.62), (-0.16, 1.56), (-0.22, 1.41), (-0.16, 1.26)];
-            brass.prism(&plate.map(|(x, y)| Vec2::new(width + x, y)), LEAF_DEPTH + 0.07);
+            brass.prism(&plate.map(|(x, y)| Vec2::new(width - SHORT + x, y)), LEAF_DEPTH + 0.07);
         }
         mesh
     }

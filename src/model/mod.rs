@@ -4,9 +4,13 @@ mod branch;
 mod doors;
 mod fittings;
 mod mesh;
+mod portcullis;
 mod props;
 mod shared;
 mod shell;
+mod swing;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::sync::Arc;
@@ -17,6 +21,7 @@ pub(crate) use self::mesh::{Layer, Mesh, Part, Vertex};
 pub(crate) use self::shared::Stock;
 pub(crate) use self::shell::{Dressing, Extruded, ROUGHEST, Shell, lift};
 pub(crate) use self::tree::assemble;
+use crate::params::Note;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Model {
@@ -28,6 +33,7 @@ pub(crate) struct Model {
     pub ceilings: Vec<i32>,
     /// The least, which is where its vault springs.
     pub springs: Vec<i32>,
+    pub notes: Vec<Note>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,6 +67,8 @@ pub(crate) enum Role {
         doorway: usize,
         open_angle: f32,
         lift: f32,
+        /// Whether it would strike something if it turned as far the other way.
+        is_one_way: bool,
     },
     /// It stands on a patch that the plan keeps for it.
     Column,

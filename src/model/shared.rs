@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::doors::DoorSize;
+use super::portcullis::Panel;
 use super::{Mesh, fittings, props};
 use crate::furnish::PropKind;
 use crate::geom::metres;
@@ -27,7 +28,7 @@ pub(super) enum Shared {
     Frame(MaterialId, DoorSize),
     /// With whether it is locked.
     Leaf(DoorSize, bool),
-    Portcullis(DoorSize),
+    Portcullis(Panel),
     Slab(MaterialId, DoorSize),
 }
 
@@ -42,7 +43,7 @@ impl Shared {
             }
             Self::Frame(stone, size) => size.frame(stone),
             Self::Leaf(size, is_locked) => size.leaf(is_locked),
-            Self::Portcullis(size) => size.portcullis(),
+            Self::Portcullis(panel) => panel.mesh(),
             Self::Slab(wall, size) => size.slab(wall),
         }
     }

@@ -23,7 +23,8 @@ pub(crate) fn assemble(
     let branches = progress.each(plan.spaces.len(), |space| Branch::of(plan, contents, extruded, space))?;
     let count = 1 + plan.levels.len() + branches.iter().map(|branch| branch.nodes.len()).sum::<usize>();
     let (ceilings, springs) = (extruded.ceilings.clone(), extruded.springs.clone());
-    let model = Model { meshes: Vec::new(), nodes: Vec::with_capacity(count), ceilings, springs };
+    let notes = extruded.notes.clone();
+    let model = Model { meshes: Vec::new(), nodes: Vec::with_capacity(count), ceilings, springs, notes };
     let (mut tree, mut branches) =
         (Tree { model, shared: FxHashMap::default(), stock }, branches.into_iter());
     tree.model.nodes.push(Node::new("dungeon".to_owned(), Role::Root, None));

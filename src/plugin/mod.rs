@@ -125,6 +125,7 @@ pub struct DoorLeaf {
     shut: Transform,
     open_angle: f32,
     lift: f32,
+    is_one_way: bool,
 }
 
 impl DoorLeaf {
@@ -143,10 +144,12 @@ impl DoorLeaf {
         self.fitting.lock.map(key_id)
     }
 
-    /// Its transform when it is open by a share from 0 to 1.
+    /// Its transform when it is open by a share from 0 to 1. Under 0 it swings the other way, if it
+    /// has room to.
     pub fn opened(&self, share: f32) -> Transform {
+        let share = if self.is_one_way { share.abs() } else { share };
         self.shut
-            * Transform::from_xyz(0.0, self.lift * share.abs(), 0.0)
+            * Transform::from_xyz(0.0, self.lift * share, 0.0)
                 .with_rotation(Quat::from_rotation_y(self.open_angle * share))
     }
 }

@@ -157,12 +157,13 @@ fn spawn_node(commands: &mut Commands, scene: &DungeonScene, index: usize, paren
             rank: dungeon.contents.markers[index].rank,
             lock: dungeon.contents.markers[index].lock,
         }),
-        Role::Leaf { doorway, open_angle, lift } => entity.insert(DoorLeaf {
+        Role::Leaf { doorway, open_angle, lift, is_one_way } => entity.insert(DoorLeaf {
             doorway,
             fitting: dungeon.contents.doors[doorway],
             lift,
             shut: transform,
             open_angle,
+            is_one_way,
         }),
         Role::Light(light) => entity.insert(PointLight {
             color: LinearRgba::from_f32_array_no_alpha(light.colour).into(),

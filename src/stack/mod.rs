@@ -19,6 +19,8 @@ use crate::sketch::Sketch;
 
 /// Where no level has tiles, in millimetres.
 const STAIR_WIDTH: i32 = 2000;
+/// In metres.
+pub(crate) const TALLEST_STOREY: f64 = 10.0;
 
 parameters! {
     pub(crate) struct Levels in "levels" {
@@ -29,7 +31,7 @@ parameters! {
         /// How many pit traps drop from each level into a room of the next.
         pits: u32 = 1, Whole(0, 12, "pits");
         /// Height from one floor to the next. Ceilings are lowered to fit.
-        height: f64 = 6.0, Real(3.6, 10.0, "m");
+        height: f64 = 6.0, Real(3.6, TALLEST_STOREY, "m");
     }
 }
 

@@ -1,4 +1,4 @@
-//! Doors swing open, away from the camera, as it comes near, or as the walker opens them.
+//! Doors swing open, away from the camera if they can, as it comes near, or as the walker opens them.
 
 use bevy::prelude::*;
 

@@ -68,7 +68,7 @@ fn describe(extras: &mut Object, node: &Node, dungeon: &Dungeon) {
         Role::Frame(doorway) => {
             extras.put("id", door_id(doorway)).put("kind", contents.doors[doorway].kind.name())
         }
-        Role::Leaf { doorway, open_angle, lift } => extras
+        Role::Leaf { doorway, open_angle, lift, .. } => extras
             .put("id", door_id(doorway))
             .put("kind", contents.doors[doorway].kind.name())
             .maybe("key", contents.doors[doorway].lock.map(key_id))

@@ -65,7 +65,7 @@ pub(super) fn desk(kit: &mut Kit) {
 }
 
 pub(super) fn shelves(kit: &mut Kit) {
-    kit.paint(OAK.shade(0.3)).cuboid([0.0, 0.0, -0.19], [1.4, 1.74, 0.03]).paint(DARK_OAK);
+    kit.paint(OAK.shade(0.3)).cuboid([0.0, 0.0, -0.19], [1.38, 1.74, 0.03]).paint(DARK_OAK);
     kit.cuboid([-0.72, 0.0, -0.01], [0.06, 1.74, 0.39]).cuboid([0.72, 0.0, -0.01], [0.06, 1.74, 0.39]);
     kit.paint(OAK).tapered([0.0, 1.73, 0.0], [1.52, 0.06, 0.38], -0.015);
     for y in [0.1, 0.52, 0.94, 1.34] {

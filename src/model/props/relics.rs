@@ -179,7 +179,8 @@ pub(super) fn cage(kit: &mut Kit) {
                 kit.rod([x, 0.1, 0.55], [x, 1.55, 0.55], if x < -0.5 { 0.035 } else { 0.016 }, 3);
             }
             kit.rod([-0.55, 1.55, 0.55], [0.0, 1.77, 0.0], 0.022, 3);
-            kit.cuboid([0.0, 0.8, 0.55], [1.1, 0.05, 0.04]).cuboid([0.0, 1.52, 0.55], [1.14, 0.06, 0.05]);
+            // Each rail fills one corner, and stops short of the other.
+            kit.cuboid([0.02, 0.8, 0.55], [1.1, 0.05, 0.04]).cuboid([0.025, 1.52, 0.55], [1.1, 0.06, 0.05]);
         });
     }
 }

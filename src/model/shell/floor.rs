@@ -15,8 +15,8 @@ use crate::texture::{MaterialId, SPAN, Surface};
 const SHADE: f64 = 0.9;
 /// A floor that reaches further than this from its middle, in metres, needs points for its stains.
 const SIMPLE: f64 = 6.5;
-/// In millimetres.
-pub(super) const WATER_DEPTH: i32 = 120;
+/// In millimetres. Props are modelled in centimetres, so none has a face in the surface.
+pub(in crate::model) const WATER_DEPTH: i32 = 125;
 
 /// Whether a sector has a floor at its level's height.
 fn is_level(form: &Form, sector: usize) -> bool {

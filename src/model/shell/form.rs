@@ -74,6 +74,8 @@ pub(super) struct Form<'a> {
     pub paint: Paint,
     /// For each edge, the unit vector into its sector.
     pub inward: Vec<DVec2>,
+    /// For each edge, where its two ends lie along the texture, in metres.
+    pub courses: Vec<[f32; 2]>,
     lengths: Vec<f64>,
     /// In the order of their walls.
     torches: Vec<DVec2>,
@@ -109,11 +111,13 @@ impl<'a> Form<'a> {
             tops,
             paint: Paint::new(),
             inward,
+            courses: Vec::new(),
             lengths,
             torches,
             first_torches,
         };
         form.spring();
+        form.courses = form.lay_courses();
         form
     }
 

@@ -2,9 +2,11 @@
 
 mod border;
 mod caps;
+mod courses;
 mod floor;
 mod form;
 mod frames;
+mod lowered;
 mod paint;
 mod ribs;
 mod rim;
@@ -24,12 +26,14 @@ use std::sync::Arc;
 use glam::{DVec2, Vec3};
 use rayon::prelude::*;
 
+#[cfg(test)]
+pub(super) use self::floor::WATER_DEPTH;
 use self::form::Form;
 use self::roof::Roof;
 use super::Mesh;
 use crate::furnish::Contents;
 use crate::geom::{metres, mm};
-use crate::params::parameters;
+use crate::params::{Note, parameters};
 use crate::plan::Plan;
 use crate::progress::Progress;
 use crate::sketch::Ground;
@@ -54,7 +58,7 @@ parameters! {
     pub(crate) struct Shell in "shell" {
         /// Height of the corridors, to the crown of their vaults. Under another level, ceilings are lowered to fit.
         wall_height: f64 = 3.8, Real(2.6, 8.0, "m");
-        /// How much taller the rooms are than the corridors.
+        /// How much taller the rooms are than the corridors. Under another level, `levels.height` has to leave room for it.
         room_rise: f64 = 2.2, Real(0.2, 8.0, "m");
         /// `theme` gives the theme's vaults and rough rock. `flat` ceilings have far fewer triangles.
         ceilings: String = "theme".to_owned(), Choice(&["theme", FLAT]);
@@ -75,9 +79,13 @@ impl Shell {
         };
         let elevation = plan.levels[level].elevation;
         let highest = level.checked_sub(1).map_or(i32::MAX, |above| plan.levels[above].elevation - SLAB);
-        // Whole centimetres, so that no header is a sliver.
-        highest.min(elevation + mm(height) / 10 * 10)
+        highest.min(elevation + whole(height))
     }
+}
+
+/// A height in millimetres, rounded down to whole centimetres so that no header is a sliver.
+fn whole(height: f64) -> i32 {
+    mm(height) / 10 * 10
 }
 
 /// The greatest height of the ceiling over each sector, in millimetres. `shells` has each level's parameters.
@@ -124,6 +132,7 @@ pub(crate) struct Extruded {
     /// As in [`super::Model`].
     pub(super) ceilings: Vec<i32>,
     pub(super) springs: Vec<i32>,
+    pub(super) notes: Vec<Note>,
 }
 
 impl Extruded {
@@ -135,7 +144,7 @@ impl Extruded {
         // Corridors come last, and one may be most of the work, so they are begun first.
         let mut spaces = progress.each(count, |step| build(&form, count - 1 - step, progress))?;
         spaces.reverse();
-        Some(Self { spaces, springs: form.tops, ceilings })
+        Some(Self { spaces, springs: form.tops, ceilings, notes: lowered::notes(plan, shells) })
     }
 }
 

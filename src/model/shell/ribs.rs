@@ -170,7 +170,7 @@ fn rib(form: &Form, roof: &Roof, site: Site, end: Option<usize>, mesh: &mut Mesh
         |height: i32, size: Vec2, light: f32| Joint { at: lift(foot.at, height), out: facing, size, light };
     let beyond = end.filter(|&end| end != site.target).map(|end| roof.pegs[end]);
     // Ribs that cross differ in depth, so they share no plane.
-    let depth = SIZE.y + 0.03 * way.x.abs();
+    let depth = SIZE.y + 0.03 * way.x.abs() + 0.012 * way.x * way.z;
     let curve =
         foot.towards(crown, false).chain([crown]).chain(beyond).filter(|_| end.is_some()).map(|peg| {
             let out =

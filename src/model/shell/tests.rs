@@ -165,6 +165,7 @@ fn trim_keeps_to_the_walls_and_off_the_torches() {
     for (layout, architecture) in [("spine", MASONRY), ("spine", ROCK), ("rooms", MASONRY), ("maze", ROCK)] {
         let dungeon = small(layout);
         let built = all(&form(&dungeon, |_| architecture));
+        assert!(dungeon.contents.spaces.iter().any(|furnished| !furnished.torches.is_empty()));
         assert!(built.iter().flat_map(|built| vertices(&built.trim)).any(|vertex| vertex.position.y > 2.2));
         for (Built { trim, .. }, furnished) in built.iter().zip(&dungeon.contents.spaces) {
             for vertex in vertices(trim).filter(|vertex| (0.05..2.2).contains(&vertex.position.y)) {
@@ -218,6 +219,9 @@ fn a_threshold_lies_between_two_themes() {
 #[test]
 fn flat_ceilings_and_no_trim_override_every_theme() {
     for layout in ["spine", "cave"] {
+        let usual = small(layout).model;
+        assert!(usual.springs != usual.ceilings);
+        assert!(layout == "cave" || usual.nodes.iter().any(|node| node.role == Role::Trim));
         let model = sound(&recipe(layout, &["shell.ceilings=flat", "shell.trim=false"])).model;
         assert!(model.springs == model.ceilings && model.nodes.iter().all(|node| node.role != Role::Trim));
     }

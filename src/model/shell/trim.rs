@@ -69,7 +69,7 @@ fn run(
     height: i32,
     part: &mut Part,
 ) {
-    let (plan, mut along) = (form.plan, 0.0);
+    let plan = form.plan;
     let leans = profile.map(|(.., slope, _)| Vec2::new(1.0, slope).normalize());
     for [before, edge, after] in corners(ring).filter(|&[_, edge, _]| has(edge)) {
         let (ends, own) = (plan.ends(edge).map(Point::metres), form.inward[edge]);
@@ -87,7 +87,6 @@ fn run(
             }
         });
         let [start, end] = [0, 1].map(|side| {
-            along += side as f32 * form.length(edge) as f32;
             let other = others[side].map_or(own, |other| form.inward[other]);
             let (step, stain) = (mitre(own, other), form.paint.stain(ends[side]));
             let inward = if own.dot(other) > SMOOTH { (own + other).normalize() } else { own };
@@ -95,14 +94,11 @@ fn run(
                 position: lift(ends[side] + step * out, height) + Vec3::Y * up,
                 normal: (lift(inward, 0) * lean.x).with_y(lean.y),
                 tangent: lift(-inward.perp(), 0),
-                uv: Vec2::new(along, -up) / SPAN,
+                uv: Vec2::new(form.courses[edge][side], -up) / SPAN,
                 colour: stain * light,
             };
             [vertex(profile[0], leans[0]), vertex(profile[1], leans[1]), vertex(profile[2], leans[2])]
         });
-        if along > SPAN * 32.0 {
-            along %= SPAN;
-        }
         zip(part, [&start, &end]);
         for (side, section) in
             [&start, &end].into_iter().enumerate().filter(|&(side, _)| others[side].is_none())

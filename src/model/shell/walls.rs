@@ -38,58 +38,44 @@ struct Column {
 struct Mason<'a> {
     form: &'a Form<'a>,
     strip: Strip<'a>,
-    elevation: i32,
+    /// The height at which the texture starts, in millimetres.
+    datum: i32,
     points: Vec<Point>,
     heights: Vec<i32>,
 }
 
 pub(super) fn raise(form: &Form, space: usize, mesh: &mut Mesh) {
     let (plan, material) = (form.plan, form.styles[space].material(Surface::Wall));
-    let elevation = plan.levels[plan.spaces[space].level].elevation;
+    // A picture may have a foot, which belongs on the floor. A pattern runs on down stairs and pits.
+    let datum = if material.is_pictured() { plan.levels[plan.spaces[space].level].elevation } else { 0 };
     let strip = Strip { mesh, material, sides: [Vec::with_capacity(COLUMN), Vec::with_capacity(COLUMN)] };
     let mut mason = Mason {
         form,
         strip,
-        elevation,
+        datum,
         points: Vec::with_capacity(COLUMN),
         heights: Vec::with_capacity(COLUMN * 2),
     };
     for edge in plan.spaces[space].sectors.clone().flat_map(|sector| plan.sectors[sector].edges.clone()) {
         if plan.across(edge).is_some_and(|other| plan.sectors[other].space == space) {
-            mason.edge(edge, [0.0, form.length(edge)]);
+            mason.edge(edge);
         }
     }
-    plan.spaces[space].rings.iter().for_each(|ring| mason.ring(ring));
+    plan.spaces[space].rings.iter().flatten().for_each(|&edge| mason.edge(edge));
 }
 
 impl Mason<'_> {
-    /// The texture runs on round the ring, stretched a little so that its two ends meet.
-    fn ring(&mut self, ring: &[usize]) {
-        let (total, span): (f64, f64) = (ring.iter().map(|&edge| self.form.length(edge)).sum(), SPAN.into());
-        let stretch = (total / span).round() * span / total;
-        let stretch = if (0.85..1.15).contains(&stretch) { stretch } else { 1.0 };
-        let mut along = 0.0;
-        for &edge in ring {
-            let end = along + self.form.length(edge) * stretch;
-            self.edge(edge, [along, end]);
-            along = if end > span * 32.0 { end % span } else { end };
-        }
-    }
-
     /// A wall, or where the edge is open, a riser and a header as far as the heights differ.
-    /// `along` is where its two ends lie in the texture, in metres.
-    fn edge(&mut self, edge: usize, along: [f64; 2]) {
+    fn edge(&mut self, edge: usize) {
         let (form, plan, own) = (self.form, self.form.plan, self.form.plan.sector_of(edge));
+        let along = form.courses[edge].map(f64::from);
         let Some(twin) = plan.twin(edge) else { return self.wall(edge, along) };
-        let other = plan.sector_of(twin);
-        let tops =
-            if form.is_under_pit(own) || form.is_under_pit(other) { form.ceilings } else { &form.tops };
-        let [(floor, top), (sill, lintel)] =
-            [own, other].map(|sector| (plan.sectors[sector].floor, tops[sector]));
-        let has_lunette = lintel <= top && form.ending(edge) == Ending::Gable;
-        if sill <= floor && lintel >= top && !has_lunette {
+        if !form.has_face(edge) {
             return;
         }
+        let other = plan.sector_of(twin);
+        let ([floor, sill], [top, lintel]) =
+            ([own, other].map(|sector| plan.sectors[sector].floor), form.lintels(own, other));
         for (side, corner) in [edge, plan.next(edge)].into_iter().enumerate() {
             self.corner_heights(corner);
             let (point, inward) = (plan.points[corner], form.inward[edge]);
@@ -105,7 +91,7 @@ impl Mason<'_> {
         } else {
             self.strip.join(lintel, top, floor + CUT);
         }
-        if has_lunette {
+        if lintel <= top && form.ending(edge) == Ending::Gable {
             self.strip.lunette(&form.arch(edge));
         }
     }
@@ -204,7 +190,7 @@ impl Mason<'_> {
         let (normal, is_rock) = (lift(inward, 0), form.recess(sector) > 0.0);
         let vertex = |&height: &i32| {
             let height = if height == top { top + swell } else { height };
-            let uv = Vec2::new(along as f32, metres(self.elevation - height) as f32) / SPAN;
+            let uv = Vec2::new(along as f32, metres(self.datum - height) as f32) / SPAN;
             let light = if height <= floor {
                 CORNER
             } else if height >= top {
