@@ -67,7 +67,7 @@ fn describe(extras: &mut Object, node: &Node, dungeon: &Dungeon) {
             .maybe("note", plan.spaces[space].label.note.as_ref()),
         Role::Frame(doorway) => {
             extras.put("id", door_id(doorway)).put("kind", contents.doors[doorway].kind.name()).maybe("note", plan.doorways[doorway].note.as_ref()) }
-        Role::Leaf { doorway, open_angle, lift } => extras
+        Role::Leaf { doorway, open_angle, lift, .. } => extras
             .put("id", door_id(doorway))
             .put("kind", contents.doors[doorway].kind.name())
             .maybe("key", contents.doors[doorway].lock.map(key_id))
