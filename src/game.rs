@@ -46,9 +46,9 @@ pub(crate) enum News {
 pub(crate) struct Game {
     pub body: Body,
     /// The keys that have been picked up, as markers.
-pub taken: Vec<usize>,
-/// The locks to which all keys are held.
-pub keys: Vec<usize>,
+    pub taken: Vec<usize>,
+    /// The locks to which all keys are held.
+    pub keys: Vec<usize>,
     /// For each doorway.
     pub is_open: Vec<bool>,
     /// The last thing that happened.
@@ -61,7 +61,13 @@ impl Game {
         let is_open = doors
             .map(|(door, doorway)| door.kind == DoorKind::Arch || doorway.sector == spot.sector)
             .collect();
-        Self { body: Body::new(&dungeon.plan, spot), taken: Vec::new(), keys: Vec::new(), is_open, news: None }
+        Self {
+            body: Body::new(&dungeon.plan, spot),
+            taken: Vec::new(),
+            keys: Vec::new(),
+            is_open,
+            news: None,
+        }
     }
 
     pub fn advance(&mut self, dungeon: &Dungeon, controls: Controls, seconds: f64) {
@@ -76,7 +82,8 @@ impl Game {
                 self.news = Some(News::Fell);
             }
             let near = dungeon.contents.markers_in(plan.sectors[self.body.spot.sector].space);
-            for (index, marker) in near.filter(|(_, marker)| marker.spot.position(plan).distance(self.body.feet()) < PICKING_UP)
+            for (index, marker) in
+                near.filter(|(_, marker)| marker.spot.position(plan).distance(self.body.feet()) < PICKING_UP)
             {
                 if let Some(lock) = marker.lock.filter(|_| !self.taken.contains(&index)) {
                     self.taken.push(index);

@@ -21,8 +21,8 @@ enum Player {
     /// Finds every secret door, and avoids pits.
     Thorough,
     /// Finds no secret door, and jumps down pits.
-Falling,
-/// Finds every secret door, jumps down pits, and squeezes past columns.
+    Falling,
+    /// Finds every secret door, jumps down pits, and squeezes past columns.
     Reckless,
 }
 
@@ -46,9 +46,12 @@ fn explore(
             .then(|| plan.doorway_at(sector))
             .flatten()
             .map(|doorway| contents.doors[doorway]);
-        let is_missed =
-            matches!(player, Player::Plain | Player::Falling) && !is_drawn && door.is_some_and(|door| door.kind == DoorKind::Secret);
-        let can_enter = ground.is_walkable() || player == Player::Reckless || player == Player::Falling && ground == Ground::Pit;
+        let is_missed = matches!(player, Player::Plain | Player::Falling)
+            && !is_drawn
+            && door.is_some_and(|door| door.kind == DoorKind::Secret);
+        let can_enter = ground.is_walkable()
+            || player == Player::Reckless
+            || player == Player::Falling && ground == Ground::Pit;
         if reached[sector] || is_missed || !can_enter {
             continue;
         }

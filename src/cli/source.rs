@@ -15,7 +15,7 @@ pub(super) struct Source {
     pub file: Option<PathBuf>,
     /// Start from a shipped recipe
     #[arg(long, value_name = "NAME", conflicts_with = "file", long_help = preset_help())]
-    preset: Option<String>,
+    pub preset: Option<String>,
     /// Start from the recipe that this text is
     #[arg(long, value_name = "TEXT", conflicts_with_all = ["file", "preset"])]
     toml: Option<String>,

@@ -64,19 +64,18 @@ impl View {
 
     #[cfg(feature = "viewer")]
     pub fn run(self) -> Result<()> {
-        let last = (self.source == Source::default() && self.screenshot.is_none() && self.bench.is_none())
-            .then(crate::viewer::last_recipe)
-            .flatten();
-        let last = last.and_then(|last| {
-            last.inspect_err(|error| {
-                super::say(format_args!("warning: the last recipe is not reopened: {error}"))
-            })
-            .ok()
-        });
+        let recipe = self.recipe()?;
+        // A pipe can be read only once.
+        let changed = self
+            .source
+            .file
+            .as_ref()
+            .filter(|file| file.is_file() && self.source.settings().is_ok_and(|flags| !flags.is_empty()));
         let report = crate::viewer::open(crate::viewer::Launch {
-            recipe: last.map_or_else(|| self.recipe(), Ok)?,
-            settings: self.source.settings()?,
-            file: self.source.file,
+            recipe,
+            unchanged: changed.map(Recipe::load).transpose()?,
+            name: self.source.preset.clone(),
+            resumes: self.source == Source::default(),
             at_start: self.camera == Camera::Start || self.bench == Some(crate::viewer::Bench::Flight),
             bench: self.bench,
             screenshot: self.screenshot,

@@ -42,7 +42,7 @@ impl MarkerKind {
             Self::Treasure => "treasure",
             Self::Key => "key",
             Self::Exit => "exit",
-Self::Trap => "trap",
+            Self::Trap => "trap",
         }
     }
 }
@@ -62,7 +62,10 @@ pub(crate) struct Marker {
 
 pub(super) fn place(plan: &Plan, course: &Course, doors: &Doors, play: &Play, seed: Seed) -> Vec<Marker> {
     let (mut markers, seed) = (Vec::new(), seed.child("markers"));
-    let mut keys: Vec<(usize, usize)> = (0..).zip(&doors.locks).flat_map(|(index, lock)| lock.keys.iter().map(move |&space| (space, index))).collect();
+    let mut keys: Vec<(usize, usize)> = (0..)
+        .zip(&doors.locks)
+        .flat_map(|(index, lock)| lock.keys.iter().map(move |&space| (space, index)))
+        .collect();
     keys.sort_unstable();
     let (mut keys, mut traps) = (keys.into_iter().peekable(), plan.traps.iter().peekable());
     for space in 0..plan.spaces.len() {

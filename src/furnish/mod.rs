@@ -89,8 +89,8 @@ pub(crate) struct Contents {
     pub start: Spot,
     pub facing: DVec2,
     pub exit: Spot,
-/// Why it cannot be finished, if it cannot.
-pub snag: Option<Snag>,
+    /// Why it cannot be finished, if it cannot.
+    pub snag: Option<Snag>,
     pub notes: Vec<Note>,
 }
 
@@ -174,7 +174,7 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
         start: course.start,
         facing: course.facing,
         exit: course.exit,
-snag: doors.snag,
+        snag: doors.snag,
         notes: doors.notes,
     };
     props::place(plan, &mut contents, looks, rolled.child("props"), progress)?;

@@ -59,7 +59,8 @@ impl Words {
 
 /// The first list that has a word.
 fn listed<'a>(lists: &'a BTreeMap<String, Vec<String>>, word: &str) -> Option<&'a str> {
-    let has = |list: &[String]| list.iter().any(|known| known == word || word.strip_suffix('s') == Some(known));
+    let has =
+        |list: &[String]| list.iter().any(|known| known == word || word.strip_suffix('s') == Some(known));
     lists.iter().find(|(_, list)| has(list)).map(|(name, _)| name.as_str())
 }
 
@@ -208,7 +209,13 @@ mod tests {
             }
         }
         assert_eq!(WORDS.called_for("Cell block 2"), Some("cell"));
-        assert!(WORDS.names.keys().chain(WORDS.fixtures.keys()).all(|name| WORDS.purpose(name, "castle").is_some()));
+        assert!(
+            WORDS
+                .names
+                .keys()
+                .chain(WORDS.fixtures.keys())
+                .all(|name| WORDS.purpose(name, "castle").is_some())
+        );
     }
 
     #[test]

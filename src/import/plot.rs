@@ -65,8 +65,8 @@ pub(super) struct Plot {
     /// Those that do not stand in the middle of a tile, in tiles.
     pub columns: Vec<DVec2>,
     /// What is written about the door or the trap on a tile.
-pub remarks: Vec<(IVec2, Topic, String)>,
-pub start: Option<IVec2>,
+    pub remarks: Vec<(IVec2, Topic, String)>,
+    pub start: Option<IVec2>,
     /// The line of the file that each row is on, if it has lines.
     pub lines: Vec<usize>,
     /// Each cause with the tiles that it holds for.
@@ -106,7 +106,7 @@ impl Plot {
             areas: vec![Area { label: Label::new(SpaceKind::Corridor), round: None, shape: None }],
             columns: Vec::new(),
             remarks: Vec::new(),
-start: None,
+            start: None,
             lines: Vec::new(),
             warnings: Vec::new(),
         })

@@ -13,8 +13,14 @@ use crate::tiles::Rect;
 /// From the middle of one room to that of the next, in tiles.
 const PITCH: i32 = 10;
 const MOST_ACROSS: f64 = 12.0;
-const DOORS: [DoorKind; 6] =
-    [DoorKind::Plain, DoorKind::Plain, DoorKind::Arch, DoorKind::Portcullis, DoorKind::Secret, DoorKind::Locked];
+const DOORS: [DoorKind; 6] = [
+    DoorKind::Plain,
+    DoorKind::Plain,
+    DoorKind::Arch,
+    DoorKind::Portcullis,
+    DoorKind::Secret,
+    DoorKind::Locked,
+];
 
 /// Rooms on a lattice, each joined to one before it.
 struct Draft {
@@ -56,15 +62,20 @@ impl Draft {
         let mut passages = BTreeMap::new();
         for (index, place) in places(Rect::new(0, 0, count.x, count.y)).enumerate() {
             let goes_west = place.y == 0 || place.x > 0 && random.chance(0.5);
-            for (way, step, is_needed) in [(IVec2::NEG_X, 1, goes_west), (IVec2::NEG_Y, count.x as usize, !goes_west)] {
+            for (way, step, is_needed) in
+                [(IVec2::NEG_X, 1, goes_west), (IVec2::NEG_Y, count.x as usize, !goes_west)]
+            {
                 if (place + way).min_element() < 0 || !is_needed && random.chance(0.75) {
                     continue;
                 }
-                let is_outside = |at: &IVec2| [index, index - step].iter().all(|&room| !rooms[room].contains(at.x, at.y));
-                let tiles: Vec<IVec2> = (0..PITCH).map(|far| middle(rooms[index]) + way * far).filter(is_outside).collect();
+                let is_outside =
+                    |at: &IVec2| [index, index - step].iter().all(|&room| !rooms[room].contains(at.x, at.y));
+                let tiles: Vec<IVec2> =
+                    (0..PITCH).map(|far| middle(rooms[index]) + way * far).filter(is_outside).collect();
                 for (far, at) in tiles.iter().enumerate() {
                     let is_door = (far == 0 || far + 1 == tiles.len()) && random.chance(0.7);
-                    let sign = if is_door { Sign::Door(DOORS[random.below(DOORS.len())]) } else { Sign::Floor };
+                    let sign =
+                        if is_door { Sign::Door(DOORS[random.below(DOORS.len())]) } else { Sign::Floor };
                     passages.insert(at.to_array(), (sign, index));
                 }
             }
@@ -92,7 +103,9 @@ impl Draft {
         let (mut rects, mut doors, mut notes) = (Vec::new(), Vec::new(), Vec::new());
         for &Rect { x, y, width, height } in &self.rooms {
             let rotunda = width == height && random.chance(0.3);
-            rects.push(json!({"x": x - origin.x, "y": y - origin.y, "w": width, "h": height, "rotunda": rotunda}));
+            rects.push(
+                json!({"x": x - origin.x, "y": y - origin.y, "w": width, "h": height, "rotunda": rotunda}),
+            );
         }
         let mut note = |room: usize, text: &str| {
             let at = (middle(self.rooms[room]) - origin).as_dvec2() + 0.5;
@@ -123,8 +136,18 @@ impl Draft {
     }
 
     fn donjon(&self, random: &mut Stream) -> Value {
-        const BITS: [&str; 10] =
-            ["room", "corridor", "arch", "door", "locked", "trapped", "secret", "portcullis", "stair_down", "stair_up"];
+        const BITS: [&str; 10] = [
+            "room",
+            "corridor",
+            "arch",
+            "door",
+            "locked",
+            "trapped",
+            "secret",
+            "portcullis",
+            "stair_down",
+            "stair_up",
+        ];
         let bit = |name: &str| BITS.iter().position(|known| *known == name).map_or(0, |place| 1 << place);
         let cells = self.rows(|_, sign, room| match (sign, room) {
             (_, Some(room)) => bit("room") | (room + 1) << BITS.len(),
@@ -138,7 +161,11 @@ impl Draft {
         let mut masks: Value = BITS.into_iter().map(|name| (name, bit(name))).collect();
         masks["room_id"] = json!(0xFFFF << BITS.len());
         let room = |room: &Rect| {
-            let shape = if room.width == room.height { ["square", "circle", "polygon"][random.below(3)] } else { "square" };
+            let shape = if room.width == room.height {
+                ["square", "circle", "polygon"][random.below(3)]
+            } else {
+                "square"
+            };
             let fight = [format!("{} x Rat; hard", random.between(1, 6)), "Treasure: 3 gp".to_owned()];
             let detail = [json!({}), json!({"monster": fight}), json!({"trap": ["Net Trap"]})];
             json!({"shape": shape, "polygon": random.between(3, 9), "contents": {"detail": detail[random.below(3)]}})

@@ -56,7 +56,9 @@ impl Plan {
 
     /// A trap in the place of a pit or a column moves to the middle of its space.
     fn add_remark(&mut self, level: usize, Remark { at, topic, text }: &Remark) {
-        let Some(sector) = self.sectors_at(*at).find(|&sector| self.level_of(sector) == level) else { return };
+        let Some(sector) = self.sectors_at(*at).find(|&sector| self.level_of(sector) == level) else {
+            return;
+        };
         match (topic, self.doorway_at(sector)) {
             (Topic::Door, Some(doorway)) => self.doorways[doorway].note = Some(text.clone()),
             (Topic::Door, None) => {}
@@ -185,7 +187,7 @@ impl Plan {
             kind,
             span: [middle(3), middle(1)],
             between: [0, 2].map(|side| beyond(side).unwrap_or(space)),
- note: None,
+            note: None,
         })
     }
 }

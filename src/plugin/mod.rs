@@ -160,9 +160,9 @@ pub struct Marker {
     kind: MarkerKind,
     rank: Option<u32>,
     lock: Option<usize>,
-/// Its place among the dungeon's markers.
-#[cfg_attr(not(feature = "viewer"), expect(dead_code))]
-pub(crate) index: usize,
+    /// Its place among the dungeon's markers.
+    #[cfg_attr(not(feature = "viewer"), expect(dead_code))]
+    pub(crate) index: usize,
 }
 
 impl Marker {

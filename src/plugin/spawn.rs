@@ -156,7 +156,7 @@ fn spawn_node(commands: &mut Commands, scene: &DungeonScene, index: usize, paren
             kind: dungeon.contents.markers[index].kind,
             rank: dungeon.contents.markers[index].rank,
             lock: dungeon.contents.markers[index].lock,
-index,
+            index,
         }),
         Role::Leaf { doorway, open_angle, lift, is_one_way } => entity.insert(DoorLeaf {
             doorway,

@@ -138,7 +138,9 @@ impl Recipe {
 
     /// Why a parameter has no effect, if that is because a map decides what it would.
     pub(crate) fn why_drawn(&self, name: &str) -> Option<String> {
-        if name == "map.contents" && !self.levels().filter_map(|level| self.map(level)).any(|map| map.is_stocked()) {
+        if name == "map.contents"
+            && !self.levels().filter_map(|level| self.map(level)).any(|map| map.is_stocked())
+        {
             return Some("the map has no monsters or treasure of its own".to_owned());
         }
         let maps: Vec<Arc<Map>> = self.levels().map(|level| self.map(level)).collect::<Option<_>>()?;
@@ -146,7 +148,9 @@ impl Recipe {
         {
             return Some("map.doors is drawn".to_owned());
         }
-        let keeps_stock = |(level, map): (Scope, &Arc<Map>)| map.is_stocked() && Imported::keeps_contents(&self.values, level);
+        let keeps_stock = |(level, map): (Scope, &Arc<Map>)| {
+            map.is_stocked() && Imported::keeps_contents(&self.values, level)
+        };
         if FOR_STOCK.contains(&name) && self.levels().zip(&maps).all(keeps_stock) {
             return Some("map.contents is drawn".to_owned());
         }

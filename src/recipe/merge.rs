@@ -14,7 +14,8 @@ impl Recipe {
         } else if self.seed != before.seed && self.seed != after.seed {
             overruled.push("seed".to_owned());
         }
-        let keys: BTreeSet<_> = [self, before, after].iter().flat_map(|recipe| recipe.values.0.keys()).collect();
+        let keys: BTreeSet<_> =
+            [self, before, after].iter().flat_map(|recipe| recipe.values.0.keys()).collect();
         for key in keys {
             let [own, old, new] = [self, before, after].map(|recipe| recipe.values.0.get(key));
             if new == old {

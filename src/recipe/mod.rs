@@ -11,6 +11,8 @@ mod guard;
 mod limits;
 mod load;
 mod map;
+#[cfg(any(test, feature = "viewer"))]
+mod merge;
 mod migrate;
 mod names;
 mod origin;

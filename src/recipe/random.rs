@@ -116,8 +116,10 @@ impl Recipe {
         let (name, text) = import::any_map(size, random);
         let map = Imported::open(Path::new(name), text).expect("a random map is valid");
         let last = first + map.kept::<import::Map>().map_or(0, |map| map.level_count() as u32 - 1);
-        let choices: Vec<Value> = Imported::PARAMS[1..].iter().map(|param| any_value(param, random)).collect();
-        for level in Vec::from_iter(self.levels().filter(|level| (Some(first)..=Some(last)).contains(level))) {
+        let choices: Vec<Value> =
+            Imported::PARAMS[1..].iter().map(|param| any_value(param, random)).collect();
+        for level in Vec::from_iter(self.levels().filter(|level| (Some(first)..=Some(last)).contains(level)))
+        {
             self.put(level, &LAYOUT, Value::Text(import::LAYOUT.name.to_owned()));
             let values = [Value::File(map.clone())].into_iter().chain(choices.iter().cloned());
             Imported::PARAMS.iter().zip(values).for_each(|(param, value)| self.put(level, param, value));

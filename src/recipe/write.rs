@@ -38,6 +38,13 @@ impl Recipe {
         framed(&self.saved_table(|place| place.to_string_lossy().into_owned()).to_string())
     }
 
+    /// The same with whole paths, for a file that the user does not move with its sources.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn to_toml_from_root(&self) -> String {
+        let spell = |place: &Path| crate::files::paths::resolved(place).to_string_lossy().into_owned();
+        framed(&self.saved_table(spell).to_string())
+    }
+
     /// With its export, and with each path as `spell` gives it.
     pub(super) fn saved_table(&self, spell: impl Fn(&Path) -> String) -> Table {
         let (mut saved, mut spelt) = (self.clone(), Vec::<(String, String)>::new());

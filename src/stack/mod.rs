@@ -73,7 +73,8 @@ pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Ske
             Site::new(sketch, cell)
         };
         if !sketch.is_joined {
-            tiles = ((middle(&sketches[0]) - middle(sketch)) * 1000.0 / f64::from(cell)).round().as_ivec2() + moved;
+            tiles = ((middle(&sketches[0]) - middle(sketch)) * 1000.0 / f64::from(cell)).round().as_ivec2()
+                + moved;
         }
         let mut site = placed(tiles);
         match sites.last_mut() {
@@ -82,7 +83,8 @@ pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Ske
                 arrival = entrance.map_or(DVec2::ZERO, |patch| patch.outline[0].metres());
             }
             Some(upper) if sketch.is_joined => {
-                let treads = upper.sketch.patches.iter().filter(|patch| matches!(patch.ground, Ground::Tread(1..)));
+                let treads =
+                    upper.sketch.patches.iter().filter(|patch| matches!(patch.ground, Ground::Tread(1..)));
                 treads.for_each(|tread| site.reserve(Bounds::of(tread.outline.iter().copied())));
             }
             Some(upper) => {
@@ -110,7 +112,10 @@ pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Ske
             (0, "a fall could lead past a lock that the map has; map.doors = rolled allows pits")
         } else {
             let mut random = seed.child("pits").nth(below).stream();
-            (pits::dig(upper, lower, levels.pits, &mut random), "a pit needs a large room with another below it")
+            (
+                pits::dig(upper, lower, levels.pits, &mut random),
+                "a pit needs a large room with another below it",
+            )
         };
         upper.sketch.notes.extend(Note::shortfall("levels.pits", dug, levels.pits, why));
     }

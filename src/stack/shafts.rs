@@ -38,7 +38,9 @@ pub(super) fn shift(upper: &Site, lower: &Site) -> IVec2 {
     let shafts = between(&upper.sketch, &lower.sketch);
     let Some(first) = shafts.first() else { return IVec2::ZERO };
     // The level that a shaft ends on, and how far the shaft moves against it.
-    let far_end = |shaft: &Shaft, by: IVec2| if shaft.leads_down { (lower, -by * lower.cell) } else { (upper, by * upper.cell) };
+    let far_end = |shaft: &Shaft, by: IVec2| {
+        if shaft.leads_down { (lower, -by * lower.cell) } else { (upper, by * upper.cell) }
+    };
     let is_in_rock = |&by: &IVec2| {
         shafts.iter().all(|shaft| {
             let (site, by) = far_end(shaft, by);
@@ -47,7 +49,8 @@ pub(super) fn shift(upper: &Site, lower: &Site) -> IVec2 {
     };
     let is_near = |&by: &IVec2| {
         let (site, by) = far_end(first, by);
-        Tunnel::find(site, landing(site, moved(first.beyond, by)), moved(first.flight, by), Length::Short).is_some()
+        Tunnel::find(site, landing(site, moved(first.beyond, by)), moved(first.flight, by), Length::Short)
+            .is_some()
     };
     // Far enough out, the levels no longer lie over each other at all.
     let both = Bounds::of([upper, lower].into_iter().flat_map(|site| site.sketch.bounds().outline()));
@@ -55,7 +58,9 @@ pub(super) fn shift(upper: &Site, lower: &Site) -> IVec2 {
     let rings = std::iter::successors(Some(0), |&out| (out < furthest).then_some(out + 1 + out / PLACES));
     let places = rings.flat_map(|out: i32| {
         let along = (0..=out).step_by(1 + (out / PLACES) as usize).flat_map(|along| [along, -along]);
-        along.flat_map(move |along| [(along, -out), (out, along), (-along, out), (-out, -along)].map(IVec2::from))
+        along.flat_map(move |along| {
+            [(along, -out), (out, along), (-along, out), (-out, -along)].map(IVec2::from)
+        })
     });
     let mut in_rock = places.filter(is_in_rock).take(TRIES).peekable();
     let nearest = in_rock.peek().copied();
@@ -75,7 +80,10 @@ pub(super) fn join(upper: &mut Site, lower: &mut Site) -> Vec<DVec2> {
         site.reserve(shaft.flight);
         if !is_dug {
             let text = "stairs that the map has find no way through the rock of the next level".to_owned();
-            if shaft.leads_down { &mut *upper } else { &mut *lower }.sketch.notes.push(Note { param: "map.file", text });
+            if shaft.leads_down { &mut *upper } else { &mut *lower }
+                .sketch
+                .notes
+                .push(Note { param: "map.file", text });
         } else if shaft.is_reached {
             feet.push(if shaft.leads_down { shaft.beyond } else { shaft.flight }.min.metres());
         }
@@ -100,8 +108,10 @@ fn dig(site: &mut Site, shaft: &Shaft) -> bool {
     let theme = tunnel.label(site).theme.clone();
     tunnel.carve(site);
     // A flight with walls of its own is narrower than its landing.
-    let end = if shaft.leads_down { [foot.outline[3], foot.outline[2]] } else { [top.outline[1], top.outline[0]] };
-    let is_landing = |patch: &&mut Patch| patch.ground == Ground::Floor && patch.outline == shaft.beyond.outline();
+    let end =
+        if shaft.leads_down { [foot.outline[3], foot.outline[2]] } else { [top.outline[1], top.outline[0]] };
+    let is_landing =
+        |patch: &&mut Patch| patch.ground == Ground::Floor && patch.outline == shaft.beyond.outline();
     if let Some(Patch { outline, .. }) = site.sketch.patches.iter_mut().rev().find(is_landing) {
         let holds = |&side: &usize| {
             let edge = Bounds::of([outline[side], outline[(side + 1) % 4]]);

@@ -28,7 +28,7 @@ impl Site {
     pub fn new(sketch: Sketch, cell: i32) -> Self {
         let boxes = sketch.patches.iter().map(|patch| Bounds::of(patch.outline.iter().copied())).collect();
         let reserved = sketch.shafts.iter().map(|shaft| shaft.flight).collect();
-Self { drawn: sketch.bounds(), sketch, cell, boxes, reserved }
+        Self { drawn: sketch.bounds(), sketch, cell, boxes, reserved }
     }
 
     pub fn add(&mut self, patch: Patch) {

@@ -54,8 +54,8 @@ fn after_any_edits_failures_and_cancels_the_result_equals_a_fresh_build() {
         match generator.generate_watched(&recipe, &progress) {
             Ok(Some(dungeon)) => {
                 let fresh = recipe.generate().unwrap();
-assert!(dungeon.model == fresh.model, "{}", recipe.arguments());
-assert_eq!((contents(&dungeon), dungeon.warnings()), (contents(&fresh), fresh.warnings()));
+                assert!(dungeon.model == fresh.model, "{}", recipe.arguments());
+                assert_eq!((contents(&dungeon), dungeon.warnings()), (contents(&fresh), fresh.warnings()));
                 built += 1;
             }
             Ok(None) => cancelled += 1,
@@ -70,9 +70,13 @@ fn a_build_cancelled_inside_a_stage_leaves_the_generator_sound() {
     let recipe = recipe("spine", &["spine.columns=20", "spine.rows=20"]);
     let fresh = recipe.generate().unwrap();
     for stage in ["furnish", "extrude", "assemble"] {
-        let (mut generator, progress) = (Generator::default(), Arc::new(Progress::cancelling_inside(stage, 9)));
+        let (mut generator, progress) =
+            (Generator::default(), Arc::new(Progress::cancelling_inside(stage, 9)));
         assert!(generator.generate_watched(&recipe, &progress).unwrap().is_none());
-        assert!(progress.stage() == stage && progress.fraction() > 0.0 && progress.fraction() < 1.0, "{stage}");
+        assert!(
+            progress.stage() == stage && progress.fraction() > 0.0 && progress.fraction() < 1.0,
+            "{stage}"
+        );
         let second = generator.generate(&recipe).unwrap();
         assert_eq!(second.timings()[0].0, stage);
         assert!(second.model == fresh.model && contents(&second) == contents(&fresh));

@@ -31,7 +31,8 @@ fn swept(index: usize) -> Vec<&'static Param> {
     let layout = &LAYOUTS[index];
     let shared = params_of(layout).skip(layout.params.len()).filter(|param| param.name != "shell.cell_size");
     let is_due = |turn: usize| rounds(1) > 1 || index == 0 || turn % (LAYOUTS.len() - 1) == index - 1;
-    let passed_over: Vec<&str> = shared.enumerate().filter(|(turn, _)| !is_due(*turn)).map(|(_, param)| param.name).collect();
+    let passed_over: Vec<&str> =
+        shared.enumerate().filter(|(turn, _)| !is_due(*turn)).map(|(_, param)| param.name).collect();
     params_of(layout).filter(|param| !passed_over.contains(&param.name)).collect()
 }
 
@@ -64,7 +65,8 @@ fn random_recipes_are_sound() {
 fn a_failing_recipe_is_shrunk_to_the_settings_that_matter() {
     let mut large = Recipe::random(3, 4000);
     large.set("play.locks", 7).unwrap().set("look.props", 0.125).unwrap();
-    let needs = |recipe: &Recipe| ["locks = 7", "props = 0.125"].iter().all(|line| recipe.to_toml().contains(line));
+    let needs =
+        |recipe: &Recipe| ["locks = 7", "props = 0.125"].iter().all(|line| recipe.to_toml().contains(line));
     let mut least = recipe("spine", &["play.locks=7", "look.props=0.125"]);
     assert_ne!(&large, least.set_seed(3));
     assert_eq!(large.shrunk(needs), least);
@@ -90,7 +92,7 @@ pub(super) fn contents(dungeon: &Dungeon) -> [String; 3] {
 
 #[test]
 fn every_parameter_changes_the_dungeon() {
-    for (index, layout) in LAYOUTS.iter().enumerate() {
+    for layout in LAYOUTS {
         // One bare room has no door to change, and no branch to fill.
         let is_idle = |param: &Param| layout.name == "rectangle" && param.split().0 == "play";
         let mut params: Vec<&Param> = params_of(layout).collect();

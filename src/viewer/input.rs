@@ -68,7 +68,7 @@ impl Intent {
     pub fn read_keys(&mut self, keys: &ButtonInput<KeyCode>) {
         use KeyCode::*;
         let commands = [ControlLeft, ControlRight, SuperLeft, SuperRight];
-if keys.any_pressed(commands) || keys.any_just_released(commands) {
+        if keys.any_pressed(commands) || keys.any_just_released(commands) {
             return;
         }
         // A tap can begin and end within one slow frame.

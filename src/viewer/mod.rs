@@ -93,7 +93,8 @@ pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
         (resumed, trouble) = keeper.resume();
         (document, launch.recipe) = resumed.unwrap_or((document, launch.recipe));
     }
-    app.insert_resource(launch.clone()).insert_resource(Documents::with(document))
+    app.insert_resource(launch.clone())
+        .insert_resource(Documents::with(document))
         .configure_sets(Update, (Step::Build, Step::Move, Step::Look, Spawning, Step::Present).chain())
         .add_plugins((
             UndercroftPlugin,
@@ -111,7 +112,7 @@ pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
     }
     app.add_plugins((
         document::plugin,
-files::plugin,
+        files::plugin,
         history::plugin,
         overlays::plugin,
         panel::plugin,

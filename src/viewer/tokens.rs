@@ -41,7 +41,7 @@ fn make(
         (MarkerKind::Monster, Mesh::from(Cone::new(0.2, 0.55)), Color::srgb_u8(225, 80, 10)),
         (MarkerKind::Treasure, Mesh::from(Sphere::new(0.15)), Color::srgb_u8(86, 180, 233)),
         (MarkerKind::Trap, Mesh::from(Cuboid::new(0.3, 0.06, 0.3)), Color::srgb_u8(204, 121, 167)),
-(MarkerKind::Key, key(), Color::srgb_u8(250, 228, 66)),
+        (MarkerKind::Key, key(), Color::srgb_u8(250, 228, 66)),
         (MarkerKind::Exit, Mesh::from(Torus::new(0.42, 0.5)), Color::srgb_u8(0, 210, 150)),
     ];
     let material = |colour: Color| StandardMaterial {
@@ -74,8 +74,7 @@ fn show(
 ) {
     for (Token(marker), mut visibility, mut transform) in &mut tokens {
         let is_goal = matches!(marker.kind(), MarkerKind::Key | MarkerKind::Exit);
-        let is_taken =
-            roaming.game.as_ref().is_some_and(|game| game.taken.contains(&marker.index));
+        let is_taken = roaming.game.as_ref().is_some_and(|game| game.taken.contains(&marker.index));
         let is_shown = !is_taken && (is_goal && !vantage.is_above() || overlays.shows(Overlay::Markers));
         visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
         let size = if vantage.is_above() { 3.5 } else { 1.0 };

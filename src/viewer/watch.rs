@@ -39,13 +39,15 @@ pub(super) fn plugin(app: &mut App) {
     let ((sender, stirs), wanted) = (mpsc::channel(), Arc::clone(&targets));
     let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         let wanted = wanted.lock().unwrap_or_else(PoisonError::into_inner);
-        let matters = |path: &PathBuf| wanted.iter().any(|file| file.starts_with(path) || path.parent() == Some(file));
+        let matters =
+            |path: &PathBuf| wanted.iter().any(|file| file.starts_with(path) || path.parent() == Some(file));
         if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(matters)) {
             _ = sender.send(());
         }
     });
     // An idle window draws no frames, so a thread has to wake it.
-    let (flag, waker) = (Arc::clone(&is_stirred), (**app.world().resource::<EventLoopProxyWrapper>()).clone());
+    let (flag, waker) =
+        (Arc::clone(&is_stirred), (**app.world().resource::<EventLoopProxyWrapper>()).clone());
     std::thread::spawn(move || {
         while stirs.recv().is_ok() {
             while stirs.recv_timeout(QUIET).is_ok() {}
@@ -55,8 +57,14 @@ pub(super) fn plugin(app: &mut App) {
     });
     match watcher {
         Ok(watcher) => {
-            app.insert_resource(Watch { watcher: watcher.into(), stamps: default(), folders: default(), targets, is_stirred })
-                .add_systems(PreUpdate, reload);
+            app.insert_resource(Watch {
+                watcher: watcher.into(),
+                stamps: default(),
+                folders: default(),
+                targets,
+                is_stirred,
+            })
+            .add_systems(PreUpdate, reload);
         }
         Err(cause) => app.world_mut().resource_mut::<Files>().message = Some(Err(blind(cause))),
     }
@@ -69,7 +77,8 @@ fn blind(cause: notify::Error) -> Error {
 fn stamp(path: &Path) -> Stamp {
     let listed = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let files: BTreeSet<PathBuf> = listed.chain([path.to_owned()]).collect();
-    let of = |file: &PathBuf| file.metadata().ok().and_then(|about| Some((about.modified().ok()?, about.len())));
+    let of =
+        |file: &PathBuf| file.metadata().ok().and_then(|about| Some((about.modified().ok()?, about.len())));
     files.iter().map(of).collect()
 }
 
@@ -78,11 +87,13 @@ impl Watch {
     fn follow(&mut self, paths: Vec<PathBuf>) -> notify::Result<()> {
         let old = std::mem::take(&mut self.stamps);
         let known = |path: &PathBuf| old.iter().find(|old| old.0 == *path).map(|old| old.1.clone());
-        self.stamps = paths.iter().map(|path| (path.clone(), known(path).unwrap_or_else(|| stamp(path)))).collect();
+        self.stamps =
+            paths.iter().map(|path| (path.clone(), known(path).unwrap_or_else(|| stamp(path)))).collect();
         let ends = |path: &PathBuf| [resolved(path)].into_iter().chain(path.canonicalize());
         let targets: Vec<PathBuf> = paths.iter().flat_map(ends).collect();
         let nearest = |file: &PathBuf| file.ancestors().find(|folder| folder.is_dir()).map(Path::to_owned);
-        let (watcher, folders) = (self.watcher.get_mut().unwrap_or_else(PoisonError::into_inner), &mut self.folders);
+        let (watcher, folders) =
+            (self.watcher.get_mut().unwrap_or_else(PoisonError::into_inner), &mut self.folders);
         let old = std::mem::replace(folders, targets.iter().filter_map(nearest).collect());
         old.difference(folders).for_each(|folder| _ = watcher.unwatch(folder));
         *self.targets.lock().unwrap_or_else(PoisonError::into_inner) = targets;
@@ -108,7 +119,8 @@ fn reload(mut watch: ResMut<Watch>, mut files: ResMut<Files>, documents: Res<Doc
         watch.stamps.clear();
     }
     let is_stirred = watch.is_stirred.swap(false, Ordering::Relaxed);
-    let paths: Vec<PathBuf> = documents.current().file.clone().into_iter().chain(draft.0.source_files()).collect();
+    let paths: Vec<PathBuf> =
+        documents.current().file.clone().into_iter().chain(draft.0.source_files()).collect();
     if (is_stirred || !paths.iter().eq(watch.stamps.iter().map(|(path, _)| path)))
         && let Err(cause) = watch.follow(paths)
     {

@@ -64,10 +64,13 @@ impl Audit {
                 Ok(dungeon.audit())
             });
             tally.lock().unwrap_or_else(PoisonError::into_inner).add(recipe, &verdict);
-            self.report(number, recipe, verdict)?.map_or(Ok(()), |report| {
-                batch.count_failure();
-                batch.aside(|| print(report))
-            })
+            self.report(number, recipe, verdict, |less| Ok(less.generate()?.audit()))?.map_or(
+                Ok(()),
+                |report| {
+                    batch.count_failure();
+                    batch.aside(|| print(report))
+                },
+            )
         })?;
         let tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
         if self.random.is_some() {
@@ -82,7 +85,13 @@ impl Audit {
     }
 
     /// What is wrong with a recipe's dungeon and how to see it again, if anything is.
-    fn report(&self, number: u64, recipe: &Recipe, verdict: Verdict) -> Result<Option<String>> {
+    fn report<F: ToString>(
+        &self,
+        number: u64,
+        recipe: &Recipe,
+        verdict: Verdict,
+        audit: impl Fn(&Recipe) -> Result<Vec<F>>,
+    ) -> Result<Option<String>> {
         let (what, details) = match verdict {
             Verdict::Refused(error) if self.random.is_none() => return Err(error),
             Verdict::Sound | Verdict::Refused(_) => return Ok(None),
@@ -91,7 +100,8 @@ impl Audit {
         let mut repeat = format!("undercroft audit {}", recipe.arguments());
         if self.random.is_some() {
             let short = format!("--random {number}..{} --max-size {}", number + 1, self.max_size);
-            repeat = format!("undercroft audit {short}\n  which is: {repeat}");
+            let least = recipe.shrunk(|less| matches!(judge(|| audit(less)), Verdict::Failed(..)));
+            repeat = format!("undercroft audit {short}\n  shrunk to: undercroft audit {}", least.arguments());
         }
         Ok(Some(format!("FAIL with {what}; repeat with: {repeat}\n  {}", details.join("\n  "))))
     }
@@ -127,15 +137,20 @@ mod tests {
     }
 
     #[test]
-    fn a_panic_is_reported_with_two_ways_to_repeat_it() {
+    fn a_panic_is_reported_with_its_number_and_its_fewest_settings() {
         let audit = Line::parse_from(["audit", "--random", "0..9", "--max-size", "500"]).audit;
-        let (recipe, verdict) = (Recipe::random(7, 500), judge::<String>(|| panic!("at {}", 7_u8.pow(2))));
-        let report = audit.report(7, &recipe, verdict).unwrap().unwrap();
+        let mut recipe = Recipe::random(7, 500);
+        recipe.set("play.locks", 11).unwrap();
+        let fails = |recipe: &Recipe| -> Result<Vec<String>> {
+            assert!(!recipe.to_toml().contains("locks = 11"), "at {}", 7_u8.pow(2));
+            Ok(Vec::new())
+        };
+        let report = audit.report(7, &recipe, judge(|| fails(&recipe)), fails).unwrap().unwrap();
         assert_eq!(
             Vec::from_iter(report.lines()),
             [
                 "FAIL with a panic; repeat with: undercroft audit --random 7..8 --max-size 500",
-                &format!("  which is: undercroft audit {}", recipe.arguments()),
+                "  shrunk to: undercroft audit --layout spine --seed=7 --set play.locks=11",
                 "  at 49",
             ]
         );

@@ -65,17 +65,24 @@ fn describe(extras: &mut Object, node: &Node, dungeon: &Dungeon) {
             .put("theme", contents.spaces[space].theme.name())
             .put("tags", plan.spaces[space].label.tags.join(" "))
             .maybe("note", plan.spaces[space].label.note.as_ref()),
-        Role::Frame(doorway) => {
-            extras.put("id", door_id(doorway)).put("kind", contents.doors[doorway].kind.name()).maybe("note", plan.doorways[doorway].note.as_ref()) }
+        Role::Frame(doorway) => extras
+            .put("id", door_id(doorway))
+            .put("kind", contents.doors[doorway].kind.name())
+            .maybe("note", plan.doorways[doorway].note.as_ref()),
         Role::Leaf { doorway, open_angle, lift, .. } => extras
             .put("id", door_id(doorway))
             .put("kind", contents.doors[doorway].kind.name())
             .maybe("key", contents.doors[doorway].lock.map(key_id))
-            .maybe("note", plan.doorways[doorway].note.as_ref()).put("open_angle", open_angle.to_degrees().round())
+            .maybe("note", plan.doorways[doorway].note.as_ref())
+            .put("open_angle", open_angle.to_degrees().round())
             .maybe("lift", (lift > 0.0).then_some(lift)),
         Role::Marker(index) => {
             let marker = Marker { dungeon, index };
-            extras.put("kind", marker.kind().name()).maybe("rank", marker.rank()).maybe("key", marker.key()).maybe("note", marker.note())
+            extras
+                .put("kind", marker.kind().name())
+                .maybe("rank", marker.rank())
+                .maybe("key", marker.key())
+                .maybe("note", marker.note())
         }
         Role::Room(space) => {
             let room = Room { dungeon, space };

@@ -133,7 +133,9 @@ impl Guide<'_> {
             match (lock + 1, places.len(), joined(&places, "and")) {
                 (key, 1, place) => format!("<b>Key {key}</b> lies in {place}, and opens {opens}."),
                 (key, count, places) => {
-                    format!("<b>Key {key}</b> is {count} keys, which lie in {places}. Together they open {opens}.")
+                    format!(
+                        "<b>Key {key}</b> is {count} keys, which lie in {places}. Together they open {opens}."
+                    )
                 }
             }
         };
@@ -195,7 +197,8 @@ impl Guide<'_> {
         ends.dedup();
         let note = opening.doorway.and_then(|doorway| self.plan.doorways[doorway].note.as_deref());
         let note = note.map_or(String::new(), |note| format!(". <i>{}</i>", escape(note)));
-        format!( "{}: {}{} to {}{note}",
+        format!(
+            "{}: {}{} to {}{note}",
             capital(opening.compass()),
             fitting.map_or("opening", |fitting| fitting.kind.noun()),
             key.unwrap_or_default(),
@@ -245,8 +248,15 @@ impl Guide<'_> {
             ),
             ("Exits", plan.openings(room).iter().map(|opening| self.exit(room, opening)).collect()),
             ("Pit", self.pits(room)),
-            ("Trap", contents.markers_in(room).filter(|(_, marker)| marker.kind == MarkerKind::Trap).map(|(_, trap)| escape(trap.note.as_deref().unwrap_or_default())).collect()),
-("Monsters", self.ranks(room, MarkerKind::Monster)),
+            (
+                "Trap",
+                contents
+                    .markers_in(room)
+                    .filter(|(_, marker)| marker.kind == MarkerKind::Trap)
+                    .map(|(_, trap)| escape(trap.note.as_deref().unwrap_or_default()))
+                    .collect(),
+            ),
+            ("Monsters", self.ranks(room, MarkerKind::Monster)),
             ("Treasure", self.ranks(room, MarkerKind::Treasure)),
         ];
         let row = |(term, lines): &(&str, Vec<String>)| {

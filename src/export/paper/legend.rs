@@ -72,7 +72,7 @@ fn explained(meaning: Meaning, number: usize) -> (String, DVec2) {
         Meaning::StairsDown => (format!("down to level {number}"), TILE),
         Meaning::StairsUp => (format!("up to level {number}"), TILE),
         Meaning::Trap => ("trap".to_owned(), 7.0),
-Meaning::Steps => ("steps".to_owned(), TILE / 2.0),
+        Meaning::Steps => ("steps".to_owned(), TILE / 2.0),
         Meaning::Water => ("water".to_owned(), 9.0),
         Meaning::Pit => ("pit".to_owned(), 8.0),
         Meaning::UnderPit => ("below a pit".to_owned(), 8.0),

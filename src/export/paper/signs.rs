@@ -16,8 +16,8 @@ pub(super) enum Meaning {
     Exit,
     Door(DoorKind),
     Key,
-Trap,
-StairsDown,
+    Trap,
+    StairsDown,
     StairsUp,
     /// A few, which a map shows without their height.
     Steps,
@@ -74,8 +74,10 @@ pub(super) fn in_space(sheet: &Sheet, space: usize) -> Vec<Sign> {
             (MarkerKind::Exit, _) => Sign::new(Meaning::Exit, sheet.place(marker.spot.at)),
             (MarkerKind::Trap, _) => {
                 // That on a door stands beside it, where it hides nothing.
-                let door = sheet.plan.doorway_at(marker.spot.sector).map(|door| sheet.plan.doorways[door].span);
-                let aside = door.map_or(DVec2::ZERO, |[from, to]| (to - from).normalize_or_zero().perp() * TILE / 2.0);
+                let door =
+                    sheet.plan.doorway_at(marker.spot.sector).map(|door| sheet.plan.doorways[door].span);
+                let aside = door
+                    .map_or(DVec2::ZERO, |[from, to]| (to - from).normalize_or_zero().perp() * TILE / 2.0);
                 Sign::new(Meaning::Trap, sheet.place(marker.spot.at) + aside)
             }
             (_, Some(lock)) => {

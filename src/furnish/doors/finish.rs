@@ -30,7 +30,8 @@ const NOWHERE: u32 = u32::MAX;
 impl<'a> Regions<'a> {
     /// `secrets` are the doorways that were rolled as secret, which nobody must need.
     pub fn new(plan: &'a Plan, course: &'a Course, locks: &'a [Lock], secrets: &[usize]) -> Self {
-        let locked = (0..).zip(locks).flat_map(|(index, lock)| lock.doors.iter().map(move |&door| (index, door)));
+        let locked =
+            (0..).zip(locks).flat_map(|(index, lock)| lock.doors.iter().map(move |&door| (index, door)));
         let mut is_free: Vec<bool> = plan.sectors.iter().map(|sector| sector.ground.is_walkable()).collect();
         for door in locked.clone().map(|(_, door)| door).chain(secrets.iter().copied()) {
             is_free[plan.doorways[door].sector] = false;
@@ -48,10 +49,17 @@ impl<'a> Regions<'a> {
             count += 1;
         }
         let none = count as usize;
-        let mut all =
-            Self { plan, course, locks, of_sector, doors: vec![vec![]; none + 1], keys: vec![vec![]; none + 1] };
+        let mut all = Self {
+            plan,
+            course,
+            locks,
+            of_sector,
+            doors: vec![vec![]; none + 1],
+            keys: vec![vec![]; none + 1],
+        };
         for (lock, door) in locked {
-            let sides: Vec<usize> = plan.neighbours(plan.doorways[door].sector).map(|side| all.at(side)).collect();
+            let sides: Vec<usize> =
+                plan.neighbours(plan.doorways[door].sector).map(|side| all.at(side)).collect();
             if let [one, other] = sides[..] {
                 all.doors[one].push((lock, other));
                 all.doors[other].push((lock, one));
@@ -102,7 +110,8 @@ impl<'a> Regions<'a> {
     /// What keeps a player from finishing, if anything does. Unless it `is_strict`, it overlooks what
     /// the author of a map decided: where the map's own keys lie, and pits into parts that have no other way in.
     pub fn snag(&self, is_strict: bool) -> Option<String> {
-        let (plan, [start, exit]) = (self.plan, [self.course.start, self.course.exit].map(|spot| self.at(spot.sector)));
+        let (plan, [start, exit]) =
+            (self.plan, [self.course.start, self.course.exit].map(|spot| self.at(spot.sector)));
         let needed = |lock: &Lock| if lock.is_noted && !is_strict { 0 } else { lock.keys.len() };
         let needed: Vec<usize> = self.locks.iter().map(needed).collect();
         let mut lacking = needed.clone();
@@ -114,8 +123,10 @@ impl<'a> Regions<'a> {
             return Some("the exit cannot be reached".to_owned());
         }
         // Walking can be undone, so only a fall to where one cannot walk back from can strand anyone.
-        let falling = |from, lacking: &mut [usize], lost| self.walk(from, lacking, Rules { falls: true, lost });
-        let is_excused = |bottom: usize| !is_strict && plan.spaces[plan.sectors[bottom].space].has_tag("unreachable");
+        let falling =
+            |from, lacking: &mut [usize], lost| self.walk(from, lacking, Rules { falls: true, lost });
+        let is_excused =
+            |bottom: usize| !is_strict && plan.spaces[plan.sectors[bottom].space].has_tag("unreachable");
         let strands = |&pit: &usize| {
             let (top, bottom) = (self.rim(plan.pits[pit].top), plan.pits[pit].bottom);
             let gets_to_top = |lost| falling(start, &mut needed.clone(), lost)[top];

@@ -154,7 +154,9 @@ impl<'a> Walk<'a> {
         };
         let lock = match keys.is_empty() {
             true => Lock { doors: vec![doorway], keys: vec![room(self)], is_noted: false },
-            false => Lock { doors: (0..plan.doorways.len()).filter(is_alike).collect(), keys, is_noted: true },
+            false => {
+                Lock { doors: (0..plan.doorways.len()).filter(is_alike).collect(), keys, is_noted: true }
+            }
         };
         lock.doors.iter().for_each(|&door| self.has_key[door] = true);
         self.locks.push(lock);
@@ -168,7 +170,8 @@ impl<'a> Walk<'a> {
             let is_spent =
                 room == self.plan.entrance || self.locks.iter().any(|lock| lock.keys.contains(&room));
             let bonus = f64::from(u8::from(is_new)) - f64::from(u8::from(is_spent)) * 4.0;
-            self.reached[room].map(|_| (room, self.course.dangers[room] + seed.nth(lock).nth(room).unit() + bonus))
+            self.reached[room]
+                .map(|_| (room, self.course.dangers[room] + seed.nth(lock).nth(room).unit() + bonus))
         };
         let best = self.plan.rooms().filter_map(score).max_by(|a, b| a.1.total_cmp(&b.1));
         let keys = vec![best.map_or(self.plan.entrance, |(room, _)| room)];

@@ -69,10 +69,13 @@ pub(super) fn fit(plan: &Plan, course: &Course, play: &Play, seed: Seed) -> Door
         || plan.pits.iter().any(|pit| plan.spaces[plan.sectors[pit.bottom].space].has_tag("unreachable"));
     let fitter = Fitter { plan, course, zones: Zones::new(plan, course), is_wary };
     let branches = fitter.lock(play.locks, seed);
-    let (roots, locks) = (Vec::from_iter(branches.iter().map(|branch| branch.0)), fitter.keys(&branches, seed));
+    let (roots, locks) =
+        (Vec::from_iter(branches.iter().map(|branch| branch.0)), fitter.keys(&branches, seed));
     let mut chosen = vec![None; plan.doorways.len()];
     for (index, lock) in locks.iter().enumerate() {
-        lock.doors.iter().for_each(|&door| chosen[door] = Some(Fitting { kind: DoorKind::Locked, lock: Some(index) }));
+        lock.doors
+            .iter()
+            .for_each(|&door| chosen[door] = Some(Fitting { kind: DoorKind::Locked, lock: Some(index) }));
     }
     let secrets = fitter.conceal(play.secret_doors, &roots, &locks, &mut seed.child("secrets").stream());
     secrets.iter().for_each(|&door| chosen[door] = Some(Fitting { kind: DoorKind::Secret, lock: None }));
@@ -115,8 +118,8 @@ pub(super) fn fit(plan: &Plan, course: &Course, play: &Play, seed: Seed) -> Door
         fittings: chosen.into_iter().enumerate().map(fitting).collect(),
         guarded: course.centres.iter().map(is_guarded).collect(),
         locks,
- snag,
- notes: notes.into_iter().flatten().collect(),
+        snag,
+        notes: notes.into_iter().flatten().collect(),
     }
 }
 
@@ -202,11 +205,10 @@ impl Fitter<'_> {
             course.from_start.way_back(course.exit.sector).filter_map(|sector| plan.doorway_at(sector)),
         )
         .chain(locks.iter().flat_map(|lock| lock.doors.iter().copied()))
-.for_each(|doorway| needed[doorway] = true);
+        .for_each(|doorway| needed[doorway] = true);
 
-        let spare = (0..plan.doorways.len()).filter(|&doorway| {
-            !needed[doorway] &&  zones.sides[doorway].is_some()
-        });
+        let spare =
+            (0..plan.doorways.len()).filter(|&doorway| !needed[doorway] && zones.sides[doorway].is_some());
         let scored = spare.filter_map(|doorway| {
             let worth = match zones.behind(doorway).map(|root| &zones.zones[root]) {
                 Some(hidden) if hidden.rooms > MOST_HIDDEN => return None,

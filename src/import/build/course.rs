@@ -64,7 +64,8 @@ pub(super) fn plot(plots: &mut [Plot], flights: &[Flight]) -> Course {
 fn start(plot: &Plot, parts: &[Vec<IVec2>], flights: &[Flight]) -> (IVec2, Option<IVec2>) {
     let largest = parts.iter().rev().max_by_key(|part| part.len()).map_or(&[][..], Vec::as_slice);
     let ways_on = |at: IVec2| WAYS.into_iter().filter(move |&way| plot.is_open(at + way));
-    let from_above = flights.iter().filter(|flight| matches!(flight.leads, Leads::UpAndOut | Leads::UpToOther));
+    let from_above =
+        flights.iter().filter(|flight| matches!(flight.leads, Leads::UpAndOut | Leads::UpToOther));
     let stair = from_above.min_by_key(|flight| plot.start.map(|start| flight.top.distance_squared(start)));
     let outer_door = largest.iter().copied().find(|&at| {
         matches!(plot.sign(at), Sign::Door(_))

@@ -23,13 +23,23 @@ struct Ways {
 }
 
 /// Digs a tunnel to each landing, and gives the flight. `marks` are on `level` and, if it leads there, on the next.
-pub(super) fn dig(plots: &mut [Plot], level: usize, leads: Leads, marks: [IVec2; 2], length: i32) -> Option<Flight> {
+pub(super) fn dig(
+    plots: &mut [Plot],
+    level: usize,
+    leads: Leads,
+    marks: [IVec2; 2],
+    length: i32,
+) -> Option<Flight> {
     let both = &plots[level..=level + usize::from(leads == Leads::ToNextLevel)];
-    let starts: Vec<IVec2> = both.iter().zip(marks).map(|(plot, mark)| nearest_floor(plot, mark)).collect::<Option<_>>()?;
+    let starts: Vec<IVec2> =
+        both.iter().zip(marks).map(|(plot, mark)| nearest_floor(plot, mark)).collect::<Option<_>>()?;
     let search = |within: Rect| {
-        let ways: Vec<Ways> = both.iter().zip(&starts).map(|(plot, &start)| Ways::from(plot, start, within)).collect();
+        let ways: Vec<Ways> =
+            both.iter().zip(&starts).map(|(plot, &start)| Ways::from(plot, start, within)).collect();
         let flights = ways[0].before.keys().chain([&starts[0]]).flat_map(|&landing| {
-            let top = move |way: IVec2| if leads == Leads::UpToOther { landing - way * length } else { landing + way };
+            let top = move |way: IVec2| {
+                if leads == Leads::UpToOther { landing - way * length } else { landing + way }
+            };
             WAYS.map(|way| Flight { level, leads, top: top(way), way, length })
         });
         let cost = |flight: &Flight| {
@@ -51,7 +61,8 @@ pub(super) fn dig(plots: &mut [Plot], level: usize, leads: Leads, marks: [IVec2;
             (!shaft.any(|at| paths.iter().any(|path| path.contains(&at)))).then_some((flight, paths))
         })
     };
-    let (flight, paths) = search(around(starts.iter().copied()).grown(NEARBY)).or_else(|| search(both[0].rect))?;
+    let (flight, paths) =
+        search(around(starts.iter().copied()).grown(NEARBY)).or_else(|| search(both[0].rect))?;
     for (plot, path) in plots[level..].iter_mut().zip(paths) {
         for at in path {
             plot.change(at, |tile| {

@@ -21,9 +21,9 @@ pub(super) enum Leads {
     ToNextLevel,
     UpAndOut,
     DownAndOut,
-/// To a level that the map does not draw.
-UpToOther,
-DownToOther,
+    /// To a level that the map does not draw.
+    UpToOther,
+    DownToOther,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -105,8 +105,8 @@ impl Flight {
         let wall = if cell < WALLED_WIDTH + 2 * WALL { WALL / 2 } else { WALL };
         let is_open = |at: IVec2| self.landings().any(|(level, ..)| plots[level].is_open(at));
         // Its foot must not have the same edge as floor that lies over its landing, or they would join.
-        let is_overhung =
-            matches!(self.leads, Leads::ToNextLevel | Leads::DownToOther) && plots[self.level].is_open(self.top + self.way * self.length);
+        let is_overhung = matches!(self.leads, Leads::ToNextLevel | Leads::DownToOther)
+            && plots[self.level].is_open(self.top + self.way * self.length);
         let is_walled = |side: i32| is_overhung || self.beside(side).any(is_open);
         let sides = [-1, 1].map(|side| side * (cell - if is_walled(side) { wall * 2 } else { 0 }));
         let end_wall = |leads, end: IVec2| {
@@ -118,13 +118,12 @@ impl Flight {
         let run = self.length * cell - from - end_wall(Leads::DownAndOut, self.top + self.way * self.length);
         let count = match self.leads {
             Leads::UpAndOut | Leads::DownAndOut => (run / GOING).min(MOST_OUTER_TREADS),
-_ => steps(storey) - 1,
+            _ => steps(storey) - 1,
         };
         let depth = |tread: i32| match self.leads {
-            
             Leads::UpAndOut => OUTER_RISE * (tread - count),
             Leads::DownAndOut => OUTER_RISE * (tread + 1),
-_ => storey * (tread + 1) / (count + 1),
+            _ => storey * (tread + 1) / (count + 1),
         };
         // In half millimetres, since a tile may have no whole middle.
         let start = (self.top * 2 + 1 - self.way) * cell;

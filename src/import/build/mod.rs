@@ -36,7 +36,8 @@ pub(super) struct Setting {
 /// One level, and the warnings about it. `cell` is the width of a tile in millimetres.
 pub(super) fn sketch(map: &Map, level: usize, setting: Setting, cell: i32) -> (Sketch, Vec<String>) {
     let length = flight::tiles_to_climb(setting.storey, cell);
-    let margin = if setting.levels > 1 || !setting.is_top || !setting.is_bottom { length + MARGIN } else { 0 };
+    let margin =
+        if setting.levels > 1 || !setting.is_top || !setting.is_bottom { length + MARGIN } else { 0 };
     let drawn = &map.levels[..setting.levels.min(map.levels.len())];
     let mut plots: Vec<Plot> = drawn.iter().map(|plot| plot.widened(plot.rect.grown(margin))).collect();
     let flights = stairs::fit(&mut plots, setting, length);

@@ -84,7 +84,9 @@ pub(super) fn cut(
     cutter.weld();
     let middle = |at: IVec2| Point::new(at.x * cell + cell / 2, at.y * cell + cell / 2);
     let remarks = cutter.plot.remarks.iter();
-    cutter.sketch.remarks = remarks.map(|(at, topic, text)| Remark { at: middle(*at), topic: *topic, text: text.clone() }).collect();
+    cutter.sketch.remarks = remarks
+        .map(|(at, topic, text)| Remark { at: middle(*at), topic: *topic, text: text.clone() })
+        .collect();
     if level == 0 {
         cutter.sketch.entrance = cutter.space(course.start);
         cutter.sketch.arrival = course.facing.map(|way| [course.start, course.start + way].map(middle));
@@ -127,7 +129,7 @@ impl Cutter<'_> {
                 let (rings, mouths) = shaped::rings(self.plot, rect, shape, self.cell);
                 self.loose.extend(mouths.into_iter().chain(rings.iter().flatten().copied()));
                 for outline in geom::convex_pieces(&Vec::from_iter(rings.iter().map(Vec::as_slice))) {
-                    self.add(Patch { space, ground: Ground::Floor, outline }, false);
+                    self.add(Patch { space, ground: Ground::Floor, outline, is_wet: false }, false);
                 }
                 continue;
             }

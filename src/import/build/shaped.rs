@@ -21,13 +21,17 @@ const SHORTEST_WALL: f64 = 0.3;
 /// The room's outline and then its holes, and the corners at which passages meet it.
 pub(super) fn rings(plot: &Plot, rect: Rect, shape: Shape, cell: i32) -> (Vec<Vec<Point>>, Vec<Point>) {
     let span = |one: IVec2, other: IVec2| {
-        Bounds::of([one.min(other), one.max(other) + 1].map(|at| Point::new(at.x * cell, at.y * cell))).outline().to_vec()
+        Bounds::of([one.min(other), one.max(other) + 1].map(|at| Point::new(at.x * cell, at.y * cell)))
+            .outline()
+            .to_vec()
     };
     let (first, half) = (IVec2::new(rect.x, rect.y), f64::from(rect.width) / 2.0);
     let (middle, square) = (first + rect.width / 2, span(first, first + rect.width - 1));
     let (sides, radius, turned) = match shape {
         // It bulges out of its square, so that what is left has a flat piece in the middle of each side.
-        Shape::Circle => (rect.width * FACETS, half / libm::cos(TAU / f64::from(rect.width * FACETS * 2)), 0.5),
+        Shape::Circle => {
+            (rect.width * FACETS, half / libm::cos(TAU / f64::from(rect.width * FACETS * 2)), 0.5)
+        }
         Shape::Polygon(sides) => (sides as i32, half, 0.0),
     };
     let corner = |side: i32| {
@@ -44,9 +48,12 @@ pub(super) fn rings(plot: &Plot, rect: Rect, shape: Shape, cell: i32) -> (Vec<Ve
         }
     }
     let contour = |ring: &Vec<Point>| ring.iter().map(|corner| IntPoint::new(corner.x, corner.z)).collect();
-    let (parts, square): (Vec<Vec<IntPoint<i32>>>, _) = (parts.iter().map(contour).collect(), [contour(&square)]);
-    let union = Overlay::from_subj_and_clip(&parts, &square[..]).overlay(OverlayRule::Intersect, FillRule::NonZero);
-    let ring = |ring: &Vec<IntPoint<i32>>| tidied(ring.iter().map(|at| Point::new(at.x, at.y)).collect(), cell);
+    let (parts, square): (Vec<Vec<IntPoint<i32>>>, _) =
+        (parts.iter().map(contour).collect(), [contour(&square)]);
+    let union =
+        Overlay::from_subj_and_clip(&parts, &square[..]).overlay(OverlayRule::Intersect, FillRule::NonZero);
+    let ring =
+        |ring: &Vec<IntPoint<i32>>| tidied(ring.iter().map(|at| Point::new(at.x, at.y)).collect(), cell);
     (union.iter().flatten().map(ring).collect(), mouths)
 }
 
@@ -54,7 +61,8 @@ pub(super) fn rings(plot: &Plot, rect: Rect, shape: Shape, cell: i32) -> (Vec<Ve
 fn tidied(ring: Vec<Point>, cell: i32) -> Vec<Point> {
     let is_on_lines = |at: Point| at.x % cell == 0 || at.z % cell == 0;
     let is_needed = |&[before, at, after]: &[Point; 3]| {
-        is_on_lines(at) || [before, after].iter().all(|other| other.metres().distance(at.metres()) >= SHORTEST_WALL)
+        is_on_lines(at)
+            || [before, after].iter().all(|other| other.metres().distance(at.metres()) >= SHORTEST_WALL)
     };
     geom::corners(&ring).filter(is_needed).map(|[_, at, _]| at).collect()
 }

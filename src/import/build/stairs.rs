@@ -89,7 +89,13 @@ fn pair(mut downs: Vec<Mark>, mut ups: Vec<Mark>) -> Vec<[Mark; 2]> {
 }
 
 /// The flight over both marks that takes the least floor, and of rooms above all.
-fn in_place(plots: &mut [Plot], level: usize, leads: Leads, marks: &[Mark; 2], shortest: i32) -> Option<Flight> {
+fn in_place(
+    plots: &mut [Plot],
+    level: usize,
+    leads: Leads,
+    marks: &[Mark; 2],
+    shortest: i32,
+) -> Option<Flight> {
     let rect = around(marks.iter().flatten().copied());
     let (corner, size) = (IVec2::new(rect.x, rect.y), IVec2::new(rect.width, rect.height));
     let (drawn, length) = (size.max_element(), size.max_element().max(shortest));
@@ -99,20 +105,18 @@ fn in_place(plots: &mut [Plot], level: usize, leads: Leads, marks: &[Mark; 2], s
     let along = WAYS.into_iter().filter(|way| size.dot(way.perp().abs()) == 1);
     let choices = along.flat_map(|way| {
         let first = if way.element_sum() > 0 { corner } else { corner + size - 1 };
-        (0..=length - drawn).map(move |back| Flight {
-            level,
-            leads, top: first - way * back,
-            way,
-            length,
-        })
+        (0..=length - drawn).map(move |back| Flight { level, leads, top: first - way * back, way, length })
     });
     let floor_taken = |flight: &Flight| {
         let cost = |plot: &Plot, at| u32::from(plot.is_open(at)) + u32::from(plot.is_room(at));
-        let levels = flight.landings().flat_map(|(level, ..)| places(flight.rect()).map(move |at| (level, at)));
+        let levels =
+            flight.landings().flat_map(|(level, ..)| places(flight.rect()).map(move |at| (level, at)));
         levels.map(|(level, at)| cost(&plots[level], at)).sum::<u32>()
     };
     // One that leads out of the map is drawn with no thought of its length, so it must spoil no other room.
-    let is_spoilt = |at: IVec2| plots[level].is_room(at) && plots[level].tile(at).area != plots[level].tile(marks[0][0]).area;
+    let is_spoilt = |at: IVec2| {
+        plots[level].is_room(at) && plots[level].tile(at).area != plots[level].tile(marks[0][0]).area
+    };
     let is_welcome = |flight: &Flight| leads == Leads::ToNextLevel || !places(flight.rect()).any(is_spoilt);
     let flight = choices.filter(|flight| flight.fits(plots) && is_welcome(flight)).min_by_key(floor_taken)?;
     if drawn < length && leads == Leads::ToNextLevel {

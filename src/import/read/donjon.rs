@@ -89,8 +89,12 @@ pub(super) fn read(root: &Node) -> Result<Map> {
 
 /// A feature of a corridor is a trap if it can be disabled, or has only a name, such as "Ceiling Pendulum".
 fn is_trap(text: &str) -> bool {
-    let mut long_words = text.split([':', ';']).take(1).flat_map(str::split_whitespace).filter(|word| word.len() > 4);
-    let is_name = text.contains(' ') && !text.starts_with("A ") && !text.starts_with("An ") && !text.starts_with("The ");
+    let mut long_words =
+        text.split([':', ';']).take(1).flat_map(str::split_whitespace).filter(|word| word.len() > 4);
+    let is_name = text.contains(' ')
+        && !text.starts_with("A ")
+        && !text.starts_with("An ")
+        && !text.starts_with("The ");
     text.contains("to disable") || is_name && long_words.all(|word| word.starts_with(char::is_uppercase))
 }
 
@@ -98,7 +102,8 @@ fn is_trap(text: &str) -> bool {
 fn wandering(table: &Node) -> Vec<String> {
     let mut rolls: Vec<(&String, &Value)> = table.value.as_object().into_iter().flatten().collect();
     rolls.sort_by_key(|(roll, _)| roll.parse::<u32>().ok());
-    let lines = rolls.iter().filter_map(|(roll, met)| Some(json::one_line(&format!("{roll}. {}", met.as_str()?))));
+    let lines =
+        rolls.iter().filter_map(|(roll, met)| Some(json::one_line(&format!("{roll}. {}", met.as_str()?))));
     (!rolls.is_empty()).then(|| "Wandering monsters:".to_owned()).into_iter().chain(lines).collect()
 }
 
@@ -141,7 +146,8 @@ fn doors(plot: &mut Plot, room: &Node, margin: i32) -> Result<()> {
                 plot.set(at, Sign::Door(DoorKind::Locked));
             }
             let told = [description, door.text("secret")?, trap.as_ref().map(|trap| format!("Trap: {trap}"))];
-            let note = Some(Vec::from_iter(told.into_iter().flatten()).join(". ")).filter(|note| !note.is_empty());
+            let note =
+                Some(Vec::from_iter(told.into_iter().flatten()).join(". ")).filter(|note| !note.is_empty());
             plot.remarks.extend(note.map(|note| (at, Topic::Door, note)));
             plot.remarks.extend(trap.map(|trap| (at, Topic::Trap, trap)));
         }
@@ -203,7 +209,7 @@ fn cells(root: &Node, warnings: &mut Vec<String>) -> Result<(Plot, Rooms)> {
     for (id, tiles) in rooms {
         let area = plot.add_area(Label::new(SpaceKind::Room));
         tiles.iter().for_each(|&at| plot.change(at, |tile| tile.area = area));
-areas.insert(id, (area, tiles));
+        areas.insert(id, (area, tiles));
     }
     Ok((plot, areas))
 }

@@ -17,7 +17,12 @@ const RULE: &str = "--";
 fn lines(contents: &Node, key: &str) -> Vec<String> {
     let Some(node) = contents.get("detail").and_then(|detail| detail.get(key)) else { return Vec::new() };
     let items = node.value.as_array().map_or(std::slice::from_ref(node.value), Vec::as_slice);
-    items.iter().filter_map(Value::as_str).map(one_line).filter(|line| !line.is_empty() && line != RULE).collect()
+    items
+        .iter()
+        .filter_map(Value::as_str)
+        .map(one_line)
+        .filter(|line| !line.is_empty() && line != RULE)
+        .collect()
 }
 
 pub(super) fn traps(contents: &Node) -> Vec<String> {
@@ -36,17 +41,21 @@ pub(super) fn things(contents: &Node) -> Vec<Content> {
     // Such as "Goblin (cr 1/4) and 2 x Wolf (cr 1/4); hard, 150 xp".
     let (listed, verdict) = fight.first().map_or(("", ""), |line| line.split_once(';').unwrap_or((line, "")));
     let rank = words_of(verdict).find_map(|word| FIGHTS.iter().position(|known| *known == word));
-    let monsters = text("inhabited").or((!listed.is_empty()).then(|| listed.to_owned())).unwrap_or_else(|| {
-        let summary = text("summary").unwrap_or_default();
-        Vec::from_iter(summary.split(", ").filter(|part| counted(part).is_some())).join(" and ")
-    });
+    let monsters =
+        text("inhabited").or((!listed.is_empty()).then(|| listed.to_owned())).unwrap_or_else(|| {
+            let summary = text("summary").unwrap_or_default();
+            Vec::from_iter(summary.split(", ").filter(|part| counted(part).is_some())).join(" and ")
+        });
     let groups = monsters.split(" and ").filter(|group| !group.is_empty());
     let monsters = groups.flat_map(|group| {
         let (count, name) = counted(group).unwrap_or((1, group));
-        let monster = Content { is_monster: true, rank: rank.map(|rank| rank as u32 + 2), text: name.to_owned() };
+        let monster =
+            Content { is_monster: true, rank: rank.map(|rank| rank as u32 + 2), text: name.to_owned() };
         std::iter::repeat_n(monster, count.min(LARGEST_GROUP))
     });
     let carried = fight.iter().filter_map(|line| line.strip_prefix("Treasure: ")).map(String::from);
     let hidden = Some(lines(contents, "hidden_treasure").join("; ")).filter(|text| !text.is_empty());
-    monsters.chain(carried.chain(hidden).map(|text| Content { is_monster: false, rank: None, text })).collect()
+    monsters
+        .chain(carried.chain(hidden).map(|text| Content { is_monster: false, rank: None, text }))
+        .collect()
 }

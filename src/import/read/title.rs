@@ -3,7 +3,20 @@
 use crate::words::words_of;
 
 const THEMES: [(&str, &[&str]); 4] = [
-    ("crypt", &["barrow", "catacomb", "crypt", "mausoleum", "necropolis", "ossuary", "sepulcher", "sepulchre", "tomb"]),
+    (
+        "crypt",
+        &[
+            "barrow",
+            "catacomb",
+            "crypt",
+            "mausoleum",
+            "necropolis",
+            "ossuary",
+            "sepulcher",
+            "sepulchre",
+            "tomb",
+        ],
+    ),
     ("cavern", &["cave", "cavern", "grotto"]),
     ("mine", &["mine", "quarry"]),
     ("sewer", &["sewer"]),

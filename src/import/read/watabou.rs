@@ -27,7 +27,8 @@ const DOORS: [Sign; 10] = [
     Sign::Door(DoorKind::Portcullis),
     Sign::Door(DoorKind::Plain),
     Sign::Door(DoorKind::Secret),
-    Sign::Door(DoorKind::Plain), Sign::Down,
+    Sign::Door(DoorKind::Plain),
+    Sign::Down,
     Sign::Floor,
 ];
 
@@ -46,7 +47,7 @@ struct Note {
 pub(super) fn read(root: &Node) -> Result<Map> {
     let mut map = Map { title: root.text("title")?, story: root.text("story")?, ..Map::default() };
     map.theme = map.title.as_deref().and_then(title::theme);
-let warnings = &mut map.warnings;
+    let warnings = &mut map.warnings;
     let version = root.text("version")?.unwrap_or_default();
     if version
         .split('.')
@@ -150,18 +151,19 @@ fn lay(plot: &mut Plot, block: &Block) -> u32 {
     area
 }
 
-fn hang(plot: &mut Plot, at: IVec2, kind: i32, is_gate_locked: bool) { let new = usize::try_from(kind).ok().and_then(|kind| DOORS.get(kind)).copied().unwrap_or_else(|| {
+fn hang(plot: &mut Plot, at: IVec2, kind: i32, is_gate_locked: bool) {
+    let new = usize::try_from(kind).ok().and_then(|kind| DOORS.get(kind)).copied().unwrap_or_else(|| {
         plot.warn(at, "a door of an unknown type, maybe from a newer version, is a plain door");
         Sign::Door(DoorKind::Plain)
     });
     let new = if kind == GATE && is_gate_locked { Sign::Door(DoorKind::Locked) } else { new };
-let old = plot.sign(at);
+    let old = plot.sign(at);
     // What bars the way matters most.
     let rank = |sign| match sign {
         Sign::Rock | Sign::Floor => 0,
         Sign::Door(DoorKind::Arch) => 1,
         Sign::Door(DoorKind::Locked) => 4,
-Sign::Door(_) => 3,
+        Sign::Door(_) => 3,
         _ => 2,
     };
     if rank(old).min(rank(new)) > 0 && old != new {

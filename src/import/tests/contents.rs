@@ -19,7 +19,8 @@ pub(super) fn gated(keys: &[[f64; 2]]) -> String {
     let mut map: Value = serde_json::from_str(&swapped).unwrap();
     let note = |text: &str, [x, y]: [f64; 2]| json!({"text": text, "pos": {"x": x, "y": y}});
     let notes = keys.iter().map(|&at| note("A basket with a key in it.", at));
-    map["notes"] = notes.chain([note("A gate with two keyholes. A monkey sits by it.", [10.5, 6.5])]).collect();
+    map["notes"] =
+        notes.chain([note("A gate with two keyholes. A monkey sits by it.", [10.5, 6.5])]).collect();
     map.to_string()
 }
 
@@ -35,7 +36,10 @@ fn room_at(dungeon: &Dungeon, [x, z]: [f64; 2]) -> usize {
 fn the_gate_is_locked_by_the_keys_of_the_notes_and_needs_them_all() {
     let dungeon = built(&gated(&[HALL, HIDDEN]));
     let locked: Vec<_> = dungeon.doors().filter(|door| door.kind() == DoorKind::Locked).collect();
-    assert_eq!(Vec::from_iter(locked.iter().map(|door| (door.span()[0][0], door.key().unwrap()))), [(25.0, "key_1".to_owned())]);
+    assert_eq!(
+        Vec::from_iter(locked.iter().map(|door| (door.span()[0][0], door.key().unwrap()))),
+        [(25.0, "key_1".to_owned())]
+    );
     let keys: Vec<_> = dungeon.contents.markers.iter().filter(|marker| marker.lock == Some(0)).collect();
     let mut rooms = [HALL, HIDDEN].map(|at| room_at(&dungeon, at));
     rooms.sort_unstable();
@@ -51,7 +55,11 @@ fn the_gate_is_locked_by_the_keys_of_the_notes_and_needs_them_all() {
 
     let tour = walkthrough(&dungeon);
     let goals = keys.iter().map(|key| key.spot).chain([dungeon.contents.exit]);
-    assert!(goals.map(|spot| spot.position(&dungeon.plan)).all(|goal| tour.iter().any(|at| at.distance(goal) < 0.01)));
+    assert!(
+        goals
+            .map(|spot| spot.position(&dungeon.plan))
+            .all(|goal| tour.iter().any(|at| at.distance(goal) < 0.01))
+    );
 }
 
 #[test]
@@ -61,7 +69,8 @@ fn a_gate_whose_notes_hold_no_key_is_given_one() {
 
 #[test]
 fn a_map_that_is_drawn_unsolvable_is_built_with_a_warning_and_fails_the_audit() {
-    let sealed = "#########\n#.......#\n#.^.....#\n#.....>>>>\n\n#####\n#...######...\n#...######...\n#...##<<<<...";
+    let sealed =
+        "#########\n#.......#\n#.^.....#\n#.....>>>>\n\n#####\n#...######...\n#...######...\n#...##<<<<...";
     for (map, cause, flaw) in [
         (gated(&[HALL, LAST]), "key_1 cannot be reached", Flaw::KeyOutOfReach),
         (sealed.to_owned(), "falls down pit_001", Flaw::PitStrands),
@@ -74,8 +83,13 @@ fn a_map_that_is_drawn_unsolvable_is_built_with_a_warning_and_fails_the_audit() 
 
 #[test]
 fn a_title_picks_the_theme_and_a_note_names_no_room() {
-    let theme = |title: &str| built(&WATABOU.replace("Tomb of <Ås>", title)).contents.spaces[0].theme.name().to_owned();
-    assert_eq!(["Tomb of Ås", "The Old Mines", "Temple of the Cave Bear"].map(theme), ["crypt", "mine", "castle"]);
+    let theme = |title: &str| {
+        built(&WATABOU.replace("Tomb of <Ås>", title)).contents.spaces[0].theme.name().to_owned()
+    };
+    assert_eq!(
+        ["Tomb of Ås", "The Old Mines", "Temple of the Cave Bear"].map(theme),
+        ["crypt", "mine", "castle"]
+    );
     let dungeon = built(&WATABOU.replace("A chest holds 3 gems", "A sword, some gold and lockpicks"));
     let rooms: Vec<_> = dungeon.rooms().collect();
     assert_eq!(rooms[0].purpose(), "shrine");
@@ -99,11 +113,14 @@ fn stocked() -> Value {
 fn a_stocked_map_keeps_its_monsters_and_treasure_and_gets_no_others() {
     let mut recipe = open(stocked().to_string()).unwrap();
     let dungeon = sound(recipe.set("play.monsters", 10).unwrap());
-    let notes = |kind| Vec::from_iter(of_kind(&dungeon, kind).iter().map(|marker| marker.note().unwrap().to_owned()));
+    let notes =
+        |kind| Vec::from_iter(of_kind(&dungeon, kind).iter().map(|marker| marker.note().unwrap().to_owned()));
     assert_eq!(notes(MarkerKind::Monster), ["Ogre", "Wolf", "Wolf"]);
     assert_eq!(notes(MarkerKind::Treasure), ["9 gp", "A cask; 12 gp"]);
     assert!(of_kind(&dungeon, MarkerKind::Monster).iter().all(|monster| monster.rank() == Some(5)));
-    assert!(dungeon.story().unwrap().ends_with("Wandering monsters:\n1. 2 x Rat, asleep\n2. A Bat\n10. A Ghoul"));
+    assert!(
+        dungeon.story().unwrap().ends_with("Wandering monsters:\n1. 2 x Rat, asleep\n2. A Bat\n10. A Ghoul")
+    );
     assert!(dungeon.warnings().iter().all(|warning| !warning.contains("seed")));
     assert_eq!(recipe.why_idle("play.monsters").unwrap(), "map.contents is drawn");
 
@@ -119,12 +136,23 @@ fn traps_keep_their_places_and_doors_their_locks_and_descriptions() {
     let (level, cell) = (&json["levels"][0], json["recipe"]["shell"]["cell_size"].as_f64().unwrap_or(2.0));
     let tile = |trap: &Value| [0, 1].map(|axis| (trap["at"][axis].as_f64().unwrap() / cell) as i32);
     let traps = level["markers"].as_array().unwrap().iter().filter(|marker| marker["kind"] == "trap");
-    let mut traps: Vec<_> = traps.map(|trap| (trap["note"].as_str().unwrap(), tile(trap), trap["door"].as_str())).collect();
+    let mut traps: Vec<_> =
+        traps.map(|trap| (trap["note"].as_str().unwrap(), tile(trap), trap["door"].as_str())).collect();
     traps.sort_unstable();
     let door = level["doors"].as_array().unwrap().iter().find(|door| door["note"].is_string()).unwrap();
-    assert_eq!(traps, [("Ceiling Pendulum", [7, 5], None), ("Darts", [5, 4], door["id"].as_str()), ("Net Trap", [7, 3], None)]);
+    assert_eq!(
+        traps,
+        [
+            ("Ceiling Pendulum", [7, 5], None),
+            ("Darts", [5, 4], door["id"].as_str()),
+            ("Net Trap", [7, 3], None)
+        ]
+    );
     assert_eq!([&door["kind"], &door["note"]], ["locked", "Trapped and Locked Iron <Door>. Trap: Darts"]);
-    assert!(written(&dungeon, "html").contains("Iron &lt;Door&gt;") && written(&dungeon, "svg").contains(">trap<"));
+    assert!(
+        written(&dungeon, "html").contains("Iron &lt;Door&gt;")
+            && written(&dungeon, "svg").contains(">trap<")
+    );
     assert!(written(&dungeon, "gltf").contains("Iron <Door>"));
 }
 

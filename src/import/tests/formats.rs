@@ -28,7 +28,7 @@ fn watabou_keeps_its_floor_doors_and_stairs() {
 ";
     assert_eq!(written(&dungeon, "txt"), expected);
     assert_eq!(door_kinds(&dungeon), "arch plain plain plain portcullis secret");
-assert_eq!(dungeon.warnings(), [""; 0]);
+    assert_eq!(dungeon.warnings(), [""; 0]);
     assert_eq!(dungeon.start(), [3.0, 0.0, 1.0]);
     let heights = dungeon.plan.sectors.iter().map(|sector| sector.floor);
     assert!(heights.clone().min() < Some(-1000) && heights.max() > Some(1000));
@@ -61,7 +61,7 @@ fn watabou_keeps_its_round_rooms_columns_and_water() {
 #[test]
 fn words_reach_the_exports_as_text() {
     let dungeon = built(WATABOU);
-    
+
     let json: serde_json::Value = serde_json::from_str(&written(&dungeon, "json")).unwrap();
     assert_eq!([&json["title"], &json["story"]], ["Tomb of <Ås>", "Nobody has come back."]);
     assert_eq!(json["levels"][0]["rooms"][0]["note"], "A stone altar, still warm.");

@@ -78,7 +78,10 @@ fn damage(bytes: &mut Vec<u8>, pieces: &[&str], random: &mut Stream) {
 fn sound_as_drawn(recipe: &Recipe) {
     let dungeon = recipe.generate().unwrap();
     let is_warned = dungeon.warnings().iter().any(|warning| warning.contains("impossible to finish"));
-    let is_excused = |flaw| is_warned && matches!(flaw, Flaw::NoWayOn | Flaw::KeyOutOfReach | Flaw::PitStrands | Flaw::Unreachable);
+    let is_excused = |flaw| {
+        is_warned
+            && matches!(flaw, Flaw::NoWayOn | Flaw::KeyOutOfReach | Flaw::PitStrands | Flaw::Unreachable)
+    };
     let fault = dungeon.audit().into_iter().find(|fault| !is_excused(fault.flaw));
     assert!(fault.is_none(), "{fault:?} in {}", recipe.arguments());
 }
@@ -111,7 +114,8 @@ fn fuzz(name: &str, samples: &[&[u8]], pieces: &[&str], read: impl Fn(&[u8]) -> 
                     || round % 50 == 0 && floor < MOST_FLOOR * 5.0;
                 if is_due && recipe.check().is_ok() {
                     counts[2] += 1;
-                    sound_as_drawn(&recipe); }
+                    sound_as_drawn(&recipe);
+                }
             }
             Err(error) => assert_eq!(error.kind(), ErrorKind::Input),
         };

@@ -9,7 +9,13 @@ use crate::geom::Point;
 /// A map on one level, and a layout on the others.
 fn stacked(map: &str, level: usize, count: usize, layout: &str) -> Recipe {
     let mut recipe = open(map).unwrap();
-    recipe.set("levels.count", count).unwrap().set("shell.cell_size", 2).unwrap().set("look.props", 0).unwrap();
+    recipe
+        .set("levels.count", count)
+        .unwrap()
+        .set("shell.cell_size", 2)
+        .unwrap()
+        .set("look.props", 0)
+        .unwrap();
     for other in (1..=count).filter(|&other| other != level) {
         recipe.set(&format!("level.{other}.layout"), layout).unwrap();
     }
@@ -22,7 +28,11 @@ fn ends(dungeon: &Dungeon, map_level: usize) -> Vec<[[f64; 2]; 2]> {
     let origin = plan.levels[map_level].origin.metres();
     for ends in plan.stairs().map(|stair| plan.stair_ends(stair)) {
         let middle = |edge| plan.ends(edge).map(Point::metres).iter().sum::<glam::DVec2>() / 2.0 - origin;
-        all.extend(ends.iter().all(|&end| plan.across(end).is_some()).then(|| ends.map(|end| middle(end).to_array())));
+        all.extend(
+            ends.iter()
+                .all(|&end| plan.across(end).is_some())
+                .then(|| ends.map(|end| middle(end).to_array())),
+        );
     }
     all
 }
@@ -43,9 +53,11 @@ fn drawn_locks_over_rolled_ones_can_always_be_opened() {
 fn the_drawn_stairs_lead_to_the_level_below_and_come_from_the_one_above() {
     crate::layout::NAMES.into_par_iter().for_each(|layout| {
         // The tomb's corner is at the cell (-1, -7), and its stairs are on (19, 6) and (0, 0).
-        let tops = Vec::from_iter(ends(&sound(&stacked(WATABOU, 1, 2, layout)), 0).iter().map(|ends| ends[0]));
+        let tops =
+            Vec::from_iter(ends(&sound(&stacked(WATABOU, 1, 2, layout)), 0).iter().map(|ends| ends[0]));
         assert_eq!(tops, [[40.0, 27.0]], "{layout}");
-        let feet = Vec::from_iter(ends(&sound(&stacked(WATABOU, 2, 2, layout)), 1).iter().map(|ends| ends[1]));
+        let feet =
+            Vec::from_iter(ends(&sound(&stacked(WATABOU, 2, 2, layout)), 1).iter().map(|ends| ends[1]));
         assert_eq!(feet, [[4.0, 15.0]], "{layout}");
     });
 }

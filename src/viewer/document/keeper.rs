@@ -56,7 +56,8 @@ fn held<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Keeper {
     pub fn new(recent: Recent) -> Self {
-        let (keeper, (sender, receiver)) = (Self { recent, state: default(), failure: default() }, mpsc::channel());
+        let (keeper, (sender, receiver)) =
+            (Self { recent, state: default(), failure: default() }, mpsc::channel());
         let (recent, failure) = (keeper.recent.clone(), Arc::clone(&keeper.failure));
         let thread = std::thread::spawn(move || write_all(&recent, &receiver, &failure));
         held(&keeper.state).writer = Some((sender, thread));
@@ -79,8 +80,8 @@ impl Keeper {
                 Ok((document, recipe)) => {
                     // If building it ends the program, the next start does without it.
                     if let Some(slot) = Slot::claim(entry.path()).filter(|_| recipe.whole_size() > LARGE) {
-_ = slot.write(&recipe, &About { is_on_trial: true, ..about(&document, &recipe) });
-}
+                        _ = slot.write(&recipe, &About { is_on_trial: true, ..about(&document, &recipe) });
+                    }
                     return (Some((document, recipe)), trouble);
                 }
                 Err(error) => error,

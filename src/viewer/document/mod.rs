@@ -45,7 +45,12 @@ pub(super) fn stamp_of(file: &Path) -> Option<SystemTime> {
 impl Document {
     /// One that has no file yet.
     pub fn named(name: &str, recipe: &Recipe) -> Self {
-        Self { name: name.to_owned(), saved: Some(recipe.clone()), export: recipe.export.clone(), ..default() }
+        Self {
+            name: name.to_owned(),
+            saved: Some(recipe.clone()),
+            export: recipe.export.clone(),
+            ..default()
+        }
     }
 
     /// For a recipe as it was opened.
@@ -60,7 +65,8 @@ impl Document {
     /// Makes it the document of a file.
     pub fn belong_to(&mut self, file: &Path, is_recipe: bool) {
         self.name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        (self.file, self.is_recipe, self.stamp) = (Some(files::paths::resolved(file)), is_recipe, stamp_of(file));
+        (self.file, self.is_recipe, self.stamp) =
+            (Some(files::paths::resolved(file)), is_recipe, stamp_of(file));
     }
 
     /// A recent dungeon as it was left, or as its file has it now if all of it had been saved there.

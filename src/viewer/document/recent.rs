@@ -80,11 +80,15 @@ impl Recent {
     pub fn list(&self) -> Vec<Entry> {
         let paths = self.folder.read_dir().into_iter().flatten().flatten().map(|file| file.path());
         let entry = |path: PathBuf| {
-            let about = fs::read(path.with_extension("json")).ok().and_then(|facts| serde_json::from_slice(&facts).ok());
+            let about = fs::read(path.with_extension("json"))
+                .ok()
+                .and_then(|facts| serde_json::from_slice(&facts).ok());
             Some(Entry { changed: stamp_of(&path)?, about: about.unwrap_or_default(), path })
         };
-        let mut entries: Vec<Entry> =
-            paths.filter(|path| path.extension().is_some_and(|end| end == "toml")).filter_map(entry).collect();
+        let mut entries: Vec<Entry> = paths
+            .filter(|path| path.extension().is_some_and(|end| end == "toml"))
+            .filter_map(entry)
+            .collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.changed));
         entries
     }
@@ -96,7 +100,8 @@ impl Recent {
             let (lock, path) = made?.keep()?;
             lock.lock().map(|()| Slot { path: path.with_extension("toml"), lock })
         };
-        make().map_err(|cause| Error::failed(format_args!("cannot be written: {cause}")).in_file(&self.folder))
+        make()
+            .map_err(|cause| Error::failed(format_args!("cannot be written: {cause}")).in_file(&self.folder))
     }
 
     /// Deletes those that `newest` makes needless, and the oldest of those that hold no unsaved work.

@@ -24,7 +24,12 @@ pub(in crate::viewer) fn finish_writing() {
 pub(super) enum Outcome {
     Opened(Box<Document>, Recipe),
     /// A file that was edited, and the recipe before and after it was read again.
-    Reloaded { path: PathBuf, before: Box<Recipe>, after: Recipe, is_own: bool },
+    Reloaded {
+        path: PathBuf,
+        before: Box<Recipe>,
+        after: Recipe,
+        is_own: bool,
+    },
     Saved(PathBuf, Recipe),
     /// The path that was named, the files, and the notes for whoever opens them.
     Wrote(PathBuf, Vec<PathBuf>, Vec<String>),
@@ -52,7 +57,9 @@ pub(super) enum Leave {
 }
 
 pub(super) fn ask(action: Action, usual: &Path) -> Option<PathBuf> {
-    let dialog = rfd::AsyncFileDialog::new().set_title(action.name()).set_directory(paths::resolved(paths::folder_of(usual)));
+    let dialog = rfd::AsyncFileDialog::new()
+        .set_title(action.name())
+        .set_directory(paths::resolved(paths::folder_of(usual)));
     let saving = dialog.clone().set_file_name(usual.file_name().unwrap_or_default().to_string_lossy());
     let file = match action {
         Action::Open => block_on(
@@ -100,18 +107,26 @@ pub(super) fn perform(action: Action, path: PathBuf, subject: Subject, leave: Le
         Action::Save => recipe.save(&path, true).map(|()| Outcome::Saved(path, recipe)),
         Action::Export => {
             let options = recipe.export.options.clone().force(true);
-            let dungeon = built.map_or_else(|| recipe.generate(), |built| Ok(Dungeon { recipe: recipe.clone(), ..built }))?;
+            let dungeon = built
+                .map_or_else(|| recipe.generate(), |built| Ok(Dungeon { recipe: recipe.clone(), ..built }))?;
             Ok(Outcome::Wrote(path.clone(), dungeon.export(&path, &options)?, notes(&path, &options)))
         }
     }
 }
 
 /// Why the user has to be asked first.
-fn objections(action: Action, path: &Path, Subject { document, recipe, .. }: &Subject, leave: Leave) -> Result<Vec<String>> {
+fn objections(
+    action: Action,
+    path: &Path,
+    Subject { document, recipe, .. }: &Subject,
+    leave: Leave,
+) -> Result<Vec<String>> {
     let is_recipe = files::extension(path) == "toml";
     let overwrites = match action {
         Action::Open => return Ok(Vec::new()),
-        Action::Save if !is_recipe => return Err(Error::input("a recipe's name must end in .toml").in_file(path)),
+        Action::Save if !is_recipe => {
+            return Err(Error::input("a recipe's name must end in .toml").in_file(path));
+        }
         Action::Save => Vec::from_iter(recipe.overwrites_on_save(path)),
         Action::Export => writer_for(path).map(|_| recipe.overwrites(path, &recipe.export.options))?,
     };

@@ -95,7 +95,8 @@ impl Files {
 
     fn start(&mut self, work: Work, job: impl FnOnce(Subject) -> Result<Outcome> + Send + 'static) {
         let document = work.documents.current().clone();
-        let built = work.shown.map(|shown| &shown.dungeon).filter(|dungeon| dungeon.recipe == *work.draft).cloned();
+        let built =
+            work.shown.map(|shown| &shown.dungeon).filter(|dungeon| dungeon.recipe == *work.draft).cloned();
         let subject = Subject { recipe: document.recipe(work.draft), document, built };
         (self.message, self.question) = (None, None);
         self.job = Some((thread::spawn(move || job(subject)), work.documents.index));
@@ -193,37 +194,43 @@ fn collect(
     let Some((job, index)) = files.job.take_if(|(job, _)| job.is_finished()) else { return };
     let is_current = index == documents.index;
     let document = documents.get_mut(index);
-    files.message = match job.join().unwrap_or_else(|_| Err(Error::failed("that failed on a bug in Undercroft"))) {
-        Ok(Outcome::Opened(document, recipe)) => {
-            let message = document.file.as_ref().map_or(format!("Opened {}", document.name), |file| done("Opened", file));
-            documents.begin(*document);
-            (draft.0, intent.jump, files.prompt) = (recipe, Some(Jump::NextOverview), None);
-            Some(Ok(message))
-        }
-        Ok(Outcome::Reloaded { path, before, after, is_own }) if is_current => {
-            Some(take_changes(&mut draft.0, document, &before, after, is_own.then_some(&path)).map(|lost| done("Reloaded", &path) + &lost))
-        }
-        Ok(Outcome::Saved(path, recipe)) => {
-            document.belong_to(&path, true);
-            (document.saved, files.prompt, files.just_wrote) = (Some(recipe), None, true);
-            Some(Ok(done("Saved", &path)))
-        }
-        Ok(Outcome::Wrote(named, paths, notes)) => {
-            (document.export.path, files.prompt, files.just_wrote) = (Some(paths::resolved(&named)), None, true);
-            Some(Ok(Vec::from_iter(paths.iter().map(|path| done("Wrote", path)).chain(notes)).join("\n")))
-        }
-        Ok(Outcome::Asks(action, path, reasons)) => {
-            files.question = is_current.then_some(Question { action, path, reasons });
-            None
-        }
-        Ok(Outcome::Cancelled | Outcome::Reloaded { .. }) => None,
-        Ok(Outcome::NoDialog(action)) => {
-            files.has_dialogs = false;
-            files.begin(action, Work { documents: &documents, draft: &draft.0, shown: None });
-            None
-        }
-        Err(error) => Some(Err(error)),
-    };
+    files.message =
+        match job.join().unwrap_or_else(|_| Err(Error::failed("that failed on a bug in Undercroft"))) {
+            Ok(Outcome::Opened(document, recipe)) => {
+                let message = document
+                    .file
+                    .as_ref()
+                    .map_or(format!("Opened {}", document.name), |file| done("Opened", file));
+                documents.begin(*document);
+                (draft.0, intent.jump, files.prompt) = (recipe, Some(Jump::NextOverview), None);
+                Some(Ok(message))
+            }
+            Ok(Outcome::Reloaded { path, before, after, is_own }) if is_current => Some(
+                take_changes(&mut draft.0, document, &before, after, is_own.then_some(&path))
+                    .map(|lost| done("Reloaded", &path) + &lost),
+            ),
+            Ok(Outcome::Saved(path, recipe)) => {
+                document.belong_to(&path, true);
+                (document.saved, files.prompt, files.just_wrote) = (Some(recipe), None, true);
+                Some(Ok(done("Saved", &path)))
+            }
+            Ok(Outcome::Wrote(named, paths, notes)) => {
+                (document.export.path, files.prompt, files.just_wrote) =
+                    (Some(paths::resolved(&named)), None, true);
+                Some(Ok(Vec::from_iter(paths.iter().map(|path| done("Wrote", path)).chain(notes)).join("\n")))
+            }
+            Ok(Outcome::Asks(action, path, reasons)) => {
+                files.question = is_current.then_some(Question { action, path, reasons });
+                None
+            }
+            Ok(Outcome::Cancelled | Outcome::Reloaded { .. }) => None,
+            Ok(Outcome::NoDialog(action)) => {
+                files.has_dialogs = false;
+                files.begin(action, Work { documents: &documents, draft: &draft.0, shown: None });
+                None
+            }
+            Err(error) => Some(Err(error)),
+        };
 }
 
 /// Gives the draft what has changed from `before` to `after`, which were read from the document's
@@ -264,6 +271,8 @@ mod tests {
         app.world_mut().write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
         app.update();
         let outcome = app.world_mut().resource_mut::<Files>().job.take().unwrap().0.join().unwrap();
-        assert!(matches!(outcome, Ok(Outcome::Opened(document, opened)) if opened == recipe && document.name == "dropped.toml"));
+        assert!(
+            matches!(outcome, Ok(Outcome::Opened(document, opened)) if opened == recipe && document.name == "dropped.toml")
+        );
     }
 }

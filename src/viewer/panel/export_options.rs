@@ -33,7 +33,11 @@ impl Panel<'_, '_> {
         for target in Target::ALL {
             self.probe.see(
                 target.name(),
-                ui.selectable_value(&mut self.documents.current_mut().export.options.target, target, target.name()),
+                ui.selectable_value(
+                    &mut self.documents.current_mut().export.options.target,
+                    target,
+                    target.name(),
+                ),
             );
         }
     }

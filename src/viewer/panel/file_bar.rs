@@ -11,7 +11,10 @@ impl Panel<'_, '_> {
     pub(super) fn with_files(&mut self, job: impl FnOnce(&mut Files, Work)) {
         let had = self.files.prompt.as_ref().map(|prompt| prompt.0);
         if !self.files.is_busy() {
-            job(&mut self.files, Work { documents: &self.documents, draft: &self.draft.0, shown: self.shown.as_deref() });
+            job(
+                &mut self.files,
+                Work { documents: &self.documents, draft: &self.draft.0, shown: self.shown.as_deref() },
+            );
         }
         self.state.wants_path |= self.files.prompt.as_ref().map(|prompt| prompt.0) != had;
     }
@@ -32,11 +35,15 @@ impl Panel<'_, '_> {
         ui.horizontal(|ui| {
             self.recent_menu(ui);
             for (action, tip) in [
-                (Action::Open, "Open a recipe, an export, or a map from Watabou, donjon or a text file. Ctrl+O"),
+                (
+                    Action::Open,
+                    "Open a recipe, an export, or a map from Watabou, donjon or a text file. Ctrl+O",
+                ),
                 (Action::Save, "Save the recipe under a name. Ctrl+S saves it to its own file at once."),
                 (Action::Export, "Write the dungeon. The extension picks the format, such as .glb."),
             ] {
-                let button = ui.add_enabled(!self.files.is_busy(), Button::new(format!("{}…", action.name())));
+                let button =
+                    ui.add_enabled(!self.files.is_busy(), Button::new(format!("{}…", action.name())));
                 if self.probe.see(action.name(), button).on_hover_text(tip).clicked() {
                     self.with_files(|files, work| files.begin(action, work));
                 }

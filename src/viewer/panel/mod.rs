@@ -69,9 +69,9 @@ struct State {
     locked: HashSet<&'static str>,
     map: map::Map,
     gallery: gallery::Gallery,
-recent: recent::Menu,
-/// Whether the field for a path is to take the keyboard.
-wants_path: bool,
+    recent: recent::Menu,
+    /// Whether the field for a path is to take the keyboard.
+    wants_path: bool,
     /// Nothing, before the first frame.
     was_typing: Option<bool>,
 }
@@ -82,8 +82,8 @@ struct Panel<'w, 's> {
     state: Local<'s, State>,
     draft: ResMut<'w, Draft>,
     history: ResMut<'w, History>,
-documents: ResMut<'w, Documents>,
-keeper: Option<Res<'w, Keeper>>,
+    documents: ResMut<'w, Documents>,
+    keeper: Option<Res<'w, Keeper>>,
     shown: Option<Res<'w, Shown>>,
     builder: Res<'w, Builder>,
     files: ResMut<'w, Files>,
@@ -147,7 +147,7 @@ fn show(
 
     panel.intent.read_pointer(&view, ctx.pixels_per_point() / window.scale_factor());
     panel.file_shortcuts(ctx);
-let is_pressing = ctx.input(|input| input.pointer.any_pressed() || input.pointer.any_down());
+    let is_pressing = ctx.input(|input| input.pointer.any_pressed() || input.pointer.any_down());
     // In one slow frame a field can be clicked, typed in and left again.
     let is_typing =
         ctx.egui_wants_keyboard_input() || side.contains_pointer() && is_pressing && !view.dragged();

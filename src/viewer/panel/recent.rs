@@ -53,7 +53,8 @@ impl Panel<'_, '_> {
         let name = if about.is_unsaved { name.color(ACCENT) } else { name };
         let details = RichText::new(format!("{}  ·  {}", about.summary, age(&entry))).small().weak();
         let row = Button::new(name).right_text(details).truncate();
-        let mut tip = about.file.as_ref().map_or("It has no file.".to_owned(), |file| file.display().to_string());
+        let mut tip =
+            about.file.as_ref().map_or("It has no file.".to_owned(), |file| file.display().to_string());
         tip += if about.is_unsaved { "\nIt has unsaved changes." } else { "" };
         tip += if about.is_on_trial { "\nThe viewer may have stopped while building it." } else { "" };
         let row = self.probe.see(&format!("recent {number}"), ui.add_sized([WIDTH, 20.0], row));
@@ -64,7 +65,8 @@ impl Panel<'_, '_> {
             if is_doomed || !about.is_unsaved {
                 self.state.recent = Menu::default();
                 if !entry.delete() {
-                    self.files.message = Some(Err(Error::input("a window that is still open has worked on it")));
+                    self.files.message =
+                        Some(Err(Error::input("a window that is still open has worked on it")));
                 }
             }
         } else if row.on_hover_text(tip).clicked() {

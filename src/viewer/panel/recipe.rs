@@ -66,7 +66,8 @@ impl Panel<'_, '_> {
             widgets::caption(ui, "Seed", 44.0);
             // The field keeps the space after a word while the next is typed.
             let (id, given) = (egui::Id::new("typed seed"), self.draft.0.seed());
-            let typed = ui.data_mut(|data| data.remove_temp::<String>(id)).filter(|typed| trimmed(typed) == given);
+            let typed =
+                ui.data_mut(|data| data.remove_temp::<String>(id)).filter(|typed| trimmed(typed) == given);
             let mut seed = typed.unwrap_or_else(|| given.to_owned());
             let field = self
                 .probe
@@ -120,7 +121,10 @@ impl Panel<'_, '_> {
             self.intent.jump = Some(Jump::NextOverview);
         }
         if button("Copy command", true, "Copy the command line that exports this dungeon.") {
-            let command = format!("undercroft export {}{flags} -o dungeon.glb", documents.current().recipe(recipe).arguments());
+            let command = format!(
+                "undercroft export {}{flags} -o dungeon.glb",
+                documents.current().recipe(recipe).arguments()
+            );
             self.files.message = Some(Ok(format!("Copied: {command}")));
             ui.ctx().copy_text(command);
         }
@@ -213,11 +217,6 @@ impl Panel<'_, '_> {
             why_idle: scope.is_none().then(|| recipe.why_idle(param.name)).flatten(),
         };
         match row.show(ui, &mut self.probe) {
-            // A map brings its number of levels and its scale along.
-            Some(Edit::Set(Ok(Value::File(map)))) if param.name == "map.file" => {
-                let name = scope.map_or(param.name.to_owned(), |level| format!("level.{level}.{}", param.name));
-                self.files.message = recipe.set(&name, &map.path).err().map(Err);
-            }
             Some(Edit::Set(Ok(value))) => recipe.put_and_suit(scope, param, value),
             Some(Edit::Set(Err(error))) => self.files.message = Some(Err(error)),
             Some(Edit::Reset) => {

@@ -79,7 +79,9 @@ impl Panel<'_, '_> {
         };
         let news = match game.news? {
             News::FoundKey(lock) if game.keys.contains(&lock) => format!("You found key {}.", lock + 1),
-News::FoundKey(lock) => format!("You found one of the keys to lock {}. There are more.", lock + 1),
+            News::FoundKey(lock) => {
+                format!("You found one of the keys to lock {}. There are more.", lock + 1)
+            }
             News::NeedsKey(lock) => format!("Locked. It needs key {}.", lock + 1),
             News::Unlocked(lock) => format!("Key {} turns.", lock + 1),
             News::FoundSecret => "A secret door!".to_owned(),

@@ -98,10 +98,17 @@ impl Row {
     }
 }
 
-fn editor(ui: &mut Ui, probe: &mut Probe, param: &Param, value: &Value) -> (egui::Response, Option<Result<Value>>) {
+fn editor(
+    ui: &mut Ui,
+    probe: &mut Probe,
+    param: &Param,
+    value: &Value,
+) -> (egui::Response, Option<Result<Value>>) {
     let mut typed = None;
     let widget = match (param.kind, value) {
-        (Kind::Whole(min, max, _), _) => number((ui, probe), param, value, [min as f64, max as f64], &mut typed),
+        (Kind::Whole(min, max, _), _) => {
+            number((ui, probe), param, value, [min as f64, max as f64], &mut typed)
+        }
         (Kind::Real(min, max, _), _) => number((ui, probe), param, value, [min, max], &mut typed),
         (Kind::Switch, &Value::Switch(mut on)) => {
             let switch = ui.checkbox(&mut on, "");
@@ -142,7 +149,7 @@ fn editor(ui: &mut Ui, probe: &mut Probe, param: &Param, value: &Value) -> (egui
 
 /// A slider, a field for an exact value, and the unit.
 fn number(
-(ui, probe): (&mut Ui, &mut Probe),
+    (ui, probe): (&mut Ui, &mut Probe),
     param: &Param,
     value: &Value,
     [min, max]: [f64; 2],
@@ -160,17 +167,25 @@ fn number(
     let slider = ui.add(slider.logarithmic(is_whole && max > 100.0).smallest_positive(1.0));
     // Typed text is read as the command line reads it, so a mistake gets its message.
     let entered = Cell::new(None);
-    let field = DragValue::new(&mut number).custom_parser(|text| {
-        entered.set(Some(text.to_owned()));
-        None
-    })
+    let field = DragValue::new(&mut number)
+        .custom_parser(|text| {
+            entered.set(Some(text.to_owned()));
+            None
+        })
         .range(min..=max)
         .clamp_existing_to_range(false)
         .update_while_editing(false);
-    let field = ui.add(field.speed(if is_whole { 0.2 } else { (max - min) / 300.0 }).min_decimals(0).max_decimals(if is_whole { 0 } else { 3 }));
+    let field = ui.add(
+        field
+            .speed(if is_whole { 0.2 } else { (max - min) / 300.0 })
+            .min_decimals(0)
+            .max_decimals(if is_whole { 0 } else { 3 }),
+    );
     probe.see(&format!("field {}", param.name), field);
     ui.add(Label::new(RichText::new(param.unit()).small().weak()).truncate());
-    *typed = entered.take().or((number != before).then(|| if is_whole { number.round() } else { number }.to_string()));
+    *typed = entered
+        .take()
+        .or((number != before).then(|| if is_whole { number.round() } else { number }.to_string()));
     slider
 }
 

@@ -47,7 +47,10 @@ fn a_document_keeps_changes_through_reloads_and_saves_with_its_comments_and_its_
     viewer.input("search --name ^\\*keep.toml.-.Undercroft$");
 
     viewer.screen.folder.write("keep.toml", RECIPE);
-    assert_eq!(viewer.wait(|state| says(state, "message", "Reloaded") && state["settled"] == true)["recipe"]["seed"], "two");
+    assert_eq!(
+        viewer.wait(|state| says(state, "message", "Reloaded") && state["settled"] == true)["recipe"]["seed"],
+        "two"
+    );
     viewer.screen.folder.write("keep.toml", RECIPE.replace("rows = 3", "rows = 4"));
     assert_eq!(viewer.wait(|state| state["recipe"]["spine"]["rows"] == 4)["recipe"]["seed"], "two");
 
@@ -60,7 +63,10 @@ fn a_document_keeps_changes_through_reloads_and_saves_with_its_comments_and_its_
     press_save(&mut viewer);
     viewer.wait(|state| state["title"] == "keep.toml - Undercroft");
     let saved = String::from_utf8(viewer.screen.folder.read("keep.toml")).unwrap();
-    assert!(["# Mine.", "\"two\" # Lucky.", "\"godot\""].iter().all(|words| saved.contains(words)), "{saved}");
+    assert!(
+        ["# Mine.", "\"two\" # Lucky.", "\"godot\""].iter().all(|words| saved.contains(words)),
+        "{saved}"
+    );
 
     let mut viewer = Viewer::open_on(viewer.close(), "");
     viewer.click("Export");
@@ -122,7 +128,9 @@ fn unsaved_work_survives_opening_a_second_window_and_a_crash() {
     // Each that is opened moves to the top of the list.
     for (seed, title) in [("first", "*keep.toml - Undercroft"), ("second", "*next.toml - Undercroft")] {
         viewer.choose("Recent", "recent 3");
-        viewer.wait(|state| state["recipe"]["seed"] == seed && state["title"] == title && state["settled"] == true);
+        viewer.wait(|state| {
+            state["recipe"]["seed"] == seed && state["title"] == title && state["settled"] == true
+        });
     }
     viewer.click("Undo");
     viewer.wait(|state| state["recipe"]["seed"] == "first" && state["title"] == "*keep.toml - Undercroft");
@@ -139,14 +147,21 @@ fn a_build_that_is_cut_off_is_kept_and_one_that_crashed_is_not_reopened() {
     await_kept(&mut viewer, "rows = 300");
     let mut viewer = Viewer::open_on(viewer.crash(), "");
     let state = viewer.settle();
-    assert!(state["recipe"]["seed"] == "good" && state["recipe"]["spine"]["rows"] == 3 && says(&state, "error", "too large"));
+    assert!(
+        state["recipe"]["seed"] == "good"
+            && state["recipe"]["spine"]["rows"] == 3
+            && says(&state, "error", "too large")
+    );
 
     viewer.enter("field spine.rows", "299");
     viewer.wait(|state| state["building"] == true);
     let screen = viewer.close();
     let files = screen.state.join("undercroft").read_dir().unwrap().flatten().map(|file| file.path());
-    let last = files.into_iter().find(|file| fs::read_to_string(file).is_ok_and(|text| text.contains("rows = 299")));
-    assert!(fs::read_to_string(last.unwrap().with_extension("json")).unwrap().contains("\"is_on_trial\":false"));
+    let last =
+        files.into_iter().find(|file| fs::read_to_string(file).is_ok_and(|text| text.contains("rows = 299")));
+    assert!(
+        fs::read_to_string(last.unwrap().with_extension("json")).unwrap().contains("\"is_on_trial\":false")
+    );
 }
 
 #[test]

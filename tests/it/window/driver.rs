@@ -27,8 +27,8 @@ pub struct Screen {
     _server: Running,
     display: String,
     pub folder: Folder,
-/// Where the viewer keeps its recent dungeons.
-pub state: PathBuf,
+    /// Where the viewer keeps its recent dungeons.
+    pub state: PathBuf,
 }
 
 impl Screen {
