@@ -68,8 +68,13 @@ fn decode(bytes: Vec<u8>) -> Result<String> {
         },
     };
     let text = text.map_err(|()| Error::input("was cut short in the middle of a character"))?;
-    let text = text.filter(|text| !text.contains('\0'));
-    text.map(plain).ok_or_else(|| Error::input("is not text in UTF-8 or UTF-16; save it as UTF-8"))
+    let text = plain(text.ok_or_else(|| Error::input("is not text in UTF-8 or UTF-16; save it as UTF-8"))?);
+    match text.find('\0').map(|offset| line_at(&text, offset)) {
+        Some(line) => Err(Error::input(format_args!(
+            "is not text, as line {line} has a zero byte; remove that, and save it as UTF-8"
+        ))),
+        None => Ok(text),
+    }
 }
 
 /// Without a byte-order mark, and with a line feed for every line end.
@@ -133,5 +138,6 @@ mod tests {
             assert_eq!(decode(bytes.to_vec()).unwrap(), "seed = \"Å\"\n");
         }
         assert!(decode(b"seed = \"\xC5\"".to_vec()).is_err());
+        assert!(decode(b"###\n#\0#".to_vec()).unwrap_err().to_string().contains("line 2 has a zero byte"));
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::Recipe;
 use super::carrier::Carrier;
+use super::write::FIRST_LINE;
 use crate::error::{Error, Result};
 use crate::files::paths::folder_of;
 use crate::files::{self, kinds};
@@ -50,7 +51,8 @@ impl Recipe {
             return Self::of_map(path, text);
         }
         // Embedded textures have a limit of their own, and so has a map, which quoting may double.
-        let most = if text.contains("map.file]") { 3 * LARGEST_INPUT } else { LARGEST_INPUT };
+        let has_map = text.contains("map.file]") || text.starts_with(FIRST_LINE);
+        let most = if has_map { 3 * LARGEST_INPUT } else { LARGEST_INPUT };
         let lines = text.split_inclusive('\n').filter(|line| !line.contains("\"data:image/"));
         if lines.map(str::len).sum::<usize>() as u64 > most {
             let limit = most >> 20;

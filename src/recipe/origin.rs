@@ -40,7 +40,9 @@ impl Recipe {
     }
 
     pub(crate) fn remark(&mut self, warning: String) {
-        self.origin.remarks.push(warning);
+        if !self.origin.remarks.contains(&warning) {
+            self.origin.remarks.push(warning);
+        }
     }
 
     /// What was given but does not go into the dungeon: a value without effect, a map, theme or room

@@ -163,3 +163,13 @@ fn the_words_of_a_map_stay_out_of_a_file_without_its_level() {
     let title = folder.json("tomb.json")["title"].as_str().unwrap().to_owned();
     assert!(!holds(&folder.read("a.glb"), &title) && !holds(&folder.read("a.svg"), &title));
 }
+
+#[test]
+fn a_jpeg_with_padding_after_its_end_opens_and_one_that_is_cut_does_not() {
+    let (folder, audit) = (Folder::new(), "audit --layout rectangle --set look.theme_file=own.toml");
+    folder.write("own.toml", THEME.replace("[wall]", "[wall]\ncolour_map = 'a.jpg'"));
+    folder.write("a.jpg", TRAILED);
+    folder.succeeds(audit);
+    folder.write("a.jpg", &TRAILED[..700]);
+    folder.fails(audit, 2, "a.jpg: is a JPEG image that was cut short");
+}

@@ -34,6 +34,17 @@ fn saving_over_a_recipe_keeps_its_comments_and_order() {
 }
 
 #[test]
+fn comments_outlive_saves_that_put_a_theme_before_the_seed() {
+    let folder = Folder::new();
+    folder.write("theme.toml", THEME);
+    folder.write("a.toml", "# Mine.\nlook = { theme_file = 'theme.toml' }\n");
+    for seed in 0..2 {
+        folder.succeeds(&format!("export a.toml --layout rectangle --seed {seed} -o a.toml --force"));
+        assert!(folder.text("a.toml").contains("\n# Mine.\nlook = {"));
+    }
+}
+
+#[test]
 fn paths_are_relative_to_the_recipe_and_an_edited_file_is_named() {
     let folder = Folder::new();
     ["art", "rooms", "out"].into_iter().for_each(|name| fs::create_dir(folder.path(name)).unwrap());

@@ -15,15 +15,15 @@ fn watabou_keeps_its_floor_doors_and_stairs() {
 ###...################
 ####+#####...#########
 ##.....##.....########
-##.....#.......#######
-#<.....+.......#######
-##.....#.......#######
+##.O...#.......#######
+#<@....+.......#######
+##.O.O.#.......#######
 ##.....##.....########
 ####+#####...#########
 ####+######+##########
 ###...####...###....##
-###..........+......>#
-###...####...###....##
+###~~........+......>#
+###...####~..###....##
 ######################
 ";
     assert_eq!(written(&dungeon, "txt"), expected);
@@ -99,7 +99,7 @@ fn donjon_keeps_its_floor_doors_and_words_and_a_sealed_pocket() {
 #+###+#######
 #...#...+..>#
 ###.#########
-#<..#.#######
+#<@.#.#######
 #############
 ";
     assert_eq!(written(&dungeon, "txt"), expected);
@@ -108,7 +108,7 @@ fn donjon_keeps_its_floor_doors_and_words_and_a_sealed_pocket() {
         dungeon.warnings(),
         ["map.file: a part cannot be reached from the entrance, and is kept as drawn (at x 5, y 7)"]
     );
-    assert_eq!(dungeon.start(), [5.0, 0.0, 15.0]);
+    assert_eq!(dungeon.start(), [7.62, 0.0, 22.86]);
     assert_eq!(dungeon.markers().filter(|marker| marker.kind() == MarkerKind::Key).count(), 1);
     let notes: Vec<&str> =
         dungeon.plan.spaces.iter().filter_map(|space| space.label.note.as_deref()).collect();
@@ -131,7 +131,7 @@ fn a_table_keeps_its_floor_and_doors_however_it_was_saved() {
 #...+....>>#
 #...#...####
 ##+###+#####
-##......<<##
+##.....@<<##
 ############
 ############
 ";

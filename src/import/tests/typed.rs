@@ -74,7 +74,7 @@ fn a_short_stair_is_lengthened_over_its_corridor() {
                          ############\n########...#\n######<....#\n########...#\n############",
     );
     let text = written(&dungeon, "txt");
-    assert!(text.contains("#...>>>>####") && text.contains("####<<<<...#"), "{text}");
+    assert!(text.contains("#@..>>>>####") && text.contains("####<<<<...#"), "{text}");
     assert!(dungeon.warnings()[0].ends_with("too short to climb are lengthened (at line 3, column 7)"));
 }
 
