@@ -61,7 +61,9 @@ fn a_battle_map_that_was_not_named_is_replaced_only_if_undercroft_wrote_it() {
     assert_kept(&folder, export, "k-level-2.dd2vtt", "k-level-2.dd2vtt: Undercroft did not write this file");
     assert!(!folder.path("k-level-1.dd2vtt").exists());
     folder.succeeds(&format!("{export} --force"));
-    folder.succeeds(export);
+    // The first file is its own now, so the second is again the first that is refused.
+    folder.write("k-level-2.dd2vtt", "{}");
+    assert_kept(&folder, export, "k-level-2.dd2vtt", "k-level-2.dd2vtt: Undercroft did not write this file");
 }
 
 #[test]
