@@ -1,5 +1,7 @@
 //! Does each open leaf keep out of the rock and of other spaces, and leave room to pass?
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
@@ -18,6 +20,8 @@ struct Open {
     outline: [Point; 4],
     /// Its lowest and highest point, in metres.
     heights: [f64; 2],
+    /// How far it has turned, in radians.
+    angle: f32,
     is_raised: bool,
 }
 
@@ -29,7 +33,7 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
             let opening =
                 Affine3A::from_rotation_translation(Quat::from_rotation_y(open_angle), Vec3::Y * lift);
             let corners = *boxes.entry(mesh).or_insert_with(|| corners(&model.meshes[mesh]));
-            doors[doorway].push(Open::new(corners, shut * opening, lift > 0.0));
+            doors[doorway].push(Open::new(corners, shut * opening, open_angle.abs(), lift > 0.0));
         }
     }
     let mut faults = Vec::new();
@@ -41,6 +45,8 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
                 let lowest = metres(plan.sectors[doorway.sector].floor) + ROUTE_HEIGHT;
                 leaves.iter().any(|leaf| leaf.heights[0] < lowest)
             }
+            // They take only their own depth, and the width of the frame has a flaw of its own.
+            all if all.iter().all(|leaf| leaf.angle >= FRAC_PI_2 - 1e-3) => false,
             [one] => [from, to].iter().all(|&end| geom::gap(&one.outline, &[Point::near(end)]) < ROUTE_WIDTH),
             [one, other, ..] => geom::gap(&one.outline, &other.outline) < ROUTE_WIDTH,
         };
@@ -59,7 +65,7 @@ fn corners(mesh: &Mesh) -> [Vec3; 2] {
 }
 
 impl Open {
-    fn new([min, max]: [Vec3; 2], placement: Affine3A, is_raised: bool) -> Self {
+    fn new([min, max]: [Vec3; 2], placement: Affine3A, angle: f32, is_raised: bool) -> Self {
         // The heel of a leaf, which is behind its hinge, turns in a socket of the wall.
         let min = if is_raised { min } else { min.with_x(min.x.max(0.0)) };
         let (min, max) = (min + TOUCH, max - TOUCH);
@@ -67,6 +73,7 @@ impl Open {
         Self {
             outline: [(min.x, min.z), (max.x, min.z), (max.x, max.z), (min.x, max.z)].map(place),
             heights: [min.y, max.y].map(|y| f64::from(placement.translation.y + y)),
+            angle,
             is_raised,
         }
     }

@@ -65,7 +65,7 @@ impl fmt::Display for Fault {
             Flaw::DoorGap => "a door does not span its passage",
             Flaw::NarrowDoor => "a door frame leaves under 1 m by 2.2 m",
             Flaw::LeafStrikes => "an open leaf cuts into rock, a column, another door or another level",
-            Flaw::LeafInTheWay => "an open leaf leaves under 1 m by 2.2 m",
+            Flaw::LeafInTheWay => "a leaf opens too little to leave 1 m by 2.2 m",
             Flaw::NoWayOn => "it cannot be reached without a secret door, a fall or a missing key",
             Flaw::KeyOutOfReach => "the key cannot be reached before its lock",
             Flaw::LockBypassed => "the lock can be walked around",

@@ -208,24 +208,23 @@ impl Builder<'_> {
             let role = Role::Leaf { doorway, open_angle, lift, is_one_way };
             Node::new(numbered(&id, "leaf", number), role, Some(frame))
         };
-        let shared = match kind {
-            DoorKind::Arch => return,
-            DoorKind::Portcullis => {
-                let above = self.plan.level_of(sector).checked_sub(1).map(|level| &self.plan.levels[level]);
-                let storey = above.map_or(f32::MAX, |level| metres(level.elevation - floor) as f32);
-                for (number, (panel, lift)) in (1..).zip(portcullis::panels(size, storey)) {
-                    self.place(
-                        Shared::Portcullis(panel),
-                        leaf(number, 0.0, lift, true).at(Vec3::Z * panel.z()),
-                    );
-                }
-                return;
+        if kind == DoorKind::Portcullis {
+            let above = self.plan.level_of(sector).checked_sub(1).map(|level| &self.plan.levels[level]);
+            let storey = above.map_or(f32::MAX, |level| metres(level.elevation - floor) as f32);
+            for (number, (panel, lift)) in (1..).zip(portcullis::panels(size, storey)) {
+                self.place(Shared::Portcullis(panel), leaf(number, 0.0, lift, true).at(Vec3::Z * panel.z()));
             }
-            DoorKind::Secret => Shared::Slab(MaterialId::of(theme, Surface::Wall), size),
-            DoorKind::Plain | DoorKind::Locked => Shared::Leaf(size, kind == DoorKind::Locked),
-        };
+        }
+        if matches!(kind, DoorKind::Arch | DoorKind::Portcullis) {
+            return;
+        }
         let swing =
             Swing::widest(self.plan, self.springs, &self.plan.doorways[doorway], size.hangings(is_secret));
+        let shared = if is_secret {
+            Shared::Slab(MaterialId::of(theme, Surface::Wall), size, swing.leaves.len())
+        } else {
+            Shared::Leaf(size, swing.leaves.len(), kind == DoorKind::Locked)
+        };
         for (number, (hinge, angle)) in (1..).zip(swing.leaves) {
             let leaf = leaf(number, angle, 0.0, swing.is_one_way).at(Vec3::X * hinge.x);
             self.place(shared, leaf.along(DVec2::X * f64::from(hinge.direction())));

@@ -61,24 +61,20 @@ impl DoorSize {
         })
     }
 
-    fn leaves(self) -> usize {
-        if self.half_opening() * 2.0 > WIDEST_LEAF { 2 } else { 1 }
-    }
-
-    /// The ways in which its leaves can be hung.
+    /// The ways in which it can be hung, the usual one first. A pair of leaves needs the least room.
     pub fn hangings(self, is_secret: bool) -> Vec<Vec<Hinge>> {
-        let (half, is_single) = (self.half_opening(), self.leaves() == 1);
-        let length = if is_single { half * 2.0 + if is_secret { JAMB } else { 0.0 } } else { half };
-        let half_depth = if is_secret { SLAB_DEPTH } else { HANDLE_DEPTH } / 2.0;
-        let [left, right] = [-half, half].map(|x| Hinge { x, length, half_depth });
-        if is_single { vec![vec![left], vec![right]] } else { vec![vec![left, right]] }
+        let (half, half_depth) =
+            (self.half_opening(), if is_secret { SLAB_DEPTH } else { HANDLE_DEPTH } / 2.0);
+        let hinges = |length: f32| [-half, half].map(|x| Hinge { x, length, half_depth });
+        let singles = hinges(half * 2.0 + if is_secret { JAMB } else { 0.0 }).map(|hinge| vec![hinge]);
+        singles.into_iter().filter(|_| half * 2.0 <= WIDEST_LEAF).chain([hinges(half).to_vec()]).collect()
     }
 
     /// A leaf that is a piece of wall. It has no frame, so it reaches past its hinge to the wall, and
     /// lies along that when it is open.
-    pub fn slab(self, wall: MaterialId) -> Mesh {
+    pub fn slab(self, leaves: usize, wall: MaterialId) -> Mesh {
         let mut mesh = Mesh::new("secret_door");
-        let width = self.width as f32 / 100.0 / self.leaves() as f32;
+        let width = self.width as f32 / 100.0 / leaves as f32;
         let [min, max] = [Vec2::new(-JAMB - 0.005, 0.0), Vec2::new(width - JAMB, self.top())];
         mesh.part(wall, Layer::Low).block(min, max, SLAB_DEPTH);
         mesh
@@ -114,10 +110,10 @@ impl DoorSize {
 
     /// Planks with iron straps, reaching from the hinge along +x. Both faces are alike, so the
     /// same mesh turned round is the other leaf.
-    pub fn leaf(self, is_locked: bool) -> Mesh {
+    pub fn leaf(self, leaves: usize, is_locked: bool) -> Mesh {
         let mut mesh = Mesh::new(if is_locked { "locked_leaf" } else { "door_leaf" });
         let arch = self.arch().map(|joint| joint + Vec2::X * self.half_opening());
-        let top = &arch[..=ARCH_STONES / self.leaves()];
+        let top = &arch[..=ARCH_STONES / leaves];
         let width = top[top.len() - 1].x;
         let profile: Vec<Vec2> =
             [Vec2::ZERO, Vec2::X * width].into_iter().chain(top.iter().rev().copied()).collect();

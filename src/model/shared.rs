@@ -26,10 +26,10 @@ pub(super) enum Shared {
     /// With its height and the radius of its foot in millimetres.
     Pillar(PropKind, MaterialId, [i32; 2]),
     Frame(MaterialId, DoorSize),
-    /// With whether it is locked.
-    Leaf(DoorSize, bool),
+    /// With the number of leaves in its door, and whether it is locked.
+    Leaf(DoorSize, usize, bool),
     Portcullis(Panel),
-    Slab(MaterialId, DoorSize),
+    Slab(MaterialId, DoorSize, usize),
 }
 
 impl Shared {
@@ -42,9 +42,9 @@ impl Shared {
                 props::pillar(kind, stone, size.map(|length| metres(length) as f32))
             }
             Self::Frame(stone, size) => size.frame(stone),
-            Self::Leaf(size, is_locked) => size.leaf(is_locked),
+            Self::Leaf(size, leaves, is_locked) => size.leaf(leaves, is_locked),
             Self::Portcullis(panel) => panel.mesh(),
-            Self::Slab(wall, size) => size.slab(wall),
+            Self::Slab(wall, size, leaves) => size.slab(leaves, wall),
         }
     }
 }

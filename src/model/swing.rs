@@ -37,17 +37,20 @@ impl Swing {
             let sides = [1.0, -1.0].map(|side| {
                 let angles: Vec<i32> =
                     hinges.iter().map(|hinge| hinge.free_angle(side, &obstacles)).collect();
-                (side as f32, angles.iter().sum::<i32>(), angles)
+                (side as f32, angles.iter().sum::<i32>() / angles.len() as i32, angles)
             });
             let is_one_way = sides[0].2 != sides[1].2;
-            for (side, sum, angles) in sides {
-                if sum > widest {
+            for (side, mean, angles) in sides {
+                if mean > widest {
                     let turned = |(&hinge, angle): (&Hinge, i32)| {
                         (hinge, (angle as f32).to_radians() * side * hinge.direction())
                     };
                     (best, widest) =
-                        (Self { leaves: hinges.iter().zip(angles).map(turned).collect(), is_one_way }, sum);
+                        (Self { leaves: hinges.iter().zip(angles).map(turned).collect(), is_one_way }, mean);
                 }
+            }
+            if widest == FULL {
+                break;
             }
         }
         best

@@ -112,9 +112,9 @@ fn a_closed_shell_that_is_a_little_too_wide_is_found() {
 fn a_door_that_is_moved_or_lacks_a_leaf_does_not_span() {
     let is_leaf = |role| matches!(role, Role::Leaf { .. });
     assert_eq!(with_node(is_leaf, |leaf| leaf.mesh = None), [Flaw::DoorGap]);
-    assert_eq!(with_node(is_leaf, |leaf| leaf.translation += Vec3::Z), [Flaw::DoorGap, Flaw::LeafStrikes]);
+    assert_eq!(with_node(is_leaf, |leaf| leaf.translation += Vec3::Z), [Flaw::DoorGap]);
     let slide = |frame: &mut Node| frame.translation += frame.rotation * Vec3::X * 0.1;
-    assert!(with_node(|role| matches!(role, Role::Frame(_)), slide).contains(&Flaw::DoorGap));
+    assert_eq!(with_node(|role| matches!(role, Role::Frame(_)), slide), [Flaw::DoorGap, Flaw::LeafStrikes]);
 }
 
 #[test]
@@ -136,6 +136,6 @@ fn a_doorway_must_lead_somewhere_and_be_wide_enough() {
         ]
     };
     assert_eq!(of_rooms(&passage(14)), []);
-    assert_eq!(of_rooms(&passage(12)), [Flaw::NarrowDoor, Flaw::LeafInTheWay]);
+    assert_eq!(of_rooms(&passage(12)), [Flaw::NarrowDoor]);
     assert_eq!(of_rooms(&passage(14)[..2]), [Flaw::DoorGap]);
 }

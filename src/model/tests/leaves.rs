@@ -82,3 +82,11 @@ fn the_audit_finds_a_leaf_that_turns_too_far_or_too_little() {
     assert_eq!(flaws(&dungeon, |angle, _| *angle *= 1.5), [Flaw::LeafStrikes]);
     assert_eq!(flaws(&dungeon, |angle, _| *angle *= 0.5), [Flaw::LeafInTheWay]);
 }
+
+#[test]
+fn a_door_with_no_room_for_one_leaf_has_two() {
+    let mut recipe = typed("#######\n####+##\n#...+.#\n#...###\n#######\n");
+    let dungeon = sound(recipe.set("shell.cell_size", 1.4).unwrap());
+    let angles: Vec<f32> = openings(&dungeon).iter().map(|(angle, _)| angle.abs()).collect();
+    assert_eq!((dungeon.doors().count(), angles), (2, vec![90.0; 3]));
+}

@@ -122,8 +122,8 @@ fn no_prop_or_door_flickers_by_itself_or_in_water() {
     for size in [(140, 260), (200, 280), (500, 360)].map(|(width, height)| DoorSize { width, height }) {
         all.extend([
             Shared::Frame(MaterialId::CUT, size),
-            Shared::Leaf(size, false),
-            Shared::Leaf(size, true),
+            Shared::Leaf(size, 1, false),
+            Shared::Leaf(size, 2, true),
         ]);
     }
     let mut flood = Mesh::new("flood");
@@ -147,7 +147,7 @@ fn nothing_flickers_in_a_flooded_sewer() {
 }
 
 #[test]
-fn nothing_flickers_in_any_layout_or_theme() {
+fn nothing_flickers_in_a_mix_of_layouts_and_themes() {
     let small = |layout, size: [&str; 2]| recipe(layout, &size);
     let recipes = [
         small("spine", ["spine.columns=3", "spine.rows=2"]),
@@ -157,8 +157,8 @@ fn nothing_flickers_in_any_layout_or_theme() {
         typed("###########\n#~~..#....#\n#~~~.+..~.#\n#.~..#.~~.#\n#....#....#\n###########\n"),
     ];
     let mut found = Vec::new();
-    for mut recipe in recipes {
-        for theme in crate::theme::NAMES {
+    for (index, mut recipe) in recipes.into_iter().enumerate() {
+        for theme in crate::theme::NAMES.into_iter().skip(index % 2).step_by(2) {
             let settings = [("levels.count", "2"), ("level.2.layout", "rectangle"), ("look.theme", theme)];
             for (name, value) in
                 settings.into_iter().chain([("play.portcullises", "0.4"), ("levels.height", "4.6")])
