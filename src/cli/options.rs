@@ -9,7 +9,7 @@ use crate::export::{ExportOptions, Target};
 
 #[derive(Args)]
 pub(super) struct Options {
-    /// The program that glTF is meant for
+    /// The program that glTF or a battle map is meant for
     #[arg(long, default_value = "generic", ignore_case = true, value_parser = target_parser())]
     target: Target,
     /// Write only these levels, such as 2 or 1,3-5. The top one is 1
@@ -27,7 +27,8 @@ pub(super) struct Options {
     /// Give glTF flat colours in place of textures
     #[arg(long)]
     no_textures: bool,
-    /// Keep at most this many lights in a glTF file or a battle map, well spread
+    /// Keep at most this many lights in a glTF file or a battle map, well spread. Generic glTF keeps 32
+    /// by default
     #[arg(long, value_name = "COUNT", conflicts_with = "no_lights")]
     max_lights: Option<usize>,
     /// Merge the meshes of each level of glTF by material

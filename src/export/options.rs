@@ -2,12 +2,13 @@
 
 use crate::error::{Error, Result};
 
-/// The program that a glTF file is meant for. Each has its own strength of light, and its own way
-/// to be told of collision.
+/// The program that a file is meant for. Each reader of glTF has its own strength of light and its
+/// own way to be told of collision, and each tabletop its own idea of a door.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Target {
-    /// The glTF specification as it stands, which suits three.js and most web viewers.
+    /// glTF that shows a lit dungeon in any program, with few enough lights for three.js, and battle
+    /// maps for Foundry.
     #[default]
     Generic,
     /// Blender, whose importer makes lights 683 times weaker.
@@ -18,10 +19,24 @@ pub enum Target {
     Unity,
     /// Unreal Engine 5, which takes meshes named `UCX_…` for collision.
     Unreal,
+    /// MapTool, which would make walls of the doors of a battle map. Its glTF is that of `Generic`.
+    MapTool,
 }
 
 impl Target {
-    pub(crate) const ALL: [Self; 5] = [Self::Generic, Self::Blender, Self::Godot, Self::Unity, Self::Unreal];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Generic, Self::Blender, Self::Godot, Self::Unity, Self::Unreal, Self::MapTool];
+
+    /// How many lights glTF keeps if no number is asked for. A browser's shader takes four vectors for
+    /// each, of the 224 that it is sure to have.
+    pub(crate) fn usual_lights(self) -> Option<usize> {
+        self.is_any_reader().then_some(32)
+    }
+
+    /// Whether it is not known what will read the glTF.
+    pub(crate) fn is_any_reader(self) -> bool {
+        matches!(self, Self::Generic | Self::MapTool)
+    }
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -30,6 +45,7 @@ impl Target {
             Self::Godot => "godot",
             Self::Unity => "unity",
             Self::Unreal => "unreal",
+            Self::MapTool => "maptool",
         }
     }
 }
@@ -70,7 +86,7 @@ impl Default for ExportOptions {
 }
 
 impl ExportOptions {
-    /// Sets the program that glTF is meant for.
+    /// Sets the program that glTF or a battle map is meant for.
     #[must_use]
     pub fn target(self, target: Target) -> Self {
         Self { target, ..self }
@@ -131,6 +147,7 @@ impl ExportOptions {
     }
 
     /// Keeps at most this many lights in glTF, or in each battle map, spread over the dungeon.
+    /// Without it, glTF for [`Target::Generic`] keeps 32, and other files all.
     #[must_use]
     pub fn max_lights(self, count: usize) -> Self {
         Self { max_lights: Some(count), ..self }
@@ -146,9 +163,10 @@ impl ExportOptions {
     pub(crate) fn flags(&self) -> Vec<(String, &'static [&'static str])> {
         const GLTF: &[&str] = &["glb", "gltf"];
         const LIT: &[&str] = &["glb", "gltf", "dd2vtt"];
+        let targeted = if self.target == Target::MapTool { &["dd2vtt"] } else { GLTF };
         let levels: Vec<String> = self.levels.iter().map(usize::to_string).collect();
         let flags: [(bool, &str, &'static [&'static str]); _] = [
-            (self.target != Target::default(), &format!("target {}", self.target.name()), GLTF),
+            (self.target != Target::default(), &format!("target {}", self.target.name()), targeted),
             (
                 !levels.is_empty(),
                 &format!("levels {}", levels.join(",")),

@@ -11,6 +11,7 @@ const BEHIND_WALLS: f32 = 0.3;
 /// No two lights are nearer than this, in metres.
 const NEAREST: f32 = 0.01;
 
+#[derive(Clone, Copy)]
 pub(super) struct Candidate {
     /// What the caller knows it by.
     pub index: usize,

@@ -48,10 +48,14 @@ impl<'a> Buffer<'a> {
             }
         }
         let materials: Vec<Used> = is_tinted.keys().map(|&id| Used { id, maps: None }).collect();
+        // glTFast parts a mesh whose primitives differ in attributes, and only one part keeps the node's name.
+        let are_alike = options.target == Target::Unity;
         let view = |used: &Used| {
-            let (is_mapped, leans) =
-                (options.textures && used.id.get().has_maps(), options.target == Target::Godot);
-            let (lightmap, colour) = (options.lightmap_uvs, is_tinted[&used.id]);
+            let (is_mapped, leans) = (
+                options.textures && (are_alike || used.id.get().has_maps()),
+                options.target == Target::Godot,
+            );
+            let (lightmap, colour) = (options.lightmap_uvs, are_alike || is_tinted[&used.id]);
             let (tangent, uv) = (is_mapped || leans, is_mapped || lightmap);
             (Some(used.id), Layout { normal: true, tangent, leans, uv, lightmap, colour })
         };

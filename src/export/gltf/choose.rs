@@ -13,7 +13,9 @@ pub(super) fn scene<'a>(dungeon: &'a Dungeon, options: &ExportOptions) -> Scene<
     if !options.levels.is_empty() {
         levels::pick(&mut scene, dungeon, options);
     }
-    if let Some(most) = if options.lights { options.max_lights } else { Some(0) } {
+    if let Some(most) =
+        if options.lights { options.max_lights.or(options.target.usual_lights()) } else { Some(0) }
+    {
         lights::thin(&mut scene, &dungeon.plan, most);
     }
     if !options.props {

@@ -22,7 +22,7 @@ pub(super) fn pieces(
     let ((nodes, lights), (meshes, accessors)) =
         rayon::join(|| nodes::lists(scene, dungeon, options.target), || meshes(scene, buffer, lightmaps));
     let materials::Lists { materials, textures, images } =
-        materials::lists(&buffer.materials, options.textures, buffer.first_image_view());
+        materials::lists(&buffer.materials, options, buffer.first_image_view());
     let mut samplers = List::default();
     if textures.count > 0 {
         samplers.push(|sampler| _ = sampler.put("magFilter", LINEAR).put("minFilter", LINEAR_MIPMAP_LINEAR));

@@ -7,12 +7,21 @@ use crate::export::spread::{Candidate, spread};
 use crate::model::Role;
 use crate::plan::Plan;
 
+/// The first room that one sees gets one of this many lights.
+const FIRST_ROOM: usize = 8;
+
 pub(super) fn thin(scene: &mut Scene, plan: &Plan, most: usize) {
-    let candidates = candidates(scene, plan);
+    let mut candidates = candidates(scene, plan);
     if candidates.len() > most {
         let mut is_kept = vec![true; scene.nodes.len()];
         candidates.iter().for_each(|light| is_kept[light.index] = false);
-        spread(&candidates, most).into_iter().for_each(|light| is_kept[light.index] = true);
+        let first_room: Vec<Candidate> =
+            candidates.iter().filter(|light| light.space == candidates[0].space).copied().collect();
+        // The first light of all stays among the candidates, so that the others keep their distance.
+        let more: Vec<&Candidate> = spread(&first_room, most / FIRST_ROOM).into_iter().skip(1).collect();
+        more.iter().for_each(|light| is_kept[light.index] = true);
+        candidates.retain(|light| !is_kept[light.index]);
+        spread(&candidates, most - more.len()).into_iter().for_each(|light| is_kept[light.index] = true);
         scene.retain(|index, _| is_kept[index]);
     }
 }

@@ -8,11 +8,17 @@ use image::RgbImage;
 
 use super::json::List;
 use super::names;
+use crate::export::ExportOptions;
 use crate::texture::{GLOW, Maps, MaterialId};
 use crate::theme::Colour;
 
 /// A mean is taken over every so many pixels. It is prime, so that it falls in with no pattern.
 const SAMPLE_STEP: usize = 61;
+/// glTF has no ambient light, and some readers dim or ignore its lamps, so a file for any reader lets
+/// each surface give off this share of its colour. It is about as bright as the viewer's ambient light.
+const AMBIENT: Vec3 = Vec3::new(0.17, 0.17, 0.19);
+/// Emission does not heed the colours of vertices. This is a usual one of those that tint white.
+const USUAL_TINT: f32 = 0.12;
 
 /// A material of the file.
 pub(super) struct Used {
@@ -28,7 +34,7 @@ pub(super) struct Lists {
 }
 
 /// The images are the views of the buffer from `first_view` on, three to a material with maps.
-pub(super) fn lists(used: &[Used], has_textures: bool, first_view: usize) -> Lists {
+pub(super) fn lists(used: &[Used], options: &ExportOptions, first_view: usize) -> Lists {
     let mut names: Vec<Cow<str>> = used.iter().map(|used| names::plain(&used.id.get().name).into()).collect();
     names::make_unique(names.iter_mut());
     let mut lists = Lists::default();
@@ -37,7 +43,7 @@ pub(super) fn lists(used: &[Used], has_textures: bool, first_view: usize) -> Lis
         let (mut colour, mut roughness, mut textures) =
             (material.colour, material.roughness, [const { None }; 3]);
         match maps {
-            Some(_) if has_textures => {
+            Some(_) if options.textures => {
                 textures = ["colour", "normal", "roughness"].map(|map| {
                     let view = first_view + lists.images.count;
                     let source = lists.images.push(|image| {
@@ -62,7 +68,7 @@ pub(super) fn lists(used: &[Used], has_textures: bool, first_view: usize) -> Lis
                 surface.put("baseColorFactor", Vec3::from(colour).extend(material.opacity).to_array());
                 surface.put("metallicFactor", 0).put("roughnessFactor", roughness);
                 surface
-                    .maybe("baseColorTexture", colour_map)
+                    .maybe("baseColorTexture", colour_map.as_ref())
                     .maybe("metallicRoughnessTexture", roughness_map);
             });
             entry.maybe("alphaMode", (material.opacity < 1.0).then_some("BLEND"));
@@ -72,6 +78,10 @@ pub(super) fn lists(used: &[Used], has_textures: bool, first_view: usize) -> Lis
                         _ = glow.put("emissiveStrength", GLOW)
                     });
                 });
+            } else if options.lights && options.target.is_any_reader() {
+                let tint = if *id == MaterialId::MATTE { USUAL_TINT } else { 1.0 };
+                entry.put("emissiveFactor", (Vec3::from(colour) * AMBIENT * tint).to_array());
+                entry.maybe("emissiveTexture", colour_map);
             }
         });
     }

@@ -64,6 +64,9 @@ impl Panel<'_, '_> {
             DragValue::new(&mut cap).range(1..=100_000).suffix(" lights"),
         );
         options.max_lights = (options.lights && is_capped).then_some(cap);
+        if let Some(usual) = options.target.usual_lights().filter(|_| options.lights && !is_capped) {
+            ui.weak(format!("glTF keeps {usual}"));
+        }
     }
 
     /// The last level that is on cannot be switched off.

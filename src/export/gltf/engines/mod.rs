@@ -13,7 +13,7 @@ use crate::model::Mesh;
 /// What the importer's `intensity` is for each candela.
 pub(super) fn light_scale(target: Target) -> f32 {
     match target {
-        Target::Generic | Target::Unreal => 1.0,
+        Target::Generic | Target::MapTool | Target::Unreal => 1.0,
         Target::Blender => 683.0,
         // It takes candela for energy, of which a lamp has about 1, and light falls off more slowly.
         Target::Godot => 0.1,
@@ -26,7 +26,7 @@ pub(super) fn light_scale(target: Target) -> f32 {
 pub(in crate::export) fn notes(options: &ExportOptions) -> Vec<&'static str> {
     let has_lights = options.lights && options.max_lights != Some(0);
     match options.target {
-        Target::Generic | Target::Blender => Vec::new(),
+        Target::Generic | Target::MapTool | Target::Blender | Target::Unreal => Vec::new(),
         Target::Godot => [
             has_lights.then_some(
                 "Godot imports lights without shadows, so they shine through walls. Tick Shadow > Enabled on \
@@ -42,16 +42,12 @@ pub(in crate::export) fn notes(options: &ExportOptions) -> Vec<&'static str> {
             "Unity makes no colliders on import. Add a Mesh Collider to each object whose name ends in \
              _collider, and a convex one to those that end in _convex",
         ],
-        Target::Unreal => vec![
-            "in Unreal's import dialog, import collision by mesh name and have none made for other meshes, \
-             or a hull round a room's trim will fill the room",
-        ],
     }
 }
 
 pub(super) fn adapt(scene: &mut Scene, dungeon: &Dungeon, options: &ExportOptions) {
     match options.target {
-        Target::Generic | Target::Blender => {}
+        Target::Generic | Target::MapTool | Target::Blender => {}
         Target::Godot => godot::adapt(scene, &dungeon.plan),
         Target::Unity => mark_solids(scene, "_collider", "_convex"),
         Target::Unreal => unreal::adapt(scene, dungeon, options),

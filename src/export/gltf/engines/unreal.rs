@@ -1,4 +1,4 @@
-//! Unreal takes each mesh named `UCX_<mesh>_<number>` for a convex piece of that mesh's collision.
+//! Unreal takes each node named `UCX_<node>_<number>` for a convex piece of that node's collision.
 //! The hull of a room would be solid, so a shell gets a slab for each floor, ceiling and wall.
 
 use std::f64::consts::TAU;
@@ -9,9 +9,9 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 use super::collider;
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
-use crate::export::gltf::scene::{Member, Scene, Solid};
-use crate::geom::{Point, corners, edges, heading, mm, turn};
-use crate::model::{Layer, Mesh, lift};
+use crate::export::gltf::scene::{Kind, Member, Scene, Solid};
+use crate::geom::{Point, centroid, corners, edges, heading, mm, turn};
+use crate::model::{Layer, Mesh, Role, lift};
 use crate::plan::Plan;
 use crate::sketch::ROCK;
 use crate::texture::MaterialId;
@@ -22,19 +22,18 @@ const THICKNESS: i32 = 250;
 const SIDES: u32 = 12;
 /// A frame is as narrow as its jambs up to this height, in metres.
 const JAMBS: f32 = 2.0;
+/// How far under the floor a buried piece starts and ends, in millimetres.
+const BURIED: [i32; 2] = [-150, -100];
 
 /// An upright prism on a convex outline that runs as a sector's does. Heights are millimetres.
 struct Prism(Vec<DVec2>, Range<i32>);
 
+/// Each copy of a mesh gets pieces of its own, since Unreal would go by the name of a piece's mesh
+/// if that were shared.
 pub(super) fn adapt(scene: &mut Scene, dungeon: &Dungeon, options: &ExportOptions) {
-    let mut is_done = vec![false; scene.shapes.len()];
     for index in 0..scene.nodes.len() {
         let Some(shape) = scene.nodes[index].shape else { continue };
-        if std::mem::replace(&mut is_done[shape], true) {
-            continue;
-        }
-        let shape = &scene.shapes[shape];
-        let prisms = shape.members.iter().flat_map(|member| match member.solid {
+        let prisms = scene.shapes[shape].members.iter().flat_map(|member| match member.solid {
             Solid::No | Solid::Seal => Vec::new(),
             Solid::Space(space) => slabs(dungeon, options, space),
             Solid::Convex => around(member, |_| true).into_iter().collect(),
@@ -43,11 +42,34 @@ pub(super) fn adapt(scene: &mut Scene, dungeon: &Dungeon, options: &ExportOption
                 .filter_map(|side| around(member, |at| at.x * side > 0.0 && at.y < JAMBS))
                 .collect(),
         });
-        let named = |(number, prism): (u32, Prism)| prism.mesh(format!("UCX_{}_{number:02}", shape.name));
-        for mesh in (1..).zip(prisms).map(named).collect::<Vec<_>>() {
+        let mut prisms: Vec<Prism> = prisms.collect();
+        if prisms.is_empty() {
+            prisms.push(buried(scene, &dungeon.plan, index));
+        }
+        for (number, prism) in (1..).zip(prisms) {
+            let mesh = prism.mesh(format!("UCX_{}_{number:02}", scene.nodes[index].name));
             scene.add_shape(index, "collider", collider(mesh));
         }
     }
+}
+
+/// Unreal wraps a mesh that has no piece in a hull, and that of a room's trim would fill the room.
+/// So what one walks through gets a small piece under the floor.
+fn buried(scene: &Scene, plan: &Plan, node: usize) -> Prism {
+    // What is in world coordinates hangs on a shell or a level, and all else has its origin at its foot.
+    let space =
+        match (scene.nodes[node].kind, scene.nodes[node].parent.map(|parent| scene.nodes[parent].kind)) {
+            (Kind::Model(Role::Prop), _) => None,
+            (_, Some(Kind::Model(Role::Shell(space)))) => Some(space),
+            (_, Some(Kind::Model(Role::Level(level)))) => Some(plan.levels[level].spaces.start),
+            _ => None,
+        };
+    let is_floor = |&sector: &usize| plan.sectors[sector].ground.is_walkable();
+    let sector = space.and_then(|space| plan.spaces[space].sectors.clone().find(is_floor));
+    let (middle, floor) = sector
+        .map_or((DVec2::ZERO, 0), |sector| (centroid(plan.outline(sector)), plan.sectors[sector].floor));
+    let outline = (0..3).map(|corner| middle + heading(TAU * f64::from(corner) / 3.0) * 0.05).collect();
+    Prism(outline, floor + BURIED[0]..floor + BURIED[1])
 }
 
 fn slabs(dungeon: &Dungeon, options: &ExportOptions, space: usize) -> Vec<Prism> {

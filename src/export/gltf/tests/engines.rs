@@ -114,17 +114,18 @@ fn godot_gets_tangents_that_keep_it_from_compressing_and_a_ramp_on_each_stair() 
 fn unreal_gets_convex_pieces_that_carry_the_floor_and_leave_the_way_free() {
     for merge in [false, true] {
         let file = deep(Target::Unreal, merge);
-        let meshes: HashSet<&str> = list(&file.json["meshes"]).iter().map(name).collect();
-        let mut pieces = Vec::new();
+        let (mut pieces, mut props) = (Vec::new(), Vec::new());
         for (node, place) in file.with_role("collider") {
             let owner = name(node).strip_prefix("UCX_").and_then(|rest| rest.rsplit_once('_')).unwrap().0;
-            assert!(meshes.contains(owner) && meshes.contains(name(node)), "{node}");
             let triangles = file.triangles_of((node, place));
             assert!(
                 triangles.as_flattened().iter().all(|&corner| depth(&triangles, corner) > -0.01),
                 "{node}"
             );
-            if !["leaf", "portcullis", "secret"].iter().any(|door| owner.contains(door)) {
+            if file.with_role("obstacle").any(|(node, _)| name(node) == owner) {
+                props.push(triangles.clone());
+            }
+            if !owner.contains("leaf") {
                 pieces.push(triangles);
             }
         }
@@ -143,8 +144,8 @@ fn unreal_gets_convex_pieces_that_carry_the_floor_and_leave_the_way_free() {
             let [behind, before] = [-0.01, 0.01].map(|by| a.midpoint(b) + (b - a).normalize().perp() * by);
             let height = plan.sectors[plan.sector_of(wall)].floor + 2100;
             let [behind, before] = [behind, before].map(|at| is_solid(lift(at, height)));
-            // Only when merged does each prop along a wall have a piece of its own.
-            assert!(behind && (merge || !before), "{a}");
+            let is_by_a_prop = || props.iter().any(|piece| depth(piece, lift(a.midpoint(b), height)) > -0.05);
+            assert!(behind && (merge || !before || is_by_a_prop()), "{a}");
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod engines;
 mod forecast;
+mod importers;
 mod lightmap;
 mod options;
 

@@ -110,7 +110,7 @@ fn a_mesh_too_large_for_short_indices_gets_long_ones() {
 
 #[test]
 fn few_lights_are_spread_over_the_levels_and_rooms() {
-    let (all, rooms) = (deep(|all| all).lights(), DEEP.rooms().count());
+    let (all, rooms) = (deep(|all| all.max_lights(usize::MAX)).lights(), DEEP.rooms().count());
     for most in [0, 1, 3, rooms, all.len() - 1, all.len(), usize::MAX] {
         let kept = deep(|all| all.max_lights(most).textures(false)).lights();
         assert!(kept.len() == most.min(all.len()) && kept.iter().all(|light| all.contains(light)));
