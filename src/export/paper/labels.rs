@@ -4,20 +4,24 @@ use std::sync::LazyLock;
 
 use glam::{DVec2, IVec2};
 
-use super::lettering::{self, text};
+use super::lettering::{self, Anchor, Line};
 use super::pen::Pen;
 use super::sheet::Sheet;
 use super::{Style, TILE, signs};
 use crate::geom::{self, Bounds, Buckets, Point};
+use crate::plan::Space;
 use crate::sketch::Ground;
 
 /// The sizes that a name is tried at in its room.
 const NAME_SIZES: [f64; 3] = [12.0, 10.5, 9.0];
 /// The widths that a name is tried at, in font sizes.
-const NAME_WIDTHS: [f64; 4] = [14.0, 9.0, 6.5, 0.0];
-const LONGEST_NAME: usize = 60;
-/// The height of a line, in font sizes.
-const LEADING: f64 = 1.15;
+const NAME_WIDTHS: [f64; 4] = [14.0, 9.0, 6.5, 4.0];
+/// The lengths that a name is cut to, in characters, until there is room for it.
+const NAME_LENGTHS: [usize; 7] = [60, 45, 32, 22, 14, 9, 5];
+/// The space over and under the letters of a line, in font sizes.
+const LEADING: [f64; 2] = [0.18, 0.22];
+/// From the letters to the middle of a wall, which the white around them must not reach.
+const PADDING: DVec2 = DVec2::new(4.0, 2.0);
 /// From a room to a name beside it.
 const ASIDE: f64 = 0.7 * TILE;
 
@@ -28,41 +32,67 @@ static NUDGES: LazyLock<Vec<DVec2>> = LazyLock::new(|| {
     nudges.iter().map(|nudge| nudge.as_dvec2() * TILE / 2.0).collect()
 });
 
-struct Line {
-    words: String,
-    size: f64,
-    bold: bool,
-}
+/// Centred lines, one under the other, each with its font size.
+struct Block<'a>(Vec<(&'a Line, f64)>);
 
-/// Centred lines, one under the other.
-struct Block(Vec<Line>);
+impl<'a> Block<'a> {
+    fn new(number: Option<(&'a Line, f64)>, name: &'a [Line], size: f64) -> Self {
+        Self(number.into_iter().chain(name.iter().map(|line| (line, size))).collect())
+    }
 
-impl Block {
-    fn new(number: Option<(usize, f64)>, name: &str, size: f64, widest: f64) -> Self {
-        let number = number.map(|(number, size)| Line { words: number.to_string(), size, bold: true });
-        let name =
-            lettering::wrapped(name, widest).into_iter().map(|words| Line { words, size, bold: false });
-        Self(number.into_iter().chain(name).collect())
+    /// How much each line takes over and under its baseline.
+    fn heights(&self) -> impl Iterator<Item = [f64; 2]> {
+        self.0.iter().map(|(line, size)| [0, 1].map(|side| (line.reach()[side] + LEADING[side]) * size))
     }
 
     /// Half its size, with a little room around it.
     fn half(&self) -> DVec2 {
-        let width = self.0.iter().map(|line| lettering::width(&line.words) * line.size).fold(0.0, f64::max);
-        DVec2::new(width, self.0.iter().map(|line| line.size * LEADING).sum()) / 2.0 + DVec2::new(3.0, 2.0)
+        let width = self.0.iter().map(|(line, size)| line.width() * size).fold(0.0, f64::max);
+        DVec2::new(width, self.heights().flatten().sum()) / 2.0 + PADDING
     }
 
-    /// Each line with the middle of its baseline.
-    fn lines(&self, middle: DVec2) -> impl Iterator<Item = (&Line, DVec2)> {
-        let top = middle.y - self.0.iter().map(|line| line.size * LEADING).sum::<f64>() / 2.0;
-        self.0.iter().scan(top, move |bottom, line| {
-            *bottom += line.size * LEADING;
-            Some((line, DVec2::new(middle.x, *bottom - 0.22 * line.size).round()))
+    /// Each line with its size and the middle of its baseline.
+    fn lines(&self, middle: DVec2) -> impl Iterator<Item = (&Line, f64, DVec2)> {
+        let top = middle.y - self.half().y + PADDING.y;
+        self.0.iter().zip(self.heights()).scan(top, move |bottom, (&(line, size), [over, under])| {
+            *bottom += over + under;
+            Some((line, size, DVec2::new(middle.x, *bottom - under).round()))
         })
+    }
+}
+
+/// A space that is to be labelled, as it lies on the sheet.
+struct Room {
+    space: usize,
+    bounds: Bounds,
+    middle: DVec2,
+    /// Where it has most free floor.
+    roomy: DVec2,
+    signs: Vec<signs::Sign>,
+}
+
+impl Room {
+    fn new(sheet: &Sheet, space: usize) -> Self {
+        let plan = sheet.plan;
+        let outline: Vec<Point> = plan.spaces[space].rings[0].iter().map(|&edge| plan.points[edge]).collect();
+        let [middle, roomy] = [geom::centroid(&outline), sheet.dungeon.contents.spaces[space].centre.at]
+            .map(|spot| sheet.place(spot));
+        let signs = signs::in_space(sheet, space).into_iter().chain(signs::on_flights(sheet)).collect();
+        Self { space, bounds: Bounds::of(outline), middle, roomy, signs }
+    }
+
+    /// The places where a block of twice this size covers no sign, the best first.
+    fn spots(&self, half: DVec2) -> impl Iterator<Item = DVec2> {
+        let is_clear = move |at: &DVec2| {
+            self.signs.iter().all(|sign| (sign.frame.middle - *at).abs().cmpge(half + sign.half_size()).any())
+        };
+        NUDGES.iter().map(|&nudge| self.middle + nudge).chain([self.roomy]).filter(is_clear)
     }
 }
 
 struct Labels<'a> {
     sheet: &'a Sheet<'a>,
+    style: Style,
     /// White under the letters, which keeps the grid and the hatching out of them.
     blanks: Pen,
     texts: String,
@@ -70,65 +100,65 @@ struct Labels<'a> {
     taken: Buckets,
 }
 
+/// As much of a space's own name as is ever written.
+pub(super) fn name(space: &Space) -> String {
+    lettering::shortened(space.label.name.as_deref().unwrap_or_default().trim(), NAME_LENGTHS[0])
+}
+
 pub(super) fn draw(sheet: &Sheet, style: Style) -> String {
     let mut labels =
-        Labels { sheet, blanks: Pen::default(), texts: String::new(), taken: Buckets::default() };
+        Labels { sheet, style, blanks: Pen::default(), texts: String::new(), taken: Buckets::default() };
     for index in sheet.level.spaces.clone() {
-        let space = &sheet.plan.spaces[index];
-        let number = style.number_size.filter(|_| space.is_room()).map(|size| (space.number, size));
-        let name = lettering::shortened(space.label.name.as_deref().unwrap_or_default().trim(), LONGEST_NAME);
+        let (space, name) = (&sheet.plan.spaces[index], name(&sheet.plan.spaces[index]));
+        let size = style.number_size.filter(|_| space.is_room());
+        let number = size.map(|_| Line::new(&space.number.to_string(), true));
         if number.is_some() || !name.is_empty() {
-            labels.label(index, number, &name);
+            labels.label(&Room::new(sheet, index), number.as_ref().zip(size), &name);
         }
     }
     let blanks =
         labels.blanks.path("fill=\"#fff\" stroke=\"#fff\" stroke-width=\"4\" stroke-linejoin=\"round\"");
-    format!("{blanks}<g text-anchor=\"middle\">\n{}</g>\n", labels.texts)
+    blanks + &labels.texts
 }
 
 impl Labels<'_> {
-    /// Writes the name in the room if it fits, or else on the rock beside it, or else over its walls.
-    fn label(&mut self, space: usize, number: Option<(usize, f64)>, name: &str) {
-        let plan = self.sheet.plan;
-        let outline: Vec<Point> = plan.spaces[space].rings[0].iter().map(|&edge| plan.points[edge]).collect();
-        let [middle, roomy] = [geom::centroid(&outline), self.sheet.dungeon.contents.spaces[space].centre.at]
-            .map(|spot| self.sheet.place(spot));
-        let mut signs = signs::in_space(self.sheet, space);
-        signs.extend(signs::on_flights(self.sheet));
-        let spots = |half: DVec2| {
-            let signs = &signs;
-            let is_clear = move |at: &DVec2| {
-                signs.iter().all(|sign| (sign.frame.middle - *at).abs().cmpge(half + sign.half_size()).any())
-            };
-            NUDGES.iter().map(|&nudge| middle + nudge).chain([roomy]).filter(is_clear)
-        };
-        let spot_for = |block: &Block| spots(block.half()).find(|&at| self.is_on_floor(space, at, block));
-        let mut blocks = NAME_SIZES
-            .iter()
-            .flat_map(|&size| NAME_WIDTHS.map(|widest| Block::new(number, name, size, widest)));
-        if let Some((at, block)) = blocks.find_map(|block| Some((spot_for(&block)?, block))) {
-            return self.write(at, &block);
-        }
-        let alone = Block::new(number, "", 0.0, 0.0);
-        let inside = spot_for(&alone).or_else(|| spots(alone.half()).next()).unwrap_or(roomy);
-        let aside = Block::new(None, name, NAME_SIZES[1], NAME_WIDTHS[1]);
-        match (!name.is_empty()).then(|| self.spot_beside(Bounds::of(outline), &aside)).flatten() {
-            Some(at) => {
-                self.taken.push(self.bounds(at, aside.half()));
-                self.write(at, &aside);
-                self.write(inside, &alone);
+    /// Writes the name in the room if it fits, or else on the rock beside it, or else less of it.
+    fn label(&mut self, room: &Room, number: Option<(&Line, f64)>, name: &str) {
+        let mut names = NAME_LENGTHS.map(|most| lettering::shortened(name, most)).to_vec();
+        names.dedup();
+        for name in names.iter().filter(|name| !name.is_empty()) {
+            let wraps = NAME_WIDTHS.map(|widest| lettering::wrapped(name, widest));
+            let mut blocks = NAME_SIZES
+                .iter()
+                .flat_map(|&size| wraps.iter().map(move |lines| Block::new(number, lines, size)));
+            if let Some((at, block)) = blocks.find_map(|block| Some((self.spot_in(room, &block)?, block))) {
+                return self.write(at, &block, true);
             }
-            None => self.write(inside, &Block::new(number, name, NAME_SIZES[2], NAME_WIDTHS[2])),
+            let mut asides = [1, 0, 2].into_iter().map(|wrap| Block::new(None, &wraps[wrap], NAME_SIZES[1]));
+            if let Some((at, aside)) =
+                asides.find_map(|aside| Some((self.spot_beside(room.bounds, &aside)?, aside)))
+            {
+                self.taken.push(self.bounds(at, aside.half()));
+                self.write(at, &aside, true);
+                break;
+            }
+        }
+        let alone = Block::new(number, &[], 0.0);
+        match self.spot_in(room, &alone) {
+            Some(at) => self.write(at, &alone, true),
+            None => self.write(room.spots(alone.half()).next().unwrap_or(room.roomy), &alone, false),
         }
     }
 
-    fn write(&mut self, middle: DVec2, block: &Block) {
-        for (line, at) in block.lines(middle) {
-            let (half, tall) = (lettering::width(&line.words) * line.size / 2.0, line.size * 0.75);
-            let corners = [(-half, -tall), (half, -tall), (half, 0.0), (-half, 0.0)];
-            self.blanks.ring(corners.map(|corner| (at + DVec2::from(corner)).round()));
-            let weight = if line.bold { " font-weight=\"bold\"" } else { "" };
-            self.texts += &text(at, &format!("font-size=\"{}\"{weight}", line.size), &line.words);
+    /// Only a block that `is_clear` of the walls gets white under it.
+    fn write(&mut self, middle: DVec2, block: &Block, is_clear: bool) {
+        for (line, size, at) in block.lines(middle) {
+            if is_clear {
+                let (half, [over, under]) = (line.width() / 2.0, line.reach());
+                let corners = [(-half, -over), (half, -over), (half, under), (-half, under)];
+                self.blanks.ring(corners.map(|corner| (at + DVec2::from(corner) * size).round()));
+            }
+            self.texts += &line.svg(Anchor::Middle(at), size, "", self.style);
         }
     }
 
@@ -136,18 +166,25 @@ impl Labels<'_> {
         Bounds::of([middle - half, middle + half].map(|corner| Point::near(self.sheet.world(corner))))
     }
 
-    /// Whether a block lies on a space's open floor, tested at points less than a tile apart.
-    fn is_on_floor(&self, space: usize, middle: DVec2, block: &Block) -> bool {
-        let (plan, half) = (self.sheet.plan, block.half());
-        let steps = (half * 2.0 / TILE).floor() + 1.0;
-        let is_open = |x: u32, y: u32| {
-            let at = self.sheet.world(middle - half + half * 2.0 * DVec2::new(x.into(), y.into()) / steps);
-            plan.sectors_near(Bounds::of([Point::near(at)])).any(|sector| {
-                (plan.sectors[sector].space, plan.sectors[sector].ground) == (space, Ground::Floor)
-                    && geom::depth_in(plan.outline(sector), at) > -1e-6
-            })
+    fn spot_in(&self, room: &Room, block: &Block) -> Option<DVec2> {
+        let (half, [min, max]) =
+            (block.half(), [room.bounds.min, room.bounds.max].map(|at| self.sheet.point(at)));
+        let may_fit = (half * 2.0).cmple(max - min).all();
+        may_fit.then(|| room.spots(half).find(|&at| self.is_on_floor(room.space, at, half)))?
+    }
+
+    /// Whether a box lies on a space's open floor, with no rim of that floor running through it.
+    fn is_on_floor(&self, space: usize, middle: DVec2, half: DVec2) -> bool {
+        let (plan, bounds) = (self.sheet.plan, self.bounds(middle, half));
+        let is_open = |sector: usize| {
+            (plan.sectors[sector].space, plan.sectors[sector].ground) == (space, Ground::Floor)
         };
-        (0..=steps.x as u32).all(|x| (0..=steps.y as u32).all(|y| is_open(x, y)))
+        let mut edges = (plan.sectors_near(bounds).filter(|&sector| is_open(sector)))
+            .flat_map(|sector| plan.sectors[sector].edges.clone());
+        let runs_through = |edge: usize| {
+            !plan.across(edge).is_some_and(is_open) && geom::overlap(&plan.ends(edge), &bounds.outline())
+        };
+        plan.sectors_at(Point::near(self.sheet.world(middle))).any(is_open) && !edges.any(runs_through)
     }
 
     /// A place next to a room, on the sheet, with no floor and no other name.

@@ -11,6 +11,7 @@ mod lettering;
 mod page;
 mod pen;
 mod raster;
+mod shaping;
 mod sheet;
 mod signs;
 
@@ -19,9 +20,9 @@ use std::io::{self, Write};
 pub(super) use self::lettering::escape;
 use self::page::Page;
 pub(super) use self::page::{about, title};
-pub(super) use self::raster::write_png;
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) use self::raster::{Picture, picture};
+pub(super) use self::raster::{lacking_fonts, write_png};
 pub(super) use self::sheet::Sheet;
 use super::ExportOptions;
 use crate::dungeon::Dungeon;
@@ -37,11 +38,13 @@ struct Style {
     number_size: Option<f64>,
     /// How many pixels of the picture one pixel of the SVG will cover.
     zoom: f64,
+    /// Whether `resvg` draws it, which has only the built-in font, and so gets other letters as outlines.
+    is_for_pixels: bool,
 }
 
 impl Style {
     fn full_size(options: &ExportOptions) -> Self {
-        Self { number_size: options.room_numbers.then_some(NUMBER_SIZE), zoom: 1.0 }
+        Self { number_size: options.room_numbers.then_some(NUMBER_SIZE), zoom: 1.0, is_for_pixels: false }
     }
 
     /// Whether hatching, grid, ticks and labels can be made out. If not they are left out, which
@@ -61,5 +64,5 @@ pub(super) fn level_svg(dungeon: &Dungeon, level: usize) -> String {
     let page = Page::of_level(dungeon, level);
     // It is shrunk to the width of a sheet of paper, where its numbers must still be read.
     let number_size = (page.size.x / 70.0).round().clamp(NUMBER_SIZE, 28.0);
-    page.svg(Style { number_size: Some(number_size), zoom: 1.0 })
+    page.svg(Style { number_size: Some(number_size), zoom: 1.0, is_for_pixels: false })
 }

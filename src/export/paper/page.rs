@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::legend::Legend;
-use super::lettering::{self, escape, text};
-use super::pen::{Pen, px};
+use super::lettering::{self, Anchor, Line, escape, text};
+use super::pen::Pen;
 use super::sheet::Sheet;
 use super::{Style, TILE, floor, hatching};
 use crate::dungeon::Dungeon;
@@ -106,31 +106,30 @@ impl<'a> Page<'a> {
             svg += &sheet.svg(*at, id, style);
         }
         if self.growth > 0.0 {
-            svg += &format!("<g transform=\"scale({})\">\n{}</g>\n", self.growth, self.marks());
+            svg += &format!("<g transform=\"scale({})\">\n{}</g>\n", self.growth, self.marks(style));
         }
         svg + "</svg>\n"
     }
 
     /// All that is around the maps, before it grows.
-    fn marks(&self) -> String {
+    fn marks(&self, style: Style) -> String {
         let (size, mut svg) = (self.size / self.growth, String::new());
         let (mut lines, mut solid) = (Pen::default(), Pen::default());
-        let fitted = |y: f64, largest: f64, attributes: &str, words: &str| {
-            // Bold letters are about an eighth wider.
-            let font = largest.min((size.x - 2.0 * INDENT) / (1.13 * lettering::width(words)));
-            text(DVec2::new(INDENT, y), &format!("font-size=\"{}\" {attributes}", px(font)), words)
+        let fitted = |y: f64, largest: f64, is_bold: bool, paint: &str, words: &str| {
+            let line = Line::new(words, is_bold);
+            let font = largest.min((size.x - 2.0 * INDENT) / line.width());
+            line.svg(Anchor::Left(DVec2::new(INDENT, y)), font, paint, style)
         };
-        let (bold, grey) = ("font-weight=\"bold\"", "fill=\"#555\"");
         lines.ring(rectangle(DVec2::splat(FRAME + 0.5), size - FRAME - 0.5));
         if self.titled {
-            svg += &(fitted(60.0, 30.0, bold, &title(self.dungeon))
-                + &fitted(82.0, 13.0, grey, &about(self.dungeon)));
+            svg += &(fitted(60.0, 30.0, true, "", &title(self.dungeon))
+                + &fitted(82.0, 13.0, false, "fill=\"#555\"", &about(self.dungeon)));
         }
         for (sheet, at) in &self.sheets {
             let [top, bottom] = [at.y, at.y + sheet.size.y].map(|y| (y / self.growth).round());
             if self.has_headings() {
                 let heading = format!("Level {} · {}", sheet.index + 1, layout(self.dungeon, sheet.index));
-                svg += &fitted(top - 10.0, 20.0, bold, &heading);
+                svg += &fitted(top - 10.0, 20.0, true, "", &heading);
                 lines.line([INDENT, size.x - INDENT].map(|x| DVec2::new(x, top - 1.5)));
             }
             svg += &self.scale(sheet, DVec2::new(INDENT + 0.5, bottom + 26.5), &mut lines, &mut solid);

@@ -1,5 +1,6 @@
-//! Draws a page as pixels, with embedded fonts only, so that it looks the same on every machine.
+//! Draws a page as pixels. It looks the same on every machine, as long as the built-in font has its letters.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use glam::DVec2;
@@ -8,8 +9,9 @@ use image::{ExtendedColorType, ImageEncoder};
 use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
 
-use super::Style;
-use super::page::Page;
+use super::lettering::Line;
+use super::page::{Page, about, title};
+use super::{Style, labels, shaping};
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
 
@@ -31,7 +33,7 @@ impl FontResolver for Fonts {
     }
 
     fn load(&self, key: FontKey) -> Option<FontData> {
-        Some(FontData::new(if key.0 == 0 { dejavu::serif::regular() } else { dejavu::serif::bold() }, 0))
+        Some(FontData::new(shaping::font(key.0 != 0), 0))
     }
 }
 
@@ -58,11 +60,29 @@ pub(in crate::export) fn write_png(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let page = Page::whole(dungeon, options);
-    let pixmap = render(&page, Style { zoom: allowed_zoom(page.size, 1.0), ..Style::full_size(options) })?;
+    let zoom = allowed_zoom(page.size, 1.0);
+    let pixmap = render(&page, Style { zoom, is_for_pixels: true, ..Style::full_size(options) })?;
     let greys: Vec<u8> = pixmap.data().iter().step_by(4).copied().collect();
     PngEncoder::new_with_quality(out, CompressionType::Default, FilterType::NoFilter)
         .write_image(&greys, pixmap.width(), pixmap.height(), ExtendedColorType::L8)
         .map_err(io::Error::other)
+}
+
+/// Tells of letters that a PNG cannot show, since no font on this machine has them.
+pub(in crate::export) fn lacking_fonts(dungeon: &Dungeon, options: &ExportOptions) -> Option<String> {
+    let spaces = dungeon.plan.spaces.iter().filter(|space| options.has_level(space.level));
+    let names = spaces.map(labels::name).filter(|name| !name.is_empty());
+    let texts = names.chain([title(dungeon), about(dungeon)]);
+    let lacking: BTreeSet<char> = texts.flat_map(|text| Line::new(&text, false).lacking()).collect();
+    let some: Vec<String> =
+        lacking.iter().take(3).map(|&letter| format!("{letter} (U+{:04X})", u32::from(letter))).collect();
+    let more = if lacking.len() > some.len() { " and others" } else { "" };
+    (!some.is_empty()).then(|| {
+        format!(
+            "the PNG lacks {}{more}, which no installed font can draw; install one, such as Noto, or export .svg",
+            some.join(", ")
+        )
+    })
 }
 
 /// One level's map without a title or a frame, for the screen.
@@ -98,8 +118,9 @@ pub(crate) fn picture(dungeon: &Dungeon, level: usize, longest_side: u32) -> Pic
     let corner = sheet.world(sheet.corner);
     let extent = sheet.world(sheet.corner + sheet.size) - corner;
     let zoom = allowed_zoom(sheet.size, f64::from(longest_side) / sheet.size.max_element());
+    let style = Style { number_size: Some(super::NUMBER_SIZE), zoom, is_for_pixels: true };
     // The map is an aid, so if it cannot be drawn a blank one will do.
-    let (size, pixels) = render(&Page::bare(sheet), Style { number_size: Some(super::NUMBER_SIZE), zoom })
+    let (size, pixels) = render(&Page::bare(sheet), style)
         .map_or(([1; 2], vec![255; 4]), |pixmap| ([pixmap.width(), pixmap.height()], pixmap.take()));
     Picture { pixels, size, corner, extent }
 }
