@@ -121,7 +121,7 @@ impl Job<'_> {
                     for file in files.iter().filter(|_| !self.batch.has_bar()) {
                         self.batch.say(format_args!("wrote {}", file.display()));
                     }
-                    notes(&path, &self.options).into_iter().for_each(|note| self.note(note));
+                    notes(&dungeon, &path, &self.options).into_iter().for_each(|note| self.note(note));
                 }
                 Err(error) => self.fail((seed, index), error),
             }

@@ -89,7 +89,7 @@ impl Dungeon {
 
 /// What the user should know of a file that is written with these options: a setting that its
 /// importer needs, or an option that its format has no use for.
-pub(crate) fn notes(path: &Path, options: &ExportOptions) -> Vec<String> {
+pub(crate) fn notes(dungeon: &Dungeon, path: &Path, options: &ExportOptions) -> Vec<String> {
     let extension = extension(path);
     let (is_gltf, is_picked) = (matches!(&*extension, "glb" | "gltf"), !options.levels.is_empty());
     let mut notes = if is_gltf { gltf::notes(options) } else { Vec::new() };
@@ -103,5 +103,10 @@ pub(crate) fn notes(path: &Path, options: &ExportOptions) -> Vec<String> {
             _ => (is_gltf && options.walk_graph).then_some("the walk graph always covers every level"),
         });
     }
-    notes.into_iter().map(String::from).collect()
+    let own = match &*extension {
+        "png" => paper::lacking_fonts(dungeon, options),
+        "dd2vtt" => vtt::unusual_grid(dungeon, options),
+        _ => None,
+    };
+    notes.into_iter().map(String::from).chain(own).collect()
 }

@@ -198,7 +198,7 @@ fn perform(action: Action, path: PathBuf, Subject { recipe, built, options }: Su
         Action::Export => {
             writer_for(&path)?;
             let dungeon = built.map_or_else(|| recipe.generate(), Ok)?;
-            Ok(Outcome::Wrote(dungeon.export(&path, &options)?, notes(&path, &options)))
+            Ok(Outcome::Wrote(dungeon.export(&path, &options)?, notes(&dungeon, &path, &options)))
         }
     }
 }

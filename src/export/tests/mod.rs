@@ -1,7 +1,9 @@
 //! Tests of the paper map, the page and the text, which read what was written.
 
 mod levels;
+mod names;
 mod paper;
+mod tabletops;
 mod text;
 mod vtt;
 

@@ -13,7 +13,7 @@ use crate::geom::nearest_on;
 use crate::recipe::Recipe;
 use crate::sketch::DoorKind;
 
-const CELLS: &str = "\
+pub(super) const CELLS: &str = "\
 ###########
 #aaaa#bbbb#
 #aOaa+bbbb#
@@ -21,51 +21,51 @@ const CELLS: &str = "\
 ###########
 ";
 
-struct File {
-    json: Value,
-    image: RgbImage,
+pub(super) struct File {
+    pub json: Value,
+    pub image: RgbImage,
 }
 
-fn point(point: &Value) -> DVec2 {
+pub(super) fn point(point: &Value) -> DVec2 {
     DVec2::from(["x", "y"].map(|key| point[key].as_f64().unwrap()))
 }
 
-fn points(list: &Value) -> Vec<DVec2> {
+pub(super) fn points(list: &Value) -> Vec<DVec2> {
     list.as_array().unwrap().iter().map(point).collect()
 }
 
 impl File {
-    fn of(dungeon: &Dungeon, options: &ExportOptions) -> Self {
+    pub fn of(dungeon: &Dungeon, options: &ExportOptions) -> Self {
         let json: Value = serde_json::from_slice(&bytes(dungeon, "map.dd2vtt", options)).unwrap();
         let png = BASE64_STANDARD.decode(json["image"].as_str().unwrap()).unwrap();
         Self { json, image: image::load_from_memory(&png).unwrap().into_rgb8() }
     }
 
-    fn list(&self, key: &str) -> &[Value] {
+    pub fn list(&self, key: &str) -> &[Value] {
         self.json[key].as_array().unwrap()
     }
 
-    fn walls(&self) -> Vec<Vec<DVec2>> {
+    pub fn walls(&self) -> Vec<Vec<DVec2>> {
         self.list("line_of_sight").iter().map(points).collect()
     }
 
-    fn doors(&self) -> Vec<Vec<DVec2>> {
+    pub fn doors(&self) -> Vec<Vec<DVec2>> {
         self.list("portals").iter().map(|portal| points(&portal["bounds"])).collect()
     }
 
-    fn pixels(&self) -> f64 {
+    pub fn pixels(&self) -> f64 {
         self.json["resolution"]["pixels_per_grid"].as_u64().unwrap() as f64
     }
 
     /// The mean of red, green and blue over a fifth of a square.
-    fn brightness(&self, at: DVec2) -> f64 {
+    pub fn brightness(&self, at: DVec2) -> f64 {
         let (corner, side) = (((at - 0.1) * self.pixels()).as_uvec2(), self.pixels() as u32 / 5);
         let patch = image::imageops::crop_imm(&self.image, corner.x, corner.y, side, side).to_image();
         patch.iter().copied().map(f64::from).sum::<f64>() / patch.len() as f64
     }
 
     /// Whether a place is inside the walls.
-    fn encloses(&self, at: DVec2) -> bool {
+    pub fn encloses(&self, at: DVec2) -> bool {
         let crosses = |two: &&[DVec2]| {
             (two[0].y > at.y) != (two[1].y > at.y)
                 && ((two[1] - two[0]).perp_dot(at - two[0]) > 0.0) == (two[1].y > two[0].y)
@@ -81,11 +81,11 @@ impl File {
         assert!(self.list("objects_line_of_sight").is_empty() && self.pixels() >= 50.0);
         let walls = self.walls();
         assert!(walls.iter().flatten().all(|at| at.cmpgt(DVec2::ZERO).all() && at.cmplt(size).all()));
-        let (starts, ends): (Vec<_>, Vec<_>) =
-            walls.iter().map(|wall| (wall[0], wall[wall.len() - 1])).unzip();
-        assert!(ends.iter().all(|end| starts.contains(end)), "sight leaks out");
+        let ends: Vec<DVec2> = walls.iter().flat_map(|wall| [wall[0], wall[wall.len() - 1]]).collect();
+        let meeting = |at: &DVec2| ends.iter().filter(|&end| end == at).count();
+        assert!(ends.iter().all(|end| meeting(end) % 2 == 0), "sight leaks out");
         for (portal, bounds) in self.list("portals").iter().zip(self.doors()) {
-            assert!(bounds.iter().all(|end| starts.contains(end)) && portal["closed"] == true);
+            assert!(bounds.iter().all(|end| ends.contains(end)) && portal["closed"] == true);
             assert!(point(&portal["position"]).distance(bounds[0].midpoint(bounds[1])) < 1e-3);
             let way = DVec2::from_angle(portal["rotation"].as_f64().unwrap());
             assert!(way.distance((bounds[1] - bounds[0]).normalize()) < 1e-3);
@@ -110,7 +110,7 @@ impl File {
     }
 }
 
-fn recipe(settings: &str) -> Recipe {
+pub(super) fn recipe(settings: &str) -> Recipe {
     let mut recipe = Recipe::default();
     for (name, value) in settings.split_whitespace().filter_map(|setting| setting.split_once('=')) {
         recipe.set(name, value).unwrap();
@@ -118,7 +118,7 @@ fn recipe(settings: &str) -> Recipe {
     recipe
 }
 
-fn bare() -> ExportOptions {
+pub(super) fn bare() -> ExportOptions {
     ExportOptions::default().props(false)
 }
 
@@ -151,12 +151,16 @@ fn round_rooms_caves_and_stairs_keep_the_rules() {
     File::of(&deep.generate().unwrap(), &ExportOptions::default().levels([2])).assert_keeps_the_rules();
 }
 
-fn cells(door: DoorKind) -> File {
+pub(super) fn cells_with(door: DoorKind) -> Dungeon {
     let mut dungeon = typed(recipe("look.props=0"), &[CELLS], &[]);
     let contents = std::sync::Arc::make_mut(&mut dungeon.contents);
     contents.doors[0].kind = door;
     dungeon.model = crate::model::extrude(&dungeon.plan, contents, &[dungeon.recipe.group(None)]).into();
-    File::of(&dungeon, &bare().lights(false))
+    dungeon
+}
+
+fn cells(door: DoorKind) -> File {
+    File::of(&cells_with(door), &bare().lights(false))
 }
 
 #[test]
@@ -177,8 +181,9 @@ fn a_secret_door_is_flush_with_a_wall_that_looks_unbroken() {
 #[test]
 fn an_arch_is_only_a_gap() {
     let file = cells(DoorKind::Arch);
-    // One line around both rooms, with only its twelve corners, and one around the column.
-    assert_eq!(file.walls().iter().map(Vec::len).collect::<Vec<_>>(), [13, 7]);
+    // One line around both rooms, with only its twelve corners, and six sides of the column.
+    let sides: Vec<usize> = file.walls().iter().map(|wall| wall.len() - 1).collect();
+    assert_eq!((sides[0], sides[1..].iter().sum()), (12, 6));
     assert!(file.doors().is_empty());
 }
 

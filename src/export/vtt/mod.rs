@@ -14,16 +14,22 @@ use base64::write::EncoderWriter;
 use glam::DVec2;
 use serde_json::{Value, json};
 
-use self::grid::Grid;
+use self::grid::{Grid, MOST_USUAL, USUAL};
 use self::secrets::Secrets;
 use self::things::{Lamp, Things};
 use self::walls::Walls;
-use super::ExportOptions;
 use super::paper::Sheet;
+use super::{ExportOptions, Target};
 use crate::dungeon::Dungeon;
 use crate::error::Result;
 use crate::files::write::Draft;
 use crate::geom::angle_of;
+
+/// Foundry's importer takes a twentieth of a light's intensity for the strength of its colour, and a light
+/// that is made in Foundry has a half.
+const FOUNDRYS_INTENSITY: u32 = 10;
+/// Half the thickness of what hides a secret door in MapTool, in metres.
+const VEIL: f64 = 0.04;
 
 /// One level, with all that its file and its picture have to agree on.
 struct Map<'a> {
@@ -32,23 +38,34 @@ struct Map<'a> {
     secrets: Secrets,
     things: Things,
     walls: Walls,
+    is_for_maptool: bool,
 }
 
 /// Writes a file for each level, or if one of them fails, none.
 pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, path: &Path) -> Result<Vec<PathBuf>> {
     let levels = (0..dungeon.plan.levels.len()).filter(|&level| options.has_level(level));
     let sheets: Vec<Sheet> = levels.map(|level| Sheet::new(dungeon, level)).collect();
-    let grids: Vec<Grid> =
-        sheets.iter().map(Grid::around).collect::<Result<_>>().map_err(|error| error.in_file(path))?;
+    let grid = Grid::of(dungeon, options).map_err(|error| error.in_file(path))?;
     let paths: Vec<PathBuf> = match sheets.as_slice() {
         [_] => vec![path.to_owned()],
         all => all.iter().map(|sheet| numbered(path, sheet.index + 1)).collect(),
     };
-    let draft = |((sheet, grid), path): ((Sheet, Grid), &PathBuf)| {
+    let draft = |(sheet, path): (Sheet, &PathBuf)| {
         Draft::write(path, |out| Map::new(sheet, grid, options).write(out))
     };
-    Draft::keep(&sheets.into_iter().zip(grids).zip(&paths).map(draft).collect::<Result<Vec<_>>>()?)?;
+    Draft::keep(&sheets.into_iter().zip(&paths).map(draft).collect::<Result<Vec<_>>>()?)?;
     Ok(paths)
+}
+
+/// Tells of a map that is too large to have the grid which Foundry's importer gives it.
+pub(super) fn unusual_grid(dungeon: &Dungeon, options: &ExportOptions) -> Option<String> {
+    let pixels = Grid::of(dungeon, options).ok()?.pixels();
+    (options.target != Target::MapTool && pixels != USUAL).then(|| {
+        format!(
+            "Foundry 14's importer assumes {USUAL} pixels to a square, which a picture has room for only up to \
+             {MOST_USUAL} squares a side. Import this one with a padding of 0, and set the grid's size to {pixels}"
+        )
+    })
 }
 
 /// Such as `keep-level-2.dd2vtt`.
@@ -57,6 +74,13 @@ fn numbered(path: &Path, level: usize) -> PathBuf {
     name.push(format!("-level-{level}."));
     name.push(path.extension().unwrap_or_default());
     path.with_file_name(name)
+}
+
+/// A thin box around a door. As an object in MapTool it stops sight, but lets tokens through.
+fn veil([from, to]: [DVec2; 2]) -> Vec<DVec2> {
+    let along = (to - from).normalize_or_zero() * VEIL;
+    let (from, to, aside) = (from - along, to + along, along.perp());
+    vec![from - aside, to - aside, to + aside, from + aside, from - aside]
 }
 
 fn rounded(number: f64) -> f64 {
@@ -68,7 +92,7 @@ impl<'a> Map<'a> {
         let secrets = Secrets::new(&sheet);
         let things = Things::new(&sheet, &secrets, options);
         let walls = Walls::new(&sheet, &secrets, options);
-        Self { sheet, grid, secrets, things, walls }
+        Self { sheet, grid, secrets, things, walls, is_for_maptool: options.target == Target::MapTool }
     }
 
     /// The picture goes out row by row, so it is never held whole.
@@ -83,15 +107,18 @@ impl<'a> Map<'a> {
     /// All but the picture. Importers want every key, and Foundry may skip `objects_line_of_sight`.
     fn head(&self) -> Value {
         let line = |line: &Vec<DVec2>| line.iter().map(|&at| self.point(at)).collect::<Value>();
+        let veils =
+            self.walls.secret_doors.iter().filter(|_| self.is_for_maptool).map(|&ends| line(&veil(ends)));
         json!({
+            "software": "Undercroft",
             "format": 0.3,
             "resolution": {
                 "map_origin": {"x": 0, "y": 0},
                 "map_size": {"x": self.grid.squares.x, "y": self.grid.squares.y},
-                "pixels_per_grid": self.grid.pixels,
+                "pixels_per_grid": self.grid.pixels(),
             },
-            "line_of_sight": self.walls.lines.iter().chain(&self.walls.columns).map(line).collect::<Value>(),
-            "objects_line_of_sight": [],
+            "line_of_sight": self.walls.lines.iter().map(line).collect::<Value>(),
+            "objects_line_of_sight": veils.collect::<Value>(),
             "portals": self.walls.doors.iter().map(|&ends| self.portal(ends)).collect::<Value>(),
             "environment": {"baked_lighting": false, "ambient_light": "ffffffff"},
             "lights": self.things.lamps.iter().map(|lamp| self.light(lamp)).collect::<Value>(),
@@ -103,13 +130,13 @@ impl<'a> Map<'a> {
         json!({"x": rounded(at.x), "y": rounded(at.y)})
     }
 
-    /// Foundry takes one that is not closed for a window.
+    /// Foundry takes one that is not closed for a window, and MapTool one that is for a wall.
     fn portal(&self, [from, to]: [DVec2; 2]) -> Value {
         json!({
             "position": self.point(from.midpoint(to)),
             "bounds": [self.point(from), self.point(to)],
             "rotation": (angle_of(to - from) * 1e6).round() / 1e6 + 0.0,
-            "closed": true,
+            "closed": !self.is_for_maptool,
             "freestanding": false,
         })
     }
@@ -119,7 +146,7 @@ impl<'a> Map<'a> {
         json!({
             "position": self.point(lamp.at),
             "range": rounded(f64::from(lamp.light.range) / self.grid.square),
-            "intensity": 1,
+            "intensity": if self.is_for_maptool { 1 } else { FOUNDRYS_INTENSITY },
             "color": format!("ff{red:02x}{green:02x}{blue:02x}"),
             "shadows": true,
         })

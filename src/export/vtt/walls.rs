@@ -6,8 +6,8 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 
 use super::secrets::Secrets;
-use crate::export::ExportOptions;
 use crate::export::paper::Sheet;
+use crate::export::{ExportOptions, Target};
 use crate::furnish::Make;
 use crate::geom::{Point, centroid, heading, nearest_on};
 use crate::sketch::{DoorKind, Ground};
@@ -19,19 +19,23 @@ const LONGEST_RUN: usize = 400;
 /// The radius of a column's shaft, as a share of that of its foot.
 const SHAFT: f64 = 0.55;
 const COLUMN_SIDES: u32 = 6;
+/// Foundry's importer thins out stretches of under 0.3 squares. This allows for rounding.
+const SHORT: f64 = 0.301;
 
 pub(super) struct Walls {
-    /// Each runs from a door to a door, or ends where it began.
+    /// End to end, they make rings around the floor and the columns.
     pub lines: Vec<Vec<DVec2>>,
-    /// Each ends where it began.
+    /// The columns alone. Each ends where it began.
     pub columns: Vec<Vec<DVec2>>,
     /// The ends of each, which are ends of lines too. An arch is only a gap.
     pub doors: Vec<[DVec2; 2]>,
+    /// Those of them that look like wall.
+    pub secret_doors: Vec<[DVec2; 2]>,
 }
 
 impl Walls {
     pub fn new(sheet: &Sheet, secrets: &Secrets, options: &ExportOptions) -> Self {
-        let (plan, mut doors) = (sheet.plan, Vec::new());
+        let (plan, mut doors, mut secret_doors) = (sheet.plan, Vec::new(), Vec::new());
         // A door meets a wall at a corner, or in the middle of an edge.
         let (mut at_corners, mut on_edges) = (HashSet::new(), HashMap::new());
         for index in sheet.sectors().filter_map(|sector| plan.doorway_at(sector)) {
@@ -39,6 +43,7 @@ impl Walls {
             if let Some(mouth) = secrets.mouth(index) {
                 at_corners.extend(plan.ends(mouth));
                 doors.push(plan.ends(mouth).map(Point::metres));
+                secret_doors.extend(doors.last());
             } else if sheet.dungeon.contents.doors[index].kind != DoorKind::Arch {
                 let first = plan.sectors[doorway.sector].edges.start;
                 on_edges.extend([first + 3, first + 1].into_iter().zip(doorway.span));
@@ -50,9 +55,43 @@ impl Walls {
             [corner].into_iter().chain(on_edges.get(&edge).map(|&at| (at, true)))
         };
         let rings = sheet.rings(|_| true).into_iter();
-        let lines = rings.flat_map(|ring| cut(ring.into_iter().flat_map(stops).collect())).collect();
-        Self { lines, columns: columns(sheet, options), doors }
+        let rings = rings.map(|ring| cut(ring.into_iter().flat_map(stops).collect()));
+        let columns = columns(sheet, options);
+        let rings = rings.chain(columns.iter().map(|ring| vec![ring.clone()]));
+        let lines = match options.target {
+            Target::MapTool => rings.flatten().collect(),
+            _ => rings.flat_map(|ring| head_to_head(unthinned(&ring, SHORT * sheet.square))).collect(),
+        };
+        Self { lines, columns, doors, secret_doors }
     }
+}
+
+/// Foundry's importer spares the first and the last stretch of a line, so each short one is made one of those.
+fn unthinned(lines: &[Vec<DVec2>], short: f64) -> Vec<Vec<DVec2>> {
+    let mut pieces = Vec::new();
+    for line in lines {
+        let mut start = 0;
+        for end in 1..line.len() {
+            if end + 1 == line.len() || (end > start + 1 && line[end - 1].distance(line[end]) < short) {
+                pieces.push(line[std::mem::replace(&mut start, end)..=end].to_vec());
+            }
+        }
+    }
+    pieces
+}
+
+/// Foundry's importer adds two walls without a length wherever one line ends and another starts, so every
+/// other line of a ring is turned round.
+fn head_to_head(mut ring: Vec<Vec<DVec2>>) -> Vec<Vec<DVec2>> {
+    if ring.len() > 1 && ring.len() % 2 == 1 {
+        if let [from, to] = ring[0][..] {
+            ring[0].insert(1, from.midpoint(to));
+        }
+        let stretch = vec![ring[0].remove(0), ring[0][0]];
+        ring.insert(0, stretch);
+    }
+    ring.iter_mut().skip(1).step_by(2).for_each(|line| line.reverse());
+    ring
 }
 
 /// Cuts a ring into lines at the corners that are marked.

@@ -13,6 +13,7 @@ mod tile;
 mod tops;
 
 use std::io::{self, Write};
+use std::iter::repeat_n;
 use std::sync::LazyLock;
 
 use glam::{UVec2, Vec3A};
@@ -46,7 +47,8 @@ pub(super) fn srgb(linear: f32) -> u8 {
 pub(super) fn write_png(map: &Map, out: &mut dyn Write) -> io::Result<()> {
     let (shafts, size) = (scene::shafts(map), map.grid.size());
     let scene = Scene::new(map, &shafts);
-    let mut encoder = png::Encoder::new(out, size.x, size.y);
+    let repeats = map.grid.repeats;
+    let mut encoder = png::Encoder::new(out, size.x * repeats, size.y * repeats);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_deflate_compression(png::DeflateCompression::Level(2));
     encoder.set_filter(png::Filter::Paeth);
@@ -58,10 +60,16 @@ pub(super) fn write_png(map: &Map, out: &mut dyn Write) -> io::Result<()> {
         let tiles: Vec<Vec<u8>> = corners.par_iter().map(paint).collect();
         let height = TILE.min(size.y - top) as usize;
         for row in 0..height {
+            let mut line = Vec::with_capacity((size.x * repeats) as usize);
             for tile in &tiles {
-                let width = tile.len() / height;
-                rows.write_all(&tile[row * width..][..width])?;
+                let (pixels, width) = (tile.as_chunks::<3>().0, tile.len() / 3 / height);
+                line.extend(
+                    pixels[row * width..][..width]
+                        .iter()
+                        .flat_map(|&pixel| repeat_n(pixel, repeats as usize)),
+                );
             }
+            (0..repeats).try_for_each(|_| rows.write_all(line.as_flattened()))?;
         }
     }
     rows.finish()?;
