@@ -19,7 +19,7 @@ pub(super) fn pieces(
     let ((nodes, lights), (meshes, accessors)) =
         rayon::join(|| nodes::lists(scene, dungeon, options.target), || meshes(scene, buffer, lightmaps));
     let materials::Lists { materials, samplers, textures, images } =
-        materials::lists(&buffer.materials, options.textures, buffer.first_image_view());
+        materials::lists(&buffer.materials, options, buffer.first_image_view());
     let glows = buffer.materials.iter().any(|used| materials::glows(used.id));
     let mut pieces = vec![head(dungeon, options, &lights, glows)];
     let lists = [

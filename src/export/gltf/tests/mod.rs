@@ -3,6 +3,7 @@
 mod engines;
 mod forecast;
 mod images;
+mod importers;
 mod lightmap;
 mod options;
 
