@@ -21,6 +21,7 @@ mod random;
 mod read;
 mod samples;
 mod save;
+mod shrink;
 #[cfg(test)]
 mod tests;
 mod tiles;

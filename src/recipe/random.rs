@@ -22,8 +22,6 @@ const STACKED: f64 = 0.5;
 const MIXED: f64 = 0.5;
 /// The chance that a level is an imported map.
 const MAPPED: f64 = 0.15;
-/// A dungeon of this size is quick to build.
-const QUICK: u64 = 100_000;
 /// The chance that a map may be any shape, however thin. The others are roughly square.
 const ANY_SHAPE: f64 = 0.3;
 
@@ -123,25 +121,6 @@ impl Recipe {
             self.put(level, &LAYOUT, Value::Text(import::LAYOUT.name.to_owned()));
             let values = [Value::File(map.clone())].into_iter().chain(choices.iter().cloned());
             Imported::PARAMS.iter().zip(values).for_each(|(param, value)| self.put(level, param, value));
-        }
-    }
-
-    /// The fewest of its settings with which `fails` still holds: no single one can be left out.
-    pub(crate) fn shrunk(&self, fails: impl Fn(&Self) -> bool) -> Self {
-        let mut least = self.clone();
-        loop {
-            let before = least.values.0.len();
-            for key in Vec::from_iter(least.values.0.keys().copied()) {
-                let mut less = least.clone();
-                less.values.0.remove(&key);
-                // A default size may be far larger, and so far slower, than the one that was drawn.
-                if less.check().is_ok() && less.whole_size() <= self.whole_size().max(QUICK) && fails(&less) {
-                    least = less;
-                }
-            }
-            if least.values.0.len() == before {
-                return least;
-            }
         }
     }
 

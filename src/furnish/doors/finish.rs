@@ -20,6 +20,7 @@ pub(super) struct Regions<'a> {
 /// What a walk may do.
 #[derive(Clone, Copy)]
 struct Rules {
+    /// Without falls, it also opens the locks only in the order of their numbers.
     falls: bool,
     /// The lock whose keys are left lying.
     lost: Option<usize>,
@@ -87,19 +88,24 @@ impl<'a> Regions<'a> {
     /// The regions that one gets to. `lacking` counts the keys to each lock that are not yet held.
     fn walk(&self, from: usize, lacking: &mut [usize], rules: Rules) -> Vec<bool> {
         let (mut reached, mut waiting) = (vec![false; self.doors.len()], vec![from]);
-        let mut barred = vec![Vec::new(); self.locks.len()];
+        let (mut barred, mut turn) = (vec![Vec::new(); self.locks.len()], 0);
         while let Some(region) = waiting.pop() {
             if std::mem::replace(&mut reached[region], true) {
                 continue;
             }
             for &lock in self.keys[region].iter().filter(|&&lock| Some(lock) != rules.lost) {
                 lacking[lock] = lacking[lock].saturating_sub(1);
-                if lacking[lock] == 0 {
+                if rules.falls && lacking[lock] == 0 {
                     waiting.append(&mut barred[lock]);
                 }
             }
+            while lacking.get(turn) == Some(&0) {
+                waiting.append(&mut barred[turn]);
+                turn += 1;
+            }
             for &(lock, behind) in &self.doors[region] {
-                if lacking[lock] == 0 { &mut waiting } else { &mut barred[lock] }.push(behind);
+                let is_open = lock < turn || rules.falls && lacking[lock] == 0;
+                if is_open { &mut waiting } else { &mut barred[lock] }.push(behind);
             }
             let pits = self.plan.pits.iter().filter(|pit| rules.falls && self.rim(pit.top) == region);
             waiting.extend(pits.map(|pit| self.at(pit.bottom)));

@@ -170,7 +170,7 @@ impl Fitter<'_> {
             }
             let place = locks.partition_point(|&(other, _)| other < root);
             locks.insert(place, (root, doors));
-            if self.is_wary && !self.can_be_finished(&self.keys(&locks, seed), &[]) {
+            if self.is_wary && !self.can_be_finished(&self.keys(&locks, seed), &[], false) {
                 locks.remove(place);
             } else {
                 locks[place].1.iter().for_each(|&doorway| taken[doorway] = true);
@@ -184,8 +184,8 @@ impl Fitter<'_> {
         keys::place(self.plan, self.course, &rolled, seed)
     }
 
-    fn can_be_finished(&self, locks: &[Lock], secrets: &[usize]) -> bool {
-        Regions::new(self.plan, self.course, locks, secrets).snag(false).is_none()
+    fn can_be_finished(&self, locks: &[Lock], secrets: &[usize], is_strict: bool) -> bool {
+        Regions::new(self.plan, self.course, locks, secrets).snag(is_strict).is_none()
     }
 
     /// Picks some doors that nobody needs, to be secret.
@@ -218,6 +218,7 @@ impl Fitter<'_> {
             };
             Some((doorway, random.unit() + worth))
         });
+        let is_strict = self.is_wary && self.can_be_finished(locks, &[], true);
         let mut secrets: Vec<usize> = Vec::new();
         for doorway in ranked(scored) {
             if secrets.len() == count as usize {
@@ -229,7 +230,7 @@ impl Fitter<'_> {
                 || secrets.iter().all(|&other| space(other) != space(doorway))
             {
                 secrets.push(doorway);
-                if self.is_wary && !self.can_be_finished(locks, &secrets) {
+                if self.is_wary && !self.can_be_finished(locks, &secrets, is_strict) {
                     secrets.pop();
                 }
             }

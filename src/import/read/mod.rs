@@ -4,7 +4,7 @@ mod bare;
 mod donjon;
 mod json;
 mod rooms;
-mod stock;
+
 mod table;
 mod text;
 mod title;

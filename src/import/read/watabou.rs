@@ -166,7 +166,17 @@ fn hang(plot: &mut Plot, at: IVec2, kind: i32, is_gate_locked: bool) {
         Sign::Door(_) => 3,
         _ => 2,
     };
-    if rank(old).min(rank(new)) > 0 && old != new {
+    // Stairs that share a cell with a door lie behind it, if there is rock for them.
+    let stairs = [old, new].into_iter().find(|sign| matches!(sign, Sign::Up | Sign::Down));
+    let is_clear = |way: &IVec2| {
+        plot.is_open(at - way)
+            && (1..=2).all(|far| (-1..=1).all(|side| !plot.is_open(at + way * far + way.perp() * side)))
+    };
+    let behind =
+        WAYS.into_iter().find(is_clear).filter(|_| rank(old).min(rank(new)) == 2 && rank(old) != rank(new));
+    if let Some((stairs, way)) = stairs.zip(behind) {
+        plot.set(at + way, stairs);
+    } else if rank(old).min(rank(new)) > 0 && old != new {
         plot.warn(at, "of two doors or stairs on one cell, only one is built");
     }
     if rank(new) >= rank(old) {

@@ -73,3 +73,12 @@ fn a_drawn_lock_that_stops_pits_is_named_as_the_cause() {
     let warnings = sound(&stacked(&gated(&[]), 1, 2, "rectangle")).warnings().join("\n");
     assert!(warnings.contains("made 0 of 1, because a fall could lead past a lock"), "{warnings}");
 }
+
+#[test]
+fn stairs_that_share_a_cell_with_a_door_lead_down_from_behind_it() {
+    let stairs = r#"{"x": 19, "y": 6, "dir": {"x": 1, "y": 0}, "type": 8}"#;
+    let map = WATABOU.replace(stairs, &format!("{stairs}, {}", stairs.replace(": 8", ": 4")));
+    let dungeon = sound(&stacked(&map, 1, 2, "rooms"));
+    assert_eq!(ends(&dungeon, 0)[0][0], [42.0, 27.0]);
+    assert!(dungeon.warnings().iter().all(|warning| !warning.contains("only one is built")));
+}

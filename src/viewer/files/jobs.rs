@@ -109,7 +109,11 @@ pub(super) fn perform(action: Action, path: PathBuf, subject: Subject, leave: Le
             let options = recipe.export.options.clone().force(true);
             let dungeon = built
                 .map_or_else(|| recipe.generate(), |built| Ok(Dungeon { recipe: recipe.clone(), ..built }))?;
-            Ok(Outcome::Wrote(path.clone(), dungeon.export(&path, &options)?, notes(&dungeon, &path, &options)))
+            Ok(Outcome::Wrote(
+                path.clone(),
+                dungeon.export(&path, &options)?,
+                notes(&dungeon, &path, &options),
+            ))
         }
     }
 }

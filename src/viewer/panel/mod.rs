@@ -147,6 +147,9 @@ fn show(
 
     panel.intent.read_pointer(&view, ctx.pixels_per_point() / window.scale_factor());
     panel.file_shortcuts(ctx);
+    if ctx.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Q)) {
+        commands.write_message(AppExit::Success);
+    }
     let is_pressing = ctx.input(|input| input.pointer.any_pressed() || input.pointer.any_down());
     // In one slow frame a field can be clicked, typed in and left again.
     let is_typing =

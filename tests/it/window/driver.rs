@@ -81,10 +81,11 @@ impl Viewer {
         self.screen
     }
 
-    /// Closes the window as a window manager would, and waits for the program to end.
+    /// Quits, and waits for the program to end.
     pub fn close(mut self) -> Screen {
-        self.input("search --name Undercroft$ windowquit");
+        self.input("keydown ctrl key q");
         assert!(self.program.0.wait().unwrap().success());
+        self.input("keyup ctrl");
         self.screen
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::json::{Node, one_line};
+use crate::import::read::json::{Node, one_line};
 use crate::sketch::Content;
 use crate::words::words_of;
 

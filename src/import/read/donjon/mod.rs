@@ -1,18 +1,21 @@
 //! The JSON of donjon's Random Dungeon Generator, in which each cell is a set of bits.
 
+mod rooms;
+mod stock;
+
 use std::collections::BTreeMap;
 
 use glam::IVec2;
 use serde_json::Value;
 
 use super::json::{self, Node};
-use super::{stock, title};
+use super::title;
 use crate::error::{Error, Result};
 use crate::import::Map;
-use crate::import::plot::{Plot, Shape, Sign, around, places};
+use crate::import::plot::{Plot, Sign, places};
 use crate::sketch::{DoorKind, Label, SpaceKind, Topic};
 use crate::tiles::Rect;
-use crate::words::{capital, words_of};
+use crate::words::capital;
 
 const KEYS: [&str; 9] = [
     "cell_bit",
@@ -61,8 +64,8 @@ pub(super) fn read(root: &Node) -> Result<Map> {
     for (id, room) in &rooms {
         let Some((area, tiles)) = areas.get(id) else { continue };
         plot.areas[*area as usize].label.note = describe(room, &mut map.warnings)?;
-        fill(&mut plot, room, *area as usize, tiles)?;
-        doors(&mut plot, room, margin)?;
+        rooms::fill(&mut plot, room, *area as usize, tiles)?;
+        rooms::doors(&mut plot, room, margin)?;
     }
     let features = root.get("corridor_features");
     for feature in features.iter().flat_map(|all| all.keys().into_iter().filter_map(|key| all.get(key))) {
@@ -105,54 +108,6 @@ fn wandering(table: &Node) -> Vec<String> {
     let lines =
         rolls.iter().filter_map(|(roll, met)| Some(json::one_line(&format!("{roll}. {}", met.as_str()?))));
     (!rolls.is_empty()).then(|| "Wandering monsters:".to_owned()).into_iter().chain(lines).collect()
-}
-
-/// Gives a room its shape and its contents.
-fn fill(plot: &mut Plot, room: &Node, area: usize, tiles: &[IVec2]) -> Result<()> {
-    let rect = around(tiles.iter().copied());
-    let middle = IVec2::new(rect.x * 2 + rect.width, rect.y * 2 + rect.height) / 2;
-    let shape = match room.text("shape")?.unwrap_or_default().to_lowercase().as_str() {
-        "circle" => Some(Shape::Circle),
-        "polygon" => Some(Shape::Polygon(room.whole("polygon")?.clamp(3, 24) as u32)),
-        _ => None,
-    };
-    let is_own = |at: IVec2| plot.sign(at) == Sign::Floor && plot.tile(at).area as usize == area;
-    let fits = |at: IVec2| if rect.contains(at.x, at.y) { is_own(at) } else { !plot.is_room(at) };
-    if shape.is_some() && rect.width == rect.height && rect.width > 2 && places(rect.grown(1)).all(fits) {
-        (plot.areas[area].round, plot.areas[area].shape) = (Some(rect), shape);
-    } else if shape.is_some() {
-        plot.warn(middle, "a round or many-sided room keeps its cells, as they are no square of bare floor");
-    }
-    let Some(contents) = room.get("contents") else { return Ok(()) };
-    plot.areas[area].label.stock = Some(stock::things(&contents));
-    let nearest = tiles.iter().min_by_key(|at| at.distance_squared(middle + 1)).copied().unwrap_or(middle);
-    plot.remarks.extend(stock::traps(&contents).into_iter().map(|text| (nearest, Topic::Trap, text)));
-    Ok(())
-}
-
-/// Keeps what is written about a room's doors. A trapped door's lock is only in its description.
-fn doors(plot: &mut Plot, room: &Node, margin: i32) -> Result<()> {
-    let Some(sides) = room.get("doors") else { return Ok(()) };
-    for side in sides.keys() {
-        for door in sides.list(side)? {
-            let at = IVec2::new(door.whole("col")?, door.whole("row")?) + margin;
-            // A door between two rooms is in the lists of both.
-            if !matches!(plot.sign(at), Sign::Door(_)) || plot.remarks.iter().any(|remark| remark.0 == at) {
-                continue;
-            }
-            let (description, trap) = (door.text("desc")?, door.text("trap")?);
-            let is_locked = description.iter().flat_map(|text| words_of(text)).any(|word| word == "locked");
-            if is_locked && plot.sign(at) == Sign::Door(DoorKind::Plain) {
-                plot.set(at, Sign::Door(DoorKind::Locked));
-            }
-            let told = [description, door.text("secret")?, trap.as_ref().map(|trap| format!("Trap: {trap}"))];
-            let note =
-                Some(Vec::from_iter(told.into_iter().flatten()).join(". ")).filter(|note| !note.is_empty());
-            plot.remarks.extend(note.map(|note| (at, Topic::Door, note)));
-            plot.remarks.extend(trap.map(|trap| (at, Topic::Trap, trap)));
-        }
-    }
-    Ok(())
 }
 
 /// Each room with its id, which is its place in the list.
