@@ -1,8 +1,7 @@
 //! Picks lights that are spread over a dungeon, when there may be only so many.
 
-use std::collections::HashMap;
-
 use glam::{IVec2, Vec2};
+use rustc_hash::FxHashMap;
 
 /// How much nearer to each other the lights of each round may be.
 const SHRINK: f32 = 0.85;
@@ -32,7 +31,7 @@ pub(super) fn spread(candidates: &[Candidate], most: usize) -> Vec<&Candidate> {
     while taken.len() < most && apart > NEAREST {
         let cell =
             |light: &Candidate, step: IVec2| (light.level, (light.at / apart).floor().as_ivec2() + step);
-        let mut grid: HashMap<_, Vec<&Candidate>> = HashMap::new();
+        let mut grid: FxHashMap<_, Vec<&Candidate>> = FxHashMap::default();
         taken.iter().for_each(|&light| grid.entry(cell(light, IVec2::ZERO)).or_default().push(light));
         waiting.retain(|&light| {
             let crowds = |other: &&Candidate| {

@@ -71,6 +71,7 @@ fn letters_join_and_run_their_own_way() {
 
 #[test]
 fn no_name_erases_a_wall() {
+    const WORDS: [&str; 6] = ["W", "Hall of ", "王の宝物庫", "ห้องเก็บสมบัติ", "قاعة الملك ", "राजा का कक्ष "];
     for map in [WARREN, CRYPT] {
         let rows: Vec<&[u8]> = map.lines().map(str::as_bytes).collect();
         let width = width(map);
@@ -83,13 +84,15 @@ fn no_name_erases_a_wall() {
             let beside = [(x + 1, y), (x, y + 1), (x.saturating_sub(1), y), (x, y.saturating_sub(1))];
             beside.into_iter().any(|(other_x, other_y)| is_floor(other_x, other_y) != is_floor(x, y))
         };
+        // A sign may stand on a wall.
+        let plain = greys(map, &[]);
         let walls: Vec<usize> =
-            (0..greys(map, &[]).len()).filter(|at| is_wall(at % width, at / width)).collect();
+            (0..plain.len()).filter(|&at| is_wall(at % width, at / width) && plain[at] == 0).collect();
         assert!(walls.len() > 1000);
-        for word in ["W", "Hall of ", "王の宝物庫", "ห้องเก็บสมบัติ", "قاعة الملك ", "राजा का कक्ष "]
-        {
+        for word in WORDS {
             let named = greys(map, &[word.repeat(60).as_str(); 5]);
-            assert_eq!(walls.iter().filter(|&&at| named[at] > 128).count(), 0, "{word}");
+            let erased = walls.iter().filter(|&&at| named[at] > 128).map(|at| [at % width, at / width]);
+            assert_eq!(erased.collect::<Vec<_>>(), [[0; 2]; 0], "{word}");
         }
     }
 }
