@@ -23,7 +23,7 @@ pub(crate) struct Map {
     /// The width of its squares in metres, if its format has a scale.
     pub cell: Option<f64>,
     /// The theme that it asks for, if any.
-    theme: Option<&'static str>,
+    pub theme: Option<&'static str>,
     /// From the top down, and in register.
     levels: Vec<Plot>,
     /// About the file as a whole.

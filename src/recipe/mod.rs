@@ -46,6 +46,7 @@ use crate::layout::{LAYOUTS, Layout};
 use crate::params::{Conflict, Group, Param, Scope, Value, Values, trimmed};
 use crate::seed::Seed;
 use crate::stack::Levels;
+use crate::theme::{Ribs, ThemeId};
 
 const FORMAT: &str = "undercroft-recipe";
 const VERSION: i64 = 2;
@@ -217,6 +218,18 @@ impl Recipe {
         all_layouts().find(|layout| layout.name == name).unwrap_or(&LAYOUTS[0])
     }
 
+    /// Whether a level has one theme throughout, in which there is no trim.
+    fn lacks_trim(&self, level: Scope) -> bool {
+        let (look, layout) = (self.group::<Look>(level), self.layout(level));
+        let chosen = ThemeId::of_file(&look.theme_file).or(ThemeId::named(&look.theme));
+        let usual = ThemeId::named(self.map(level).and_then(|map| map.theme).unwrap_or(layout.theme));
+        // The rooms of `vaults` have themes of their own.
+        chosen.or(usual.filter(|_| layout.name != "vaults")).is_some_and(|theme| {
+            let architecture = &theme.get().architecture;
+            architecture.ribs == Ribs::None && !architecture.skirting
+        })
+    }
+
     /// Why a parameter has no effect on this dungeon, if it has none.
     pub(crate) fn why_idle(&self, full_name: &str) -> Option<String> {
         let ((scope, param), count) = (find(full_name).ok()?, self.levels().count());
@@ -237,6 +250,8 @@ impl Recipe {
             Some(format!("the layout is {}", self.layout(scope).name))
         } else if param.name == "look.theme" && levels.iter().all(has_theme_file) {
             Some("look.theme_file is set".to_owned())
+        } else if param.name == "shell.trim" && levels.iter().all(|&level| self.lacks_trim(level)) {
+            Some("the theme has no ribs or skirting".to_owned())
         } else {
             self.why_drawn(param.name)
         }

@@ -112,7 +112,9 @@ fn every_parameter_changes_the_dungeon() {
                     moved.generate().is_ok_and(|after| differs(&before, &after))
                 })
             };
-            assert!((0..4).any(changes), "{} does nothing in {}", param.name, layout.name);
+            // One that the panel greys out must indeed do nothing.
+            let is_greyed = stage_for(layout.name, param).why_idle(param.name).is_some();
+            assert_ne!((0..4).any(changes), is_greyed, "{} in {}", param.name, layout.name);
         });
     }
 }

@@ -91,8 +91,12 @@ impl Viewer {
 
     /// Runs `xdotool`.
     pub fn input(&self, arguments: &str) {
-        let status =
-            Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.screen.display).status();
+        let mut command = Command::new("xdotool");
+        let status = command
+            .args(arguments.split(' '))
+            .env("DISPLAY", &self.screen.display)
+            .stdout(Stdio::null())
+            .status();
         assert!(status.expect("xdotool is installed").success(), "xdotool {arguments}");
     }
 

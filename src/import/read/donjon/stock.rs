@@ -29,9 +29,14 @@ pub(super) fn traps(contents: &Node) -> Vec<String> {
     lines(contents, "trap")
 }
 
+/// What stands before and after the first `word`, which is in lower case and may be written in any.
+fn around<'a>(text: &'a str, word: &str) -> Option<(&'a str, &'a str)> {
+    text.to_ascii_lowercase().find(word).map(|at| (&text[..at], &text[at + word.len()..]))
+}
+
 /// "4 x Rat" is four of "Rat".
 fn counted(group: &str) -> Option<(usize, &str)> {
-    let (count, name) = group.split_once(" x ")?;
+    let (count, name) = around(group, " x ")?;
     Some((count.trim().parse().ok()?, name))
 }
 
@@ -46,6 +51,7 @@ pub(super) fn things(contents: &Node) -> Vec<Content> {
             let summary = text("summary").unwrap_or_default();
             Vec::from_iter(summary.split(", ").filter(|part| counted(part).is_some())).join(" and ")
         });
+    let monsters = monsters.replace(" AND ", " and ");
     let groups = monsters.split(" and ").filter(|group| !group.is_empty());
     let monsters = groups.flat_map(|group| {
         let (count, name) = counted(group).unwrap_or((1, group));
@@ -53,7 +59,7 @@ pub(super) fn things(contents: &Node) -> Vec<Content> {
             Content { is_monster: true, rank: rank.map(|rank| rank as u32 + 2), text: name.to_owned() };
         std::iter::repeat_n(monster, count.min(LARGEST_GROUP))
     });
-    let carried = fight.iter().filter_map(|line| line.strip_prefix("Treasure: ")).map(String::from);
+    let carried = fight.iter().filter_map(|line| around(line, "treasure: ")).map(|(_, text)| text.to_owned());
     let hidden = Some(lines(contents, "hidden_treasure").join("; ")).filter(|text| !text.is_empty());
     monsters
         .chain(carried.chain(hidden).map(|text| Content { is_monster: false, rank: None, text }))
