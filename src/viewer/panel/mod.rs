@@ -1,5 +1,6 @@
 //! The side panel, and all that lies over and around the view.
 
+mod chords;
 mod export_options;
 mod file_bar;
 mod gallery;
@@ -102,11 +103,13 @@ fn show(
     mut commands: Commands,
     mut contexts: EguiContexts,
     mut panel: Panel,
+    mut chords: chords::Chords,
     keys: Res<ButtonInput<KeyCode>>,
     window: Single<&Window>,
     mut camera: Single<&mut Camera, With<Rig>>,
 ) -> Result {
     let ctx = contexts.ctx_mut()?;
+    chords.restore(ctx);
     if panel.state.was_typing.is_none() {
         ctx.set_theme(egui::Theme::Dark);
         ctx.all_styles_mut(style);

@@ -51,7 +51,8 @@ impl Panel<'_, '_> {
         let about = &entry.about;
         let name = RichText::new(format!("{}{}", if about.is_unsaved { "*" } else { "" }, about.name));
         let name = if about.is_unsaved { name.color(ACCENT) } else { name };
-        let details = RichText::new(format!("{}  ·  {}", about.summary, age(&entry))).small().weak();
+        let dot = if about.summary.is_empty() { "" } else { "  ·  " };
+        let details = RichText::new(format!("{}{dot}{}", about.summary, age(&entry))).small().weak();
         let row = Button::new(name).right_text(details).truncate();
         let mut tip =
             about.file.as_ref().map_or("It has no file.".to_owned(), |file| file.display().to_string());

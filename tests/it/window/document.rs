@@ -24,8 +24,8 @@ fn type_seed(viewer: &mut Viewer, seed: &str) {
 }
 
 fn press_save(viewer: &mut Viewer) {
-    viewer.act("keydown ctrl key s");
-    viewer.act("keyup ctrl");
+    // All of it lands in one frame.
+    viewer.act("key --delay 0 ctrl+s");
 }
 
 /// Waits until a recent dungeon holds these words.
