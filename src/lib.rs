@@ -14,80 +14,28 @@
 //! a dungeon in a Bevy app, and `viewer` adds the program's window. Items that these pages hide are
 //! for the program and its benchmark, and may change.
 
-// Each module uses only those above it.
-mod error;
-
-mod limits;
-
-mod words;
-
-mod progress;
-
-mod files;
-
-mod params;
-
-mod seed;
-
-mod geom;
-
-mod tiles;
-
+// At every depth, a module imports only from its ancestors' own files and from modules declared before it.
+mod base;
 mod theme;
-
-mod sketch;
-
-mod layout;
-
-mod stack;
-
-mod import;
-
-mod plan;
-
-mod walk;
-
-mod furnish;
-
-mod texture;
-
-mod model;
-
-mod export_options;
-
+mod stages;
 mod recipe;
-
 mod dungeon;
-
-mod pipeline;
-
-#[cfg(any(test, feature = "viewer"))]
-mod game;
-
-mod audit;
-
 mod export;
-
-mod open;
-
 #[cfg(feature = "plugin")]
 pub mod plugin;
-
 #[cfg(feature = "viewer")]
 mod viewer;
-
 mod cli;
-
 #[cfg(test)]
 mod tests;
 
+pub use base::error::{Error, ErrorKind};
+pub use base::tiles::{Side, TileArea, TileMap, TileRoom};
 pub use cli::run_command_line;
-pub use dungeon::{Door, Dungeon, Marker, Room};
-pub use error::{Error, ErrorKind};
-pub use export::{ExportOptions, Target};
-pub use furnish::MarkerKind;
 #[doc(hidden)]
-pub use pipeline::Generator;
+pub use dungeon::pipeline::Generator;
+pub use dungeon::{Door, Dungeon, Marker, Room};
+pub use export::{ExportOptions, Target};
 pub use recipe::{ExportSettings, Overwrite, OverwriteCause, Recipe};
-pub use sketch::DoorKind;
-pub use tiles::{Side, TileArea, TileMap, TileRoom};
+pub use stages::furnish::MarkerKind;
+pub use stages::sketch::DoorKind;

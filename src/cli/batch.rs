@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::recipe::Recipe;
 
 const LOOK: &str = "{bar:24} {human_pos} of {human_len} in {elapsed_precise} {wide_msg}";

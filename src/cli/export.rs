@@ -10,7 +10,7 @@ use super::batch::Batch;
 use super::options::Options;
 use super::say;
 use super::source::{Seeds, Source};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::export::{ExportOptions, FORMATS, check_size, extension, notes, writer_for};
 use crate::recipe::Recipe;
 
@@ -70,7 +70,7 @@ impl Export {
                 ));
             }
         }
-        let job = Job {
+        let job = ExportJob {
             outputs,
             options,
             batch: Batch::new(self.seeds.range()),
@@ -88,16 +88,16 @@ impl Export {
     }
 }
 
-struct Job<'a> {
+struct ExportJob<'a> {
     outputs: &'a [PathBuf],
     options: ExportOptions,
     batch: Batch,
     has_many_seeds: bool,
-    tally: Mutex<Tally>,
+    tally: Mutex<Written>,
 }
 
 #[derive(Default)]
-struct Tally {
+struct Written {
     written: u64,
     /// By seed and output, which is the same order on any number of threads.
     failures: BTreeMap<(u64, usize), Error>,
@@ -105,8 +105,8 @@ struct Tally {
     has_work_failed: bool,
 }
 
-impl Job<'_> {
-    fn tally(&self) -> MutexGuard<'_, Tally> {
+impl ExportJob<'_> {
+    fn tally(&self) -> MutexGuard<'_, Written> {
         self.tally.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -1,12 +1,12 @@
 //! The command line. Data goes to standard output, and messages to standard error.
 
-mod audit;
 mod batch;
-mod export;
 mod options;
 mod params;
 mod signals;
 mod source;
+mod audit;
+mod export;
 mod view;
 
 use std::fmt::Display;
@@ -15,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// Generates 3D dungeons, shows them, and exports them. With no command, it opens the viewer.
 #[derive(Parser)]
@@ -48,7 +48,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Params(params) => params.run(),
     };
     // The window may have been closed during an export.
-    crate::files::write::abandon_drafts();
+    crate::base::files::write::abandon_drafts();
     let Err(error) = result else { return ExitCode::SUCCESS };
     say(format_args!("error: {error}"));
     ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::export_options::{ExportOptions, Target, level_range};
+use crate::recipe::export_options::{ExportOptions, Target, level_range};
 
 #[derive(Args)]
 pub(super) struct Options {

@@ -4,8 +4,8 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::print;
-use crate::error::Result;
-use crate::params::{Kind, Param};
+use crate::base::error::Result;
+use crate::base::params::{Kind, Param};
 use crate::recipe::{Recipe, all_params, params_of};
 
 #[derive(Args)]

@@ -1,6 +1,6 @@
 //! Sees to it that no signal which can be caught leaves a draft of a file behind.
 
-use crate::files::write::abandon_drafts;
+use crate::base::files::write::abandon_drafts;
 
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::recipe::{LAYOUT, Recipe};
 
 #[derive(Args, Default, PartialEq)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::source::Source;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::export::ExportOptions;
 use crate::recipe::Recipe;
 
@@ -88,7 +88,7 @@ impl View {
     #[cfg(not(feature = "viewer"))]
     pub fn run(self) -> Result<()> {
         self.recipe()?;
-        Err(crate::error::Error::failed(
+        Err(crate::base::error::Error::failed(
             "this build has no viewer; `undercroft export -o dungeon.glb` needs none",
         ))
     }

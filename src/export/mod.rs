@@ -1,15 +1,16 @@
 //! Writes a dungeon to a file, whose extension picks the format.
 
 mod flights;
-mod gltf;
-mod html;
 mod json;
 mod paper;
+mod html;
 mod spread;
-#[cfg(test)]
-mod tests;
+mod gltf;
 mod text;
 mod vtt;
+mod open;
+#[cfg(test)]
+mod tests;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -17,12 +18,12 @@ use std::path::{Path, PathBuf};
 pub(crate) use self::json::typed_changes;
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) use self::paper::{Picture, picture};
+use crate::base::error::{Error, Result};
+use crate::base::files;
+pub(crate) use crate::base::files::extension;
 use crate::dungeon::Dungeon;
-use crate::error::{Error, Result};
-use crate::export_options::LEVELLED;
-pub use crate::export_options::{ExportOptions, Target};
-use crate::files;
-pub(crate) use crate::files::extension;
+use crate::recipe::export_options::LEVELLED;
+pub use crate::recipe::export_options::{ExportOptions, Target};
 use crate::recipe::{Overwrite, Recipe};
 
 #[derive(Clone, Copy)]

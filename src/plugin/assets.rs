@@ -12,8 +12,8 @@ use image::RgbImage;
 use rayon::prelude::*;
 
 use super::MadeOf;
-use crate::model::{Model, Part, Vertex};
-use crate::texture::{GLOW, MaterialId};
+use crate::stages::model::{Model, Part, Vertex};
+use crate::theme::texture::{GLOW, MaterialId};
 
 const SPARE_MATERIALS: usize = 30;
 

@@ -8,10 +8,10 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::assets;
+use crate::base::geom::{Bounds, Point};
 use crate::dungeon::Dungeon;
-use crate::geom::{Bounds, Point};
-use crate::model::{Layer, Model, Part, Role};
-use crate::texture::MaterialId;
+use crate::stages::model::{Layer, Model, Part, Role};
+use crate::theme::texture::MaterialId;
 
 /// In metres.
 pub(crate) const CHUNK_WIDTH: f32 = 32.0;
@@ -192,7 +192,7 @@ mod tests {
         let dungeon = recipe("maze", &["levels.count=2"]).generate().unwrap();
         let (model, (chunks, pieces)) = (&dungeon.model, split(&dungeon, &dungeon.model.placements()));
         assert!(pieces.len() > dungeon.plan.spaces.len());
-        let triangles = |node: &crate::model::Node| -> usize {
+        let triangles = |node: &crate::stages::model::Node| -> usize {
             node.mesh.iter().flat_map(|&mesh| &model.meshes[mesh].parts).map(|part| part.indices.len()).sum()
         };
         let batches = chunks.iter().flat_map(|chunk| batch(model, &pieces[chunk.pieces.clone()]));

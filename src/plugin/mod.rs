@@ -22,10 +22,10 @@ pub(crate) use self::chunks::{CHUNK_WIDTH, cell_at};
 #[cfg(feature = "viewer")]
 pub(crate) use self::spawn::{Holds, Spawned, Wanted};
 use crate::dungeon::Dungeon;
-use crate::furnish::{Fitting, MarkerKind, key_id};
-use crate::model::Layer;
-use crate::sketch::DoorKind;
-use crate::texture::MaterialId;
+use crate::stages::furnish::{Fitting, MarkerKind, key_id};
+use crate::stages::model::Layer;
+use crate::stages::sketch::DoorKind;
+use crate::theme::texture::MaterialId;
 
 /// The most triangles of a dungeon that is spawned in one frame. Every preset has fewer.
 const SMALL: usize = 1_200_000;
@@ -131,7 +131,7 @@ pub struct DoorLeaf {
 impl DoorLeaf {
     /// The id of its door, such as `door_012`.
     pub fn id(&self) -> String {
-        crate::plan::door_id(self.doorway)
+        crate::stages::plan::door_id(self.doorway)
     }
 
     /// What kind of door it belongs to.

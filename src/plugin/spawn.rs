@@ -7,8 +7,8 @@ use bevy::prelude::*;
 
 use super::assets::{self, Materials};
 use super::{DoorLeaf, DungeonScene, Level, Marker, Room, Seen, Start};
-use crate::model::{Layer, Role};
-use crate::texture::MaterialId;
+use crate::stages::model::{Layer, Role};
+use crate::theme::texture::MaterialId;
 
 /// Bevy's default exposure is a thousandth of the one that glTF's candelas are meant for.
 const LUMENS_TO_A_CANDELA: f32 = 4.0 * PI * 1000.0;

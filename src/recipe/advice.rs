@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::Recipe;
 use super::names::{find, full_name};
-use crate::error::{Error, Result};
-use crate::params::{Conflict, Param, Scope, Value};
+use crate::base::error::{Error, Result};
+use crate::base::params::{Conflict, Param, Scope, Value};
 
 /// The most conflicts in a row that one piece of advice mends.
 const MOST_ROUNDS: usize = 12;

@@ -6,20 +6,18 @@ use serde::de::{self, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
+use super::checksum::{CHECKSUM, Checksum, READ};
 use super::embed::Lacks;
 use super::read::check_version;
-use super::{CHECKSUM, Checksum};
-use crate::error::{Error, Result, is_slip};
-use crate::files::broken_json;
-use crate::import;
-use crate::params::Value;
+use crate::base::error::{Error, Result, is_slip};
+use crate::base::files::broken_json;
+use crate::base::params::Value;
+use crate::stages::import;
 
 /// The `format` and `version` of the JSON export.
 pub(crate) const DUNGEON_FORMAT: &str = "undercroft-dungeon";
 pub(crate) const DUNGEON_VERSION: i64 = 1;
 
-/// The keys whose values are read. All else is only summed or skipped, since it may be huge.
-pub(super) const READ: [&str; 6] = ["format", "version", "recipe", "asset", "lacks", CHECKSUM];
 /// The other keys of a dungeon.
 const SKIPPED: [&str; 6] = ["title", "story", "start", "exit", "levels", "walk_graph"];
 

@@ -7,11 +7,13 @@ use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
-use super::carrier::READ;
-use crate::seed::Seed;
+use crate::base::seed::Seed;
 
 /// Its key in the export.
 pub(crate) const CHECKSUM: &str = "checksum";
+
+/// The keys whose values are read. All else is only summed or skipped, since it may be huge.
+pub(super) const READ: [&str; 6] = ["format", "version", "recipe", "asset", "lacks", CHECKSUM];
 
 /// Whether a key at the top of an export is part of the dungeon, and not of what is read back.
 pub(crate) fn is_summed(key: &str) -> bool {

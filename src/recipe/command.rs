@@ -2,7 +2,7 @@
 
 use super::names::{find, full_name};
 use super::{LAYOUT, Recipe};
-use crate::params::Value;
+use crate::base::params::Value;
 
 type Settings = Vec<(String, String)>;
 

@@ -10,11 +10,12 @@ use super::map::FILE;
 use super::names::{find, full_name};
 use super::write::{framed, insert};
 use super::{LAYOUT, Recipe, params_of};
-use crate::export_options::ExportOptions;
-use crate::files::paths::{bare_name, unique_name};
-use crate::layout::bare_shapes;
-use crate::params::{Bundle, Folder, Value};
-use crate::{import, theme};
+use crate::base::files::paths::{bare_name, unique_name};
+use crate::base::params::{Bundle, Folder, Value};
+use crate::recipe::export_options::ExportOptions;
+use crate::stages::import;
+use crate::stages::layout::bare_shapes;
+use crate::theme;
 
 /// What an export leaves out that its dungeon is made from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

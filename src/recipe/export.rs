@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use toml::Table;
 
-use crate::error::{Error, Result, nearest};
-use crate::export_options::{ExportOptions, Target, level_range};
-use crate::files::paths;
-use crate::params::{Kind, Param, Value};
+use crate::base::error::{Error, Result, nearest};
+use crate::base::files::paths;
+use crate::base::params::{Kind, Param, Value};
+use crate::recipe::export_options::{ExportOptions, Target, level_range};
 
 pub(super) const TABLE: &str = "export";
 const NAMED: [&str; 4] = ["path", "target", "levels", "max_lights"];

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Recipe;
-use crate::files::paths;
-use crate::params::{Place, Value};
+use crate::base::files::paths;
+use crate::base::params::{Place, Value};
 
 impl Recipe {
     /// Where its maps, its theme files and their textures, and its folders of room shapes and their
@@ -55,13 +55,13 @@ impl Recipe {
     /// The recipe with what its files hold now. A theme file or a folder that is gone keeps its
     /// embedded copy. Room shapes are checked when the dungeon is generated.
     #[cfg(any(test, feature = "viewer"))]
-    pub(crate) fn reread_files(&self) -> crate::error::Result<Recipe> {
+    pub(crate) fn reread_files(&self) -> crate::base::error::Result<Recipe> {
         let mut recipe = self.clone();
         recipe.origin.edited.clear();
         for (&(_, name), value) in &mut recipe.values.0 {
             let fresh = match (&*value, super::find(name)?.1.kind) {
                 (Value::Folder(folder), _) if folder.place.0.exists() => folder.reread().map(Value::Folder),
-                (Value::File(bundle), crate::params::Kind::File(reader)) if bundle.place.0.exists() => {
+                (Value::File(bundle), crate::base::params::Kind::File(reader)) if bundle.place.0.exists() => {
                     bundle.reread(reader).map(Value::File)
                 }
                 _ => continue,

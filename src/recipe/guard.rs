@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::write::FIRST_LINE;
 use super::{DUNGEON_FORMAT, Recipe};
-use crate::error::Error;
-use crate::files::{self, paths};
+use crate::base::error::Error;
+use crate::base::files::{self, paths};
 
 /// A file that is replaced only by force. Its text names the file and says why.
 #[derive(Clone, Debug, PartialEq, Eq)]

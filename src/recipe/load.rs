@@ -7,11 +7,11 @@ use std::path::Path;
 use super::Recipe;
 use super::carrier::Carrier;
 use super::write::FIRST_LINE;
-use crate::error::{Error, Result};
-use crate::files::paths::folder_of;
-use crate::files::{self, kinds};
-use crate::import;
-use crate::limits::{LARGEST_EXPORT, LARGEST_INPUT, LARGEST_RECIPE};
+use crate::base::error::{Error, Result};
+use crate::base::files::paths::folder_of;
+use crate::base::files::{self, kinds};
+use crate::base::limits::{LARGEST_EXPORT, LARGEST_INPUT, LARGEST_RECIPE};
+use crate::stages::import;
 
 impl Recipe {
     /// The recipe in a file, and the text of that file if it is a dungeon's JSON that was edited.

@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{LAYOUT, Recipe};
-use crate::error::Result;
-use crate::geom::{metres, mm};
-use crate::import::{self, Imported, Map};
-use crate::layout::Tiling;
-use crate::limits::MOST_LEVELS;
-use crate::params::{Group, Param, Scope, Value};
-use crate::stack::Levels;
+use crate::base::error::Result;
+use crate::base::geom::{metres, mm};
+use crate::base::limits::MOST_LEVELS;
+use crate::base::params::{Group, Param, Scope, Value};
+use crate::stages::import::{self, Imported, Map};
+use crate::stages::layout::Tiling;
+use crate::stages::sketch::Levels;
 
 /// The parameters that choose kinds of door, those that stock rooms, and those that join levels.
 const FOR_DOORS: [&str; 4] = ["play.locks", "play.secret_doors", "play.arches", "play.portcullises"];

@@ -1,8 +1,8 @@
 //! Brings a recipe of an earlier version up to date, by setting ordinary parameters and nothing else.
 
 use super::Recipe;
-use crate::layout::Tiling;
-use crate::params::{Group, Value};
+use crate::base::params::{Group, Value};
+use crate::stages::layout::Tiling;
 
 /// The default `shell.cell_size` of version 1, which it gave a map whatever that map's own scale was.
 const FIRST_CELL: f64 = 2.0;

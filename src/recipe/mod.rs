@@ -1,31 +1,32 @@
 //! The user's document: a seed, a layout and the parameters.
 
-mod advice;
-mod carrier;
 mod checksum;
-mod command;
-mod embed;
+pub(crate) mod export_options;
 mod export;
+mod migrate;
+mod names;
+mod advice;
+mod command;
 mod files;
-mod guard;
 mod limits;
-mod load;
 mod map;
 #[cfg(any(test, feature = "viewer"))]
 mod merge;
-mod migrate;
-mod names;
 mod origin;
 mod presets;
 mod random;
-mod read;
 mod samples;
-mod save;
 mod shrink;
-#[cfg(test)]
-mod tests;
 mod tiles;
 mod write;
+mod embed;
+mod read;
+mod carrier;
+mod guard;
+mod load;
+mod save;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
@@ -40,12 +41,12 @@ pub(crate) use self::presets::PRESETS;
 pub(crate) use self::random::LARGEST_SIZE;
 #[cfg(test)]
 pub(crate) use self::random::any_value;
-use crate::error::Result;
-use crate::furnish::Look;
-use crate::layout::{LAYOUTS, Layout};
-use crate::params::{Conflict, Group, Param, Scope, Value, Values, trimmed};
-use crate::seed::Seed;
-use crate::stack::Levels;
+use crate::base::error::Result;
+use crate::base::params::{Conflict, Group, Param, Scope, Value, Values, trimmed};
+use crate::base::seed::Seed;
+use crate::stages::furnish::Look;
+use crate::stages::layout::{LAYOUTS, Layout};
+use crate::stages::sketch::Levels;
 use crate::theme::{Ribs, ThemeId};
 
 const FORMAT: &str = "undercroft-recipe";

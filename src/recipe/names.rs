@@ -1,13 +1,13 @@
 //! Which layouts and parameters there are, and which one a name means.
 
-use crate::error::{Error, Result, nearest};
-use crate::furnish::{Look, Play};
-use crate::import;
-use crate::layout::{self, LAYOUTS, Layout, Tiling};
-use crate::limits::MOST_LEVELS;
-use crate::model::Shell;
-use crate::params::{Group, Kind, Param, Scope, Value};
-use crate::stack::Levels;
+use crate::base::error::{Error, Result, nearest};
+use crate::base::limits::MOST_LEVELS;
+use crate::base::params::{Group, Kind, Param, Scope, Value};
+use crate::stages::furnish::{Look, Play};
+use crate::stages::import;
+use crate::stages::layout::{self, LAYOUTS, Layout, Tiling};
+use crate::stages::model::Shell;
+use crate::stages::sketch::Levels;
 
 const LAYOUT_CHOICES: [&str; layout::NAMES.len() + 1] = {
     let mut choices = [import::LAYOUT.name; layout::NAMES.len() + 1];

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Recipe;
 use super::names::full_name;
-use crate::params::Scope;
+use crate::base::params::Scope;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Origin {

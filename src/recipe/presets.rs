@@ -1,7 +1,7 @@
 //! The shipped recipes.
 
 use super::Recipe;
-use crate::error::{Error, Result, nearest};
+use crate::base::error::{Error, Result, nearest};
 
 macro_rules! presets {
     ($($name:literal),+ $(,)?) => {

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::{LAYOUT, Recipe, find, params_of, varies_by_level};
-use crate::import::{self, Imported};
-use crate::layout::NAMES;
-use crate::limits::{MOST_LEVELS, MOST_POINTS, MOST_TILES};
-use crate::params::{Group, Kind, Param, Scope, Value};
-use crate::seed::{Seed, Stream};
+use crate::base::limits::{MOST_LEVELS, MOST_POINTS, MOST_TILES};
+use crate::base::params::{Group, Kind, Param, Scope, Value};
+use crate::base::seed::{Seed, Stream};
+use crate::stages::import::{self, Imported};
+use crate::stages::layout::NAMES;
 
 /// Sizes are in tiles, and a point counts as this many. So the default spine is as large as the default maps.
 const TILES_TO_A_POINT: u64 = 40;

@@ -7,12 +7,12 @@ use toml::de::{DeTable, DeValue};
 
 use super::write::{FIRST_LINE, LAST_LINE};
 use super::{FORMAT, LAYOUT, Recipe, VERSION, all_layouts, all_params, export, find, map};
-use crate::error::{Error, Result, nearest};
-use crate::files::{self, kinds, line_at};
-use crate::params::{Bundle, Folder, ImageFile, Scope, Value};
+use crate::base::error::{Error, Result, nearest};
+use crate::base::files::{self, kinds, line_at};
+use crate::base::params::{Bundle, Folder, ImageFile, Scope, Value};
 
 /// A key with the names of the tables around it, where it is in the text, and its value.
-type Entry<'a> = (String, usize, &'a DeValue<'a>);
+type RecipeKey<'a> = (String, usize, &'a DeValue<'a>);
 
 /// A mistake, with its line if it is on one.
 pub(super) type Mistake = (Option<usize>, Error);
@@ -138,7 +138,7 @@ impl Reading {
     }
 }
 
-fn flatten<'a>(table: &'a DeTable<'a>, prefix: &str, entries: &mut Vec<Entry<'a>>) {
+fn flatten<'a>(table: &'a DeTable<'a>, prefix: &str, entries: &mut Vec<RecipeKey<'a>>) {
     for (key, value) in table {
         let name = format!("{prefix}{}", key.get_ref().to_lowercase());
         match value.get_ref() {

@@ -1,7 +1,7 @@
 //! Small recipes that stand for the levels of a large one, and are built in a moment.
 
 use super::{Recipe, find};
-use crate::params::{Scope, Value};
+use crate::base::params::{Scope, Value};
 
 /// A small map of tiles has few rooms and much edge. In random recipes, that made it up to twice as
 /// dear for its area as the whole, where samples of points were at most a sixth dearer.

@@ -6,9 +6,9 @@ use toml_edit::{Decor, DocumentMut, Item, RawString, TableLike};
 
 use super::Recipe;
 use super::write::{FIRST_LINE, LAST_LINE, framed};
-use crate::error::Result;
-use crate::files::{self, kinds, paths};
-use crate::limits::LARGEST_RECIPE;
+use crate::base::error::Result;
+use crate::base::files::{self, kinds, paths};
+use crate::base::limits::LARGEST_RECIPE;
 
 /// The tables whose keys are names of files, in which case matters.
 const LISTINGS: [&str; 2] = ["images", "files"];

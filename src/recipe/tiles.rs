@@ -1,9 +1,9 @@
 //! A recipe's bare tile map.
 
 use super::Recipe;
-use crate::error::{Error, Result};
-use crate::layout::LAYOUTS;
-use crate::tiles::TileMap;
+use crate::base::error::{Error, Result};
+use crate::base::tiles::TileMap;
+use crate::stages::layout::LAYOUTS;
 
 impl Recipe {
     /// The tiles that the top level is drawn on, and its layout's report. This builds no meshes, so

@@ -6,7 +6,7 @@ use toml::{Table, toml};
 
 use super::names::full_name;
 use super::{FORMAT, LAYOUT, Recipe, VERSION, export, params_of};
-use crate::params::Value;
+use crate::base::params::Value;
 
 /// The lines around a saved recipe. The first without the last shows that a file was cut short.
 /// They are comments, so a recipe that is typed, or rewritten by a program, needs neither.
@@ -41,7 +41,7 @@ impl Recipe {
     /// The same with whole paths, for a file that the user does not move with its sources.
     #[cfg(feature = "viewer")]
     pub(crate) fn to_toml_from_root(&self) -> String {
-        let spell = |place: &Path| crate::files::paths::resolved(place).to_string_lossy().into_owned();
+        let spell = |place: &Path| crate::base::files::paths::resolved(place).to_string_lossy().into_owned();
         framed(&self.saved_table(spell).to_string())
     }
 

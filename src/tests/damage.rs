@@ -5,13 +5,13 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{recipe, sound};
-use crate::audit::Flaw;
+use crate::base::geom::{Bounds, Point};
 use crate::dungeon::Dungeon;
-use crate::furnish::{Furnishing, furnish};
-use crate::geom::{Bounds, Point};
-use crate::model::{Model, Node, Part, Role, extrude};
-use crate::plan::Plan;
-use crate::sketch::{Ground, Label, Patch, Sketch, SpaceKind};
+use crate::dungeon::audit::Flaw;
+use crate::stages::furnish::{Furnishing, furnish};
+use crate::stages::model::{Model, Node, Part, Role, extrude};
+use crate::stages::plan::Plan;
+use crate::stages::sketch::{Ground, Label, Patch, Sketch, SpaceKind};
 
 pub(super) fn flaws(dungeon: &Dungeon) -> Vec<Flaw> {
     dungeon.audit().into_iter().map(|fault| fault.flaw).collect()

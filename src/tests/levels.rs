@@ -4,11 +4,11 @@ use rayon::prelude::*;
 
 use super::sweeps::rounds;
 use super::{any_recipe, recipe, scramble, sound};
+use crate::base::seed::{Seed, Stream};
 use crate::dungeon::Dungeon;
-use crate::layout::NAMES;
 use crate::recipe::Recipe;
-use crate::seed::{Seed, Stream};
-use crate::stack::Levels;
+use crate::stages::layout::NAMES;
+use crate::stages::sketch::Levels;
 
 /// Layouts at their smallest or densest.
 const AWKWARD: [(&str, &str); 9] = [

@@ -12,10 +12,10 @@ mod themes;
 mod unsolvable;
 mod walking;
 
+use crate::base::params::{Kind, Param, Scope, Value};
+use crate::base::seed::{Seed, Stream};
 use crate::dungeon::Dungeon;
-use crate::params::{Kind, Param, Scope, Value};
 use crate::recipe::{Recipe, any_value};
-use crate::seed::{Seed, Stream};
 
 /// The settings for three levels with two stairs between each pair.
 const DEEP: [&str; 2] = ["levels.count=3", "levels.stairs=2"];

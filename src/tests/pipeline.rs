@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::sweeps::contents;
 use super::{any_value, recipe};
-use crate::layout;
-use crate::pipeline::Generator;
-use crate::progress::Progress;
+use crate::base::progress::Progress;
+use crate::base::seed::Seed;
+use crate::dungeon::pipeline::Generator;
 use crate::recipe::{LAYOUT, Recipe, params_of};
-use crate::seed::Seed;
+use crate::stages::layout;
 
 #[test]
 fn a_change_reruns_only_the_stages_that_it_reaches() {

@@ -5,11 +5,11 @@ use rayon::prelude::*;
 use super::levels::joined;
 use super::sweeps::{contents, rounds};
 use super::{DEEP, recipe, sound};
-use crate::furnish::MarkerKind;
-use crate::geom;
-use crate::layout::NAMES;
-use crate::sketch::DoorKind;
-use crate::walk::Reach;
+use crate::base::geom;
+use crate::stages::furnish::MarkerKind;
+use crate::stages::layout::NAMES;
+use crate::stages::sketch::DoorKind;
+use crate::stages::walk::Reach;
 
 #[test]
 fn three_levels_are_solvable_and_have_locks_pits_and_secrets() {

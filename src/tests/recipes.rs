@@ -1,10 +1,10 @@
 //! Recipes survive being saved, and mistakes in them are named.
 
 use super::{any_recipe, recipe};
-use crate::layout::LAYOUTS;
-use crate::params::Value;
+use crate::base::params::Value;
+use crate::base::seed::Seed;
 use crate::recipe::{Recipe, all_params, params_of};
-use crate::seed::Seed;
+use crate::stages::layout::LAYOUTS;
 
 #[test]
 fn a_saved_recipe_holds_every_value_and_reads_back_equal() {

@@ -7,11 +7,11 @@ use super::damage::built;
 use super::sweeps::rounds;
 use super::unsolvable::drawn;
 use super::{DEEP, recipe};
-use crate::geom;
-use crate::layout::NAMES;
-use crate::plan::Plan;
-use crate::seed::{Seed, Stream};
-use crate::walk::Spot;
+use crate::base::geom;
+use crate::base::seed::{Seed, Stream};
+use crate::stages::layout::NAMES;
+use crate::stages::plan::Plan;
+use crate::stages::walk::Spot;
 
 pub(super) fn any_spot(plan: &Plan, random: &mut Stream) -> Spot {
     let mut sectors = std::iter::repeat_with(|| random.below(plan.sectors.len()));

@@ -6,9 +6,9 @@ use super::damage::{built, flaws};
 use super::sweeps::rounds;
 use super::unsolvable::drawn;
 use super::{recipe, sound};
-use crate::geom::{self, Bounds, Point, metres};
-use crate::plan::Plan;
-use crate::tiles::Cell;
+use crate::base::geom::{self, Bounds, Point, metres};
+use crate::base::tiles::Cell;
+use crate::stages::plan::Plan;
 
 fn walls(plan: &Plan) -> impl Iterator<Item = usize> {
     (0..plan.edges.len()).filter(|&edge| plan.twin(edge).is_none())

@@ -4,10 +4,10 @@
 use rayon::prelude::*;
 
 use super::{extremes, recipe, sound};
+use crate::base::params::{Kind, Param};
 use crate::dungeon::Dungeon;
-use crate::layout::LAYOUTS;
-use crate::params::{Kind, Param};
 use crate::recipe::{PRESETS, Recipe, params_of};
+use crate::stages::layout::LAYOUTS;
 
 pub(super) fn rounds(usual: usize) -> usize {
     usual * std::env::var("UNDERCROFT_SWEEP").map_or(1, |factor| factor.parse().unwrap())

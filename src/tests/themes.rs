@@ -8,11 +8,11 @@ use image::{Rgb, RgbImage};
 use tempfile::TempDir;
 
 use super::{recipe, sound};
+use crate::base::params::ImageFile;
 use crate::dungeon::Dungeon;
-use crate::params::ImageFile;
-use crate::pipeline::Generator;
+use crate::dungeon::pipeline::Generator;
 use crate::recipe::Recipe;
-use crate::texture::{Maps, MaterialId, Surface};
+use crate::theme::texture::{Maps, MaterialId, Surface};
 
 const CRYPT: &str = include_str!("../../assets/themes/crypt.toml");
 const PICTURED: &str =
@@ -129,7 +129,7 @@ fn a_broken_theme_names_its_line_the_cause_and_what_is_allowed() {
         ("relief = 1.7", "normal_map = \"art/cut.jpg\"", "cut.jpg: is a JPEG image that was cut short"),
     ] {
         let error = desk.edit(old, new).unwrap_err();
-        let line = crate::files::line_at(CRYPT, CRYPT.find(old).unwrap());
+        let line = crate::base::files::line_at(CRYPT, CRYPT.find(old).unwrap());
         assert!(
             error.contains(&format!("my tomb.toml:{line}: ")) && error.contains(wanted),
             "{new}: {error}"
@@ -167,12 +167,12 @@ fn a_hundred_edits_keep_two_versions_of_a_surface_and_one_of_an_image() {
         let wall = format!("[wall]\ncolour_map = \"own.png\"\nspan = {}", 1.0 + f64::from(edit) / 100.0);
         history.push(desk.edit("[wall]", &wall).unwrap());
         let theme = crate::theme::ThemeId::of_file(
-            &history[edit as usize].group::<crate::furnish::Look>(None).theme_file,
+            &history[edit as usize].group::<crate::stages::furnish::Look>(None).theme_file,
         );
         painted.push(Arc::downgrade(&MaterialId::of(theme.unwrap(), Surface::Wall).get().maps().unwrap()));
     }
     assert_eq!(painted.iter().filter(|maps| maps.strong_count() > 0).count(), 2);
-    let digest = history[0].group::<crate::furnish::Look>(None).theme_file.images["own.png"].digest;
+    let digest = history[0].group::<crate::stages::furnish::Look>(None).theme_file.images["own.png"].digest;
     assert_eq!(Arc::strong_count(&ImageFile::find(digest).unwrap().bytes), 101);
     drop(history);
     assert!(ImageFile::find(digest).is_none());

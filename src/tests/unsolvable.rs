@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::damage::{built, flaws};
-use crate::audit::Flaw;
+use crate::base::geom::{Bounds, Point};
+use crate::base::tiles::{Cell, Tiles};
 use crate::dungeon::Dungeon;
-use crate::furnish::{Fitting, Marker, MarkerKind};
-use crate::geom::{Bounds, Point};
-use crate::plan::Pit;
-use crate::sketch::{DoorKind, Ground, Label, Sketch, SpaceKind};
-use crate::tiles::{Cell, Tiles};
-use crate::walk::Spot;
+use crate::dungeon::audit::Flaw;
+use crate::stages::furnish::{Fitting, MarkerKind, PlacedMarker};
+use crate::stages::plan::Pit;
+use crate::stages::sketch::{DoorKind, Ground, Label, Sketch, SpaceKind};
+use crate::stages::walk::Spot;
 
 /// One starts in room 0 and ends in room 2. Doors count in reading order.
 const ROW: &str = "000#111#222\n000+111+222\n000#111#222";
@@ -42,7 +42,7 @@ fn fitted(map: &str, between: [usize; 2], kind: DoorKind, key_room: Option<usize
     contents.doors[door.unwrap()] = Fitting { kind, lock: key_room.map(|_| 0) };
     let key = |space: usize| {
         let spot: Spot = contents.spaces[space].centre;
-        Marker { kind: MarkerKind::Key, space, spot, rank: None, lock: Some(0), note: None }
+        PlacedMarker { kind: MarkerKind::Key, space, spot, rank: None, lock: Some(0), note: None }
     };
     contents.markers = key_room.map(key).into_iter().collect();
     dungeon
@@ -65,7 +65,7 @@ fn a_key_behind_its_own_lock_is_found() {
 fn a_lock_needs_every_key_of_its_name() {
     let mut dungeon = fitted(ROW, [0, 1], DoorKind::Locked, Some(0));
     let contents = Arc::make_mut(&mut dungeon.contents);
-    let second = Marker { space: 2, spot: contents.spaces[2].centre, ..contents.markers[0].clone() };
+    let second = PlacedMarker { space: 2, spot: contents.spaces[2].centre, ..contents.markers[0].clone() };
     contents.markers.push(second);
     assert_eq!(flaws_in_play(&dungeon), [Flaw::NoWayOn, Flaw::KeyOutOfReach]);
 }

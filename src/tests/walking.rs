@@ -8,12 +8,12 @@ use super::routes::any_spot;
 use super::sweeps::rounds;
 use super::unsolvable::drawn;
 use super::{DEEP, recipe};
+use crate::base::geom::{self, Point, heading};
+use crate::base::seed::Seed;
 use crate::dungeon::Dungeon;
-use crate::game::{Controls, Game, News, walkthrough};
-use crate::geom::{self, Point, heading};
-use crate::layout::NAMES;
-use crate::seed::Seed;
-use crate::walk::{RADIUS, Spot};
+use crate::dungeon::game::{Controls, Game, News, walkthrough};
+use crate::stages::layout::NAMES;
+use crate::stages::walk::{RADIUS, Spot};
 
 const FRAME: f64 = 1.0 / 30.0;
 

@@ -6,8 +6,8 @@ use toml::{Table, Value};
 
 use super::read::{MAPS, PAINT, lowered};
 use super::{FILES, SURFACES, ThemeId};
-use crate::files::paths::unique_name;
-use crate::params::Bundle;
+use crate::base::files::paths::unique_name;
+use crate::base::params::Bundle;
 
 /// The same theme without comments, and with bare names for itself and its images. Without images,
 /// a surface that had nothing else gets the pattern of the shipped theme whose rooms it has.

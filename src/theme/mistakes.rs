@@ -6,8 +6,8 @@ use std::path::Path;
 use toml::de::{DeTable, DeValue};
 
 use super::{CLUTTER, NAMES};
-use crate::error::{Error, Result, nearest};
-use crate::files::{broken_toml, line_at};
+use crate::base::error::{Error, Result, nearest};
+use crate::base::files::{broken_toml, line_at};
 
 /// What a key may hold, where its type does not say it all.
 enum Rule {

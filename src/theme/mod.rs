@@ -1,10 +1,11 @@
 //! Themes: what a space is made of, and which other themes it may touch.
 
 mod architecture;
-mod bare;
 mod finish;
 mod mistakes;
 mod read;
+mod bare;
+pub(crate) mod texture;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -16,8 +17,8 @@ pub(crate) use self::architecture::{Architecture, Ceiling, Ribs};
 pub(crate) use self::bare::bare_file;
 pub(crate) use self::finish::{Colour, Finish, Pattern, Span, Stain, StainKind};
 pub(crate) use self::read::decode;
-use crate::error::Result;
-use crate::params::{Bundle, digest};
+use crate::base::error::Result;
+use crate::base::params::{Bundle, digest};
 
 pub(crate) const NAMES: [&str; 5] = ["castle", "crypt", "mine", "cavern", "sewer"];
 /// The tables of a theme file that each hold a [`Finish`].

@@ -10,9 +10,9 @@ use toml::de::{DeTable, DeValue};
 
 use super::mistakes::Source;
 use super::{Finish, SURFACES, Theme};
-use crate::error::{Error, Result};
-use crate::files::{images, kinds, lower_switches};
-use crate::params::{Bundle, ImageFile};
+use crate::base::error::{Error, Result};
+use crate::base::files::{images, kinds, lower_switches};
+use crate::base::params::{Bundle, ImageFile};
 
 pub(super) const MAPS: [&str; 3] = ["colour_map", "normal_map", "roughness_map"];
 /// What a finish needs unless it has a colour map.

@@ -9,12 +9,13 @@ use bevy::render::renderer::RenderAdapterInfo;
 use bevy::render::storage::ShaderBuffer;
 use bevy::time::TimeUpdateStrategy;
 
-use super::builder::{Builder, Draft, Shown};
+use super::builder::Builder;
 use super::camera::{Mode, Rig};
 use super::input::{Intent, Jump};
 use super::light::{Quality, Torchlight};
 use super::redraw::{Redraw, keep_drawing};
-use crate::error::{Error, Result};
+use super::shown::{Draft, Shown};
+use crate::base::error::{Error, Result};
 
 /// The tour goes half a metre in this time.
 const STEP: Duration = Duration::from_micros(111_111);
@@ -32,13 +33,13 @@ pub(crate) enum Bench {
 }
 
 #[derive(Resource)]
-struct Run {
+struct BenchRun {
     report: Sender<Result<String>>,
     frame_began: Instant,
     has_begun: bool,
 }
 
-impl Run {
+impl BenchRun {
     fn end(&self, commands: &mut Commands, report: Result<String>) {
         _ = self.report.send(report);
         commands.write_message(AppExit::Success);
@@ -47,10 +48,10 @@ impl Run {
 
 pub(super) fn run(mut app: App, bench: Bench) -> Result<String> {
     let (report, receiver) = mpsc::channel();
-    let has_begun = |run: Res<Run>| run.has_begun;
-    app.insert_resource(Run { report, frame_began: Instant::now(), has_begun: false })
+    let has_begun = |run: Res<BenchRun>| run.has_begun;
+    app.insert_resource(BenchRun { report, frame_began: Instant::now(), has_begun: false })
         .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
-        .add_systems(First, |mut run: ResMut<Run>| run.frame_began = Instant::now())
+        .add_systems(First, |mut run: ResMut<BenchRun>| run.frame_began = Instant::now())
         .add_systems(Last, begin.after(keep_drawing));
     match bench {
         Bench::Flight => app.add_systems(Last, fly.run_if(has_begun).after(begin)),
@@ -62,7 +63,7 @@ pub(super) fn run(mut app: App, bench: Bench) -> Result<String> {
 
 fn begin(
     mut commands: Commands,
-    mut run: ResMut<Run>,
+    mut run: ResMut<BenchRun>,
     builder: Res<Builder>,
     mut redraw: ResMut<Redraw>,
     camera: Single<&Camera, With<Rig>>,
@@ -86,18 +87,18 @@ fn begin(
 const MEASURES: [&str; 4] = ["Frame (ms)", "CPU outside drawing (ms)", "Meshes drawn", "Lights"];
 
 #[derive(Default)]
-struct Flight {
+struct Flyby {
     frames: Vec<[f64; MEASURES.len()]>,
     last_began: Option<Instant>,
 }
 
 fn fly(
     mut commands: Commands,
-    (run, shown, torchlight): (Res<Run>, Res<Shown>, Res<Torchlight>),
+    (run, shown, torchlight): (Res<BenchRun>, Res<Shown>, Res<Torchlight>),
     (adapter, quality, rig): (Res<RenderAdapterInfo>, Res<Quality>, Single<&Rig>),
     meshes: Query<&ViewVisibility, With<Mesh3d>>,
     mut intent: ResMut<Intent>,
-    mut flight: Local<Flight>,
+    mut flight: Local<Flyby>,
 ) {
     let busy = run.frame_began.elapsed();
     let Some(last_began) = flight.last_began.replace(run.frame_began) else {
@@ -149,7 +150,7 @@ struct Rebuilds {
 
 fn rebuild(
     mut commands: Commands,
-    (run, builder, entities): (Res<Run>, Res<Builder>, &Entities),
+    (run, builder, entities): (Res<BenchRun>, Res<Builder>, &Entities),
     (meshes, images): (Res<Assets<Mesh>>, Res<Assets<Image>>),
     (buffers, lines): (Res<Assets<ShaderBuffer>>, Res<Assets<GizmoAsset>>),
     mut draft: ResMut<Draft>,

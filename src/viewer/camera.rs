@@ -5,16 +5,16 @@ use std::f32::consts::FRAC_PI_2;
 use bevy::prelude::*;
 use glam::DVec2;
 
-use super::builder::{Draft, Shown};
 use super::input::{Intent, Jump};
 use super::levels::{Layering, Stack};
+use super::shown::{Draft, Shown};
 use super::{Launch, Step};
+use crate::base::geom;
 use crate::dungeon::Dungeon;
-use crate::geom;
-use crate::plan::Plan;
+use crate::stages::plan::Plan;
 
-use crate::sketch::Ground;
-use crate::walk::Spot;
+use crate::stages::sketch::Ground;
+use crate::stages::walk::Spot;
 
 pub(super) const EYE_HEIGHT: f32 = 1.65;
 /// The field of view from top to bottom, in radians. A long lens keeps the overview like a map.

@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 
 use super::Step;
-use super::builder::Shown;
 use super::camera::Rig;
 use super::redraw::Redraw;
 use super::roaming::Roaming;
+use super::shown::Shown;
 use crate::plugin::DoorLeaf;
 
 /// In metres.

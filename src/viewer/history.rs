@@ -16,14 +16,14 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// A draft, and the index of its document.
-type Step = (Recipe, usize);
+type Revision = (Recipe, usize);
 
 #[derive(Resource)]
 pub(super) struct History {
-    past: VecDeque<Step>,
+    past: VecDeque<Revision>,
     /// As it was when the last edit ended.
-    present: Step,
-    future: Vec<Step>,
+    present: Revision,
+    future: Vec<Revision>,
 }
 
 impl History {

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::Step;
-use super::builder::Shown;
-use crate::geom::metres;
+use super::shown::Shown;
+use crate::base::geom::metres;
 use crate::plugin::Level;
 
 /// How far levels are pulled apart, as a share of their size from north to south.

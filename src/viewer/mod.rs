@@ -1,26 +1,30 @@
 //! The window. The panel edits a recipe and records what the user wants the camera to do; other
 //! systems act on that.
 
-mod bench;
-mod builder;
-mod camera;
-mod culling;
+mod shown;
+mod tasks;
 mod document;
-mod doors;
-mod files;
 mod history;
 mod input;
 mod levels;
-mod light;
+mod camera;
+mod vantage;
 mod machine;
-mod overlays;
-mod panel;
-mod probe;
 mod randomise;
 mod redraw;
+mod culling;
+mod files;
+mod keeper;
+mod light;
+mod builder;
+mod bench;
 mod roaming;
+mod doors;
 mod screenshot;
 mod selection;
+mod overlays;
+mod probe;
+mod panel;
 mod tokens;
 mod watch;
 
@@ -31,9 +35,10 @@ use bevy::prelude::*;
 use bevy::window::PresentMode;
 
 pub(crate) use self::bench::Bench;
-use self::document::{Document, Documents, Keeper, Recent};
+use self::document::{Document, Documents, Recent};
+use self::keeper::Keeper;
 pub(crate) use self::light::Quality;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::plugin::{Spawning, UndercroftPlugin};
 use crate::recipe::Recipe;
 
@@ -79,7 +84,9 @@ pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
     let window = Window { title: "Undercroft".to_owned(), resolution, present_mode, ..default() };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { level: Level::ERROR, ..default() });
+        .set(tasks::pools())
+        // Where there is no dialog, the typed path does.
+        .set(LogPlugin { level: Level::ERROR, filter: "rfd=off".to_owned(), ..default() });
     let mut app = machine::app_with(plugins)?;
     let mut document = Document::of(launch.unchanged.as_ref().unwrap_or(&launch.recipe));
     document.name = launch.name.take().unwrap_or(document.name);
@@ -106,6 +113,7 @@ pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
             light::plugin,
             redraw::plugin,
             roaming::plugin,
+            vantage::plugin,
         ));
     if let Some(path) = launch.screenshot {
         return screenshot::run(app, &path).map(|()| None);

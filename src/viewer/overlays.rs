@@ -7,13 +7,13 @@ use bevy::prelude::*;
 use glam::{DVec2, DVec3};
 
 use super::Step;
-use super::builder::Shown;
 use super::levels::Stack;
 use super::selection::Selection;
+use super::shown::Shown;
+use crate::base::geom::{Point, metres, triangulate};
 use crate::dungeon::Dungeon;
-use crate::geom::{Point, metres, triangulate};
 use crate::plugin::Level;
-use crate::sketch::MarkKind;
+use crate::stages::sketch::MarkKind;
 
 /// From safe to deadly. It darkens nowhere, so it reads without hue too.
 const DANGER: [Srgba; 3] =

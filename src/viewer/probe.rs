@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy_egui::egui;
 use serde_json::{Map, Value, json};
 
-use super::builder::{Builder, Draft, Shown};
+use super::builder::Builder;
 use super::camera::Rig;
 use super::document::Documents;
 use super::files::Files;
@@ -15,6 +15,7 @@ use super::levels::Stack;
 use super::redraw::{Redraw, keep_drawing};
 use super::roaming::Roaming;
 use super::selection::Selection;
+use super::shown::{Draft, Shown};
 
 pub(super) fn plugin(app: &mut App) {
     let file = std::env::var_os("UNDERCROFT_PROBE").map(PathBuf::from);
@@ -76,7 +77,7 @@ fn write(
         "message": files.message.as_ref().and_then(|message| message.as_ref().ok()),
         "error": files.message.as_ref().and_then(|message| message.as_ref().err()).or(builder.error.as_ref()).map(ToString::to_string),
     });
-    if let Err(error) = crate::files::write_whole(&file, |out| write!(out, "{state}")) {
+    if let Err(error) = crate::base::files::write_whole(&file, |out| write!(out, "{state}")) {
         error!("{error}");
     }
 }

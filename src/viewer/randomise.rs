@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::params::{Kind, Param, Scope, Value};
+use crate::base::params::{Kind, Param, Scope, Value};
+use crate::base::seed::Stream;
 use crate::recipe::{Recipe, params_of};
-use crate::seed::Stream;
 
 /// A value around the default, where the good dungeons are.
 fn roll(param: &Param, random: &mut Stream) -> Option<Value> {
@@ -42,8 +42,8 @@ pub(super) fn randomise(recipe: &mut Recipe, scope: Scope, locked: &HashSet<&str
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::layout::LAYOUTS;
-    use crate::seed::Seed;
+    use crate::base::seed::Seed;
+    use crate::stages::layout::LAYOUTS;
 
     #[test]
     fn locked_parameters_stay_and_the_rest_move_within_their_ranges() {

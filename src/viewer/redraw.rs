@@ -12,9 +12,6 @@ use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, egui};
 
-use super::builder::{Builder, Draft};
-use super::light::{Quality, Vantage};
-
 /// A change takes a few frames to pass through the panel, the scene and the renderer.
 const FRAMES_TO_SETTLE: u32 = 5;
 /// How long flames and water keep moving after the last input.
@@ -26,6 +23,7 @@ pub(super) fn plugin(app: &mut App) {
     app.insert_resource(WinitSettings { focused_mode: idle, unfocused_mode: idle })
         .insert_resource(Redraw {
             frames_left: FRAMES_TO_SETTLE,
+            has_flames: false,
             last_change: Instant::now(),
             compiling: Arc::clone(&compiling),
         })
@@ -46,6 +44,8 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Redraw {
     frames_left: u32,
     last_change: Instant,
+    /// Whether flames are in sight, and may move.
+    pub has_flames: bool,
     /// Until its shaders have compiled, a mesh is not drawn.
     compiling: Arc<AtomicBool>,
 }
@@ -53,6 +53,12 @@ pub(super) struct Redraw {
 impl Redraw {
     pub fn request(&mut self) {
         self.frames_left = FRAMES_TO_SETTLE;
+    }
+
+    /// Requests frames, and counts as a sign that the user is there.
+    pub fn stir(&mut self) {
+        self.request();
+        self.last_change = Instant::now();
     }
 
     /// Whether the picture on screen is final.
@@ -73,12 +79,12 @@ fn drop_stale_modifiers(mut contexts: Query<(&mut EguiContext, &mut EguiInput)>)
 
 pub(super) fn keep_drawing(
     mut redraw: ResMut<Redraw>,
-    (builder, draft): (Res<Builder>, Res<Draft>),
+
     (keys, screenshots): (Res<ButtonInput<KeyCode>>, Query<(), With<Screenshot>>),
     mut events: MessageReader<WindowEvent>,
     mut is_hidden: Local<bool>,
     mut requests: MessageWriter<RequestRedraw>,
-    (quality, vantage, window): (Res<Quality>, Res<Vantage>, Single<&Window>),
+    window: Single<&Window>,
 ) {
     let mut has_input = false;
     for event in events.read() {
@@ -90,16 +96,11 @@ pub(super) fn keep_drawing(
     if has_input
         || keys.get_pressed().len() > 0
         || !screenshots.is_empty()
-        || builder.is_busy(&draft)
         || redraw.compiling.load(Ordering::Relaxed)
     {
-        redraw.request();
-        redraw.last_change = Instant::now();
+        redraw.stir();
     }
-    let flames_move = *quality > Quality::Low
-        && !vantage.is_above()
-        && window.focused
-        && redraw.last_change.elapsed() < ATTENTION;
+    let flames_move = redraw.has_flames && window.focused && redraw.last_change.elapsed() < ATTENTION;
     redraw.frames_left = redraw.frames_left.saturating_sub(1);
     if !*is_hidden && (flames_move || !redraw.is_settled()) {
         requests.write(RequestRedraw);

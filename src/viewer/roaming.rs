@@ -4,12 +4,12 @@ use bevy::prelude::*;
 use glam::DVec3;
 
 use super::Step;
-use super::builder::Shown;
 use super::camera::{EYE_HEIGHT, Mode, Rig, steer};
 use super::input::Intent;
 use super::redraw::Redraw;
-use crate::game::{Controls, Game, walkthrough};
-use crate::walk::Spot;
+use super::shown::Shown;
+use crate::dungeon::game::{Controls, Game, walkthrough};
+use crate::stages::walk::Spot;
 
 /// In metres a second.
 const TOUR_SPEED: f32 = 4.5;

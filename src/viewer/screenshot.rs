@@ -13,8 +13,8 @@ use super::Launch;
 use super::builder::Builder;
 use super::files::{Files, done};
 use super::redraw::{Redraw, keep_drawing};
-use crate::error::{Error, Result};
-use crate::files::write_whole;
+use crate::base::error::{Error, Result};
+use crate::base::files::write_whole;
 
 /// While it waits, frames are drawn this many times smaller, since in software each takes seconds.
 const SHRINK: u32 = 8;

@@ -4,12 +4,12 @@ use bevy::prelude::*;
 use glam::DVec3;
 
 use super::Step;
-use super::builder::Shown;
 use super::camera::Rig;
 use super::input::Intent;
 use super::levels::Stack;
-use crate::geom::{Point, metres};
-use crate::plan::Plan;
+use super::shown::Shown;
+use crate::base::geom::{Point, metres};
+use crate::stages::plan::Plan;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Selection>()

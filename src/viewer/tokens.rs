@@ -4,11 +4,11 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
 use super::Step;
-use super::light::Vantage;
 use super::overlays::{Overlay, Overlays};
 use super::roaming::Roaming;
-use crate::furnish::MarkerKind;
+use super::vantage::Vantage;
 use crate::plugin::Marker;
+use crate::stages::furnish::MarkerKind;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, make).add_systems(Update, (attach, show).chain().in_set(Step::Present));

@@ -2,19 +2,20 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
-use std::time::{Duration, SystemTime};
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
 
 use bevy::prelude::*;
 use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::builder::Draft;
 use super::document::Documents;
 use super::files::{Files, Work};
-use crate::error::Error;
-use crate::files::paths::resolved;
+use super::redraw::Redraw;
+use super::shown::Draft;
+use crate::base::error::Error;
+use crate::base::files::paths::resolved;
 
 /// An editor saves a file in several steps, so it is read when it has been left alone for this long.
 const QUIET: Duration = Duration::from_millis(150);
@@ -30,28 +31,22 @@ struct Watch {
     folders: BTreeSet<PathBuf>,
     /// The files, with where their links lead.
     targets: Arc<Mutex<Vec<PathBuf>>>,
-    /// Set when one may have been edited, so that no other frame waits for the disk.
-    is_stirred: Arc<AtomicBool>,
+    /// When one may last have been edited, so that no other frame waits for the disk.
+    stirred: Arc<Mutex<Option<Instant>>>,
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let (targets, is_stirred): (Arc<Mutex<Vec<PathBuf>>>, Arc<AtomicBool>) = default();
-    let ((sender, stirs), wanted) = (mpsc::channel(), Arc::clone(&targets));
+    let (targets, stirred) =
+        (Arc::<Mutex<Vec<PathBuf>>>::default(), Arc::<Mutex<Option<Instant>>>::default());
+    let (wanted, last) = (Arc::clone(&targets), Arc::clone(&stirred));
+    let waker = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
     let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
         let wanted = wanted.lock().unwrap_or_else(PoisonError::into_inner);
         let matters =
             |path: &PathBuf| wanted.iter().any(|file| file.starts_with(path) || path.parent() == Some(file));
         if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(matters)) {
-            _ = sender.send(());
-        }
-    });
-    // An idle window draws no frames, so a thread has to wake it.
-    let (flag, waker) =
-        (Arc::clone(&is_stirred), (**app.world().resource::<EventLoopProxyWrapper>()).clone());
-    std::thread::spawn(move || {
-        while stirs.recv().is_ok() {
-            while stirs.recv_timeout(QUIET).is_ok() {}
-            flag.store(true, Ordering::Relaxed);
+            *last.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+            // An idle window draws no frames.
             _ = waker.send_event(WinitUserEvent::WakeUp);
         }
     });
@@ -62,7 +57,7 @@ pub(super) fn plugin(app: &mut App) {
                 stamps: default(),
                 folders: default(),
                 targets,
-                is_stirred,
+                stirred,
             })
             .add_systems(PreUpdate, reload);
         }
@@ -83,6 +78,10 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 impl Watch {
+    fn stirred(&self) -> MutexGuard<'_, Option<Instant>> {
+        self.stirred.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Watches `paths` from now on. Those that were watched keep their stamps.
     fn follow(&mut self, paths: Vec<PathBuf>) -> notify::Result<()> {
         let old = std::mem::take(&mut self.stamps);
@@ -110,7 +109,13 @@ impl Watch {
     }
 }
 
-fn reload(mut watch: ResMut<Watch>, mut files: ResMut<Files>, documents: Res<Documents>, draft: Res<Draft>) {
+fn reload(
+    mut watch: ResMut<Watch>,
+    mut files: ResMut<Files>,
+    documents: Res<Documents>,
+    draft: Res<Draft>,
+    mut redraw: ResMut<Redraw>,
+) {
     if files.is_busy() {
         return;
     }
@@ -118,7 +123,11 @@ fn reload(mut watch: ResMut<Watch>, mut files: ResMut<Files>, documents: Res<Doc
     if std::mem::take(&mut files.just_wrote) {
         watch.stamps.clear();
     }
-    let is_stirred = watch.is_stirred.swap(false, Ordering::Relaxed);
+    let quiet_since = watch.stirred().take_if(|since| since.elapsed() >= QUIET);
+    let is_stirred = quiet_since.is_some();
+    if watch.stirred().is_some() {
+        redraw.request();
+    }
     let paths: Vec<PathBuf> =
         documents.current().file.clone().into_iter().chain(draft.0.source_files()).collect();
     if (is_stirred || !paths.iter().eq(watch.stamps.iter().map(|(path, _)| path)))
@@ -128,7 +137,8 @@ fn reload(mut watch: ResMut<Watch>, mut files: ResMut<Files>, documents: Res<Doc
     }
     if let Some(path) = is_stirred.then(|| watch.take_edited()).flatten() {
         // Others may have been edited with it.
-        watch.is_stirred.store(true, Ordering::Relaxed);
+        let mut stirred = watch.stirred();
+        *stirred = stirred.or(quiet_since);
         files.reload(path, Work { documents: &documents, draft: &draft.0, shown: None });
     }
 }

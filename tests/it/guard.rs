@@ -3,7 +3,7 @@
 use crate::program::Folder;
 
 const SMALL: &str = "--layout rectangle --set rectangle.width=6 --set rectangle.height=6";
-const WATABOU: &str = include_str!("../../src/import/tests/files/tomb.json");
+const WATABOU: &str = include_str!("../../src/stages/import/tests/files/tomb.json");
 const THEME: &str = include_str!("../../assets/themes/crypt.toml");
 
 #[track_caller]

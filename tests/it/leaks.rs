@@ -8,8 +8,8 @@ use serde_json::Value;
 use crate::program::Folder;
 
 const CRYPT: &str = include_str!("../faults/crypt.txt");
-const WATABOU: &str = include_str!("../../src/import/tests/files/tomb.json");
-const DONJON: &str = include_str!("../../src/import/tests/files/cellar.json");
+const WATABOU: &str = include_str!("../../src/stages/import/tests/files/tomb.json");
+const DONJON: &str = include_str!("../../src/stages/import/tests/files/cellar.json");
 const THEME: &str = include_str!("../../assets/themes/crypt.toml");
 const TRAILED: &[u8] = include_bytes!("../faults/trailer.jpg");
 

@@ -120,7 +120,8 @@ fn version_1_of_a_donjon_map_gets_its_scale_unless_it_chose_one() {
             "version = {version}\nlayout = 'map'\nshell.cell_size = {cell}\n[map.file]\npath = 'a'\ntext = '''\n{map}'''"
         )
     };
-    let (table, json) = ("F\tF\tF\nF\tF\tF\n", include_str!("../../src/import/tests/files/cellar.json"));
+    let (table, json) =
+        ("F\tF\tF\nF\tF\tF\n", include_str!("../../src/stages/import/tests/files/cellar.json"));
     let too_long = format!("{}F\n", "F\t".repeat(3000));
     let cases = [(1, 2.0, table), (1, 2.0, json), (1, 2.5, table), (2, 2.0, table), (1, 2.0, "...\n...\n")];
     assert_eq!(

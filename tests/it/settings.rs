@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::program::{Folder, Outcome};
 
 const CRYPT: &str = include_str!("../faults/crypt.txt");
-const TABLE: &str = include_str!("../../src/import/tests/files/cellar.tsv");
+const TABLE: &str = include_str!("../../src/stages/import/tests/files/cellar.tsv");
 const SHORT_STAIR: &str = "...>>>#...\n...####...\n\n###<<<....\n######....\n";
 
 fn exported(folder: &Folder, source: &str) -> Value {

@@ -13,7 +13,7 @@ fn a_text_export_keeps_the_start_water_and_columns() {
     let [first, second] = ["a.json", "b.json"].map(|file| folder.json(file));
     assert_eq!([&first["start"], &first["levels"]], [&second["start"], &second["levels"]]);
 
-    folder.write("tomb.json", include_str!("../../src/import/tests/files/tomb.json"));
+    folder.write("tomb.json", include_str!("../../src/stages/import/tests/files/tomb.json"));
     for (source, signs) in [("tomb.json", "@~O"), ("--layout spine --set levels.count=2", "@")] {
         folder.succeeds(&format!("export {source} -o c.txt"));
         let text = folder.text("c.txt");

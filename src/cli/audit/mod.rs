@@ -12,7 +12,7 @@ use self::tally::Tally;
 use super::batch::Batch;
 use super::print;
 use super::source::{Seeds, Source, parse_seeds};
-use crate::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::recipe::{LARGEST_SIZE, Recipe};
 
 /// How many faults of one dungeon are shown.

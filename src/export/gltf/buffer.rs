@@ -9,11 +9,11 @@ use rayon::prelude::*;
 
 use super::json::{List, Object};
 use super::materials::Used;
-use super::primitive::{Layout, Primitive};
+use super::primitive::{Primitive, VertexLayout};
 use super::scene::Scene;
 use crate::export::{ExportOptions, Target};
-use crate::model::Vertex;
-use crate::texture::MaterialId;
+use crate::stages::model::Vertex;
+use crate::theme::texture::MaterialId;
 
 const UNSIGNED_BYTE: u32 = 5121;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -30,7 +30,7 @@ pub(super) struct Buffer<'a> {
     pub materials: Vec<Used>,
     /// A view for each material. It has one layout, because importers copy a material that is used
     /// both with and without vertex colours. The last is for what is not drawn, if there is any.
-    views: Vec<(Option<MaterialId>, Layout)>,
+    views: Vec<(Option<MaterialId>, VertexLayout)>,
     has_textures: bool,
 }
 
@@ -58,10 +58,13 @@ impl<'a> Buffer<'a> {
             );
             let (lightmap, colour) = (options.lightmap_uvs, are_alike || is_tinted[&used.id]);
             let (tangent, uv) = (is_mapped || leans, is_mapped || lightmap);
-            (Some(used.id), Layout { normal: true, tangent, leans, uv, lightmap, colour })
+            (Some(used.id), VertexLayout { normal: true, tangent, leans, uv, lightmap, colour })
         };
-        let views =
-            materials.iter().map(view).chain(has_colliders.then_some((None, Layout::default()))).collect();
+        let views = materials
+            .iter()
+            .map(view)
+            .chain(has_colliders.then_some((None, VertexLayout::default())))
+            .collect();
         Self { meshes, materials, views, has_textures: options.textures }
     }
 
@@ -167,7 +170,7 @@ impl<'a> Buffer<'a> {
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut batch = Batch { out, bytes: Vec::with_capacity(BATCH + 64), result: Ok(()) };
+        let mut batch = Spool { out, bytes: Vec::with_capacity(BATCH + 64), result: Ok(()) };
         for (view, &(material, layout)) in self.views.iter().enumerate() {
             let maps = self.materials.get(view).and_then(|used| used.maps.as_ref());
             let repeats = maps.map_or(Vec2::ONE, |maps| maps.repeats.as_vec2());
@@ -195,13 +198,13 @@ impl<'a> Buffer<'a> {
 }
 
 /// Gathers small pieces into large writes, and keeps a failure until it is asked for.
-struct Batch<'a> {
+struct Spool<'a> {
     out: &'a mut dyn Write,
     bytes: Vec<u8>,
     result: io::Result<()>,
 }
 
-impl Batch<'_> {
+impl Spool<'_> {
     fn room(&mut self) -> &mut Vec<u8> {
         if self.bytes.len() >= BATCH {
             if self.result.is_ok() {

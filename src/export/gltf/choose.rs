@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::scene::{Kind, Member, Node, Scene, Shape, Solid};
+use super::scene::{GltfMesh, GltfNode, Member, NodeKind, Scene, Solid};
 use super::{engines, levels, lights, names};
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
-use crate::model::{Layer, Role};
+use crate::stages::model::{Layer, Role};
 
 pub(super) fn scene<'a>(dungeon: &'a Dungeon, options: &ExportOptions) -> Scene<'a> {
     let mut scene = Scene::of(&dungeon.model);
@@ -29,11 +29,11 @@ pub(super) fn scene<'a>(dungeon: &'a Dungeon, options: &ExportOptions) -> Scene<
     }
     scene.prune();
     // Not even an empty node is left of what was cut away or merged, unless it has more to say.
-    let is_bare = |node: &Node| match node.kind {
-        Kind::Model(role) => {
+    let is_bare = |node: &GltfNode| match node.kind {
+        NodeKind::Model(role) => {
             matches!(role, Role::Trim | Role::Water | Role::Column | Role::Obstacle | Role::Prop)
         }
-        Kind::Added(_) => true,
+        NodeKind::Added(_) => true,
     };
     scene.retain(|_, node| node.shape.is_some() || !is_bare(node));
     names::make_unique(scene.shapes.iter_mut().map(|shape| &mut shape.name));
@@ -43,7 +43,8 @@ pub(super) fn scene<'a>(dungeon: &'a Dungeon, options: &ExportOptions) -> Scene<
 
 /// The water of a pool goes with it, but lights stay.
 fn leave_props_out(scene: &mut Scene) {
-    let is_prop = |node: &Node| matches!(node.kind, Kind::Model(Role::Prop | Role::Obstacle | Role::Trim));
+    let is_prop =
+        |node: &GltfNode| matches!(node.kind, NodeKind::Model(Role::Prop | Role::Obstacle | Role::Trim));
     for index in 0..scene.nodes.len() {
         let node = &scene.nodes[index];
         if is_prop(node) || node.parent.is_some_and(|parent| is_prop(&scene.nodes[parent])) {
@@ -58,12 +59,12 @@ fn cut_open(scene: &mut Scene) {
         member.layers = if is_shell { &[Layer::Low] } else { &[Layer::Low, Layer::Cap] };
     }
     for index in 0..scene.nodes.len() {
-        if let Node { kind: Kind::Model(Role::Shell(_)), shape: Some(shell), ref name, .. } =
+        if let GltfNode { kind: NodeKind::Model(Role::Shell(_)), shape: Some(shell), ref name, .. } =
             scene.nodes[index]
         {
             let caps =
                 Member { layers: &[Layer::Cap], solid: Solid::No, ..scene.shapes[shell].members[0].clone() };
-            let shape = Shape { name: format!("{name}_cap").into(), members: vec![caps], is_drawn: true };
+            let shape = GltfMesh { name: format!("{name}_cap").into(), members: vec![caps], is_drawn: true };
             scene.add_shape(index, "cap", shape);
         }
     }
@@ -84,6 +85,6 @@ fn merge(scene: &mut Scene) {
     for ((level, role), members) in merged {
         let Some(parent) = scene.find(Role::Level(level)) else { continue };
         let name = format!("{}_{role}", scene.nodes[parent].name).into();
-        scene.add_shape(parent, role, Shape { name, members, is_drawn: true });
+        scene.add_shape(parent, role, GltfMesh { name, members, is_drawn: true });
     }
 }

@@ -36,7 +36,7 @@ impl Container {
 /// With how many bytes the file would take at least.
 pub(super) struct TooLarge(pub u64);
 
-pub(super) struct File<'a> {
+pub(super) struct GltfFile<'a> {
     container: Container,
     json: Vec<Vec<u8>>,
     buffer: Buffer<'a>,
@@ -47,7 +47,7 @@ fn length_of(json: &[Vec<u8>]) -> usize {
     json.iter().map(Vec::len).sum()
 }
 
-impl<'a> File<'a> {
+impl<'a> GltfFile<'a> {
     /// One of more than `limit` bytes is refused, before the costly steps if that is plain by then.
     pub fn new(
         dungeon: &Dungeon,

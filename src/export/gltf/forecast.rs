@@ -1,11 +1,11 @@
 //! Tells from small samples, before a dungeon is built, that its file would be too large.
 
 use super::buffer::Buffer;
-use super::file::{Container, File, TooLarge};
+use super::file::{Container, GltfFile, TooLarge};
 use super::{choose, refusal};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::limits::LARGEST_OUTPUT;
 use crate::export::ExportOptions;
-use crate::limits::LARGEST_OUTPUT;
 use crate::recipe::Recipe;
 
 /// The bytes of memory that a sample is expected to take, which is 430 points of a default spine.
@@ -42,7 +42,7 @@ pub(super) fn forecast(
         let (dungeon, options) = (sample.recipe.generate()?, options.clone().levels([]));
         let scene = choose::scene(&dungeon, &options);
         let (buffer, limit) = (Buffer::new(&scene, &options), ((enough - bytes) / sample.times) as u64);
-        let file = File::new(&dungeon, &options, &scene, buffer, container, limit);
+        let file = GltfFile::new(&dungeon, &options, &scene, buffer, container, limit);
         bytes += file.map_or_else(|TooLarge(least)| least, |file| file.length) as f64 * sample.times;
     }
     Ok(bytes)

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use glam::{DVec2, DVec3, Quat, Vec3, Vec3Swizzles};
 
-use super::scene::{Kind, Scene, Shape, Solid};
+use super::scene::{GltfMesh, NodeKind, Scene, Solid};
+use crate::base::geom::{Bounds, Point, angle_of, centroid, edges};
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
-use crate::geom::{Bounds, Point, angle_of, centroid, edges};
-use crate::model::{Layer, Mesh, Role, lift};
-use crate::plan::{Plan, pit_id};
-use crate::texture::{MaterialId, Surface};
+use crate::stages::model::{Layer, Mesh, Role, lift};
+use crate::stages::plan::{Plan, pit_id};
+use crate::theme::texture::{MaterialId, Surface};
 
 /// How far from the foot of a stair one arrives, in metres.
 const ARRIVAL: f64 = 0.8;
@@ -18,7 +18,7 @@ const ARRIVAL: f64 = 0.8;
 const STRAY: i32 = 150;
 
 /// Where a stair or a pit opens on the next level.
-struct Crossing {
+struct Descent {
     id: String,
     /// The sectors over and under it.
     sectors: [usize; 2],
@@ -31,7 +31,7 @@ pub(super) fn pick(scene: &mut Scene, dungeon: &Dungeon, options: &ExportOptions
     let plan = &dungeon.plan;
     let mut shells = vec![0; plan.spaces.len()];
     for (index, node) in scene.nodes.iter().enumerate() {
-        if let Kind::Model(Role::Shell(space)) = node.kind {
+        if let NodeKind::Model(Role::Shell(space)) = node.kind {
             shells[space] = index;
         }
     }
@@ -46,7 +46,7 @@ pub(super) fn pick(scene: &mut Scene, dungeon: &Dungeon, options: &ExportOptions
         let [Some(kept), Some(gone)] = meshes else { continue };
         let material = MaterialId::of(dungeon.contents.spaces[spaces[0]].theme, crossing.surfaces[side]);
         let mesh = seal(&crossing, &dungeon.model.meshes[kept], &dungeon.model.meshes[gone], material);
-        scene.add_shape(shells[spaces[0]], "shell", Shape::made(mesh, Solid::Seal));
+        scene.add_shape(shells[spaces[0]], "shell", GltfMesh::made(mesh, Solid::Seal));
     }
     scene.retain(|_, node| node.level.is_none_or(|level| options.has_level(level)));
     if scene.find(Role::Start).is_none()
@@ -54,23 +54,23 @@ pub(super) fn pick(scene: &mut Scene, dungeon: &Dungeon, options: &ExportOptions
         && let Some(parent) = scene.find(Role::Level(level))
     {
         let (at, facing) = arrival(dungeon, level);
-        let start = scene.add(parent, "start".to_owned(), Kind::Model(Role::Start), None);
+        let start = scene.add(parent, "start".to_owned(), NodeKind::Model(Role::Start), None);
         start.translation = lift(at, plan.levels[level].elevation);
         start.rotation = Quat::from_rotation_y(-angle_of(facing.perp()) as f32);
     }
 }
 
-fn crossings(plan: &Plan) -> impl Iterator<Item = Crossing> {
+fn crossings(plan: &Plan) -> impl Iterator<Item = Descent> {
     let stairs = plan.stairs().filter_map(|stair| {
         let [_, foot] = plan.stair_ends(stair);
-        Some(Crossing {
+        Some(Descent {
             id: plan.spaces[stair].id(),
             sectors: [plan.sector_of(foot), plan.across(foot)?],
             bounds: Bounds::of(plan.ends(foot)),
             surfaces: [Surface::Wall; 2],
         })
     });
-    let pits = plan.pits.iter().enumerate().map(|(index, pit)| Crossing {
+    let pits = plan.pits.iter().enumerate().map(|(index, pit)| Descent {
         id: pit_id(index),
         sectors: [pit.top, pit.bottom],
         bounds: Bounds::of(plan.outline(pit.top).iter().copied()),
@@ -80,7 +80,7 @@ fn crossings(plan: &Plan) -> impl Iterator<Item = Crossing> {
 }
 
 /// A fan of triangles on the very edges that the shell which is `gone` had with the one that is `kept`.
-fn seal(crossing: &Crossing, kept: &Mesh, gone: &Mesh, material: MaterialId) -> Mesh {
+fn seal(crossing: &Descent, kept: &Mesh, gone: &Mesh, material: MaterialId) -> Mesh {
     let near = crossing.bounds.grown(STRAY);
     let edges_near = |mesh: &Mesh| -> Vec<(Vec3, Vec3)> {
         let is_near = |at: Vec3| near.meets(Bounds::of([Point::near(at.xz().as_dvec2())]));

@@ -2,10 +2,10 @@
 
 use glam::Vec3Swizzles;
 
-use super::scene::{Kind, Scene};
+use super::scene::{NodeKind, Scene};
 use crate::export::spread::{Candidate, spread};
-use crate::model::Role;
-use crate::plan::Plan;
+use crate::stages::model::Role;
+use crate::stages::plan::Plan;
 
 /// The first room that one sees gets one of this many lights.
 const FIRST_ROOM: usize = 8;
@@ -32,8 +32,8 @@ fn candidates(scene: &Scene, plan: &Plan) -> Vec<Candidate> {
     for (index, node) in scene.nodes.iter().enumerate() {
         match node.kind {
             // What stands in a space follows it.
-            Kind::Model(Role::Shell(next)) => space = next,
-            Kind::Model(Role::Light(light)) => {
+            NodeKind::Model(Role::Shell(next)) => space = next,
+            NodeKind::Model(Role::Light(light)) => {
                 let (at, is_in_room) = (placed[index].translation.xz(), plan.spaces[space].is_room());
                 found.push((light.candela, Candidate { index, level: node.level, space, is_in_room, at }));
             }

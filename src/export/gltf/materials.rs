@@ -9,8 +9,8 @@ use image::RgbImage;
 use super::json::List;
 use super::names;
 use crate::export::ExportOptions;
-use crate::texture::{GLOW, Maps, MaterialId};
 use crate::theme::Colour;
+use crate::theme::texture::{GLOW, Maps, MaterialId};
 
 /// A mean is taken over every so many pixels. It is prime, so that it falls in with no pattern.
 const SAMPLE_STEP: usize = 61;

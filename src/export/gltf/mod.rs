@@ -1,20 +1,20 @@
 //! glTF 2.0, as one binary file or as one text file with its data inside.
 
-mod buffer;
-mod choose;
-mod document;
-mod engines;
-mod file;
-mod forecast;
 mod json;
-mod levels;
-mod lightmap;
-mod lights;
-mod materials;
 mod names;
+mod materials;
+mod scene;
+mod engines;
+mod levels;
+mod lights;
+mod choose;
 mod nodes;
 mod primitive;
-mod scene;
+mod buffer;
+mod document;
+mod lightmap;
+mod file;
+mod forecast;
 #[cfg(test)]
 mod tests;
 
@@ -22,11 +22,11 @@ use std::io::{self, Write};
 
 use self::buffer::Buffer;
 pub(super) use self::engines::notes;
-use self::file::{Container, File, TooLarge};
+use self::file::{Container, GltfFile, TooLarge};
 use super::ExportOptions;
+use crate::base::error::Result;
+use crate::base::limits::LARGEST_OUTPUT;
 use crate::dungeon::Dungeon;
-use crate::error::Result;
-use crate::limits::LARGEST_OUTPUT;
 use crate::recipe::Recipe;
 
 /// Refuses a recipe whose file, if `extension` is one of glTF's, would plainly be too large.
@@ -56,7 +56,7 @@ fn write(
 ) -> io::Result<()> {
     let scene = choose::scene(dungeon, options);
     let buffer = Buffer::new(&scene, options).painted();
-    File::new(dungeon, options, &scene, buffer, container, limit)
+    GltfFile::new(dungeon, options, &scene, buffer, container, limit)
         .map_err(|TooLarge(bytes)| io::Error::new(io::ErrorKind::FileTooLarge, refusal(bytes)))?
         .write(out)
 }

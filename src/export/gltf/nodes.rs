@@ -7,12 +7,12 @@ use glam::{Quat, Vec3};
 
 use super::engines::light_scale;
 use super::json::{List, Object};
-use super::scene::{Kind, Node, Scene};
+use super::scene::{GltfNode, NodeKind, Scene};
 use crate::dungeon::{Dungeon, Marker, Room};
 use crate::export::Target;
-use crate::furnish::key_id;
-use crate::model::{Light, Role};
-use crate::plan::door_id;
+use crate::stages::furnish::key_id;
+use crate::stages::model::{Light, Role};
+use crate::stages::plan::door_id;
 
 /// The nodes, and the lights that they use.
 pub(super) fn lists(scene: &Scene, dungeon: &Dungeon, target: Target) -> (List, List) {
@@ -37,7 +37,7 @@ pub(super) fn lists(scene: &Scene, dungeon: &Dungeon, target: Target) -> (List, 
             entry.maybe("rotation", (node.rotation != Quat::IDENTITY).then(|| node.rotation.to_array()));
             entry.maybe("mesh", node.shape).maybe("children", (!children.is_empty()).then_some(children));
             match node.kind {
-                Kind::Model(Role::Light(light)) => entry.object("extensions", |extensions| {
+                NodeKind::Model(Role::Light(light)) => entry.object("extensions", |extensions| {
                     extensions
                         .object("KHR_lights_punctual", |used| _ = used.put("light", light_index(light)));
                 }),
@@ -48,12 +48,12 @@ pub(super) fn lists(scene: &Scene, dungeon: &Dungeon, target: Target) -> (List, 
     (nodes, lights)
 }
 
-fn describe(extras: &mut Object, node: &Node, dungeon: &Dungeon) {
+fn describe(extras: &mut Object, node: &GltfNode, dungeon: &Dungeon) {
     let (plan, contents) = (&dungeon.plan, &dungeon.contents);
     let has_lost_mesh =
-        node.shape.is_none() && matches!(node.kind, Kind::Model(Role::Shell(_) | Role::Frame(_)));
+        node.shape.is_none() && matches!(node.kind, NodeKind::Model(Role::Shell(_) | Role::Frame(_)));
     extras.maybe("role", node.kind.role().filter(|_| !has_lost_mesh));
-    let Kind::Model(role) = node.kind else { return };
+    let NodeKind::Model(role) = node.kind else { return };
     match role {
         Role::Root => extras
             .put("seed", dungeon.recipe.seed())

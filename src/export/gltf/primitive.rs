@@ -2,9 +2,9 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::scene::Shape;
-use crate::model::{Part, Vertex};
-use crate::texture::MaterialId;
+use super::scene::GltfMesh;
+use crate::stages::model::{Part, Vertex};
+use crate::theme::texture::MaterialId;
 
 /// Godot compresses positions to 16 bits, which opens seams between rooms, unless it finds a tangent
 /// that is more than 0.0001 off square to its normal. This much is far too little to be seen.
@@ -28,7 +28,7 @@ pub(super) struct Unwrapped {
 
 /// What a vertex holds besides its position.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Layout {
+pub(super) struct VertexLayout {
     pub normal: bool,
     pub tangent: bool,
     /// Whether the tangent is off square by [`LEAN`].
@@ -44,7 +44,7 @@ pub(super) struct Attribute {
     pub bytes: usize,
 }
 
-impl Layout {
+impl VertexLayout {
     /// In the order in which they are written. Colour is four bytes, and the rest floats.
     pub fn attributes(self) -> impl Iterator<Item = Attribute> {
         let all = [
@@ -87,7 +87,7 @@ impl Layout {
 
 impl<'a> Primitive<'a> {
     /// One for each material of the shape.
-    pub fn all_of(shape: &'a Shape) -> Vec<Self> {
+    pub fn all_of(shape: &'a GltfMesh) -> Vec<Self> {
         let mut parts: Vec<_> = shape.parts().collect();
         parts.sort_by_key(|(part, _)| part.material);
         let same = parts.chunk_by(|(a, _), (b, _)| a.material == b.material);

@@ -5,23 +5,23 @@ use std::borrow::Cow;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use crate::model::{Layer, Mesh, Model, Part, Role};
+use crate::stages::model::{Layer, Mesh, Model, Part, Role};
 
 /// What is seen from inside.
 const INSIDE: &[Layer] = &[Layer::Low, Layer::High];
 
 /// A node's translation and rotation.
-type Place = (Vec3, Quat);
+type Pose = (Vec3, Quat);
 
 pub(super) struct Scene<'a> {
     /// A parent comes before its children, and the first node is the root.
-    pub nodes: Vec<Node<'a>>,
-    pub shapes: Vec<Shape<'a>>,
+    pub nodes: Vec<GltfNode<'a>>,
+    pub shapes: Vec<GltfMesh<'a>>,
 }
 
-pub(super) struct Node<'a> {
+pub(super) struct GltfNode<'a> {
     pub name: Cow<'a, str>,
-    pub kind: Kind,
+    pub kind: NodeKind,
     /// Only the root has none.
     pub level: Option<usize>,
     pub parent: Option<usize>,
@@ -31,7 +31,7 @@ pub(super) struct Node<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum NodeKind {
     /// A node of the model.
     Model(Role),
     /// A node that only this file has, with its `role`.
@@ -39,7 +39,7 @@ pub(super) enum Kind {
 }
 
 /// A mesh of the file.
-pub(super) struct Shape<'a> {
+pub(super) struct GltfMesh<'a> {
     pub name: Cow<'a, str>,
     /// Only a merged one has several.
     pub members: Vec<Member<'a>>,
@@ -69,7 +69,7 @@ pub(super) enum Solid {
     Convex,
 }
 
-impl Kind {
+impl NodeKind {
     /// What users' scripts go by.
     pub fn role(self) -> Option<&'static str> {
         Some(match self {
@@ -98,7 +98,7 @@ impl Solid {
     }
 }
 
-impl<'a> Shape<'a> {
+impl<'a> GltfMesh<'a> {
     fn new(name: Cow<'a, str>, mesh: Cow<'a, Mesh>, solid: Solid) -> Self {
         let members = vec![Member { mesh, layers: INSIDE, pose: Affine3A::IDENTITY, solid }];
         Self { name, members, is_drawn: true }
@@ -122,9 +122,10 @@ impl Member<'_> {
 
 impl<'a> Scene<'a> {
     pub fn of(model: &'a Model) -> Self {
-        let borrowed = |mesh: &'a Mesh| Shape::new(mesh.name.as_str().into(), Cow::Borrowed(mesh), Solid::No);
-        let mut shapes: Vec<Shape> = model.meshes.iter().map(|mesh| borrowed(mesh)).collect();
-        let mut nodes: Vec<Node> = Vec::with_capacity(model.nodes.len());
+        let borrowed =
+            |mesh: &'a Mesh| GltfMesh::new(mesh.name.as_str().into(), Cow::Borrowed(mesh), Solid::No);
+        let mut shapes: Vec<GltfMesh> = model.meshes.iter().map(|mesh| borrowed(mesh)).collect();
+        let mut nodes: Vec<GltfNode> = Vec::with_capacity(model.nodes.len());
         for node in &model.nodes {
             if let Some(mesh) = node.mesh {
                 shapes[mesh].members[0].solid = Solid::of(node.role);
@@ -133,9 +134,9 @@ impl<'a> Scene<'a> {
                 Role::Level(level) => Some(level),
                 _ => node.parent.and_then(|parent| nodes[parent].level),
             };
-            nodes.push(Node {
+            nodes.push(GltfNode {
                 name: node.name.as_str().into(),
-                kind: Kind::Model(node.role),
+                kind: NodeKind::Model(node.role),
                 level,
                 parent: node.parent,
                 translation: node.translation,
@@ -147,33 +148,41 @@ impl<'a> Scene<'a> {
     }
 
     /// Adds a node at the origin of its parent.
-    pub fn add(&mut self, parent: usize, name: String, kind: Kind, shape: Option<usize>) -> &mut Node<'a> {
+    pub fn add(
+        &mut self,
+        parent: usize,
+        name: String,
+        kind: NodeKind,
+        shape: Option<usize>,
+    ) -> &mut GltfNode<'a> {
         let (level, parent, index) = (self.nodes[parent].level, Some(parent), self.nodes.len());
         let (translation, rotation) = (Vec3::ZERO, Quat::IDENTITY);
-        self.nodes.push(Node { name: name.into(), kind, level, parent, translation, rotation, shape });
+        self.nodes.push(GltfNode { name: name.into(), kind, level, parent, translation, rotation, shape });
         &mut self.nodes[index]
     }
 
     /// Adds a node with a mesh of its own, and of the same name.
-    pub fn add_shape(&mut self, parent: usize, role: &'static str, shape: Shape<'a>) -> &mut Node<'a> {
+    pub fn add_shape(&mut self, parent: usize, role: &'static str, shape: GltfMesh<'a>) -> &mut GltfNode<'a> {
         let name = shape.name.to_string();
         self.shapes.push(shape);
-        self.add(parent, name, Kind::Added(role), Some(self.shapes.len() - 1))
+        self.add(parent, name, NodeKind::Added(role), Some(self.shapes.len() - 1))
     }
 
     pub fn find(&self, role: Role) -> Option<usize> {
-        self.nodes.iter().position(|node| node.kind == Kind::Model(role))
+        self.nodes.iter().position(|node| node.kind == NodeKind::Model(role))
     }
 
     /// Each node's place in the world.
     pub fn placements(&self) -> Vec<Affine3A> {
-        crate::model::place_all(self.nodes.iter().map(|node| (node.parent, node.rotation, node.translation)))
+        crate::stages::model::place_all(
+            self.nodes.iter().map(|node| (node.parent, node.rotation, node.translation)),
+        )
     }
 
     /// Removes the nodes that `keep` refuses. Their children go to their parents, and stay in place.
-    pub fn retain(&mut self, keep: impl Fn(usize, &Node) -> bool) {
+    pub fn retain(&mut self, keep: impl Fn(usize, &GltfNode) -> bool) {
         // For each node so far, the new parent of its children, and its place there if it is gone.
-        let mut homes: Vec<(Option<usize>, Option<Place>)> = Vec::with_capacity(self.nodes.len());
+        let mut homes: Vec<(Option<usize>, Option<Pose>)> = Vec::with_capacity(self.nodes.len());
         let mut kept = 0;
         self.nodes.retain_mut(|node| {
             let is_kept = keep(homes.len(), node);

@@ -7,13 +7,13 @@ use std::io::{self, Write};
 
 use self::ways::Ways;
 use super::ExportOptions;
-use super::flights::{Flight, flights};
+use super::flights::{PaperFlight, flights};
 use super::paper::{about, escape, level_svg, title};
+use crate::base::geom::{self, Bounds};
+use crate::base::words::capital;
 use crate::dungeon::Dungeon;
-use crate::furnish::{Contents, MarkerKind};
-use crate::geom::{self, Bounds};
-use crate::plan::{Opening, Plan};
-use crate::words::capital;
+use crate::stages::furnish::{Contents, MarkerKind};
+use crate::stages::plan::{Opening, Plan};
 
 /// A passage that reaches more rooms than this is not followed.
 const MOST_LISTED: usize = 5;
@@ -161,7 +161,7 @@ impl Guide<'_> {
         rooms.filter(|rooms| !rooms.is_empty()).map_or("a passage".to_owned(), |rooms| joined(&rooms, "or"))
     }
 
-    fn flight(&self, flight: &Flight) -> String {
+    fn flight(&self, flight: &PaperFlight) -> String {
         let [near, far] =
             [!flight.is_down, flight.is_down].map(|is_foot| self.stair_end(flight.stair, is_foot));
         let way = if flight.is_down { "down" } else { "up" };

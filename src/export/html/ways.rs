@@ -2,18 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use crate::plan::Plan;
-use crate::sketch::SpaceKind;
+use crate::stages::plan::Plan;
+use crate::stages::sketch::SpaceKind;
 
 /// Corridors that open on each other, and the spaces that they reach.
 #[derive(Default)]
-pub(super) struct Network {
+pub(super) struct CorridorGroup {
     pub rooms: BTreeSet<usize>,
     pub stairs: BTreeSet<usize>,
 }
 
 pub(super) struct Ways {
-    networks: Vec<Network>,
+    networks: Vec<CorridorGroup>,
     /// For each space. A room's network is only the room.
     network_of: Vec<usize>,
 }
@@ -26,7 +26,7 @@ impl Ways {
                 continue;
             }
             network_of[first] = networks.len();
-            let (mut network, mut waiting) = (Network::default(), vec![first]);
+            let (mut network, mut waiting) = (CorridorGroup::default(), vec![first]);
             while let Some(space) = waiting.pop() {
                 match plan.spaces[space].label.kind {
                     SpaceKind::Room => network.rooms.extend([space]),
@@ -51,7 +51,7 @@ impl Ways {
     }
 
     /// What one reaches by stepping into a space, before passing through any room or stair.
-    pub fn through(&self, space: usize) -> &Network {
+    pub fn through(&self, space: usize) -> &CorridorGroup {
         &self.networks[self.network_of[space]]
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{point, space_id};
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
-use crate::plan::door_id;
+use crate::stages::plan::door_id;
 
 /// For each index, the one that it has among those that are kept.
 fn renumbered(kept: impl Iterator<Item = bool>) -> Vec<Option<u32>> {
@@ -24,7 +24,7 @@ pub(in crate::export) fn walk_graph(dungeon: &Dungeon, options: &ExportOptions) 
     let mut is_used = vec![options.levels.is_empty(); walk.summaries().count()];
     kept().flat_map(|(index, _)| walk.parts_at(index)).for_each(|part| is_used[part as usize] = true);
     let parts = renumbered(is_used.iter().copied());
-    let node = |(index, node): (u32, &crate::walk::Node)| {
+    let node = |(index, node): (u32, &crate::stages::walk::Waypoint)| {
         let [x, z] = point(node.at.xz());
         json!({
             "at": [x, node.at.y, z],

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 
 use super::pen::{Pen, px};
-use super::sheet::Sheet;
-use super::{Style, TILE};
-use crate::geom::{self, Point};
+use super::sheet::MapSheet;
+use super::{PaperStyle, TILE};
+use crate::base::geom::{self, Point};
 
 pub(super) const WATER: &str = "fill=\"#ccd6dd\"";
 const SHADOW: f64 = 20.0;
@@ -30,7 +30,7 @@ pub(super) fn grid_pattern(page: &str) -> String {
     )
 }
 
-pub(super) fn draw(sheet: &Sheet, page: &str, style: Style) -> String {
+pub(super) fn draw(sheet: &MapSheet, page: &str, style: PaperStyle) -> String {
     let id = format!("{page}-walls-{}", sheet.index + 1);
     let walls = |attributes: &str| format!("<use xlink:href=\"#{id}\" {attributes}/>\n");
     let band = |paint: &str, width: f64, more: &str| {
@@ -56,7 +56,7 @@ pub(super) fn draw(sheet: &Sheet, page: &str, style: Style) -> String {
     svg
 }
 
-fn outlines(sheet: &Sheet) -> Pen {
+fn outlines(sheet: &MapSheet) -> Pen {
     let mut pen = Pen::default();
     for ring in sheet.rings(|_| true) {
         let ring: Vec<Point> = ring.into_iter().map(|wall| sheet.plan.points[wall]).collect();
@@ -65,7 +65,7 @@ fn outlines(sheet: &Sheet) -> Pen {
     pen
 }
 
-fn water(sheet: &Sheet) -> Pen {
+fn water(sheet: &MapSheet) -> Pen {
     let mut pen = Pen::default();
     for sector in sheet.sectors().filter(|&sector| sheet.plan.sectors[sector].is_wet) {
         pen.ring(sheet.plan.outline(sector).iter().map(|&corner| sheet.point(corner)));
@@ -85,7 +85,7 @@ fn bends(ring: &[Point]) -> Vec<Point> {
 
 /// An L inside each corner where two long walls of a room meet. A room whose walls are mostly small
 /// steps, as in a cave, has none.
-fn ticks(sheet: &Sheet) -> Pen {
+fn ticks(sheet: &MapSheet) -> Pen {
     let (plan, mut pen) = (sheet.plan, Pen::default());
     let sharp = libm::cos(LEAST_TURN.to_radians());
     let rooms = plan.spaces[sheet.level.spaces.clone()].iter().filter(|space| space.is_room());

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::pen::{Pen, px};
-use crate::seed::{Seed, Stream};
+use crate::base::seed::{Seed, Stream};
 
 /// The width of the pattern.
 const PERIOD: f64 = 100.0;

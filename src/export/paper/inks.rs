@@ -7,9 +7,9 @@ use glam::DVec2;
 use super::floor::WATER;
 use super::lettering::text;
 use super::pen::Pen;
-use super::signs::{Meaning, Sign};
-use crate::geom::heading;
-use crate::sketch::DoorKind;
+use super::sign::{Frame, Meaning, PaperSign};
+use crate::base::geom::heading;
+use crate::stages::sketch::DoorKind;
 
 /// How far a door's post stands out from the wall.
 const POST: f64 = 3.0;
@@ -17,25 +17,6 @@ const POST: f64 = 3.0;
 const TREAD: f64 = 5.0;
 /// The length at the far end of a flight that tells where it leads.
 const FLIGHT_END: f64 = 24.0;
-
-/// A sign's own axes, in pixels, so that it can be drawn at any angle.
-#[derive(Clone, Copy)]
-pub(super) struct Frame {
-    pub middle: DVec2,
-    pub x_axis: DVec2,
-}
-
-impl Frame {
-    fn at(self, x: f64, y: f64) -> DVec2 {
-        self.middle + self.x_axis.rotate(DVec2::new(x, y))
-    }
-
-    /// The rectangle from `left` to `right` that lies evenly about the x axis.
-    fn bar(self, left: f64, right: f64, thickness: f64) -> [DVec2; 4] {
-        let y = thickness / 2.0;
-        [self.at(left, -y), self.at(right, -y), self.at(right, y), self.at(left, y)]
-    }
-}
 
 /// The pens that signs are drawn with, from the bottom up.
 #[derive(Default)]
@@ -59,7 +40,7 @@ pub(super) struct Inks {
 }
 
 impl Inks {
-    pub fn draw(&mut self, Sign { meaning, frame, half, number }: Sign) {
+    pub fn draw(&mut self, PaperSign { meaning, frame, half, number }: PaperSign) {
         let middle = frame.middle;
         match meaning {
             Meaning::Entrance => {

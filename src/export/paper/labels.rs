@@ -4,13 +4,14 @@ use std::sync::LazyLock;
 
 use glam::{DVec2, IVec2};
 
-use super::lettering::{self, Anchor, Line};
+use super::lettering::{self, Anchor, TextLine};
 use super::pen::Pen;
-use super::sheet::Sheet;
-use super::{Style, TILE, signs};
-use crate::geom::{self, Bounds, Buckets, Point};
-use crate::plan::Space;
-use crate::sketch::Ground;
+use super::sheet::MapSheet;
+use super::sign::PaperSign;
+use super::{PaperStyle, TILE, signs};
+use crate::base::geom::{self, Bounds, Buckets, Point};
+use crate::stages::plan::Space;
+use crate::stages::sketch::Ground;
 
 /// The sizes that a name is tried at in its room.
 const NAME_SIZES: [f64; 3] = [12.0, 10.5, 9.0];
@@ -33,10 +34,10 @@ static NUDGES: LazyLock<Vec<DVec2>> = LazyLock::new(|| {
 });
 
 /// Centred lines, one under the other, each with its font size.
-struct Block<'a>(Vec<(&'a Line, f64)>);
+struct TextBlock<'a>(Vec<(&'a TextLine, f64)>);
 
-impl<'a> Block<'a> {
-    fn new(number: Option<(&'a Line, f64)>, name: &'a [Line], size: f64) -> Self {
+impl<'a> TextBlock<'a> {
+    fn new(number: Option<(&'a TextLine, f64)>, name: &'a [TextLine], size: f64) -> Self {
         Self(number.into_iter().chain(name.iter().map(|line| (line, size))).collect())
     }
 
@@ -52,7 +53,7 @@ impl<'a> Block<'a> {
     }
 
     /// Each line with its size and the middle of its baseline.
-    fn lines(&self, middle: DVec2) -> impl Iterator<Item = (&Line, f64, DVec2)> {
+    fn lines(&self, middle: DVec2) -> impl Iterator<Item = (&TextLine, f64, DVec2)> {
         let top = middle.y - self.half().y + PADDING.y;
         self.0.iter().zip(self.heights()).scan(top, move |bottom, (&(line, size), [over, under])| {
             *bottom += over + under;
@@ -62,17 +63,17 @@ impl<'a> Block<'a> {
 }
 
 /// A space that is to be labelled, as it lies on the sheet.
-struct Room {
+struct Labelled {
     space: usize,
     bounds: Bounds,
     middle: DVec2,
     /// Where it has most free floor.
     roomy: DVec2,
-    signs: Vec<signs::Sign>,
+    signs: Vec<PaperSign>,
 }
 
-impl Room {
-    fn new(sheet: &Sheet, space: usize) -> Self {
+impl Labelled {
+    fn new(sheet: &MapSheet, space: usize) -> Self {
         let plan = sheet.plan;
         let outline: Vec<Point> = plan.spaces[space].rings[0].iter().map(|&edge| plan.points[edge]).collect();
         let [middle, roomy] = [geom::centroid(&outline), sheet.dungeon.contents.spaces[space].centre.at]
@@ -91,8 +92,8 @@ impl Room {
 }
 
 struct Labels<'a> {
-    sheet: &'a Sheet<'a>,
-    style: Style,
+    sheet: &'a MapSheet<'a>,
+    style: PaperStyle,
     /// White under the letters, which keeps the grid and the hatching out of them.
     blanks: Pen,
     texts: String,
@@ -105,15 +106,15 @@ pub(super) fn name(space: &Space) -> String {
     lettering::shortened(space.label.name.as_deref().unwrap_or_default().trim(), NAME_LENGTHS[0])
 }
 
-pub(super) fn draw(sheet: &Sheet, style: Style) -> String {
+pub(super) fn draw(sheet: &MapSheet, style: PaperStyle) -> String {
     let mut labels =
         Labels { sheet, style, blanks: Pen::default(), texts: String::new(), taken: Buckets::default() };
     for index in sheet.level.spaces.clone() {
         let (space, name) = (&sheet.plan.spaces[index], name(&sheet.plan.spaces[index]));
         let size = style.number_size.filter(|_| space.is_room());
-        let number = size.map(|_| Line::new(&space.number.to_string(), true));
+        let number = size.map(|_| TextLine::new(&space.number.to_string(), true));
         if number.is_some() || !name.is_empty() {
-            labels.label(&Room::new(sheet, index), number.as_ref().zip(size), &name);
+            labels.label(&Labelled::new(sheet, index), number.as_ref().zip(size), &name);
         }
     }
     let blanks =
@@ -123,18 +124,19 @@ pub(super) fn draw(sheet: &Sheet, style: Style) -> String {
 
 impl Labels<'_> {
     /// Writes the name in the room if it fits, or else on the rock beside it, or else less of it.
-    fn label(&mut self, room: &Room, number: Option<(&Line, f64)>, name: &str) {
+    fn label(&mut self, room: &Labelled, number: Option<(&TextLine, f64)>, name: &str) {
         let mut names = NAME_LENGTHS.map(|most| lettering::shortened(name, most)).to_vec();
         names.dedup();
         for name in names.iter().filter(|name| !name.is_empty()) {
             let wraps = NAME_WIDTHS.map(|widest| lettering::wrapped(name, widest));
             let mut blocks = NAME_SIZES
                 .iter()
-                .flat_map(|&size| wraps.iter().map(move |lines| Block::new(number, lines, size)));
+                .flat_map(|&size| wraps.iter().map(move |lines| TextBlock::new(number, lines, size)));
             if let Some((at, block)) = blocks.find_map(|block| Some((self.spot_in(room, &block)?, block))) {
                 return self.write(at, &block, true);
             }
-            let mut asides = [1, 0, 2].into_iter().map(|wrap| Block::new(None, &wraps[wrap], NAME_SIZES[1]));
+            let mut asides =
+                [1, 0, 2].into_iter().map(|wrap| TextBlock::new(None, &wraps[wrap], NAME_SIZES[1]));
             if let Some((at, aside)) =
                 asides.find_map(|aside| Some((self.spot_beside(room.bounds, &aside)?, aside)))
             {
@@ -143,7 +145,7 @@ impl Labels<'_> {
                 break;
             }
         }
-        let alone = Block::new(number, &[], 0.0);
+        let alone = TextBlock::new(number, &[], 0.0);
         match self.spot_in(room, &alone) {
             Some(at) => self.write(at, &alone, true),
             None => self.write(room.spots(alone.half()).next().unwrap_or(room.roomy), &alone, false),
@@ -151,7 +153,7 @@ impl Labels<'_> {
     }
 
     /// Only a block that `is_clear` of the walls gets white under it.
-    fn write(&mut self, middle: DVec2, block: &Block, is_clear: bool) {
+    fn write(&mut self, middle: DVec2, block: &TextBlock, is_clear: bool) {
         for (line, size, at) in block.lines(middle) {
             if is_clear {
                 let (half, [over, under]) = (line.width() / 2.0, line.reach());
@@ -166,7 +168,7 @@ impl Labels<'_> {
         Bounds::of([middle - half, middle + half].map(|corner| Point::near(self.sheet.world(corner))))
     }
 
-    fn spot_in(&self, room: &Room, block: &Block) -> Option<DVec2> {
+    fn spot_in(&self, room: &Labelled, block: &TextBlock) -> Option<DVec2> {
         let (half, [min, max]) =
             (block.half(), [room.bounds.min, room.bounds.max].map(|at| self.sheet.point(at)));
         let may_fit = (half * 2.0).cmple(max - min).all();
@@ -188,7 +190,7 @@ impl Labels<'_> {
     }
 
     /// A place next to a room, on the sheet, with no floor and no other name.
-    fn spot_beside(&self, room: Bounds, block: &Block) -> Option<DVec2> {
+    fn spot_beside(&self, room: Bounds, block: &TextBlock) -> Option<DVec2> {
         let (sheet, half) = (self.sheet, block.half());
         let [min, max] = [room.min, room.max].map(|corner| sheet.point(corner));
         let sides = [(0.0, 1.0), (0.0, -1.0), (1.0, 0.0), (-1.0, 0.0)].map(|way| (way, ASIDE));

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::TILE;
-use super::inks::{Frame, Inks};
+use super::inks::Inks;
 use super::lettering::{self, text};
-use super::sheet::Sheet;
-use super::signs::{self, Meaning, Sign};
-use crate::sketch::DoorKind;
+use super::sheet::MapSheet;
+use super::sign::{Frame, Meaning, PaperSign};
+use super::signs;
+use crate::stages::sketch::DoorKind;
 
 const ROW: f64 = 28.0;
 const FONT: f64 = 11.0;
@@ -18,10 +19,10 @@ const GAPS: [f64; 2] = [7.0, 20.0];
 
 /// Signs that are placed from the legend's corner, each with its words.
 #[derive(Default)]
-pub(super) struct Legend(Vec<(Sign, String)>);
+pub(super) struct Legend(Vec<(PaperSign, String)>);
 
 impl Legend {
-    pub fn new(sheets: &[Sheet], width: f64) -> Self {
+    pub fn new(sheets: &[MapSheet], width: f64) -> Self {
         let mut numbers = BTreeMap::new();
         for sign in sheets.iter().flat_map(signs::all) {
             let lowest = numbers.entry(sign.meaning).or_insert(sign.number);
@@ -39,7 +40,7 @@ impl Legend {
             }
             let frame = Frame { middle: at + DVec2::X * half.x, x_axis: DVec2::X };
             at.x += (length + GAPS[1]).round();
-            (Sign { meaning, frame, half, number }, words)
+            (PaperSign { meaning, frame, half, number }, words)
         };
         Self(numbers.into_iter().map(entry).collect())
     }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Style;
+use super::PaperStyle;
 use super::pen::px;
 use super::shaping::{self, EM, Shaped};
 
@@ -46,7 +46,7 @@ pub(super) fn text(at: DVec2, attributes: &str, words: &str) -> String {
 
 /// How wide a text is, in font sizes.
 pub(super) fn width(text: &str) -> f64 {
-    Line::new(text, false).width()
+    TextLine::new(text, false).width()
 }
 
 /// Cuts a text to at most `most` characters, the last of which then shows the cut. A letter keeps its marks.
@@ -61,7 +61,7 @@ pub(super) fn shortened(text: &str, most: usize) -> String {
 
 /// Breaks a text, where its script allows, into lines of at most `widest` font sizes. A longer word
 /// stays whole.
-pub(super) fn wrapped(text: &str, widest: f64) -> Vec<Line> {
+pub(super) fn wrapped(text: &str, widest: f64) -> Vec<TextLine> {
     let text: String = text.split_whitespace().collect::<Vec<_>>().join(" ").chars().map(printable).collect();
     if text.is_empty() {
         return Vec::new();
@@ -69,7 +69,7 @@ pub(super) fn wrapped(text: &str, widest: f64) -> Vec<Line> {
     let mut cuts = shaping::line_starts(&text, widest, widest >= WIDEST_WORD);
     cuts.push(text.len());
     let lines = cuts.windows(2).filter_map(|two| text.get(two[0]..two[1])).map(str::trim);
-    lines.filter(|words| !words.is_empty()).map(|words| Line::new(words, false)).collect()
+    lines.filter(|words| !words.is_empty()).map(|words| TextLine::new(words, false)).collect()
 }
 
 /// A point of a line's baseline.
@@ -81,13 +81,13 @@ pub(super) enum Anchor {
 
 /// A line of text in any script, which has been measured.
 #[derive(Clone)]
-pub(super) struct Line {
+pub(super) struct TextLine {
     words: String,
     is_bold: bool,
     shaped: Shaped,
 }
 
-impl Line {
+impl TextLine {
     pub fn new(words: &str, is_bold: bool) -> Self {
         let words: String = words.chars().map(printable).collect();
         Self { shaped: shaping::shape(&words, is_bold), words, is_bold }
@@ -110,7 +110,7 @@ impl Line {
     }
 
     /// `paint` is an attribute, or empty.
-    pub fn svg(&self, anchor: Anchor, size: f64, paint: &str, style: Style) -> String {
+    pub fn svg(&self, anchor: Anchor, size: f64, paint: &str, style: PaperStyle) -> String {
         let half = DVec2::X * self.width() * size / 2.0;
         let middle = match anchor {
             Anchor::Left(at) => at + half,

@@ -2,18 +2,19 @@
 //!
 //! It is written as SVG, and every picture of it is that SVG drawn by `resvg`.
 
-mod floor;
+mod pen;
 mod hatching;
+mod shaping;
+mod lettering;
+mod sheet;
+mod floor;
+mod sign;
 mod inks;
+mod signs;
 mod labels;
 mod legend;
-mod lettering;
 mod page;
-mod pen;
 mod raster;
-mod shaping;
-mod sheet;
-mod signs;
 
 use std::io::{self, Write};
 
@@ -23,7 +24,7 @@ pub(super) use self::page::{about, title};
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) use self::raster::{Picture, picture};
 pub(super) use self::raster::{lacking_fonts, write_png};
-pub(super) use self::sheet::Sheet;
+pub(super) use self::sheet::MapSheet;
 use super::ExportOptions;
 use crate::dungeon::Dungeon;
 
@@ -33,7 +34,7 @@ const NUMBER_SIZE: f64 = 15.0;
 
 /// What to draw, and for what size.
 #[derive(Clone, Copy, Debug)]
-struct Style {
+struct PaperStyle {
     /// The font size of room numbers, if they are shown.
     number_size: Option<f64>,
     /// How many pixels of the picture one pixel of the SVG will cover.
@@ -42,7 +43,7 @@ struct Style {
     is_for_pixels: bool,
 }
 
-impl Style {
+impl PaperStyle {
     fn full_size(options: &ExportOptions) -> Self {
         Self { number_size: options.room_numbers.then_some(NUMBER_SIZE), zoom: 1.0, is_for_pixels: false }
     }
@@ -55,7 +56,7 @@ impl Style {
 }
 
 pub(super) fn write_svg(dungeon: &Dungeon, options: &ExportOptions, out: &mut dyn Write) -> io::Result<()> {
-    out.write_all(Page::whole(dungeon, options).svg(Style::full_size(options)).as_bytes())
+    out.write_all(Page::whole(dungeon, options).svg(PaperStyle::full_size(options)).as_bytes())
 }
 
 /// One level, counted from 0, as an `<svg>` element without the title. Its ids are its own, so
@@ -64,5 +65,5 @@ pub(super) fn level_svg(dungeon: &Dungeon, level: usize) -> String {
     let page = Page::of_level(dungeon, level);
     // It is shrunk to the width of a sheet of paper, where its numbers must still be read.
     let number_size = (page.size.x / 70.0).round().clamp(NUMBER_SIZE, 28.0);
-    page.svg(Style { number_size: Some(number_size), zoom: 1.0, is_for_pixels: false })
+    page.svg(PaperStyle { number_size: Some(number_size), zoom: 1.0, is_for_pixels: false })
 }

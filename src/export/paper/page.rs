@@ -3,13 +3,13 @@
 use glam::DVec2;
 
 use super::legend::Legend;
-use super::lettering::{self, Anchor, Line, escape, text};
+use super::lettering::{self, Anchor, TextLine, escape, text};
 use super::pen::Pen;
-use super::sheet::Sheet;
-use super::{Style, TILE, floor, hatching};
+use super::sheet::MapSheet;
+use super::{PaperStyle, TILE, floor, hatching, labels, signs};
+use crate::base::words::capital;
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
-use crate::words::capital;
 
 const LONGEST_TITLE: usize = 70;
 const NARROWEST: f64 = 480.0;
@@ -30,7 +30,7 @@ pub(super) struct Page<'a> {
     /// Starts every id.
     id: String,
     /// Each with the place of its corner.
-    sheets: Vec<(Sheet<'a>, DVec2)>,
+    sheets: Vec<(MapSheet<'a>, DVec2)>,
     titled: bool,
     legend: Legend,
     /// How much larger than usual the marks around the maps are; 0 if there are none.
@@ -49,7 +49,7 @@ impl<'a> Page<'a> {
 
     /// A sheet with nothing around it.
     #[cfg(any(test, feature = "viewer"))]
-    pub fn bare(sheet: Sheet<'a>) -> Self {
+    pub fn bare(sheet: MapSheet<'a>) -> Self {
         let (dungeon, size, id) = (sheet.dungeon, sheet.size, "map".to_owned());
         Self {
             dungeon,
@@ -63,8 +63,8 @@ impl<'a> Page<'a> {
     }
 
     fn new(dungeon: &'a Dungeon, id: String, holds: impl Fn(usize) -> bool, titled: bool) -> Self {
-        let mut sheets: Vec<Sheet> =
-            (0..dungeon.plan.levels.len()).map(|level| Sheet::new(dungeon, level)).collect();
+        let mut sheets: Vec<MapSheet> =
+            (0..dungeon.plan.levels.len()).map(|level| MapSheet::new(dungeon, level)).collect();
         // All levels of the dungeon count, so that what lies over each other is drawn under each other.
         let west = sheets.iter().map(|sheet| sheet.corner.x).fold(f64::MAX, f64::min);
         let east = sheets.iter().map(|sheet| sheet.corner.x + sheet.size.x).fold(f64::MIN, f64::max);
@@ -89,7 +89,7 @@ impl<'a> Page<'a> {
         self.titled && self.dungeon.plan.levels.len() > 1
     }
 
-    pub fn svg(&self, style: Style) -> String {
+    pub fn svg(&self, style: PaperStyle) -> String {
         let (id, [width, height]) = (&self.id, self.size.to_array());
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" \
@@ -112,11 +112,11 @@ impl<'a> Page<'a> {
     }
 
     /// All that is around the maps, before it grows.
-    fn marks(&self, style: Style) -> String {
+    fn marks(&self, style: PaperStyle) -> String {
         let (size, mut svg) = (self.size / self.growth, String::new());
         let (mut lines, mut solid) = (Pen::default(), Pen::default());
         let fitted = |y: f64, largest: f64, is_bold: bool, paint: &str, words: &str| {
-            let line = Line::new(words, is_bold);
+            let line = TextLine::new(words, is_bold);
             let font = largest.min((size.x - 2.0 * INDENT) / line.width());
             line.svg(Anchor::Left(DVec2::new(INDENT, y)), font, paint, style)
         };
@@ -140,7 +140,7 @@ impl<'a> Page<'a> {
     }
 
     /// A bar of five parts, each a whole number of squares long.
-    fn scale(&self, sheet: &Sheet, at: DVec2, lines: &mut Pen, solid: &mut Pen) -> String {
+    fn scale(&self, sheet: &MapSheet, at: DVec2, lines: &mut Pen, solid: &mut Pen) -> String {
         let squares = self.growth.ceil();
         let part = squares * TILE / self.growth;
         let corner = |parts: f64, y: f64| at + DVec2::new(parts * part, y);
@@ -203,4 +203,18 @@ fn north(middle: DVec2, lines: &mut Pen, solid: &mut Pen) -> String {
         lines.line([waist - side, tip, waist + side]);
     }
     text(middle - DVec2::Y * 26.0, "font-size=\"13\" font-weight=\"bold\" text-anchor=\"middle\"", "N")
+}
+
+impl MapSheet<'_> {
+    /// Draws the map with its corner at `at`. `page` starts the ids of the page's patterns.
+    fn svg(&self, at: DVec2, page: &str, style: PaperStyle) -> String {
+        let shift = at - self.corner;
+        let mut svg = format!("<g transform=\"translate({} {})\">\n", shift.x, shift.y);
+        svg += &floor::draw(self, page, style);
+        svg += &signs::draw(self, style);
+        if style.is_detailed() {
+            svg += &labels::draw(self, style);
+        }
+        svg + "</g>\n"
+    }
 }

@@ -9,9 +9,9 @@ use image::{ExtendedColorType, ImageEncoder};
 use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
 
-use super::lettering::Line;
+use super::lettering::TextLine;
 use super::page::{Page, about, title};
-use super::{Style, labels, shaping};
+use super::{PaperStyle, labels, shaping};
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
 
@@ -43,7 +43,7 @@ fn allowed_zoom(size: DVec2, wanted: f64) -> f64 {
 }
 
 /// The page fills the picture exactly, and every pixel is opaque.
-fn render(page: &Page, style: Style) -> io::Result<Pixmap> {
+fn render(page: &Page, style: PaperStyle) -> io::Result<Pixmap> {
     let fonts = Resolvers { font: &Fonts, ..Resolvers::default() };
     let tree = Tree::from_str(&page.svg(style), &Options::default(), &fonts).map_err(io::Error::other)?;
     let size = (page.size * style.zoom + 1e-6).floor().max(DVec2::ONE);
@@ -61,7 +61,7 @@ pub(in crate::export) fn write_png(
 ) -> io::Result<()> {
     let page = Page::whole(dungeon, options);
     let zoom = allowed_zoom(page.size, 1.0);
-    let pixmap = render(&page, Style { zoom, is_for_pixels: true, ..Style::full_size(options) })?;
+    let pixmap = render(&page, PaperStyle { zoom, is_for_pixels: true, ..PaperStyle::full_size(options) })?;
     let greys: Vec<u8> = pixmap.data().iter().step_by(4).copied().collect();
     PngEncoder::new_with_quality(out, CompressionType::Default, FilterType::NoFilter)
         .write_image(&greys, pixmap.width(), pixmap.height(), ExtendedColorType::L8)
@@ -73,7 +73,7 @@ pub(in crate::export) fn lacking_fonts(dungeon: &Dungeon, options: &ExportOption
     let spaces = dungeon.plan.spaces.iter().filter(|space| options.has_level(space.level));
     let names = spaces.map(labels::name).filter(|name| !name.is_empty());
     let texts = names.chain([title(dungeon), about(dungeon)]);
-    let lacking: BTreeSet<char> = texts.flat_map(|text| Line::new(&text, false).lacking()).collect();
+    let lacking: BTreeSet<char> = texts.flat_map(|text| TextLine::new(&text, false).lacking()).collect();
     let some: Vec<String> =
         lacking.iter().take(3).map(|&letter| format!("{letter} (U+{:04X})", u32::from(letter))).collect();
     let more = if lacking.len() > some.len() { " and others" } else { "" };
@@ -114,11 +114,11 @@ impl Picture {
 /// Draws a level, counted from 0, with a longer side of `longest_side` pixels.
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) fn picture(dungeon: &Dungeon, level: usize, longest_side: u32) -> Picture {
-    let sheet = super::sheet::Sheet::new(dungeon, level);
+    let sheet = super::sheet::MapSheet::new(dungeon, level);
     let corner = sheet.world(sheet.corner);
     let extent = sheet.world(sheet.corner + sheet.size) - corner;
     let zoom = allowed_zoom(sheet.size, f64::from(longest_side) / sheet.size.max_element());
-    let style = Style { number_size: Some(super::NUMBER_SIZE), zoom, is_for_pixels: true };
+    let style = PaperStyle { number_size: Some(super::NUMBER_SIZE), zoom, is_for_pixels: true };
     // The map is an aid, so if it cannot be drawn a blank one will do.
     let (size, pixels) = render(&Page::bare(sheet), style)
         .map_or(([1; 2], vec![255; 4]), |pixmap| ([pixmap.width(), pixmap.height()], pixmap.take()));

@@ -2,12 +2,12 @@
 
 use glam::DVec2;
 
-use super::{Style, TILE, floor, labels, signs};
+use super::TILE;
+use crate::base::geom::{Point, metres, mm};
 use crate::dungeon::Dungeon;
-use crate::export::flights::{Flight, bounds_with, flights};
-use crate::geom::{Point, metres, mm};
-use crate::layout::Tiling;
-use crate::plan::{Level, Plan};
+use crate::export::flights::{PaperFlight, bounds_with, flights};
+use crate::stages::layout::Tiling;
+use crate::stages::plan::{Plan, Storey};
 
 /// What a square of the grid stands for where no level has tiles, in metres.
 const PLAIN_SQUARE: f64 = 2.0;
@@ -16,21 +16,21 @@ const MARGIN: f64 = 2.0 * TILE;
 
 /// A level's map. Its pixels count from the world's origin, so that the grid's pattern is in
 /// register with the tiles wherever the sheet is put on the page.
-pub(in crate::export) struct Sheet<'a> {
+pub(in crate::export) struct MapSheet<'a> {
     pub dungeon: &'a Dungeon,
     pub plan: &'a Plan,
     /// Counted from 0.
     pub index: usize,
-    pub level: &'a Level,
+    pub level: &'a Storey,
     /// The width of a square of the grid, in metres.
     pub square: f64,
-    pub flights: Vec<Flight>,
+    pub flights: Vec<PaperFlight>,
     /// The sheet's north-west corner, on a whole pixel.
     pub corner: DVec2,
     pub size: DVec2,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> MapSheet<'a> {
     pub fn new(dungeon: &'a Dungeon, index: usize) -> Self {
         let (plan, level) = (&*dungeon.plan, &dungeon.plan.levels[index]);
         let tile = metres(mm(dungeon.recipe.group::<Tiling>(None).cell_size));
@@ -96,17 +96,5 @@ impl<'a> Sheet<'a> {
             rings.extend((!ring.is_empty()).then_some(ring));
         }
         rings
-    }
-
-    /// Draws the map with its corner at `at`. `page` starts the ids of the page's patterns.
-    pub(super) fn svg(&self, at: DVec2, page: &str, style: Style) -> String {
-        let shift = at - self.corner;
-        let mut svg = format!("<g transform=\"translate({} {})\">\n", shift.x, shift.y);
-        svg += &floor::draw(self, page, style);
-        svg += &signs::draw(self, style);
-        if style.is_detailed() {
-            svg += &labels::draw(self, style);
-        }
-        svg + "</g>\n"
     }
 }

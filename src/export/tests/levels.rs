@@ -5,12 +5,12 @@ use resvg::usvg::roxmltree::{Document, Node};
 use super::paper::texts;
 use super::text::{floor_only, groups};
 use super::{CRYPT, typed, written};
+use crate::base::geom::centroid;
 use crate::dungeon::Dungeon;
 use crate::export::flights::flights;
 use crate::export::picture;
-use crate::geom::centroid;
-use crate::layout::LAYOUTS;
 use crate::recipe::Recipe;
+use crate::stages::layout::LAYOUTS;
 use crate::tests::recipe;
 
 fn deep(layout: &str, seed: u32) -> Dungeon {

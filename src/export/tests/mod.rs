@@ -8,15 +8,15 @@ mod text;
 mod vtt;
 
 use super::ExportOptions;
+use crate::base::geom::mm;
+use crate::base::tiles::{Cell, Tiles};
 use crate::dungeon::Dungeon;
-use crate::furnish::{Furnishing, furnish};
-use crate::geom::mm;
-use crate::layout::Tiling;
-use crate::model::extrude;
-use crate::plan::Plan;
 use crate::recipe::Recipe;
-use crate::sketch::{Label, Sketch, SpaceKind};
-use crate::tiles::{Cell, Tiles};
+use crate::stages::furnish::{Furnishing, furnish};
+use crate::stages::layout::Tiling;
+use crate::stages::model::extrude;
+use crate::stages::plan::Plan;
+use crate::stages::sketch::{Label, Sketch, SpaceKind};
 
 /// A letter is a room's floor, `.` a corridor's and `O` a pillar in room `a`. It has doors both
 /// ways, a room around a core, and two floors that touch only at a corner.

@@ -2,11 +2,11 @@
 
 use glam::DVec2;
 
-use super::vtt::{CELLS, File, bare, cells_with, point, points, recipe};
+use super::vtt::{CELLS, ParsedVtt, bare, cells_with, point, points, recipe};
 use super::{bytes, typed};
 use crate::export::{Target, notes};
 use crate::recipe::Recipe;
-use crate::sketch::DoorKind;
+use crate::stages::sketch::DoorKind;
 
 /// A room of 2 × 2 tiles in each of two far corners of a map.
 fn far_apart(width: usize, height: usize) -> String {
@@ -25,7 +25,7 @@ fn a_file_begins_by_saying_what_wrote_it() {
 /// The importer sizes the scene by the file, and leaves the grid at Foundry's 100 pixels.
 #[test]
 fn foundrys_grid_fits_a_large_level() {
-    let file = File::of(&typed(Recipe::default(), &[&far_apart(160, 40)], &[]), &bare().lights(false));
+    let file = ParsedVtt::of(&typed(Recipe::default(), &[&far_apart(160, 40)], &[]), &bare().lights(false));
     assert_eq!((file.pixels(), file.image.dimensions()), (100.0, (16_000, 4000)));
     for (at, is_floor) in
         [([1.5, 1.5], true), ([3.5, 3.5], false), ([158.5, 38.5], true), ([156.5, 38.5], false)]
@@ -40,7 +40,7 @@ fn foundrys_grid_fits_a_large_level() {
 fn foundry_keeps_every_corner_of_columns_and_caves_and_adds_no_wall() {
     let cave = recipe("layout=cave cave.width=16 cave.height=16 shell.cell_size=1.4").generate().unwrap();
     for dungeon in [typed(recipe("play.arches=0"), &[CELLS], &[]), cave] {
-        let walls = File::of(&dungeon, &bare().lights(false)).walls();
+        let walls = ParsedVtt::of(&dungeon, &bare().lights(false)).walls();
         let is_short = |two: &[DVec2]| two[0].distance(two[1]) < 0.3;
         assert!(walls.iter().any(|wall| wall.windows(2).any(is_short)));
         for (index, wall) in walls.iter().enumerate() {
@@ -54,7 +54,7 @@ fn foundry_keeps_every_corner_of_columns_and_caves_and_adds_no_wall() {
 /// The importer gives a light 0.05 of its intensity for alpha, where one made in Foundry has 0.5.
 #[test]
 fn foundrys_lights_are_as_strong_as_its_own() {
-    let file = File::of(&typed(Recipe::default(), &[CELLS], &[]), &bare());
+    let file = ParsedVtt::of(&typed(Recipe::default(), &[CELLS], &[]), &bare());
     let alphas = file.list("lights").iter().map(|light| 0.05 * light["intensity"].as_f64().unwrap());
     assert_eq!(alphas.reduce(f64::min), Some(0.5));
 }
@@ -64,7 +64,7 @@ fn foundrys_lights_are_as_strong_as_its_own() {
 fn levels_share_a_frame_even_if_they_are_exported_apart() {
     let levels = ["####\n#aa#\n#aa#\n####", "#######\n#######\n####aa#\n####aa#\n#######"];
     let dungeon = typed(Recipe::default(), &levels, &[]);
-    let [top, bottom] = [1, 2].map(|level| File::of(&dungeon, &bare().levels([level])));
+    let [top, bottom] = [1, 2].map(|level| ParsedVtt::of(&dungeon, &bare().levels([level])));
     assert_eq!(top.json["resolution"], bottom.json["resolution"]);
     assert_eq!(point(&top.json["resolution"]["map_size"]), DVec2::new(7.0, 5.0));
     let corners = [&top, &bottom].map(|file| file.walls().concat().into_iter().fold(DVec2::MAX, DVec2::min));
@@ -95,7 +95,7 @@ fn maptool_lets_tokens_through_doors_and_no_one_see_through_a_secret_one() {
         (DoorKind::Plain, Target::MapTool, false, false),
         (DoorKind::Secret, Target::MapTool, false, true),
     ] {
-        let file = File::of(&cells_with(door), &bare().lights(false).target(target));
+        let file = ParsedVtt::of(&cells_with(door), &bare().lights(false).target(target));
         let closed = file.list("portals").iter().filter(|portal| portal["closed"] != false);
         let mut walls = closed.map(|portal| points(&portal["bounds"])).chain(file.walls());
         let mut objects = file.list("objects_line_of_sight").iter().map(points);

@@ -1,7 +1,7 @@
 use super::{CRYPT, typed, written};
+use crate::base::seed::Seed;
 use crate::dungeon::Dungeon;
 use crate::recipe::Recipe;
-use crate::seed::Seed;
 use crate::tests::{any_recipe, recipe};
 
 /// With floor for the start, and rock for columns.

@@ -6,12 +6,12 @@ use image::RgbImage;
 use serde_json::Value;
 
 use super::{CRYPT, bytes, typed};
+use crate::base::error::ErrorKind;
+use crate::base::geom::nearest_on;
 use crate::dungeon::Dungeon;
-use crate::error::ErrorKind;
 use crate::export::ExportOptions;
-use crate::geom::nearest_on;
 use crate::recipe::Recipe;
-use crate::sketch::DoorKind;
+use crate::stages::sketch::DoorKind;
 
 pub(super) const CELLS: &str = "\
 ###########
@@ -21,7 +21,7 @@ pub(super) const CELLS: &str = "\
 ###########
 ";
 
-pub(super) struct File {
+pub(super) struct ParsedVtt {
     pub json: Value,
     pub image: RgbImage,
 }
@@ -34,7 +34,7 @@ pub(super) fn points(list: &Value) -> Vec<DVec2> {
     list.as_array().unwrap().iter().map(point).collect()
 }
 
-impl File {
+impl ParsedVtt {
     pub fn of(dungeon: &Dungeon, options: &ExportOptions) -> Self {
         let json: Value = serde_json::from_slice(&bytes(dungeon, "map.dd2vtt", options)).unwrap();
         let png = BASE64_STANDARD.decode(json["image"].as_str().unwrap()).unwrap();
@@ -125,7 +125,7 @@ pub(super) fn bare() -> ExportOptions {
 #[test]
 fn each_tile_is_a_square_of_the_grid() {
     let dungeon = typed(recipe("play.secret_doors=0 play.arches=0"), &[CRYPT], &[]);
-    let file = File::of(&dungeon, &bare());
+    let file = ParsedVtt::of(&dungeon, &bare());
     file.assert_keeps_the_rules();
     file.assert_is_in_register();
     for (row, y) in CRYPT.lines().zip(0..) {
@@ -143,24 +143,26 @@ fn round_rooms_caves_and_stairs_keep_the_rules() {
     let spine =
         "spine.rows=2 spine.columns=2 spine.room_radius_min=3 spine.room_radius_max=3 spine.spacing=6";
     for settings in [spine, "layout=cave cave.width=16 cave.height=16"] {
-        let file = File::of(&recipe(&format!("{settings} play.secret_doors=0")).generate().unwrap(), &bare());
+        let file =
+            ParsedVtt::of(&recipe(&format!("{settings} play.secret_doors=0")).generate().unwrap(), &bare());
         file.assert_keeps_the_rules();
         file.assert_is_in_register();
     }
     let deep = recipe("layout=rectangle rectangle.width=6 rectangle.height=6 levels.count=2");
-    File::of(&deep.generate().unwrap(), &ExportOptions::default().levels([2])).assert_keeps_the_rules();
+    ParsedVtt::of(&deep.generate().unwrap(), &ExportOptions::default().levels([2])).assert_keeps_the_rules();
 }
 
 pub(super) fn cells_with(door: DoorKind) -> Dungeon {
     let mut dungeon = typed(recipe("look.props=0"), &[CELLS], &[]);
     let contents = std::sync::Arc::make_mut(&mut dungeon.contents);
     contents.doors[0].kind = door;
-    dungeon.model = crate::model::extrude(&dungeon.plan, contents, &[dungeon.recipe.group(None)]).into();
+    dungeon.model =
+        crate::stages::model::extrude(&dungeon.plan, contents, &[dungeon.recipe.group(None)]).into();
     dungeon
 }
 
-fn cells(door: DoorKind) -> File {
-    File::of(&cells_with(door), &bare().lights(false))
+fn cells(door: DoorKind) -> ParsedVtt {
+    ParsedVtt::of(&cells_with(door), &bare().lights(false))
 }
 
 #[test]
@@ -168,8 +170,8 @@ fn a_secret_door_is_flush_with_a_wall_that_looks_unbroken() {
     let (file, unbroken) = (cells(DoorKind::Secret), CELLS.replace('+', "#"));
     file.assert_keeps_the_rules();
     assert!(file.doors()[0].iter().all(|end| [5.0, 6.0].contains(&end.x)), "{:?}", file.doors());
-    let walled = File::of(&typed(recipe("look.props=0"), &[&unbroken], &[]), &bare().lights(false));
-    let difference = |file: &File| {
+    let walled = ParsedVtt::of(&typed(recipe("look.props=0"), &[&unbroken], &[]), &bare().lights(false));
+    let difference = |file: &ParsedVtt| {
         let places = (0..=20).flat_map(|x| (0..=14).map(move |y| DVec2::new(x.into(), y.into()) / 10.0));
         let apart = |at: DVec2| (file.brightness(at) - walled.brightness(at)).abs();
         places.map(|at| apart(at + DVec2::new(4.5, 1.8))).fold(0.0, f64::max)
@@ -190,7 +192,7 @@ fn an_arch_is_only_a_gap() {
 #[test]
 fn the_options_leave_out_lights_and_props() {
     let dungeon = typed(recipe("look.props=1 look.torch_spacing=4"), &[CELLS], &[]);
-    let (file, options) = (|options| File::of(&dungeon, &options), ExportOptions::default);
+    let (file, options) = (|options| ParsedVtt::of(&dungeon, &options), ExportOptions::default);
     let (full, bare) = (file(options()), file(bare()));
     assert!(full.list("lights").len() > 3 && full.list("lights") == bare.list("lights"));
     assert!(full.image != bare.image);

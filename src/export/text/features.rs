@@ -1,12 +1,12 @@
 //! Marks what stands on the floor: water, the start and columns.
 
-use super::grid::Grid;
+use super::grid::TextGrid;
 use super::{COLUMN, FLOOR, ROCK, START, WATER};
+use crate::base::geom::{self, Point};
 use crate::dungeon::Dungeon;
-use crate::geom::{self, Point};
-use crate::sketch::Ground;
+use crate::stages::sketch::Ground;
 
-impl Grid {
+impl TextGrid {
     pub(super) fn mark_features(&mut self, dungeon: &Dungeon, index: usize) {
         let (plan, level) = (&*dungeon.plan, &dungeon.plan.levels[index]);
         for sector in plan.sectors_on(level).filter(|&sector| plan.sectors[sector].is_wet) {

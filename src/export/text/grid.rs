@@ -1,11 +1,11 @@
 //! A grid of characters that lies over the world.
 
 use super::{DOWN, FLOOR, PIT, UP};
+use crate::base::geom::{self, Bounds, Point};
 use crate::export::flights::flights;
-use crate::geom::{self, Bounds, Point};
-use crate::plan::Plan;
+use crate::stages::plan::Plan;
 
-pub(super) struct Grid {
+pub(super) struct TextGrid {
     pub width: usize,
     /// Row by row.
     pub cells: Vec<u8>,
@@ -14,7 +14,7 @@ pub(super) struct Grid {
     pub step: i32,
 }
 
-impl Grid {
+impl TextGrid {
     pub fn new(corner: Point, step: i32, [width, height]: [usize; 2], letter: u8) -> Self {
         Self { width, cells: vec![letter; width * height], corner, step }
     }

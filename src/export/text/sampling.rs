@@ -9,12 +9,12 @@ use std::io;
 
 use glam::DVec2;
 
-use super::grid::Grid;
+use super::grid::TextGrid;
 use super::{DOOR, FLOOR, ROCK, door_spans, tunnels};
-use crate::export::flights::{Flight, bounds_with, flights};
-use crate::geom::{self, Bounds, Point, mm};
-use crate::plan::{Level, Plan};
-use crate::sketch::Ground;
+use crate::base::geom::{self, Bounds, Point, mm};
+use crate::export::flights::{PaperFlight, bounds_with, flights};
+use crate::stages::plan::{Plan, Storey};
+use crate::stages::sketch::Ground;
 
 /// Squares across the narrowest passage. The first with which no two doors touch is used.
 const FINENESS: [f64; 4] = [3.0, 4.0, 6.0, 9.0];
@@ -24,11 +24,12 @@ const MOST_CHARACTERS: u64 = 250_000_000;
 /// A square that no wall passes through, and that is not yet known to be floor.
 const UNKNOWN: u8 = b' ';
 
-pub(super) fn sample(plan: &Plan, index: usize) -> io::Result<Grid> {
+pub(super) fn sample(plan: &Plan, index: usize) -> io::Result<TextGrid> {
     let (level, flights) = (&plan.levels[index], flights(plan, index));
     let (passage, mut finest) = (narrowest(plan, level), None);
     for fineness in FINENESS {
-        let Some(mut grid) = Grid::over(bounds_with(plan, index, &flights), mm(passage / fineness)) else {
+        let Some(mut grid) = TextGrid::over(bounds_with(plan, index, &flights), mm(passage / fineness))
+        else {
             break;
         };
         grid.draw_floor(plan, level, &flights);
@@ -50,7 +51,7 @@ pub(super) fn sample(plan: &Plan, index: usize) -> io::Result<Grid> {
 }
 
 /// The width of the narrowest doorway, tunnel or opening between two spaces, in metres.
-fn narrowest(plan: &Plan, level: &Level) -> f64 {
+fn narrowest(plan: &Plan, level: &Storey) -> f64 {
     let behind = |edge: usize| plan.across(edge).map(|sector| plan.sectors[sector].space);
     let spaces = &plan.spaces[level.spaces.clone()];
     let runs = spaces.iter().flat_map(|space| &space.rings).flat_map(|ring| {
@@ -72,7 +73,7 @@ fn narrowest(plan: &Plan, level: &Level) -> f64 {
         .max(1.0)
 }
 
-impl Grid {
+impl TextGrid {
     /// The outermost squares hold the outermost walls, and so are rock.
     fn over(Bounds { min, max }: Bounds, step: i32) -> Option<Self> {
         let size = [max.x - min.x, max.z - min.z].map(|length| (length / step + 1) as usize);
@@ -80,7 +81,7 @@ impl Grid {
     }
 
     /// Draws the walls and columns, and floods the floor between them.
-    fn draw_floor(&mut self, plan: &Plan, level: &Level, flights: &[Flight]) {
+    fn draw_floor(&mut self, plan: &Plan, level: &Storey, flights: &[PaperFlight]) {
         let mut waiting = VecDeque::new();
         for flight in flights {
             for (from, to) in geom::edges(&flight.outline).skip(1) {

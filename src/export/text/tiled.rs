@@ -2,24 +2,24 @@
 
 use glam::IVec2;
 
-use super::grid::Grid;
+use super::grid::TextGrid;
 use super::{DOOR, FLOOR, ROCK, door_spans, tunnels};
+use crate::base::geom::{self, Bounds, Point, mm};
 use crate::dungeon::Dungeon;
 use crate::export::flights::{bounds_with, flights};
-use crate::geom::{self, Bounds, Point, mm};
-use crate::layout::Tiling;
-use crate::plan::Plan;
-use crate::sketch::Ground;
+use crate::stages::layout::Tiling;
+use crate::stages::plan::Plan;
+use crate::stages::sketch::Ground;
 
 /// The tiles that are written, the same for all tile levels.
-pub(super) struct Frame {
+pub(super) struct TileFrame {
     /// The width of a tile in millimetres.
     cell: i32,
     first: IVec2,
     size: IVec2,
 }
 
-impl Frame {
+impl TileFrame {
     /// It holds every map and all floor, with a border of rock if the maps have none of their own.
     pub fn of(dungeon: &Dungeon) -> Self {
         let (plan, cell) = (&*dungeon.plan, mm(dungeon.recipe.group::<Tiling>(None).cell_size));
@@ -42,10 +42,10 @@ impl Frame {
         Self { cell, first, size: end - first }
     }
 
-    pub fn read(&self, plan: &Plan, level: usize) -> Grid {
+    pub fn read(&self, plan: &Plan, level: usize) -> TextGrid {
         let corner = Point::new(self.first.x * self.cell, self.first.y * self.cell);
         let mut grid =
-            Grid::new(corner, self.cell, [self.size.x, self.size.y].map(|side| side as usize), ROCK);
+            TextGrid::new(corner, self.cell, [self.size.x, self.size.y].map(|side| side as usize), ROCK);
         let own = &plan.levels[level];
         // A column is rock only if it has a tile to itself.
         let takes_tile = |sector: usize| {

@@ -2,12 +2,12 @@
 
 use glam::{DVec2, UVec2};
 
+use crate::base::error::{Error, Result};
+use crate::base::geom::{Bounds, area};
 use crate::dungeon::Dungeon;
-use crate::error::{Error, Result};
 use crate::export::flights::bounds_with;
-use crate::export::paper::Sheet;
+use crate::export::paper::MapSheet;
 use crate::export::{ExportOptions, Target};
-use crate::geom::{Bounds, area};
 
 /// Importers fail on a picture with a longer side, often in silence.
 const LONGEST_SIDE: u32 = 16_383;
@@ -43,27 +43,27 @@ impl Grid {
     /// The one grid of all files of an export, so that their levels lie over each other. It has room
     /// for the levels that are left out too, unless that would cost pixels.
     pub fn of(dungeon: &Dungeon, options: &ExportOptions) -> Result<Self> {
-        let sheets: Vec<Sheet> =
-            (0..dungeon.plan.levels.len()).map(|level| Sheet::new(dungeon, level)).collect();
-        let all: Vec<&Sheet> = sheets.iter().collect();
-        let chosen: Vec<&Sheet> = sheets.iter().filter(|sheet| options.has_level(sheet.index)).collect();
-        let around = |sheets: &[&Sheet]| Self::around(sheets, options.target);
+        let sheets: Vec<MapSheet> =
+            (0..dungeon.plan.levels.len()).map(|level| MapSheet::new(dungeon, level)).collect();
+        let all: Vec<&MapSheet> = sheets.iter().collect();
+        let chosen: Vec<&MapSheet> = sheets.iter().filter(|sheet| options.has_level(sheet.index)).collect();
+        let around = |sheets: &[&MapSheet]| Self::around(sheets, options.target);
         chosen.chunks(1).try_for_each(|alone| around(alone).map(drop))?;
         let own = around(&chosen)?;
         Ok(around(&all).ok().filter(|whole| whole.pixels() == own.pixels()).unwrap_or(own))
     }
 
     /// There is at least one sheet.
-    fn around(sheets: &[&Sheet], target: Target) -> Result<Self> {
+    fn around(sheets: &[&MapSheet], target: Target) -> Result<Self> {
         let (plan, square) = (sheets[0].plan, sheets[0].square);
-        let outline = |sheet: &&Sheet| bounds_with(plan, sheet.index, &sheet.flights).outline();
+        let outline = |sheet: &&MapSheet| bounds_with(plan, sheet.index, &sheet.flights).outline();
         let bounds = Bounds::of(sheets.iter().flat_map(outline));
         // Levels are stacked whole tiles apart.
         let origin =
             plan.levels.iter().find(|level| level.tiles.is_some()).unwrap_or(&plan.levels[0]).origin.metres();
         let first = ((bounds.min.metres() - MARGIN - origin) / square).floor();
         let squares = (((bounds.max.metres() + MARGIN - origin) / square).ceil() - first).as_uvec2();
-        let floor = |sheet: &&Sheet| sheet.sectors().map(|sector| area(plan.outline(sector))).sum::<f64>();
+        let floor = |sheet: &&MapSheet| sheet.sectors().map(|sector| area(plan.outline(sector))).sum::<f64>();
         let floor = sheets.iter().map(floor).fold(0.0, f64::max) / (square * square);
         let pixels = pixels_to_a_square(squares, floor).ok_or_else(|| {
             let (what, remedy) = match sheets {

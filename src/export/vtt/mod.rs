@@ -16,14 +16,14 @@ use serde_json::{Value, json};
 
 use self::grid::{Grid, MOST_USUAL, USUAL};
 use self::secrets::Secrets;
-use self::things::{Lamp, Things};
+use self::things::{Things, VttLamp};
 use self::walls::Walls;
-use super::paper::Sheet;
+use super::paper::MapSheet;
 use super::{ExportOptions, Target};
+use crate::base::error::Result;
+use crate::base::files::write::PendingFile;
+use crate::base::geom::angle_of;
 use crate::dungeon::Dungeon;
-use crate::error::Result;
-use crate::files::write::Draft;
-use crate::geom::angle_of;
 
 /// Foundry's importer takes a twentieth of a light's intensity for the strength of its colour, and a light
 /// that is made in Foundry has a half.
@@ -32,8 +32,8 @@ const FOUNDRYS_INTENSITY: u32 = 10;
 const VEIL: f64 = 0.04;
 
 /// One level, with all that its file and its picture have to agree on.
-struct Map<'a> {
-    sheet: Sheet<'a>,
+struct BattleMap<'a> {
+    sheet: MapSheet<'a>,
     grid: Grid,
     secrets: Secrets,
     things: Things,
@@ -44,16 +44,16 @@ struct Map<'a> {
 /// Writes a file for each level, or if one of them fails, none.
 pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, path: &Path) -> Result<Vec<PathBuf>> {
     let levels = (0..dungeon.plan.levels.len()).filter(|&level| options.has_level(level));
-    let sheets: Vec<Sheet> = levels.map(|level| Sheet::new(dungeon, level)).collect();
+    let sheets: Vec<MapSheet> = levels.map(|level| MapSheet::new(dungeon, level)).collect();
     let grid = Grid::of(dungeon, options).map_err(|error| error.in_file(path))?;
     let paths: Vec<PathBuf> = match sheets.as_slice() {
         [_] => vec![path.to_owned()],
         all => all.iter().map(|sheet| numbered(path, sheet.index + 1)).collect(),
     };
-    let draft = |(sheet, path): (Sheet, &PathBuf)| {
-        Draft::write(path, |out| Map::new(sheet, grid, options).write(out))
+    let draft = |(sheet, path): (MapSheet, &PathBuf)| {
+        PendingFile::write(path, |out| BattleMap::new(sheet, grid, options).write(out))
     };
-    Draft::keep(&sheets.into_iter().zip(&paths).map(draft).collect::<Result<Vec<_>>>()?)?;
+    PendingFile::keep(&sheets.into_iter().zip(&paths).map(draft).collect::<Result<Vec<_>>>()?)?;
     Ok(paths)
 }
 
@@ -87,8 +87,8 @@ fn rounded(number: f64) -> f64 {
     (number * 1e4).round() / 1e4 + 0.0
 }
 
-impl<'a> Map<'a> {
-    fn new(sheet: Sheet<'a>, grid: Grid, options: &ExportOptions) -> Self {
+impl<'a> BattleMap<'a> {
+    fn new(sheet: MapSheet<'a>, grid: Grid, options: &ExportOptions) -> Self {
         let secrets = Secrets::new(&sheet);
         let things = Things::new(&sheet, &secrets, options);
         let walls = Walls::new(&sheet, &secrets, options);
@@ -141,7 +141,7 @@ impl<'a> Map<'a> {
         })
     }
 
-    fn light(&self, lamp: &Lamp) -> Value {
+    fn light(&self, lamp: &VttLamp) -> Value {
         let [red, green, blue] = lamp.light.colour.map(picture::srgb);
         json!({
             "position": self.point(lamp.at),

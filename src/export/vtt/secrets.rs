@@ -5,9 +5,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::export::paper::Sheet;
-use crate::geom::{Point, nearest_on};
-use crate::sketch::{DoorKind, Ground};
+use crate::base::geom::{Point, nearest_on};
+use crate::export::paper::MapSheet;
+use crate::stages::sketch::{DoorKind, Ground};
 
 /// How deep a recess is at most, in squares. That of a door in the middle of a tile is half of one.
 const DEEPEST: f64 = 0.6;
@@ -20,7 +20,7 @@ pub(super) struct Secrets {
 }
 
 impl Secrets {
-    pub fn new(sheet: &Sheet) -> Self {
+    pub fn new(sheet: &MapSheet) -> Self {
         let (plan, contents, mut secrets) = (sheet.plan, &sheet.dungeon.contents, Self::default());
         let doorways = sheet.sectors().filter_map(|sector| plan.doorway_at(sector));
         for index in doorways.filter(|&index| contents.doors[index].kind == DoorKind::Secret) {
@@ -47,7 +47,7 @@ impl Secrets {
 }
 
 /// The far edge of the recess on one side of a doorway, if there is one.
-fn mouth(sheet: &Sheet, doorway: usize, side: usize) -> Option<usize> {
+fn mouth(sheet: &MapSheet, doorway: usize, side: usize) -> Option<usize> {
     let (plan, span) = (sheet.plan, sheet.plan.doorways[doorway].span);
     let inner = plan.twin(side)?;
     let recess = plan.sector_of(inner);

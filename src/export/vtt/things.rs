@@ -3,26 +3,26 @@
 use glam::{Affine3A, DVec2, Vec3Swizzles};
 
 use super::secrets::Secrets;
+use crate::base::geom::Point;
 use crate::export::ExportOptions;
-use crate::export::paper::Sheet;
+use crate::export::paper::MapSheet;
 use crate::export::spread::{Candidate, spread};
-use crate::geom::Point;
-use crate::model::{Light, Role};
+use crate::stages::model::{Light, Role};
 
 pub(super) struct Things {
     /// Nodes of the model, each with its place in the world.
     pub nodes: Vec<(usize, Affine3A)>,
-    pub lamps: Vec<Lamp>,
+    pub lamps: Vec<VttLamp>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Lamp {
+pub(super) struct VttLamp {
     pub at: DVec2,
     pub light: Light,
 }
 
 impl Things {
-    pub fn new(sheet: &Sheet, secrets: &Secrets, options: &ExportOptions) -> Self {
+    pub fn new(sheet: &MapSheet, secrets: &Secrets, options: &ExportOptions) -> Self {
         let (plan, model) = (sheet.plan, &sheet.dungeon.model);
         let (mut nodes, mut lamps, mut candidates, mut space) = (Vec::new(), Vec::new(), Vec::new(), 0);
         let mut is_shown: Vec<bool> = Vec::with_capacity(model.nodes.len());
@@ -55,7 +55,7 @@ impl Things {
                         is_in_room,
                         at: at.as_vec2(),
                     });
-                    lamps.push(Lamp { at, light });
+                    lamps.push(VttLamp { at, light });
                 }
                 _ if !options.props && (is_prop(index) || node.parent.is_some_and(is_prop)) => {}
                 _ => nodes.push((index, place)),

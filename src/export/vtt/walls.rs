@@ -6,11 +6,11 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 
 use super::secrets::Secrets;
-use crate::export::paper::Sheet;
+use crate::base::geom::{Point, centroid, heading, nearest_on};
+use crate::export::paper::MapSheet;
 use crate::export::{ExportOptions, Target};
-use crate::furnish::Make;
-use crate::geom::{Point, centroid, heading, nearest_on};
-use crate::sketch::{DoorKind, Ground};
+use crate::stages::furnish::Make;
+use crate::stages::sketch::{DoorKind, Ground};
 
 /// How far a line may stray from its wall, in metres. A tabletop slows down with each corner.
 const TOLERANCE: f64 = 0.08;
@@ -34,7 +34,7 @@ pub(super) struct Walls {
 }
 
 impl Walls {
-    pub fn new(sheet: &Sheet, secrets: &Secrets, options: &ExportOptions) -> Self {
+    pub fn new(sheet: &MapSheet, secrets: &Secrets, options: &ExportOptions) -> Self {
         let (plan, mut doors, mut secret_doors) = (sheet.plan, Vec::new(), Vec::new());
         // A door meets a wall at a corner, or in the middle of an edge.
         let (mut at_corners, mut on_edges) = (HashSet::new(), HashMap::new());
@@ -128,7 +128,7 @@ fn simplified(line: &[DVec2]) -> Vec<DVec2> {
 }
 
 /// Those of the plan, and those that were put up as props.
-fn columns(sheet: &Sheet, options: &ExportOptions) -> Vec<Vec<DVec2>> {
+fn columns(sheet: &MapSheet, options: &ExportOptions) -> Vec<Vec<DVec2>> {
     let planned = sheet.sectors().filter(|&sector| sheet.plan.sectors[sector].ground == Ground::Pillar);
     let planned =
         planned.map(|sector| (centroid(sheet.plan.outline(sector)), sheet.plan.column_radius(sector)));

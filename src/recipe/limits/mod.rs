@@ -4,10 +4,10 @@
 mod tests;
 
 use super::{LAYOUT, Recipe, find};
-use crate::layout::{Size, Tiling};
-use crate::limits::{LONGEST_SIDE, MOST_MEMORY, MOST_POINTS, MOST_TILES};
-use crate::model::Shell;
-use crate::params::{Conflict, Kind, Param, Scope, Value};
+use crate::base::limits::{LONGEST_SIDE, MOST_MEMORY, MOST_POINTS, MOST_TILES};
+use crate::base::params::{Conflict, Kind, Param, Scope, Value};
+use crate::stages::layout::{Size, Tiling};
+use crate::stages::model::Shell;
 
 const COUNT: &str = "levels.count";
 /// A remedy for a number with a fraction is a whole number of these parts of its unit.

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::layout::LAYOUTS;
-use crate::params::Value;
+use crate::base::params::Value;
 use crate::recipe::{LARGEST_SIZE, Recipe, all_params, params_of};
+use crate::stages::layout::LAYOUTS;
 use crate::tests::recipe;
 
 #[test]

@@ -8,26 +8,30 @@ use bevy::render::render_resource::AsBindGroup;
 use bevy::shader::ShaderRef;
 
 use super::{Backdrop, detail_reach};
-use crate::geom::metres;
+use crate::base::geom::metres;
 use crate::plugin::{DungeonScene, Level, Spawned, Wanted};
 use crate::viewer::Step;
-use crate::viewer::builder::Shown;
 use crate::viewer::camera::Rig;
 use crate::viewer::levels::Stack;
-use crate::viewer::light::Vantage;
+use crate::viewer::shown::Shown;
+use crate::viewer::vantage::Vantage;
 
 const SHADER: Handle<Shader> = uuid_handle!("6c1f0a52-3d7e-4b19-9a40-5e2b7c8d1f03");
 /// How far under its floor a picture lies, in metres.
 const DEPTH: f32 = 0.7;
 
-type Flat = ExtendedMaterial<StandardMaterial, Fading>;
+type BackdropMaterial = ExtendedMaterial<StandardMaterial, Fading>;
 
 pub(super) fn plugin(app: &mut App) {
     let shader = Shader::from_wgsl(include_str!("../../../shaders/backdrop.wgsl"), "shaders/backdrop.wgsl");
     _ = app.world_mut().resource_mut::<Assets<Shader>>().insert(&SHADER, shader);
-    app.add_plugins(MaterialPlugin::<Flat>::default())
+    app.add_plugins(MaterialPlugin::<BackdropMaterial>::default())
         .add_systems(Update, (spawn, show).chain().in_set(Step::Present).run_if(resource_exists::<Shown>));
 }
+
+/// One for each level, until they are spawned.
+#[derive(Resource)]
+pub(in crate::viewer) struct Backdrops(pub Vec<Backdrop>);
 
 #[derive(Asset, AsBindGroup, Clone, Default, TypePath)]
 struct Fading {
@@ -43,14 +47,12 @@ impl MaterialExtension for Fading {
 
 fn spawn(
     mut commands: Commands,
-    mut shown: ResMut<Shown>,
+    (shown, mut backdrops): (Res<Shown>, ResMut<Backdrops>),
     levels: Query<(Entity, &Level)>,
     (mut images, mut meshes): (ResMut<Assets<Image>>, ResMut<Assets<Mesh>>),
-    mut materials: ResMut<Assets<Flat>>,
+    mut materials: ResMut<Assets<BackdropMaterial>>,
 ) {
-    for (index, Backdrop { image, area }) in
-        std::mem::take(&mut shown.bypass_change_detection().backdrops).into_iter().enumerate()
-    {
+    for (index, Backdrop { image, area }) in std::mem::take(&mut backdrops.0).into_iter().enumerate() {
         let Some((level, _)) = levels.iter().find(|(_, level)| level.0 == index) else { continue };
         let height = metres(shown.dungeon.plan.levels[index].elevation) as f32 - DEPTH;
         let base = StandardMaterial {
@@ -62,7 +64,7 @@ fn spawn(
         };
         commands.spawn((
             Mesh3d(meshes.add(Plane3d::new(Vec3::Y, area.half_size()))),
-            MeshMaterial3d(materials.add(Flat { base, extension: default() })),
+            MeshMaterial3d(materials.add(BackdropMaterial { base, extension: default() })),
             Transform::from_translation(area.center().extend(height).xzy()),
             NotShadowCaster,
             ChildOf(level),
@@ -73,8 +75,8 @@ fn spawn(
 fn show(
     (vantage, stack, rig): (Res<Vantage>, Res<Stack>, Single<&Rig>),
     stage: Single<(&DungeonScene, &Wanted, &Spawned)>,
-    mut flats: Query<(&MeshMaterial3d<Flat>, &mut Visibility)>,
-    mut materials: ResMut<Assets<Flat>>,
+    mut flats: Query<(&MeshMaterial3d<BackdropMaterial>, &mut Visibility)>,
+    mut materials: ResMut<Assets<BackdropMaterial>>,
 ) {
     let (scene, wanted, spawned) = *stage;
     for (handle, mut visibility) in &mut flats {

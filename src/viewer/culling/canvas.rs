@@ -6,12 +6,12 @@ use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use rayon::prelude::*;
 
+use crate::base::geom::{self};
 use crate::dungeon::Dungeon;
-use crate::geom::{self};
-use crate::model::Role;
 use crate::plugin::{DungeonScene, with_mips};
-use crate::sketch::Ground;
-use crate::texture::{MaterialId, Surface};
+use crate::stages::model::Role;
+use crate::stages::sketch::Ground;
+use crate::theme::texture::{MaterialId, Surface};
 
 /// The pixels of all levels together, and along one side.
 const MOST_PIXELS: f32 = 16_777_216.0;

@@ -5,14 +5,15 @@ use std::collections::HashSet;
 use bevy::prelude::*;
 
 use super::portals;
-use crate::geom::{Bounds, Buckets, Point, depth_in};
-use crate::model::Model;
+use crate::base::geom::{Bounds, Buckets, Point, depth_in};
 use crate::plugin::DungeonScene;
+use crate::stages::model::Model;
 
 /// In metres. Past this the fog hides everything.
 const SIGHT: f64 = 200.0;
 
 /// Finds the pieces of a scene by place.
+#[derive(Resource)]
 pub(in crate::viewer) struct Index {
     pieces: Buckets,
     /// For each mesh of a prop or a door, how far it reaches sideways from its origin, in metres.

@@ -1,24 +1,25 @@
 //! Chooses what is drawn, so that a frame costs the same in a dungeon of any size. From inside, that
 //! is what can be seen through the openings. From above, it is what is near, over a flat backdrop.
 
-mod backdrop;
 mod canvas;
-mod inside;
+mod backdrop;
 mod portals;
+mod inside;
 
 use std::collections::HashSet;
 
 use bevy::prelude::*;
 
+pub(super) use self::backdrop::Backdrops;
 pub(super) use self::canvas::Backdrop;
 pub(super) use self::inside::Index;
 use super::Step;
-use super::builder::Shown;
 use super::camera::Rig;
 use super::levels::Stack;
-use super::light::{Vantage, find_vantage};
 use super::redraw::Redraw;
-use crate::geom::metres;
+use super::shown::Shown;
+use super::vantage::{Vantage, find_vantage};
+use crate::base::geom::metres;
 use crate::plugin::{CHUNK_WIDTH, DungeonScene, Holds, Spawned, Wanted, cell_at};
 
 /// Chunks this near, in metres, are kept ready for when a corner is turned.
@@ -51,6 +52,7 @@ pub(super) struct InSight {
 
 fn choose(
     (shown, stack, vantage): (Res<Shown>, Res<Stack>, Res<Vantage>),
+    index: Res<Index>,
     camera: Single<(&Rig, &Projection)>,
     stage: Single<(&DungeonScene, &mut Wanted)>,
     mut in_sight: ResMut<InSight>,
@@ -62,14 +64,14 @@ fn choose(
         return;
     }
     // Levels that are pulled apart show each other through their stairs.
-    let sight = (!vantage.is_above() && stack.is_together()).then(|| shown.index.sight(scene, rig.eye));
+    let sight = (!vantage.is_above() && stack.is_together()).then(|| index.sight(scene, rig.eye));
     let (seen, details) = sight.flatten().map(|sight| (sight.pieces, sight.details)).unzip();
     let drawn: Vec<usize> = match &seen {
         Some(pieces) => {
             let chunk_of = |&piece: &usize| scene.chunks.partition_point(|chunk| chunk.pieces.end <= piece);
             pieces.iter().map(chunk_of).collect()
         }
-        None if shown.index.is_small => (0..scene.chunks.len()).collect(),
+        None if index.is_small => (0..scene.chunks.len()).collect(),
         None => chunks_ahead(scene, &stack, rig, (lens.fov / 2.0).tan() * lens.aspect_ratio.hypot(1.0)),
     };
     let pieces = seen
@@ -80,12 +82,12 @@ fn choose(
         || drawn.iter().map(|&chunk| middle_of(scene, chunk) / drawn.len() as f32).reduce(|a, b| a + b);
     *in_sight = InSight {
         focus: if seen.is_some() { rig.eye } else { middle().unwrap_or(in_sight.focus) },
-        only: (seen.is_some() || !shown.index.is_small).then(|| only.collect()),
+        only: (seen.is_some() || !index.is_small).then(|| only.collect()),
         details,
         view,
     };
     wanted.0 = match seen {
-        _ if shown.index.is_small => (0..scene.chunks.len()).collect(),
+        _ if index.is_small => (0..scene.chunks.len()).collect(),
         Some(_) => {
             let level = stack.floor_under(rig.eye).0;
             drawn.into_iter().chain(chunks_near(scene, level, rig.eye.xz(), READY)).collect()

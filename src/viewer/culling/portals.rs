@@ -7,15 +7,15 @@ use std::collections::{HashMap, VecDeque};
 
 use glam::DVec2;
 
-use crate::geom::{self, Point};
-use crate::plan::Plan;
-use crate::sketch::Ground;
+use crate::base::geom::{self, Point};
+use crate::stages::plan::Plan;
+use crate::stages::sketch::Ground;
 
 /// An opening this near, in metres, narrows nothing: the lens may already be through it.
 const UNDERFOOT: f64 = 0.2;
 
 /// Directions within one quarter of the compass, as the least and greatest `y / (x + y)`.
-type Window = [f64; 2];
+type Wedge = [f64; 2];
 
 /// The sectors within `range` metres that can be seen from `eye`, which is in `sector`, in order.
 pub(super) fn seen_from(plan: &Plan, sector: usize, eye: DVec2, range: f64) -> Vec<usize> {
@@ -30,7 +30,7 @@ pub(super) fn seen_from(plan: &Plan, sector: usize, eye: DVec2, range: f64) -> V
 }
 
 /// Each sector keeps one window that holds all those it is seen through, which bounds the work.
-fn in_quarter(plan: &Plan, first: usize, eye: DVec2, turn: DVec2, range: f64) -> HashMap<usize, Window> {
+fn in_quarter(plan: &Plan, first: usize, eye: DVec2, turn: DVec2, range: f64) -> HashMap<usize, Wedge> {
     let (mut windows, mut queue) = (HashMap::from([(first, [0.0, 1.0])]), VecDeque::from([first]));
     while let Some(sector) = queue.pop_front() {
         let window = windows[&sector];
@@ -51,7 +51,7 @@ fn in_quarter(plan: &Plan, first: usize, eye: DVec2, turn: DVec2, range: f64) ->
 }
 
 /// What is left of a window behind the opening from `a` to `b`, which are relative to the eye.
-fn narrowed(window: Window, [a, b]: [DVec2; 2], range: f64) -> Option<Window> {
+fn narrowed(window: Wedge, [a, b]: [DVec2; 2], range: f64) -> Option<Wedge> {
     let distance = geom::nearest_on([a, b], DVec2::ZERO).length();
     if distance < UNDERFOOT {
         return Some(window);

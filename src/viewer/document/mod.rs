@@ -1,19 +1,17 @@
 //! The document: which file the draft belongs to, whether it is saved, and how it is exported.
 
-mod keeper;
-mod recent;
+pub(super) mod recent;
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use bevy::prelude::*;
 
-pub(super) use self::keeper::Keeper;
 use self::recent::About;
 pub(super) use self::recent::{Entry, Recent};
-use super::builder::Draft;
-use crate::error::Result;
-use crate::files;
+use super::shown::Draft;
+use crate::base::error::Result;
+use crate::base::files;
 use crate::recipe::{ExportSettings, Recipe};
 
 const UNTITLED: &str = "Untitled";

@@ -9,8 +9,8 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
 use super::{UNTITLED, stamp_of};
-use crate::error::{Error, Result};
-use crate::files::write::Draft;
+use crate::base::error::{Error, Result};
+use crate::base::files::write::PendingFile;
 use crate::recipe::Recipe;
 
 /// How many are kept of those that have no unsaved work. The others stay until the user deletes them.
@@ -93,7 +93,7 @@ impl Recent {
         entries
     }
 
-    pub(super) fn new_slot(&self) -> Result<Slot> {
+    pub(in crate::viewer) fn new_slot(&self) -> Result<Slot> {
         let make = || {
             fs::create_dir_all(&self.folder)?;
             let made = tempfile::Builder::new().prefix("recent-").suffix(".lock").tempfile_in(&self.folder);
@@ -105,7 +105,7 @@ impl Recent {
     }
 
     /// Deletes those that `newest` makes needless, and the oldest of those that hold no unsaved work.
-    pub(super) fn tidy(&self, newest: &Slot, about: &About) {
+    pub(in crate::viewer) fn tidy(&self, newest: &Slot, about: &About) {
         let (text, mut saved) = (fs::read(&newest.path).ok(), 0);
         for entry in self.list().into_iter().filter(|entry| entry.path != newest.path) {
             let is_twin = entry.about.file == about.file
@@ -120,7 +120,7 @@ impl Recent {
 }
 
 /// The right to write one entry.
-pub(super) struct Slot {
+pub(in crate::viewer) struct Slot {
     path: PathBuf,
     lock: File,
 }
@@ -137,9 +137,11 @@ impl Slot {
 
     /// The paths in the recipe are whole, since it may be reopened from any folder.
     pub fn write(&self, recipe: &Recipe, about: &About) -> Result<()> {
-        Draft::keep(&[
-            Draft::write(&self.path.with_extension("json"), |out| Ok(serde_json::to_writer(out, about)?))?,
-            Draft::write(&self.path, |out| out.write_all(recipe.to_toml_from_root().as_bytes()))?,
+        PendingFile::keep(&[
+            PendingFile::write(&self.path.with_extension("json"), |out| {
+                Ok(serde_json::to_writer(out, about)?)
+            })?,
+            PendingFile::write(&self.path, |out| out.write_all(recipe.to_toml_from_root().as_bytes()))?,
         ])
     }
 

@@ -1,15 +1,13 @@
-//! What opening, reloading, saving and exporting do on their thread.
+//! What opening, reloading, saving and exporting do in their task.
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use bevy::tasks::block_on;
-
 use super::Action;
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, paths};
 use crate::dungeon::Dungeon;
-use crate::error::{Error, Result};
 use crate::export::{FORMATS, notes, writer_for};
-use crate::files::{self, paths};
 use crate::recipe::Recipe;
 use crate::viewer::document::{Document, stamp_of};
 
@@ -35,8 +33,6 @@ pub(super) enum Outcome {
     Wrote(PathBuf, Vec<PathBuf>, Vec<String>),
     /// Nothing was done, since it would replace files, for these reasons.
     Asks(Action, PathBuf, Vec<String>),
-    Cancelled,
-    NoDialog(Action),
 }
 
 /// What is to be saved or exported.
@@ -56,24 +52,24 @@ pub(super) enum Leave {
     All,
 }
 
-pub(super) fn ask(action: Action, usual: &Path) -> Option<PathBuf> {
+/// There is no path if the dialog is cancelled, or if the system has none.
+pub(super) async fn ask(action: Action, usual: PathBuf) -> Option<PathBuf> {
     let dialog = rfd::AsyncFileDialog::new()
         .set_title(action.name())
-        .set_directory(paths::resolved(paths::folder_of(usual)));
+        .set_directory(paths::resolved(paths::folder_of(&usual)));
     let saving = dialog.clone().set_file_name(usual.file_name().unwrap_or_default().to_string_lossy());
     let file = match action {
-        Action::Open => block_on(
-            dialog
-                .add_filter("Recipes, exports and maps", &["toml", "glb", "gltf", "json", "txt", "tsv"])
-                .pick_file(),
-        ),
-        Action::Save => block_on(saving.add_filter("Recipe", &["toml"]).save_file()),
-        Action::Export => block_on(
-            FORMATS
-                .iter()
-                .fold(saving, |dialog, (extension, _)| dialog.add_filter(*extension, &[extension]))
-                .save_file(),
-        ),
+        Action::Open => {
+            let known = ["toml", "glb", "gltf", "json", "txt", "tsv"];
+            dialog.add_filter("Recipes, exports and maps", &known).pick_file().await
+        }
+        Action::Save => saving.add_filter("Recipe", &["toml"]).save_file().await,
+        Action::Export => {
+            let offer = |dialog: rfd::AsyncFileDialog, (extension, _): &(&str, _)| {
+                dialog.add_filter(*extension, &[extension])
+            };
+            FORMATS.iter().fold(saving, offer).save_file().await
+        }
     };
     file.map(|file| file.path().to_owned())
 }

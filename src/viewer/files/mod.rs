@@ -1,30 +1,27 @@
-//! Opening, saving and exporting. Dialogs and disks are slow, so each runs on a thread.
+//! Opening, saving and exporting. Dialogs and disks are slow, so each runs in a task.
 
 mod jobs;
 
 use std::path::{Path, PathBuf};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{IoTaskPool, Task, block_on};
 
 pub(super) use self::jobs::finish_writing;
 use self::jobs::{Leave, Outcome, Subject};
-use super::Step;
-use super::builder::{Draft, Shown};
 use super::document::{Document, Documents, Entry, stamp_of};
 use super::input::{Intent, Jump};
 use super::redraw::Redraw;
-use crate::error::{Error, Result};
-use crate::files::paths;
+use super::shown::{Draft, Shown};
+use super::{Step, tasks};
+use crate::base::error::{Error, Result};
+use crate::base::files::paths;
 use crate::recipe::Recipe;
 
-/// A dialog that closes sooner than this was never shown.
-const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
-
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(Files { has_dialogs: has_dialogs(), ..default() })
-        .add_systems(Update, (open_dropped, collect).chain().before(Step::Build));
+    app.init_resource::<Files>()
+        .add_systems(Update, (open_dropped, follow_dialog, collect).chain().before(Step::Build));
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,17 +72,10 @@ pub(super) struct Files {
     pub message: Option<Result<String>>,
     /// Whether a write has ended since the files were last looked at.
     pub just_wrote: bool,
-    has_dialogs: bool,
+    /// The system's dialog, which is open beside the prompt if there is one.
+    dialog: Option<(Action, Task<Option<PathBuf>>)>,
     /// With the index of its document.
-    job: Option<(JoinHandle<Result<Outcome>>, usize)>,
-}
-
-/// On Linux and the BSDs a dialog comes from a desktop portal or from zenity.
-fn has_dialogs() -> bool {
-    let paths = std::env::var_os("PATH").unwrap_or_default();
-    cfg!(any(windows, target_os = "macos"))
-        || std::env::var_os("DBUS_SESSION_BUS_ADDRESS").is_some()
-        || std::env::split_paths(&paths).any(|folder| folder.join("zenity").is_file())
+    job: Option<(Task<Option<Result<Outcome>>>, usize)>,
 }
 
 impl Files {
@@ -99,26 +89,18 @@ impl Files {
             work.shown.map(|shown| &shown.dungeon).filter(|dungeon| dungeon.recipe == *work.draft).cloned();
         let subject = Subject { recipe: document.recipe(work.draft), document, built };
         (self.message, self.question) = (None, None);
-        self.job = Some((thread::spawn(move || job(subject)), work.documents.index));
+        self.job = Some((tasks::start(IoTaskPool::get(), move || job(subject)), work.documents.index));
     }
 
-    /// Asks for a path, by the system's dialog if there is one.
+    /// Asks for a path, which can be typed or chosen in the system's dialog.
     pub fn begin(&mut self, action: Action, work: Work) {
         let usual = action.usual_file(work.documents.current());
-        if !self.has_dialogs {
-            let near = std::env::current_dir().ok().and_then(|folder| usual.strip_prefix(folder).ok());
-            self.prompt = Some((action, near.unwrap_or(&usual).display().to_string()));
-            (self.message, self.question) = (None, None);
-            return;
+        let near = std::env::current_dir().ok().and_then(|folder| usual.strip_prefix(folder).ok());
+        self.prompt = Some((action, near.unwrap_or(&usual).display().to_string()));
+        (self.message, self.question) = (None, None);
+        if self.dialog.as_ref().is_none_or(|(open, _)| *open != action) {
+            self.dialog = Some((action, IoTaskPool::get().spawn(jobs::ask(action, usual))));
         }
-        self.start(work, move |subject| {
-            let began = Instant::now();
-            match jobs::ask(action, &usual) {
-                Some(path) => jobs::perform(action, path, subject, Leave::Named),
-                None if began.elapsed() < QUICKEST_CANCEL => Ok(Outcome::NoDialog(action)),
-                None => Ok(Outcome::Cancelled),
-            }
-        });
     }
 
     /// Saves the document to its own file, or asks for one.
@@ -173,7 +155,24 @@ fn open_dropped(
         }
     }
     if let Some(path) = waiting.take_if(|_| !files.is_busy()) {
-        files.job = Some((thread::spawn(move || jobs::open(&path)), 0));
+        files.job = Some((tasks::start(IoTaskPool::get(), move || jobs::open(&path)), 0));
+    }
+}
+
+/// Acts on the path that was chosen in the dialog. If none was, the prompt stays.
+fn follow_dialog(
+    mut files: ResMut<Files>,
+    (documents, draft, shown): (Res<Documents>, Res<Draft>, Option<Res<Shown>>),
+    mut redraw: ResMut<Redraw>,
+) {
+    let is_busy = files.is_busy();
+    let Some((action, dialog)) = files.dialog.as_mut().filter(|_| !is_busy) else { return };
+    redraw.request();
+    let (action, Some(chosen)) = (*action, check_ready(dialog)) else { return };
+    files.dialog = None;
+    if let Some(path) = chosen {
+        let work = Work { documents: &documents, draft: &draft.0, shown: shown.as_deref() };
+        files.start(work, move |subject| jobs::perform(action, path, subject, Leave::Named));
     }
 }
 
@@ -195,7 +194,7 @@ fn collect(
     let is_current = index == documents.index;
     let document = documents.get_mut(index);
     files.message =
-        match job.join().unwrap_or_else(|_| Err(Error::failed("that failed on a bug in Undercroft"))) {
+        match block_on(job).unwrap_or_else(|| Err(Error::failed("that failed on a bug in Undercroft"))) {
             Ok(Outcome::Opened(document, recipe)) => {
                 let message = document
                     .file
@@ -223,12 +222,7 @@ fn collect(
                 files.question = is_current.then_some(Question { action, path, reasons });
                 None
             }
-            Ok(Outcome::Cancelled | Outcome::Reloaded { .. }) => None,
-            Ok(Outcome::NoDialog(action)) => {
-                files.has_dialogs = false;
-                files.begin(action, Work { documents: &documents, draft: &draft.0, shown: None });
-                None
-            }
+            Ok(Outcome::Reloaded { .. }) => None,
             Err(error) => Some(Err(error)),
         };
 }
@@ -267,10 +261,13 @@ mod tests {
         let path_buf = folder.path().join("dropped.toml");
         std::fs::write(&path_buf, recipe.to_toml()).unwrap();
         let mut app = App::new();
-        app.add_message::<FileDragAndDrop>().init_resource::<Files>().add_systems(Update, open_dropped);
+        app.add_plugins(TaskPoolPlugin::default())
+            .add_message::<FileDragAndDrop>()
+            .init_resource::<Files>()
+            .add_systems(Update, open_dropped);
         app.world_mut().write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
         app.update();
-        let outcome = app.world_mut().resource_mut::<Files>().job.take().unwrap().0.join().unwrap();
+        let outcome = block_on(app.world_mut().resource_mut::<Files>().job.take().unwrap().0).unwrap();
         assert!(
             matches!(outcome, Ok(Outcome::Opened(document, opened)) if opened == recipe && document.name == "dropped.toml")
         );

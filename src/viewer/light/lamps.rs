@@ -9,13 +9,13 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 use glam::DVec3;
 
 use super::sight::{Lamp, Torchlight};
+use crate::base::geom::{Bounds, Buckets, Point, mm};
 use crate::dungeon::Dungeon;
-use crate::geom::{Bounds, Buckets, Point, mm};
-use crate::model::{Layer, Light, Mesh, Role};
+use crate::stages::model::{Layer, Light, Mesh, Role};
 use crate::viewer::Step;
-use crate::viewer::builder::Shown;
 use crate::viewer::culling::InSight;
 use crate::viewer::redraw::Redraw;
+use crate::viewer::shown::Shown;
 
 const BUDGET: usize = 2048;
 /// Height counts this many times over in nearness, as another level is seldom in sight.
@@ -32,6 +32,10 @@ pub(in crate::viewer) struct Lamps {
     columns: Vec<DVec3>,
     buckets: Buckets,
 }
+
+/// Those of the dungeon that is shown.
+#[derive(Resource)]
+pub(in crate::viewer) struct ShownLamps(pub Arc<Lamps>);
 
 /// Whether a mesh is a slim thing that reaches over every torch.
 fn is_column(mesh: &Mesh) -> bool {
@@ -81,12 +85,12 @@ impl Lamps {
 
 /// Chooses again, off the main thread, before the edge of the lit part comes into sight.
 fn follow(
-    (shown, in_sight): (Res<Shown>, Res<InSight>),
+    (lamps, in_sight): (Res<ShownLamps>, Res<InSight>),
     mut torchlight: ResMut<Torchlight>,
     mut redraw: ResMut<Redraw>,
     mut task: Local<Option<Task<Torchlight>>>,
 ) {
-    if shown.is_changed() {
+    if lamps.is_changed() {
         *task = None;
     }
     if let Some(running) = &mut *task {
@@ -96,7 +100,7 @@ fn follow(
     }
     let focus = in_sight.focus.as_dvec3();
     if ((focus - torchlight.focus) * NEARNESS).length() > torchlight.reach / 8.0 + 5.0 {
-        let lamps = Arc::clone(&shown.lamps);
+        let lamps = Arc::clone(&lamps.0);
         *task = Some(AsyncComputeTaskPool::get().spawn(async move { lamps.around(focus) }));
         redraw.request();
     }

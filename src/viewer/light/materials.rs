@@ -12,10 +12,10 @@ use bevy::shader::ShaderRef;
 
 use super::Torchlight;
 use crate::plugin::MadeOf;
-use crate::texture::MaterialId;
+use crate::theme::texture::MaterialId;
 use crate::viewer::Step;
-use crate::viewer::builder::Shown;
 use crate::viewer::levels::Stack;
+use crate::viewer::shown::Shown;
 
 const TORCHLIGHT: Handle<Shader> = uuid_handle!("6c1f0a52-3d7e-4b19-9a40-5e2b7c8d1f01");
 const FLAME: Handle<Shader> = uuid_handle!("6c1f0a52-3d7e-4b19-9a40-5e2b7c8d1f02");
@@ -39,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Clone, Copy, Default, ShaderType)]
-struct Settings {
+struct LightGrid {
     grid: Vec4,
     cells: UVec2,
     is_water: u32,
@@ -48,7 +48,7 @@ struct Settings {
 #[derive(Asset, AsBindGroup, Clone, Default, TypePath)]
 struct Torchlit {
     #[uniform(100)]
-    settings: Settings,
+    settings: LightGrid,
     #[storage(101, read_only)]
     torches: Handle<ShaderBuffer>,
     #[storage(102, read_only)]
@@ -89,7 +89,7 @@ struct Swapped {
 
 impl Swapped {
     fn extension(&self, id: MaterialId) -> Torchlit {
-        let settings = Settings { is_water: u32::from(id == MaterialId::WATER), ..self.torchlit.settings };
+        let settings = LightGrid { is_water: u32::from(id == MaterialId::WATER), ..self.torchlit.settings };
         Torchlit { settings, ..self.torchlit.clone() }
     }
 }
@@ -105,7 +105,7 @@ fn relight(
     if !light.is_changed() && torchlit.settings.grid.w == stack.gap() {
         return;
     }
-    torchlit.settings = Settings {
+    torchlit.settings = LightGrid {
         grid: light.corner.extend(light.cell).extend(stack.gap()),
         cells: light.cells,
         is_water: 0,

@@ -1,9 +1,9 @@
 //! From inside, the dungeon is whole, torchlit and foggy. From above, it is cut open in daylight.
 
-mod lamps;
-mod materials;
 mod quality;
 mod sight;
+mod lamps;
+mod materials;
 
 use bevy::camera::Hdr;
 use bevy::core_pipeline::tonemapping::Tonemapping;
@@ -12,41 +12,28 @@ use bevy::light::{CascadeShadowConfig, CascadeShadowConfigBuilder};
 use bevy::prelude::*;
 use bevy::render::view::{ColorGrading, ColorGradingGlobal};
 
-pub(super) use self::lamps::Lamps;
+pub(super) use self::lamps::{Lamps, ShownLamps};
 pub(crate) use self::quality::Quality;
 pub(super) use self::sight::Torchlight;
 use super::Step;
-use super::builder::Shown;
 use super::camera::Rig;
 use super::levels::Stack;
-use crate::geom::metres;
-use crate::model::Layer;
+use super::redraw::Redraw;
+use super::shown::Shown;
+use super::vantage::Vantage;
 use crate::plugin::Seen;
+use crate::stages::model::Layer;
 
 const DARKNESS: Color = Color::srgb(0.075, 0.082, 0.105);
-/// How far over the roof the daylight is full, in metres.
-const DAWN: f32 = 6.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(DARKNESS))
-        .init_resource::<Vantage>()
         .add_plugins((lamps::plugin, materials::plugin, quality::plugin))
         .add_systems(PostStartup, equip)
         .add_systems(
             Update,
-            (find_vantage.in_set(Step::Look), (cut_open, light).in_set(Step::Present))
-                .run_if(resource_exists::<Shown>),
+            (cut_open, light, animate).in_set(Step::Present).run_if(resource_exists::<Shown>),
         );
-}
-
-/// How far the camera has risen out of the dungeon, from 0 inside it to 1 well above it.
-#[derive(Resource, Default)]
-pub(super) struct Vantage(f32);
-
-impl Vantage {
-    pub fn is_above(&self) -> bool {
-        self.0 > 0.0
-    }
 }
 
 fn equip(mut commands: Commands, camera: Single<Entity, With<Rig>>) {
@@ -63,28 +50,8 @@ fn equip(mut commands: Commands, camera: Single<Entity, With<Rig>>) {
     ));
 }
 
-pub(super) fn find_vantage(
-    shown: Res<Shown>,
-    stack: Res<Stack>,
-    rig: Single<&Rig>,
-    mut roofs: Local<Vec<f32>>,
-    mut vantage: ResMut<Vantage>,
-) {
-    let (plan, ceilings) = (&shown.dungeon.plan, &shown.dungeon.model.ceilings);
-    if shown.is_changed() {
-        *roofs = vec![f32::MIN; plan.levels.len()];
-        for (sector, &ceiling) in ceilings.iter().enumerate() {
-            let roof = &mut roofs[plan.level_of(sector)];
-            *roof = roof.max(metres(ceiling) as f32);
-        }
-    }
-    let outside = |level: usize| {
-        let (height, floor) = (rig.eye.y - stack.offset(level)?, metres(plan.levels[level].elevation) as f32);
-        // Together, the rock between two levels counts as inside.
-        let lowest = if stack.is_together() { f32::MIN } else { floor - 1.0 };
-        Some((height - roofs[level]).max(lowest - height))
-    };
-    vantage.0 = ((0..plan.levels.len()).filter_map(outside).fold(DAWN, f32::min) / DAWN).max(0.0);
+fn animate(vantage: Res<Vantage>, quality: Res<Quality>, mut redraw: ResMut<Redraw>) {
+    redraw.has_flames = *quality > Quality::Low && !vantage.is_above();
 }
 
 fn cut_open(vantage: Res<Vantage>, mut meshes: Query<(&Seen, &mut Visibility)>) {

@@ -7,10 +7,10 @@ use bevy::prelude::Resource;
 use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
+use crate::base::geom::{Point, metres};
 use crate::dungeon::Dungeon;
-use crate::geom::{Point, metres};
-use crate::model::Light;
-use crate::sketch::{DoorKind, Ground, SpaceKind};
+use crate::stages::model::Light;
+use crate::stages::sketch::{DoorKind, Ground, SpaceKind};
 
 /// Rays around each light.
 const RAYS: usize = 256;

@@ -1,4 +1,4 @@
-//! The buttons that open, save and export, the path field that stands in for a dialog, and the
+//! The buttons that open, save and export, the path field beside the dialog, and the
 //! question before a file is replaced.
 
 use bevy_egui::egui::{self, Button, Color32, Key, Modifiers, TextEdit, Ui};

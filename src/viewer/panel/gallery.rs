@@ -14,7 +14,7 @@ const SEEDS: u64 = 12;
 const THUMBNAIL: egui::Vec2 = egui::vec2(176.0, 124.0);
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Page {
+pub(super) enum GalleryPage {
     /// With how many seeds are skipped.
     Seeds(u64),
     Presets,
@@ -22,7 +22,7 @@ pub(super) enum Page {
 
 #[derive(Default)]
 pub(super) struct Gallery {
-    pub page: Option<Page>,
+    pub page: Option<GalleryPage>,
     pictures: Pictures<Recipe>,
 }
 
@@ -36,15 +36,15 @@ fn later_seed(seed: &str, steps: u64) -> String {
 }
 
 /// Each recipe of a page, with its name and its tooltip.
-fn entries(page: Page, draft: &Recipe) -> Vec<(Recipe, String, &'static str)> {
+fn entries(page: GalleryPage, draft: &Recipe) -> Vec<(Recipe, String, &'static str)> {
     match page {
-        Page::Seeds(skipped) => {
+        GalleryPage::Seeds(skipped) => {
             let seeds = (1..=SEEDS).map(|step| later_seed(draft.seed(), skipped + step));
             seeds
                 .map(|seed| (draft.clone().set_seed(&seed).clone(), seed, "The same values with this seed."))
                 .collect()
         }
-        Page::Presets => {
+        GalleryPage::Presets => {
             let about = |text: &'static str| text.lines().next().unwrap_or_default().trim_start_matches("# ");
             PRESETS
                 .iter()
@@ -89,12 +89,12 @@ impl Panel<'_, '_> {
             });
     }
 
-    fn gallery_header(&mut self, ui: &mut Ui, page: Page) {
-        ui.heading(if page == Page::Presets { "Presets" } else { "The next seeds" });
-        if let Page::Seeds(skipped) = page
+    fn gallery_header(&mut self, ui: &mut Ui, page: GalleryPage) {
+        ui.heading(if page == GalleryPage::Presets { "Presets" } else { "The next seeds" });
+        if let GalleryPage::Seeds(skipped) = page
             && ui.button("More").clicked()
         {
-            self.state.gallery.page = Some(Page::Seeds(skipped + SEEDS));
+            self.state.gallery.page = Some(GalleryPage::Seeds(skipped + SEEDS));
         }
         if ui.button("Close").clicked() || ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             self.state.gallery.page = None;
@@ -116,7 +116,7 @@ impl Panel<'_, '_> {
             .see(&format!("{} {name}", if is_drawn { "thumbnail" } else { "blank" }), button)
             .clicked()
         {
-            if self.state.gallery.page == Some(Page::Presets) {
+            if self.state.gallery.page == Some(GalleryPage::Presets) {
                 let mut start = recipe.clone();
                 start.export.options = self.documents.current().export.options.clone();
                 self.documents.begin(Document::named(name, &start));

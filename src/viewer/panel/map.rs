@@ -35,7 +35,7 @@ impl MapSize {
 
 #[derive(Clone)]
 pub(super) struct MapKey {
-    contents: Arc<crate::furnish::Contents>,
+    contents: Arc<crate::stages::furnish::Contents>,
     level: usize,
     pixels: u32,
 }
@@ -48,7 +48,7 @@ impl PartialEq for MapKey {
 }
 
 #[derive(Default)]
-pub(super) struct Map {
+pub(super) struct SmallMap {
     pub size: MapSize,
     pictures: Pictures<MapKey>,
 }

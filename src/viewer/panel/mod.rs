@@ -3,15 +3,15 @@
 mod chords;
 mod export_options;
 mod file_bar;
+mod pictures;
 mod gallery;
 mod map;
-mod pictures;
 mod recent;
-mod recipe;
 mod room_card;
 mod status;
 mod toolbar;
 mod widgets;
+mod recipe;
 
 use std::collections::HashSet;
 
@@ -23,12 +23,13 @@ use bevy::render::render_resource::BlendState;
 use bevy_egui::egui::{self, Color32, Key, Modifiers, Sense, Ui};
 use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
 
-use super::builder::{Builder, Draft, Shown};
+use super::builder::Builder;
 use super::camera::Rig;
-use super::document::{Documents, Keeper};
+use super::document::Documents;
 use super::files::Files;
 use super::history::History;
 use super::input::Intent;
+use super::keeper::Keeper;
 use super::levels::Stack;
 use super::light::Quality;
 use super::overlays::Overlays;
@@ -37,7 +38,8 @@ use super::redraw::Redraw;
 use super::roaming::Roaming;
 use super::screenshot::snap;
 use super::selection::Selection;
-use crate::params::Scope;
+use super::shown::{Draft, Shown};
+use crate::base::params::Scope;
 
 const WIDTH: f32 = 380.0;
 const ACCENT: Color32 = Color32::from_rgb(232, 170, 80);
@@ -62,13 +64,13 @@ fn spawn_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>
 
 /// What only the panel knows.
 #[derive(Default)]
-struct State {
+struct PanelState {
     /// The level that is being edited, or all of them.
     scope: Scope,
     shows_all: bool,
     /// The names of the parameters that randomising leaves alone.
     locked: HashSet<&'static str>,
-    map: map::Map,
+    map: map::SmallMap,
     gallery: gallery::Gallery,
     recent: recent::Menu,
     /// Whether the field for a path is to take the keyboard.
@@ -80,7 +82,7 @@ struct State {
 /// All that the panel shows and edits.
 #[derive(SystemParam)]
 struct Panel<'w, 's> {
-    state: Local<'s, State>,
+    state: Local<'s, PanelState>,
     draft: ResMut<'w, Draft>,
     history: ResMut<'w, History>,
     documents: ResMut<'w, Documents>,

@@ -1,10 +1,11 @@
-//! Paper maps, drawn one at a time on a thread and kept as textures.
+//! Paper maps, drawn one at a time in a task and kept as textures.
 
-use std::thread::{self, JoinHandle};
+use bevy::tasks::{AsyncComputeTaskPool, Task, block_on};
 
 use bevy_egui::egui::{self, ColorImage, TextureHandle, TextureOptions};
 
 use crate::export::Picture;
+use crate::viewer::tasks;
 
 pub(super) struct Drawn<K> {
     pub key: K,
@@ -14,7 +15,7 @@ pub(super) struct Drawn<K> {
 
 pub(super) struct Pictures<K> {
     pub drawn: Vec<Drawn<K>>,
-    job: Option<(K, JoinHandle<Option<Picture>>)>,
+    job: Option<(K, Task<Option<Option<Picture>>>)>,
 }
 
 impl<K> Default for Pictures<K> {
@@ -35,7 +36,7 @@ impl<K: PartialEq + Clone> Pictures<K> {
         F: FnOnce() -> Option<Picture> + Send + 'static,
     {
         if let Some((key, job)) = self.job.take_if(|(_, job)| job.is_finished()) {
-            let map = job.join().ok().flatten().map(|mut picture| {
+            let map = block_on(job).flatten().map(|mut picture| {
                 let image = ColorImage::from_rgba_unmultiplied(
                     picture.size.map(|side| side as usize),
                     &std::mem::take(&mut picture.pixels),
@@ -49,7 +50,7 @@ impl<K: PartialEq + Clone> Pictures<K> {
             self.job = wanted
                 .iter()
                 .find(|key| self.get(key).is_none())
-                .map(|key| (key.clone(), thread::spawn(draw(key))));
+                .map(|key| (key.clone(), tasks::start(AsyncComputeTaskPool::get(), draw(key))));
         }
         self.job.is_some()
     }

@@ -6,7 +6,7 @@ use bevy_egui::egui::containers::menu::{MenuButton, MenuConfig};
 use bevy_egui::egui::{self, Button, RichText, Ui};
 
 use super::{ACCENT, Panel};
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::viewer::document::Entry;
 
 const WIDTH: f32 = 330.0;

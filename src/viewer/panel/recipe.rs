@@ -4,13 +4,13 @@ use std::hash::{BuildHasher, RandomState};
 
 use bevy_egui::egui::{self, Button, RichText, TextEdit, Ui};
 
-use super::gallery::Page;
-use super::widgets::{self, Edit, Row, section};
+use super::gallery::GalleryPage;
+use super::widgets::{self, Edit, ParamRow, section};
 use super::{ACCENT, Panel};
-use crate::import;
-use crate::params::{Param, Value, trimmed};
+use crate::base::params::{Param, Value, trimmed};
+use crate::base::seed::Seed;
 use crate::recipe::{LAYOUT, all_layouts, params_of, varies_by_level};
-use crate::seed::Seed;
+use crate::stages::import;
 use crate::viewer::input::Jump;
 use crate::viewer::randomise::randomise;
 
@@ -60,7 +60,7 @@ impl Panel<'_, '_> {
             widgets::caption(ui, "Layout", 44.0);
             self.layout_list(ui);
             self.scope_list(ui);
-            self.gallery_button(ui, "Presets", Page::Presets);
+            self.gallery_button(ui, "Presets", GalleryPage::Presets);
         });
         ui.horizontal(|ui| {
             widgets::caption(ui, "Seed", 44.0);
@@ -81,14 +81,17 @@ impl Panel<'_, '_> {
             if self.probe.see("New seed", ui.button("New seed")).clicked() {
                 self.draft.0.set_seed(any_number());
             }
-            self.gallery_button(ui, "Next seeds", Page::Seeds(0));
+            self.gallery_button(ui, "Next seeds", GalleryPage::Seeds(0));
         });
         ui.horizontal(|ui| self.edit_buttons(ui));
     }
 
-    fn gallery_button(&mut self, ui: &mut Ui, name: &str, page: Page) {
-        let is_open =
-            self.state.gallery.page.is_some_and(|open| (open == Page::Presets) == (page == Page::Presets));
+    fn gallery_button(&mut self, ui: &mut Ui, name: &str, page: GalleryPage) {
+        let is_open = self
+            .state
+            .gallery
+            .page
+            .is_some_and(|open| (open == GalleryPage::Presets) == (page == GalleryPage::Presets));
         if self
             .probe
             .see(name, ui.add(Button::new(name).selected(is_open)))
@@ -204,7 +207,7 @@ impl Panel<'_, '_> {
 
     fn parameter(&mut self, ui: &mut Ui, param: &'static Param) {
         let (recipe, scope, locked) = (&mut self.draft.0, self.state.scope, &mut self.state.locked);
-        let row = Row {
+        let row = ParamRow {
             param,
             value: recipe.get(scope, param),
             usual: if scope.is_some() { recipe.get(None, param) } else { (param.default)() },

@@ -3,10 +3,10 @@
 use bevy_egui::egui::{self, RichText};
 
 use super::{ACCENT, Panel};
+use crate::base::geom::{self, Bounds};
 use crate::dungeon::Dungeon;
-use crate::furnish::key_id;
-use crate::geom::{self, Bounds};
-use crate::sketch::Ground;
+use crate::stages::furnish::key_id;
+use crate::stages::sketch::Ground;
 
 /// A maze may have thousands of openings.
 const MOST_EXITS: usize = 10;

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Color32, FontId, Ui};
 
 use super::{ACCENT, Panel};
-use crate::game::News;
+use crate::dungeon::game::News;
 use crate::viewer::camera::Mode;
 
 /// `12345` as `12,345`.

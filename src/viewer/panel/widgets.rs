@@ -4,10 +4,10 @@ use std::cell::Cell;
 
 use bevy_egui::egui::{self, Button, DragValue, Label, RichText, Slider, TextEdit, Ui};
 
-use crate::error::Result;
-use crate::params::{Kind, Param, Value};
+use crate::base::error::Result;
+use crate::base::params::{Kind, Param, Value};
+use crate::base::words::capital;
 use crate::viewer::probe::Probe;
-use crate::words::capital;
 
 const NAME_WIDTH: f32 = 116.0;
 const SLIDER_WIDTH: f32 = 92.0;
@@ -44,7 +44,7 @@ pub(super) fn caption(ui: &mut Ui, text: impl Into<egui::WidgetText>, width: f32
     cell(ui, width, |ui| ui.add(Label::new(text).truncate().show_tooltip_when_elided(false)))
 }
 
-pub(super) struct Row {
+pub(super) struct ParamRow {
     pub param: &'static Param,
     pub value: Value,
     /// What resetting gives.
@@ -61,7 +61,7 @@ pub(super) enum Edit {
     Lock,
 }
 
-impl Row {
+impl ParamRow {
     /// Name, editor, unit, reset and lock.
     pub fn show(&self, ui: &mut Ui, probe: &mut Probe) -> Option<Edit> {
         let Self { param, value, usual, .. } = self;

@@ -3,12 +3,12 @@
 use glam::DVec2;
 
 use super::{collider, mark_solids};
-use crate::export::gltf::scene::{Kind, Scene, Solid};
-use crate::geom::Point;
-use crate::model::{Layer, Mesh, Role, lift};
-use crate::plan::Plan;
-use crate::sketch::SpaceKind;
-use crate::texture::MaterialId;
+use crate::base::geom::Point;
+use crate::export::gltf::scene::{NodeKind, Scene, Solid};
+use crate::stages::model::{Layer, Mesh, Role, lift};
+use crate::stages::plan::Plan;
+use crate::stages::sketch::SpaceKind;
+use crate::theme::texture::MaterialId;
 
 pub(super) fn adapt(scene: &mut Scene, plan: &Plan) {
     let is_shell =
@@ -20,10 +20,10 @@ pub(super) fn adapt(scene: &mut Scene, plan: &Plan) {
         .collect();
     mark_solids(scene, "-col", "-convcol");
     for (shell, name) in shells {
-        scene.add(shell, name, Kind::Added("occluder"), scene.nodes[shell].shape);
+        scene.add(shell, name, NodeKind::Added("occluder"), scene.nodes[shell].shape);
     }
     for index in 0..scene.nodes.len() {
-        if let Kind::Model(Role::Shell(space)) = scene.nodes[index].kind
+        if let NodeKind::Model(Role::Shell(space)) = scene.nodes[index].kind
             && plan.spaces[space].label.kind == SpaceKind::Stair
         {
             scene

@@ -5,10 +5,10 @@ mod unreal;
 
 use std::f32::consts::FRAC_1_PI;
 
-use super::scene::{Scene, Shape, Solid};
+use super::scene::{GltfMesh, Scene, Solid};
 use crate::dungeon::Dungeon;
 use crate::export::{ExportOptions, Target};
-use crate::model::Mesh;
+use crate::stages::model::Mesh;
 
 /// What the importer's `intensity` is for each candela.
 pub(super) fn light_scale(target: Target) -> f32 {
@@ -66,6 +66,6 @@ fn mark_solids(scene: &mut Scene, triangles: &str, hull: &str) {
     }
 }
 
-fn collider<'a>(mesh: Mesh) -> Shape<'a> {
-    Shape { is_drawn: false, ..Shape::made(mesh, Solid::No) }
+fn collider<'a>(mesh: Mesh) -> GltfMesh<'a> {
+    GltfMesh { is_drawn: false, ..GltfMesh::made(mesh, Solid::No) }
 }

@@ -7,14 +7,14 @@ use std::ops::Range;
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::collider;
+use crate::base::geom::{Point, centroid, corners, edges, heading, mm, turn};
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
-use crate::export::gltf::scene::{Kind, Member, Scene, Solid};
-use crate::geom::{Point, centroid, corners, edges, heading, mm, turn};
-use crate::model::{Layer, Mesh, Role, lift};
-use crate::plan::Plan;
-use crate::sketch::ROCK;
-use crate::texture::MaterialId;
+use crate::export::gltf::scene::{Member, NodeKind, Scene, Solid};
+use crate::stages::model::{Layer, Mesh, Role, lift};
+use crate::stages::plan::Plan;
+use crate::stages::sketch::ROCK;
+use crate::theme::texture::MaterialId;
 
 /// How thick a slab is, in millimetres. A floor's reaches down to the next step.
 const THICKNESS: i32 = 250;
@@ -59,9 +59,9 @@ fn buried(scene: &Scene, plan: &Plan, node: usize) -> Prism {
     // What is in world coordinates hangs on a shell or a level, and all else has its origin at its foot.
     let space =
         match (scene.nodes[node].kind, scene.nodes[node].parent.map(|parent| scene.nodes[parent].kind)) {
-            (Kind::Model(Role::Prop), _) => None,
-            (_, Some(Kind::Model(Role::Shell(space)))) => Some(space),
-            (_, Some(Kind::Model(Role::Level(level)))) => Some(plan.levels[level].spaces.start),
+            (NodeKind::Model(Role::Prop), _) => None,
+            (_, Some(NodeKind::Model(Role::Shell(space)))) => Some(space),
+            (_, Some(NodeKind::Model(Role::Level(level)))) => Some(plan.levels[level].spaces.start),
             _ => None,
         };
     let is_floor = |&sector: &usize| plan.sectors[sector].ground.is_walkable();

@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::charts::Flat;
+use super::charts::FlatTriangle;
 use super::{DENSITY, GAP};
-use crate::geom::edges;
+use crate::base::geom::edges;
 
 /// A box that is this full is left whole.
 const FULL: f32 = 0.72;
@@ -15,21 +15,22 @@ const TRIED: usize = 5;
 
 pub(super) struct Boxed {
     /// Their corners lie from zero to `size`.
-    pub flats: Vec<Flat>,
+    pub flats: Vec<FlatTriangle>,
     /// In metres. It is no higher than it is wide.
     pub size: Vec2,
 }
 
-pub(super) fn fit(flats: Vec<Flat>) -> Vec<Boxed> {
+pub(super) fn fit(flats: Vec<FlatTriangle>) -> Vec<Boxed> {
     let whole = Boxed::new(flats);
-    let area =
-        |flat: &Flat| (flat.corners[1] - flat.corners[0]).perp_dot(flat.corners[2] - flat.corners[0]) / 2.0;
+    let area = |flat: &FlatTriangle| {
+        (flat.corners[1] - flat.corners[0]).perp_dot(flat.corners[2] - flat.corners[0]) / 2.0
+    };
     if whole.flats.len() < 3
         || whole.flats.iter().map(area).sum::<f32>() >= FULL * whole.size.element_product()
     {
         return vec![whole];
     }
-    let middle = |flat: &Flat| flat.corners.iter().map(|corner| corner.x).sum::<f32>();
+    let middle = |flat: &FlatTriangle| flat.corners.iter().map(|corner| corner.x).sum::<f32>();
     let mut left = whole.flats.clone();
     left.sort_by(|a, b| middle(a).total_cmp(&middle(b)));
     // At the middle of the box, but so that both sides shrink.
@@ -41,7 +42,7 @@ pub(super) fn fit(flats: Vec<Flat>) -> Vec<Boxed> {
 }
 
 impl Boxed {
-    fn new(mut flats: Vec<Flat>) -> Self {
+    fn new(mut flats: Vec<FlatTriangle>) -> Self {
         let bounds = |along: Vec2| {
             let turned = flats.iter().flat_map(|flat| flat.corners).map(|corner| turn(corner, along));
             turned.fold((Vec2::MAX, Vec2::MIN), |(min, max), at| (min.min(at), max.max(at)))

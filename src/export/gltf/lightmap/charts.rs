@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use glam::{IVec2, Vec2, Vec3};
 
 use super::Triangles;
-use crate::geom::edges;
+use crate::base::geom::edges;
 
 /// The least cosine between a triangle and its chart, which is the least share of its texels that it keeps.
 const FLATTEST: f32 = 0.8;
@@ -16,18 +16,18 @@ const CELL: f32 = 1.5;
 
 /// A triangle in the plane of its chart, counter-clockwise and in metres.
 #[derive(Clone, Copy)]
-pub(super) struct Flat {
+pub(super) struct FlatTriangle {
     pub triangle: usize,
     pub corners: [Vec2; 3],
 }
 
 #[derive(Default)]
 struct Chart {
-    flats: Vec<Flat>,
+    flats: Vec<FlatTriangle>,
     cells: HashMap<IVec2, Vec<usize>>,
 }
 
-pub(super) fn grow(triangles: &Triangles) -> Vec<Vec<Flat>> {
+pub(super) fn grow(triangles: &Triangles) -> Vec<Vec<FlatTriangle>> {
     let cross = |triangle: usize| {
         let [a, b, c] = triangles.positions(triangle);
         (b - a).cross(c - a)
@@ -50,7 +50,7 @@ pub(super) fn grow(triangles: &Triangles) -> Vec<Vec<Flat>> {
                 triangle == seed || crosses[triangle].normalize_or(normal).dot(normal) >= FLATTEST;
             if !is_taken[triangle]
                 && faces_alike
-                && chart.add(Flat { triangle, corners: triangles.positions(triangle).map(flatten) })
+                && chart.add(FlatTriangle { triangle, corners: triangles.positions(triangle).map(flatten) })
             {
                 is_taken[triangle] = true;
                 waiting.extend(neighbours[triangle].iter().flatten().map(|&next| next as usize));
@@ -83,7 +83,7 @@ fn neighbours(triangles: &Triangles) -> Vec<[Option<u32>; 3]> {
 
 impl Chart {
     /// Adds a triangle, unless it would lie on one that is there, as the tops of two walls may.
-    fn add(&mut self, flat: Flat) -> bool {
+    fn add(&mut self, flat: FlatTriangle) -> bool {
         let [a, b, c] = flat.corners;
         let [min, max] = [a.min(b).min(c), a.max(b).max(c)].map(|at| (at / CELL).floor().as_ivec2());
         let cells = (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| IVec2::new(x, y)));

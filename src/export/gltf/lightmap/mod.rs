@@ -1,15 +1,15 @@
 //! A second UV set for baked light. Each mesh fills a square of its own, as engines expect: its
 //! triangles are laid flat in charts, all at one scale, and the charts' boxes are packed with gaps.
 
-mod boxes;
 mod charts;
+mod boxes;
 mod pack;
 
 use glam::{UVec2, Vec2, Vec3};
 
 use self::boxes::Boxed;
 use super::primitive::{Primitive, Unwrapped};
-use crate::model::Vertex;
+use crate::stages::model::Vertex;
 
 /// About how many texels a metre gets.
 const DENSITY: f32 = 12.0;

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use glam::{Quat, Vec3};
 
-use super::{DEEP, File, ground, list, name};
+use super::{DEEP, ParsedGltf, ground, list, name};
+use crate::base::geom::centroid;
 use crate::export::gltf::names::plain;
 use crate::export::{ExportOptions, Target};
-use crate::furnish::PropKind;
-use crate::geom::centroid;
-use crate::model::lift;
+use crate::stages::furnish::PropKind;
+use crate::stages::model::lift;
 
 const HINTS: [&str; 13] = [
     "col",
@@ -36,8 +36,8 @@ fn hint(name: &str) -> Option<&'static str> {
     })
 }
 
-fn deep(target: Target, merge: bool) -> File {
-    File::new(&DEEP, ExportOptions::default().target(target).merge_meshes(merge))
+fn deep(target: Target, merge: bool) -> ParsedGltf {
+    ParsedGltf::new(&DEEP, ExportOptions::default().target(target).merge_meshes(merge))
 }
 
 #[test]

@@ -4,7 +4,7 @@ use glam::Vec2;
 use image::{ImageFormat, Rgb, RgbImage};
 use serde_json::Value;
 
-use super::{File, index, list, name};
+use super::{ParsedGltf, index, list, name};
 use crate::export::ExportOptions;
 use crate::tests::recipe;
 
@@ -19,17 +19,20 @@ struct Arrived {
 }
 
 /// Exports a hall whose walls have `keys`, one of which names `file`.
-fn export(keys: &str, file: &str, image: &RgbImage) -> File {
+fn export(keys: &str, file: &str, image: &RgbImage) -> ParsedGltf {
     let (folder, castle) =
         (tempfile::tempdir().unwrap(), include_str!("../../../../assets/themes/castle.toml"));
     image.save(folder.path().join(file)).unwrap();
     let theme = folder.path().join("own.toml");
     std::fs::write(&theme, castle.replace("[wall]", &format!("[wall]\n{keys}"))).unwrap();
     let setting = format!("look.theme_file={}", theme.display());
-    File::new(&recipe("rectangle", &[&setting, "look.props=0"]).generate().unwrap(), ExportOptions::default())
+    ParsedGltf::new(
+        &recipe("rectangle", &[&setting, "look.props=0"]).generate().unwrap(),
+        ExportOptions::default(),
+    )
 }
 
-fn map(File { json, data, .. }: &File, wanted: &str) -> Arrived {
+fn map(ParsedGltf { json, data, .. }: &ParsedGltf, wanted: &str) -> Arrived {
     let image_of = |texture: &Value| &json["images"][index(&texture["source"])];
     let texture = list(&json["textures"]).iter().find(|texture| name(image_of(texture)) == wanted).unwrap();
     let view = &json["bufferViews"][index(&image_of(texture)["bufferView"])];
@@ -41,7 +44,7 @@ fn map(File { json, data, .. }: &File, wanted: &str) -> Arrived {
 }
 
 /// The greatest u and v on the walls, whatever their signs.
-fn reach_of_uvs(File { json, data, .. }: &File) -> Vec2 {
+fn reach_of_uvs(ParsedGltf { json, data, .. }: &ParsedGltf) -> Vec2 {
     let mut primitives = list(&json["meshes"]).iter().flat_map(|mesh| list(&mesh["primitives"]));
     let wall = primitives.find(|it| name(&json["materials"][index(&it["material"])]) == "own_wall").unwrap();
     let uvs = &json["accessors"][index(&wall["attributes"]["TEXCOORD_0"])];

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use glam::{Vec3, Vec3Swizzles};
 use serde_json::Value;
 
-use super::{DEEP, File, floats, ground, index, list, name};
+use super::{DEEP, ParsedGltf, floats, ground, index, list, name};
+use crate::base::geom::Point;
 use crate::export::{ExportOptions, Target};
-use crate::geom::Point;
 use crate::recipe::Recipe;
 
 fn usual() -> ExportOptions {
@@ -19,7 +19,7 @@ fn blocks(node: &Value) -> bool {
 }
 
 /// For each material but the flame's, what it gives off as a share of its own colour.
-fn glows(file: &File) -> Vec<(&str, f32)> {
+fn glows(file: &ParsedGltf) -> Vec<(&str, f32)> {
     let share = |material: &Value| {
         let surface = &material["pbrMetallicRoughness"];
         let Some(glow) = floats(&material["emissiveFactor"]) else { return 0.0 };
@@ -34,7 +34,7 @@ fn glows(file: &File) -> Vec<(&str, f32)> {
 #[test]
 fn the_default_file_shows_its_stone_in_blender_and_no_other_file_glows() {
     for options in [usual(), usual().textures(false), usual().max_lights(0)] {
-        for (material, share) in glows(&File::new(&DEEP, options)) {
+        for (material, share) in glows(&ParsedGltf::new(&DEEP, options)) {
             // White stands for the darker colours of its vertices, which emission does not heed.
             let wanted = if material == "matte" { 0.01..0.05 } else { 0.1..0.3 };
             assert!(wanted.contains(&share), "{material}: {share}");
@@ -42,14 +42,14 @@ fn the_default_file_shows_its_stone_in_blender_and_no_other_file_glows() {
     }
     let engines = [Target::Blender, Target::Godot, Target::Unity, Target::Unreal];
     for options in engines.map(|target| usual().target(target)).into_iter().chain([usual().lights(false)]) {
-        assert!(glows(&File::new(&DEEP, options)).iter().all(|&(_, share)| share == 0.0));
+        assert!(glows(&ParsedGltf::new(&DEEP, options)).iter().all(|&(_, share)| share == 0.0));
     }
 }
 
 /// three.js gives every shader four vectors for each point light, and WebGL 2 promises only 224.
 #[test]
 fn the_default_file_has_no_more_lights_than_any_browser_can_shade() {
-    let lights = |options: ExportOptions| File::new(&DEEP, options.textures(false)).lights().len();
+    let lights = |options: ExportOptions| ParsedGltf::new(&DEEP, options.textures(false)).lights().len();
     let (all, kept) = (lights(usual().target(Target::Blender)), lights(usual()));
     assert!(all * 4 > 224 && kept * 4 <= 224 - 64 && kept >= DEEP.rooms().count(), "{kept} of {all}");
     assert_eq!([lights(usual().max_lights(all - 1)), lights(usual().max_lights(9999))], [all - 1, all]);
@@ -58,7 +58,7 @@ fn the_default_file_has_no_more_lights_than_any_browser_can_shade() {
 #[test]
 fn the_default_file_has_torchlight_all_round_the_start() {
     let dungeon = Recipe::default().generate().unwrap();
-    let file = File::new(&dungeon, usual().textures(false).props(false));
+    let file = ParsedGltf::new(&dungeon, usual().textures(false).props(false));
     let is_in_first_room = |light: &&Vec3| {
         let mut sectors = dungeon.plan.sectors_at(Point::near(light.xz().as_dvec2()));
         sectors.any(|sector| dungeon.plan.sectors[sector].space == dungeon.plan.entrance)
@@ -68,7 +68,7 @@ fn the_default_file_has_torchlight_all_round_the_start() {
 
 /// Interchange looks for a node whose name is that of the hull without its prefix, and then without
 /// its last part too. Where a hull's mesh is shared, it goes by the name of the mesh instead.
-fn hulls_by_owner(file: &File) -> HashMap<&str, Vec<Vec<[Vec3; 3]>>> {
+fn hulls_by_owner(file: &ParsedGltf) -> HashMap<&str, Vec<Vec<[Vec3; 3]>>> {
     let drawn = file.nodes().filter(|(node, _)| node["mesh"].is_u64() && !name(node).starts_with("UCX_"));
     let mut hulls: HashMap<&str, Vec<_>> = drawn.map(|(node, _)| (name(node), Vec::new())).collect();
     for (node, place) in file.with_role("collider") {
@@ -88,7 +88,7 @@ fn bounds(triangles: &[[Vec3; 3]]) -> [Vec3; 2] {
 
 #[test]
 fn unreal_finds_a_hull_on_each_copy_of_a_door_or_an_obstacle() {
-    let file = File::new(&DEEP, usual().target(Target::Unreal).textures(false));
+    let file = ParsedGltf::new(&DEEP, usual().target(Target::Unreal).textures(false));
     let (hulls, mut seen) = (hulls_by_owner(&file), 0);
     for (node, place) in file.with_role("obstacle").chain(file.with_role("door")) {
         let [own, hull] =
@@ -106,7 +106,7 @@ fn unreal_finds_a_hull_on_each_copy_of_a_door_or_an_obstacle() {
 fn unreal_has_no_cause_to_make_a_hull_for_what_one_walks_through() {
     let unreal = usual().target(Target::Unreal).textures(false);
     for options in [unreal.clone(), unreal.clone().merge_meshes(true), unreal.ceilings(false).levels([2])] {
-        let file = File::new(&DEEP, options);
+        let file = ParsedGltf::new(&DEEP, options);
         let (hulls, shell) = (hulls_by_owner(&file), file.triangles("shell"));
         assert_eq!(hulls.iter().find(|(_, hulls)| hulls.is_empty()).map(|(name, _)| name), None);
         let harmless = file.nodes().filter(|(node, _)| !blocks(node) && hulls.contains_key(name(node)));
@@ -126,7 +126,7 @@ fn unity_keeps_each_mesh_in_one_object() {
     let unity = usual().target(Target::Unity);
     for options in [unity.clone().merge_meshes(true).lightmap_uvs(true), unity.clone().textures(false), unity]
     {
-        let (file, mut mixed) = (File::new(&DEEP, options), 0);
+        let (file, mut mixed) = (ParsedGltf::new(&DEEP, options), 0);
         for (node, _) in file.nodes().filter(|(node, _)| blocks(node)) {
             let attributes = |primitive: &Value| -> Vec<String> {
                 primitive["attributes"].as_object().unwrap().keys().cloned().collect()

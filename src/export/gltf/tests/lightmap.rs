@@ -5,19 +5,19 @@ use std::collections::HashMap;
 use glam::{IVec2, Vec2, Vec3};
 use serde_json::Value;
 
-use super::{DEEP, File, index, list, name};
+use super::{DEEP, ParsedGltf, index, list, name};
+use crate::base::geom::edges;
 use crate::export::ExportOptions;
-use crate::geom::edges;
 use crate::tests::recipe;
 
 /// A triangle in texels, with its primitive and its square metres.
-struct Patch {
+struct TexelTriangle {
     corners: [Vec2; 3],
     primitive: usize,
     area: f32,
 }
 
-fn patches(file: &File, mesh: &Value, side: f32) -> Vec<Patch> {
+fn patches(file: &ParsedGltf, mesh: &Value, side: f32) -> Vec<TexelTriangle> {
     let mut patches = Vec::new();
     for (number, primitive) in list(&mesh["primitives"]).iter().enumerate() {
         assert!(primitive["attributes"]["TEXCOORD_0"].is_u64());
@@ -28,17 +28,17 @@ fn patches(file: &File, mesh: &Value, side: f32) -> Vec<Patch> {
             let [a, b, c] = corners.map(|corner| Vec3::from(positions[corner]));
             let (area, flat) =
                 ((b - a).cross(c - a).length() / 2.0, corners.map(|corner| Vec2::from(uvs[corner])));
-            Patch { corners: flat.map(|uv| uv * side), primitive: number, area }
+            TexelTriangle { corners: flat.map(|uv| uv * side), primitive: number, area }
         }));
     }
     patches
 }
 
 /// Gives the share of the lightmap that is used.
-fn check(file: &File, mesh: &Value) -> f32 {
+fn check(file: &ParsedGltf, mesh: &Value) -> f32 {
     let side = index(&mesh["extras"]["lightmap_size"]) as f32;
     let patches = patches(file, mesh, side);
-    let texels = |patch: &Patch| {
+    let texels = |patch: &TexelTriangle| {
         (patch.corners[1] - patch.corners[0]).perp_dot(patch.corners[2] - patch.corners[0]) / 2.0
     };
     let densities = patches.iter().filter(|patch| patch.area > 0.01).map(|patch| texels(patch) / patch.area);
@@ -67,7 +67,8 @@ fn no_texel_is_painted_twice_and_all_surfaces_get_as_many() {
     let cave = recipe("cave", &["cave.width=20", "cave.height=16"]).generate().unwrap();
     for (dungeon, ceilings, merge) in [(&*DEEP, true, false), (&*DEEP, false, true), (&cave, true, false)] {
         let options = ExportOptions::default().levels([1]).ceilings(ceilings).merge_meshes(merge);
-        let [plain, file] = [false, true].map(|uvs| File::new(dungeon, options.clone().lightmap_uvs(uvs)));
+        let [plain, file] =
+            [false, true].map(|uvs| ParsedGltf::new(dungeon, options.clone().lightmap_uvs(uvs)));
         for role in ["shell", "obstacle", "prop", "door", "cap"] {
             assert!(file.triangles(role) == plain.triangles(role));
         }

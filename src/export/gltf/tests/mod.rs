@@ -25,7 +25,7 @@ static DEEP: LazyLock<Dungeon> = LazyLock::new(|| {
     dungeon
 });
 
-struct File {
+struct ParsedGltf {
     json: Value,
     data: Vec<u8>,
     /// Each node's place in the world.
@@ -48,7 +48,7 @@ fn floats(value: &Value) -> Option<Vec<f32>> {
     Some(value.as_array()?.iter().map(|number| number.as_f64().unwrap() as f32).collect())
 }
 
-impl File {
+impl ParsedGltf {
     fn new(dungeon: &Dungeon, options: ExportOptions) -> Self {
         let mut bytes = Vec::new();
         write_glb(dungeon, &options, &mut bytes).unwrap();

@@ -4,16 +4,16 @@ use std::collections::{HashMap, HashSet};
 
 use glam::Vec3;
 
-use super::{DEEP, File, floats, ground, list};
+use super::{DEEP, ParsedGltf, floats, ground, list};
+use crate::base::geom::edges;
 use crate::export::ExportOptions;
-use crate::geom::edges;
 use crate::tests::recipe;
 
-fn deep(options: impl FnOnce(ExportOptions) -> ExportOptions) -> File {
-    File::new(&DEEP, options(ExportOptions::default()))
+fn deep(options: impl FnOnce(ExportOptions) -> ExportOptions) -> ParsedGltf {
+    ParsedGltf::new(&DEEP, options(ExportOptions::default()))
 }
 
-fn open_edges(file: &File) -> usize {
+fn open_edges(file: &ParsedGltf) -> usize {
     let mut balance = HashMap::new();
     for triangle in file.triangles("shell") {
         for (a, b) in edges(&triangle.map(|at| (at + 0.0).to_array().map(f32::to_bits))) {
@@ -35,7 +35,7 @@ fn any_choice_of_levels_is_closed_and_starts_on_its_top_floor() {
         for levels in [&[1][..], &[2], &[3], &[3, 2], &[1, 3], &[1, 2, 3]] {
             let options =
                 ExportOptions::default().textures(false).props(false).levels(levels.iter().copied());
-            let file = File::new(dungeon, options);
+            let file = ParsedGltf::new(dungeon, options);
             assert_eq!(open_edges(&file), 0, "{levels:?}");
             assert_eq!(list(&file.json["nodes"][0]["children"]).len(), levels.len());
             let starts: Vec<Vec3> =
@@ -103,7 +103,8 @@ fn merging_keeps_every_triangle_in_its_role_and_place() {
 #[test]
 fn a_mesh_too_large_for_short_indices_gets_long_ones() {
     let dungeon = recipe("spine", &["spine.columns=16", "spine.rows=16"]).generate().unwrap();
-    let file = File::new(&dungeon, ExportOptions::default().merge_meshes(true).props(false).textures(false));
+    let file =
+        ParsedGltf::new(&dungeon, ExportOptions::default().merge_meshes(true).props(false).textures(false));
     assert!(list(&file.json["accessors"]).iter().any(|accessor| accessor["componentType"] == 5125));
     assert_eq!(open_edges(&file), 0);
 }

@@ -3,11 +3,11 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::bounds;
 use super::raster::Window;
 use super::rims::Rims;
-use super::scene::bounds;
-use crate::export::vtt::Map;
-use crate::geom::Buckets;
+use crate::base::geom::Buckets;
+use crate::export::vtt::BattleMap;
 
 /// How many ways each light looks for what stops it.
 const RAYS: usize = 256;
@@ -49,7 +49,7 @@ fn hit(way: Vec2, [from, to]: [Vec2; 2]) -> Option<f32> {
 }
 
 impl Glows {
-    pub fn new(map: &Map, rims: &Rims) -> Self {
+    pub fn new(map: &BattleMap, rims: &Rims) -> Self {
         let columns = map.walls.columns.iter().flat_map(|ring| ring.windows(2).map(|two| [two[0], two[1]]));
         let fittings =
             columns.chain(map.walls.doors.iter().copied()).map(|line| line.map(|at| map.place(at)));

@@ -4,9 +4,9 @@ use glam::{DVec2, UVec2, Vec2, Vec3A};
 use image::imageops::{self, FilterType};
 
 use super::sunlight;
-use crate::seed::Seed;
-use crate::texture::{Maps, MaterialId, SPAN};
+use crate::base::seed::Seed;
 use crate::theme::Colour;
+use crate::theme::texture::{Maps, MaterialId, SPAN};
 
 /// Shrinking flattens a normal map, and this makes up for it.
 const RELIEF: Vec3A = Vec3A::new(1.6, 1.6, 1.0);
@@ -64,7 +64,7 @@ impl Texture {
 
     /// The solid rock, lit, with one texel to a pixel.
     pub fn rock(material: MaterialId, pixels_to_a_metre: f32) -> Self {
-        let Some([colours, normals]) = Look::new(material, pixels_to_a_metre * ROCK_SCALE).maps else {
+        let Some([colours, normals]) = Swatch::new(material, pixels_to_a_metre * ROCK_SCALE).maps else {
             return Self { side: 1, texels: vec![ROCK] };
         };
         let mean = colours.mean().element_sum().max(1e-4);
@@ -102,7 +102,7 @@ impl Noise {
     }
 }
 
-pub(super) struct Look {
+pub(super) struct Swatch {
     /// The mean, where there are maps.
     pub colour: Vec3A,
     pub emissive: Vec3A,
@@ -110,7 +110,7 @@ pub(super) struct Look {
     pub maps: Option<[Texture; 2]>,
 }
 
-impl Look {
+impl Swatch {
     pub fn new(id: MaterialId, pixels_to_a_metre: f32) -> Self {
         let (material, side) = (id.get(), pixels_to_a_metre * SPAN);
         let maps = material.maps().map(|maps| [Texture::colours(&maps, side), Texture::normals(&maps, side)]);

@@ -3,24 +3,25 @@
 //! Places are in metres from the map's north-west corner, and heights from the level's floor.
 //! Colours are linear until they are written.
 
-mod glow;
 mod looks;
 mod raster;
 mod rims;
+mod glow;
 mod scene;
 mod shade;
-mod tile;
 mod tops;
+mod tile;
 
 use std::io::{self, Write};
 use std::iter::repeat_n;
 use std::sync::LazyLock;
 
-use glam::{UVec2, Vec3A};
+use glam::{UVec2, Vec2, Vec3A};
 use rayon::prelude::*;
 
-use self::scene::Scene;
-use super::Map;
+use self::scene::Diorama;
+use super::BattleMap;
+use crate::base::geom::{Bounds, Point};
 
 /// The side of the squares that are painted one at a time, in pixels.
 const TILE: u32 = 320;
@@ -30,6 +31,11 @@ const SUN: Vec3A = Vec3A::new(-0.42, 0.77, -0.48);
 /// How much brighter than a level surface one is that faces along `normal`.
 fn sunlight(normal: Vec3A) -> f32 {
     0.3 + 0.7 * normal.dot(SUN).max(0.0) / SUN.y
+}
+
+/// The box around places in the picture, as `Buckets` wants it.
+fn bounds(places: impl IntoIterator<Item = Vec2>) -> Bounds {
+    Bounds::of(places.into_iter().map(|at| Point::near(at.as_dvec2())))
 }
 
 pub(super) fn srgb(linear: f32) -> u8 {
@@ -44,9 +50,9 @@ pub(super) fn srgb(linear: f32) -> u8 {
     BYTES[((linear * STEPS as f32 + 0.5) as usize).min(STEPS)]
 }
 
-pub(super) fn write_png(map: &Map, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_png(map: &BattleMap, out: &mut dyn Write) -> io::Result<()> {
     let (shafts, size) = (scene::shafts(map), map.grid.size());
-    let scene = Scene::new(map, &shafts);
+    let scene = Diorama::new(map, &shafts);
     let repeats = map.grid.repeats;
     let mut encoder = png::Encoder::new(out, size.x * repeats, size.y * repeats);
     encoder.set_color(png::ColorType::Rgb);

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::{IVec2, Vec2, Vec3, Vec4};
 
-use super::scene::bounds;
-use crate::geom::{Bounds, edges};
+use super::bounds;
+use crate::base::geom::{Bounds, edges};
 
 #[derive(Clone, Copy)]
 pub(super) struct Window {

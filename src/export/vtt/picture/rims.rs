@@ -2,19 +2,19 @@
 
 use glam::Vec2;
 
+use super::bounds;
 use super::raster::Window;
-use super::scene::bounds;
-use crate::export::vtt::Map;
-use crate::furnish::Make;
-use crate::geom::{Bounds, Buckets, Point, corners, mm};
-use crate::texture::{MaterialId, Surface};
+use crate::base::geom::{Bounds, Buckets, Point, corners, mm};
+use crate::export::vtt::BattleMap;
+use crate::stages::furnish::Make;
+use crate::theme::texture::{MaterialId, Surface};
 
 /// How far a wall's top and its shadow reach into the rock, in metres.
 pub(super) const REACH: f32 = 1.2;
 
 /// A straight stretch of wall. It runs on over a secret door, so no joint gives that away.
 #[derive(Clone, Copy)]
-pub(super) struct Rim {
+pub(super) struct WallRun {
     pub ends: [Vec2; 2],
     /// Into the rock, for the stretch before this, for this, and for the one after it.
     pub outward: [Vec2; 3],
@@ -22,7 +22,7 @@ pub(super) struct Rim {
     pub is_built: bool,
 }
 
-impl Rim {
+impl WallRun {
     /// From 0 at its start to 1 at its end.
     pub fn share_at(&self, at: Vec2) -> f32 {
         let [from, to] = self.ends;
@@ -35,12 +35,12 @@ impl Rim {
 }
 
 pub(super) struct Rims {
-    pub all: Vec<Rim>,
+    pub all: Vec<WallRun>,
     buckets: Buckets,
 }
 
 impl Rims {
-    pub fn new(map: &Map) -> Self {
+    pub fn new(map: &BattleMap) -> Self {
         let (plan, contents) = (map.sheet.plan, &map.sheet.dungeon.contents);
         let theme = |edge: usize| contents.spaces[plan.sectors[plan.sector_of(edge)].space].theme;
         let outward = |[from, to]: [Point; 2]| -(to.metres() - from.metres()).normalize_or_zero().perp();
@@ -51,7 +51,7 @@ impl Rims {
         for ring in map.sheet.rings(|sector| !map.secrets.hides(sector)) {
             let starts: Vec<usize> = corners(&ring).filter(is_corner).map(|[_, edge, _]| edge).collect();
             let ends = |index: usize| [index, index + 1].map(|at| plan.points[starts[at % starts.len()]]);
-            all.extend(starts.iter().enumerate().map(|(index, &edge)| Rim {
+            all.extend(starts.iter().enumerate().map(|(index, &edge)| WallRun {
                 ends: ends(index).map(|end| map.place(end.metres())),
                 outward: [starts.len() - 1, 0, 1].map(|step| outward(ends(index + step)).as_vec2()),
                 stone: MaterialId::of(theme(edge), Surface::Wall),
@@ -66,14 +66,14 @@ impl Rims {
     }
 
     /// Those that reach into an area, in one order for every area.
-    pub fn near(&self, area: Bounds) -> Vec<&Rim> {
+    pub fn near(&self, area: Bounds) -> Vec<&WallRun> {
         let mut found: Vec<usize> = self.buckets.meeting(area.grown(mm(REACH.into()))).collect();
         found.sort_unstable();
         found.into_iter().map(|index| &self.all[index]).collect()
     }
 
     /// For each sample, the nearest within [`REACH`].
-    pub fn nearest(&self, window: Window) -> Vec<Option<&Rim>> {
+    pub fn nearest(&self, window: Window) -> Vec<Option<&WallRun>> {
         let (mut nearest, mut squares) = (window.filled(None), window.filled(REACH * REACH));
         for rim in self.near(window.bounds()) {
             let [from, to] = rim.ends;

@@ -5,14 +5,15 @@ use std::ops::Range;
 
 use glam::{Affine3A, DVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::bounds;
 use super::glow::Glows;
-use super::looks::{Look, Noise, Texture};
+use super::looks::{Noise, Swatch, Texture};
 use super::rims::Rims;
-use crate::export::vtt::Map;
-use crate::geom::{Bounds, Buckets, Point, centroid, edges, metres};
-use crate::model::{Layer, Mesh, Part, Role, Vertex};
-use crate::sketch::Ground;
-use crate::texture::{MaterialId, Surface};
+use crate::base::geom::{Bounds, Buckets, Point, centroid, edges, metres};
+use crate::export::vtt::BattleMap;
+use crate::stages::model::{Layer, Mesh, Part, Role, Vertex};
+use crate::stages::sketch::Ground;
+use crate::theme::texture::{MaterialId, Surface};
 
 /// The most triangles in a piece, and the width in metres at which it takes no more.
 const PIECE: (usize, f32) = (64, 8.0);
@@ -35,14 +36,14 @@ pub(super) enum Sort {
 }
 
 /// Some triangles that lie near each other.
-pub(super) struct Piece<'a> {
+pub(super) struct Cluster<'a> {
     part: &'a Part,
     triangles: Range<usize>,
     place: Affine3A,
     pub sort: Sort,
 }
 
-impl Piece<'_> {
+impl Cluster<'_> {
     pub fn material(&self) -> MaterialId {
         self.part.material
     }
@@ -73,25 +74,20 @@ impl Piece<'_> {
     }
 }
 
-pub(super) struct Scene<'a> {
-    pub map: &'a Map<'a>,
+pub(super) struct Diorama<'a> {
+    pub map: &'a BattleMap<'a>,
     /// Pixels to a metre.
     pub scale: f32,
-    pieces: Vec<Piece<'a>>,
+    pieces: Vec<Cluster<'a>>,
     buckets: Buckets,
-    pub looks: BTreeMap<MaterialId, Look>,
+    pub looks: BTreeMap<MaterialId, Swatch>,
     pub rock: Texture,
     pub noise: Noise,
     pub rims: Rims,
     pub glows: Glows,
 }
 
-/// The box around places in the picture, as [`Buckets`] wants it.
-pub(super) fn bounds(places: impl IntoIterator<Item = Vec2>) -> Bounds {
-    Bounds::of(places.into_iter().map(|at| Point::near(at.as_dvec2())))
-}
-
-impl Map<'_> {
+impl BattleMap<'_> {
     /// Where a place in the world is in the picture.
     pub(super) fn place(&self, world: DVec2) -> Vec2 {
         (world - self.grid.corner).as_vec2()
@@ -99,7 +95,7 @@ impl Map<'_> {
 }
 
 /// From straight above a shaft has no sides, so each pit gets a funnel in its place.
-pub(super) fn shafts(map: &Map) -> Mesh {
+pub(super) fn shafts(map: &BattleMap) -> Mesh {
     let (plan, mut mesh) = (map.sheet.plan, Mesh::new("shafts"));
     for pit in map.sheet.sectors().filter(|&sector| plan.sectors[sector].ground == Ground::Pit) {
         let theme = map.sheet.dungeon.contents.spaces[plan.sectors[pit].space].theme;
@@ -115,8 +111,8 @@ pub(super) fn shafts(map: &Map) -> Mesh {
     mesh
 }
 
-impl<'a> Scene<'a> {
-    pub fn new(map: &'a Map<'a>, shafts: &'a Mesh) -> Self {
+impl<'a> Diorama<'a> {
+    pub fn new(map: &'a BattleMap<'a>, shafts: &'a Mesh) -> Self {
         let (dungeon, scale) = (map.sheet.dungeon, map.grid.pixels_to_a_metre());
         let (theme, rims) = (dungeon.contents.spaces[map.sheet.level.spaces.start].theme, Rims::new(map));
         let mut scene = Self {
@@ -142,8 +138,8 @@ impl<'a> Scene<'a> {
             }
         }
         shafts.parts.iter().for_each(|part| scene.add(part, shift, Sort::Thing));
-        for id in scene.pieces.iter().map(Piece::material).chain(scene.rims.materials()) {
-            scene.looks.entry(id).or_insert_with(|| Look::new(id, scale));
+        for id in scene.pieces.iter().map(Cluster::material).chain(scene.rims.materials()) {
+            scene.looks.entry(id).or_insert_with(|| Swatch::new(id, scale));
         }
         scene
     }
@@ -151,7 +147,7 @@ impl<'a> Scene<'a> {
     fn add(&mut self, part: &'a Part, place: Affine3A, sort: Sort) {
         let (count, mut first) = (part.indices.len() / 3, 0);
         while first < count {
-            let mut piece = Piece { part, triangles: first..first, place, sort };
+            let mut piece = Cluster { part, triangles: first..first, place, sort };
             let (mut min, mut max, mut seen) = (Vec2::MAX, Vec2::MIN, 0);
             while first < count && seen < PIECE.0 {
                 if let Some([a, b, c]) = piece.seen(first).map(|corners| corners.map(Vec3::xz)) {
@@ -172,7 +168,7 @@ impl<'a> Scene<'a> {
     }
 
     /// In one order for every tile, so that tiles agree on which of two at one height shows.
-    pub fn pieces_in(&self, area: Bounds) -> impl Iterator<Item = &Piece<'a>> {
+    pub fn pieces_in(&self, area: Bounds) -> impl Iterator<Item = &Cluster<'a>> {
         let mut found: Vec<usize> = self.buckets.meeting(area).collect();
         found.sort_unstable();
         found.into_iter().map(|index| &self.pieces[index])

@@ -2,11 +2,11 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
 
-use super::looks::Look;
+use super::looks::Swatch;
 use super::raster::{Weights, Window};
-use super::scene::{Scene, Sort};
+use super::scene::{Diorama, Sort};
 use super::sunlight;
-use crate::model::Vertex;
+use crate::stages::model::Vertex;
 
 /// The height where nothing is, as at the bottom of a pit, in metres.
 const ABYSS: f32 = -8.0;
@@ -16,13 +16,13 @@ const DROP: f32 = 0.07;
 struct Facet<'a> {
     corners: [Vertex; 3],
     weights: Weights,
-    look: &'a Look,
+    look: &'a Swatch,
     sort: Sort,
 }
 
 /// What a pixel shows before any shadow falls on it.
 #[derive(Default)]
-pub(super) struct Seen {
+pub(super) struct Sighting {
     pub colour: Vec3A,
     /// The light of its own.
     pub emitted: Vec3A,
@@ -41,7 +41,7 @@ pub(super) struct Surfaces<'a> {
 }
 
 impl<'a> Surfaces<'a> {
-    pub fn new(scene: &'a Scene, window: Window) -> Self {
+    pub fn new(scene: &'a Diorama, window: Window) -> Self {
         let fine = window.doubled();
         let (mut uppermost, mut water) = (fine.filled((ABYSS, u32::MAX)), fine.filled(ABYSS));
         let mut facets = Vec::new();
@@ -76,8 +76,8 @@ impl<'a> Surfaces<'a> {
     }
 
     /// `pixel` must not be on the window's edge.
-    pub fn seen(&self, pixel: IVec2) -> Seen {
-        let (mut seen, mut last) = (Seen::default(), (u32::MAX, Vec3A::ZERO));
+    pub fn seen(&self, pixel: IVec2) -> Sighting {
+        let (mut seen, mut last) = (Sighting::default(), (u32::MAX, Vec3A::ZERO));
         let (middle, row) = ((pixel * 2 + 1).as_vec2() / self.fine.scale, self.fine.size.x as usize);
         for &index in &self.samples(pixel) {
             let (height, number) = self.uppermost[index];

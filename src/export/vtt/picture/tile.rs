@@ -3,12 +3,12 @@
 use glam::{IVec2, UVec2, Vec2, Vec3A, Vec4};
 
 use super::raster::Window;
-use super::scene::Scene;
-use super::shade::{Seen, Surfaces};
+use super::scene::Diorama;
+use super::shade::{Sighting, Surfaces};
 use super::srgb;
 use super::tops::Top;
-use crate::geom::{Bounds, Point};
-use crate::texture::MaterialId;
+use crate::base::geom::{Bounds, Point};
+use crate::theme::texture::MaterialId;
 
 /// How far the shade of a wall spreads, and that of a prop, in metres.
 const WIDE: f32 = 1.0;
@@ -20,8 +20,8 @@ const AMBIENT: Vec3A = Vec3A::new(0.72, 0.77, 0.88);
 /// What water mirrors.
 const SHEEN: Vec3A = Vec3A::new(0.01, 0.032, 0.042);
 
-struct Tile<'a> {
-    scene: &'a Scene<'a>,
+struct PaintedTile<'a> {
+    scene: &'a Diorama<'a>,
     /// With a border, for what casts a shadow into it.
     window: Window,
     is_floor: Vec<bool>,
@@ -33,17 +33,17 @@ struct Tile<'a> {
 }
 
 /// Gives its rows as sRGB.
-pub(super) fn paint(scene: &Scene, corner: UVec2, size: UVec2) -> Vec<u8> {
+pub(super) fn paint(scene: &Diorama, corner: UVec2, size: UVec2) -> Vec<u8> {
     let window = Window { corner: corner.as_ivec2(), size: size.as_ivec2(), scale: scene.scale };
     let is_empty =
         scene.rims.near(window.bounds()).is_empty() && floors(scene, window.bounds()).next().is_none();
-    let tile = (!is_empty).then(|| (Tile::new(scene, window), scene.rims.nearest(window)));
+    let tile = (!is_empty).then(|| (PaintedTile::new(scene, window), scene.rims.nearest(window)));
     let mut bytes = Vec::with_capacity(size.element_product() as usize * 3);
     for pixel in pixels(window) {
         let mut colour = scene.rock.texel(pixel.x as usize, pixel.y as usize);
         if let Some((tile, rims)) = &tile {
             let is_floor = tile.is_floor[tile.window.index(pixel)];
-            let seen = if is_floor { tile.surfaces.seen(pixel) } else { Seen::default() };
+            let seen = if is_floor { tile.surfaces.seen(pixel) } else { Sighting::default() };
             if is_floor {
                 colour = tile.lit(pixel, &seen);
             }
@@ -62,15 +62,15 @@ fn pixels(window: Window) -> impl Iterator<Item = IVec2> {
 }
 
 /// The outlines of the sectors that show in an area.
-fn floors<'a>(scene: &'a Scene, area: Bounds) -> impl Iterator<Item = &'a [Point]> {
+fn floors<'a>(scene: &'a Diorama, area: Bounds) -> impl Iterator<Item = &'a [Point]> {
     let (map, corner) = (scene.map, Point::near(scene.map.grid.corner));
     let sectors = map.sheet.plan.sectors_near(Bounds { min: area.min + corner, max: area.max + corner });
     let shown = sectors.filter(|&sector| map.sheet.shows(sector) && !map.secrets.hides(sector));
     shown.map(|sector| map.sheet.plan.outline(sector))
 }
 
-impl<'a> Tile<'a> {
-    fn new(scene: &'a Scene, inner: Window) -> Self {
+impl<'a> PaintedTile<'a> {
+    fn new(scene: &'a Diorama, inner: Window) -> Self {
         let window = inner.grown(((WIDE + CAST) * scene.scale) as i32 + 4);
         let mut is_floor = window.filled(false);
         for outline in floors(scene, window.bounds()) {
@@ -93,7 +93,7 @@ impl<'a> Tile<'a> {
         }
     }
 
-    fn lit(&self, pixel: IVec2, seen: &Seen) -> Vec3A {
+    fn lit(&self, pixel: IVec2, seen: &Sighting) -> Vec3A {
         let (at, height) = (self.window.middle_of(pixel), self.surfaces.height(pixel));
         // Slow stains, which hide that the textures repeat.
         let mut colour = seen.colour * (1.0 + seen.floor * (0.2 * self.scene.noise.at(at, 3.7) - 0.08));

@@ -3,10 +3,10 @@
 use glam::{FloatExt, Vec2, Vec3A};
 
 use super::looks::Noise;
-use super::rims::{REACH, Rim};
-use super::scene::Scene;
+use super::rims::{REACH, WallRun};
+use super::scene::Diorama;
 use super::sunlight;
-use crate::seed::Seed;
+use crate::base::seed::Seed;
 
 /// How far a top juts over the floor, in metres. A tabletop shows players nothing behind the line
 /// of sight, so this is what they see of a wall.
@@ -23,7 +23,7 @@ const INK: Vec3A = Vec3A::splat(0.005);
 
 /// A pixel near a wall.
 pub(super) struct Top<'a> {
-    rim: &'a Rim,
+    rim: &'a WallRun,
     at: Vec2,
     /// How far it is into the rock; negative over the floor.
     depth: f32,
@@ -48,7 +48,7 @@ fn nearer(one: (f32, Vec2), other: (f32, Vec2)) -> (f32, Vec2) {
 }
 
 impl<'a> Top<'a> {
-    pub fn new(rim: &'a Rim, at: Vec2, is_floor: bool, scene: &'a Scene) -> Self {
+    pub fn new(rim: &'a WallRun, at: Vec2, is_floor: bool, scene: &'a Diorama) -> Self {
         let (off, sign) = (at - rim.nearest(at), if is_floor { -1.0 } else { 1.0 });
         let (mut depth, mut outward) = (off.length(), (off * sign).normalize_or(rim.outward[1]));
         let share = rim.share_at(at);

@@ -1,0 +1,210 @@
+//! A text file of the user's and the images that it names, read once so that a recipe can carry them.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Read;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::{fmt, io};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Serialize, Serializer};
+
+use super::Place;
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, images, paths};
+use crate::base::limits::LARGEST_INPUT;
+
+/// The most bytes that the images of one file have together.
+const LARGEST_IMAGES: u64 = 64 << 20;
+
+/// The images that some recipe still holds, by their digests.
+static LIVING: Mutex<BTreeMap<u64, Weak<Vec<u8>>>> = Mutex::new(BTreeMap::new());
+
+/// Checks a bundle's text, and asks it for each image that the text names.
+pub(crate) type Reader = fn(&mut Bundle) -> Result<()>;
+
+/// A number that stands for some content, the same on every run.
+pub(crate) fn digest(content: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    content.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// The bytes of an image file, without its metadata. Equal ones share their memory, however often they are read.
+#[derive(Clone)]
+pub(crate) struct ImageFile {
+    pub digest: u64,
+    pub bytes: Arc<Vec<u8>>,
+}
+
+impl ImageFile {
+    fn new(bytes: Vec<u8>) -> Self {
+        let bytes = images::bare(bytes);
+        let digest = digest(&bytes);
+        let mut living = LIVING.lock().unwrap_or_else(PoisonError::into_inner);
+        living.retain(|_, bytes| bytes.strong_count() > 0);
+        let bytes = living.get(&digest).and_then(Weak::upgrade).unwrap_or_else(|| Arc::new(bytes));
+        living.insert(digest, Arc::downgrade(&bytes));
+        Self { digest, bytes }
+    }
+
+    /// The image with this digest, as long as a recipe holds it.
+    pub fn find(digest: u64) -> Option<Self> {
+        let bytes = LIVING.lock().unwrap_or_else(PoisonError::into_inner).get(&digest)?.upgrade()?;
+        Some(Self { digest, bytes })
+    }
+
+    /// Reads it as a recipe holds it.
+    pub fn from_uri(uri: &str) -> Option<Self> {
+        let (_, letters) = uri.strip_prefix("data:image/")?.split_once(";base64,")?;
+        BASE64_STANDARD.decode(letters).ok().map(Self::new)
+    }
+}
+
+impl Serialize for ImageFile {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let format = if self.bytes.starts_with(b"\x89PNG") { "png" } else { "jpeg" };
+        format!("data:image/{format};base64,{}", BASE64_STANDARD.encode(&*self.bytes)).serialize(to)
+    }
+}
+
+impl PartialEq for ImageFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest
+    }
+}
+
+impl fmt::Debug for ImageFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "an image of {} bytes", self.bytes.len())
+    }
+}
+
+/// What a [`Reader`] made of a text.
+#[derive(Clone, Debug, Default)]
+struct Kept(Option<Arc<dyn Any + Send + Sync>>);
+
+// It is never changed, so a panic cannot leave it broken.
+impl UnwindSafe for Kept {}
+impl RefUnwindSafe for Kept {}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Bundle {
+    /// As the user gave it. Empty for no file.
+    pub path: String,
+    pub text: String,
+    /// By the names that the text gives them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub images: BTreeMap<String, ImageFile>,
+    #[serde(skip)]
+    pub place: Place,
+    /// Whether images may still be fetched from the disk. One that a recipe embeds has them all.
+    #[serde(skip)]
+    is_open: bool,
+    #[serde(skip)]
+    kept: Kept,
+}
+
+/// The folder that it lies in does not matter. Its name does, since a theme is named after it.
+impl PartialEq for Bundle {
+    fn eq(&self, other: &Self) -> bool {
+        (self.name(), &self.text, &self.images) == (other.name(), &other.text, &other.images)
+    }
+}
+
+impl Bundle {
+    pub fn name(&self) -> &str {
+        paths::bare_name(&self.path)
+    }
+
+    /// The files on the disk that are not as it holds them.
+    pub fn edited(&self) -> Vec<PathBuf> {
+        let mut disk = Self { place: self.place.clone(), is_open: true, ..Self::default() };
+        let text = || files::read_text(&self.place.0, LARGEST_INPUT).ok();
+        let own = self.place.0.is_file() && text().as_ref() != Some(&self.text);
+        let images = self.images.iter().filter(|(name, image)| {
+            self.place_of(name).is_file() && disk.image(name).ok().as_ref() != Some(image)
+        });
+        own.then(|| self.place.0.clone())
+            .into_iter()
+            .chain(images.map(|(name, _)| self.place_of(name)))
+            .collect()
+    }
+
+    /// Reads the file at `path`, which may be relative to `base`.
+    pub fn read(path: &str, base: &Path, reader: Reader) -> Result<Self> {
+        Self { path: path.to_owned(), place: Place(base.join(path)), ..Self::default() }.reread(reader)
+    }
+
+    pub fn reread(&self, reader: Reader) -> Result<Self> {
+        if self.path.is_empty() {
+            return Ok(Self::default());
+        }
+        let text = files::read_text(&self.place.0, LARGEST_INPUT)?;
+        let mut fresh = Self { text, images: BTreeMap::new(), is_open: true, ..self.clone() };
+        reader(&mut fresh)?;
+        Ok(Self { is_open: false, ..fresh })
+    }
+
+    /// A file without images, whose text has been read already.
+    pub fn opened(path: &Path, text: String, reader: Reader) -> Result<Self> {
+        Self::embedded(path.to_string_lossy().into_owned(), text, BTreeMap::new())
+            .checked(Path::new(""), reader)
+    }
+
+    /// Holds on to what its text means, so that it is read only once.
+    pub fn keep(&mut self, meaning: impl Any + Send + Sync) {
+        self.kept = Kept(Some(Arc::new(meaning)));
+    }
+
+    pub fn kept<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
+        self.kept.0.clone()?.downcast().ok()
+    }
+
+    /// One that is still to be [checked](Self::checked).
+    pub fn embedded(path: String, text: String, images: BTreeMap<String, ImageFile>) -> Self {
+        Self { path, text, images, ..Self::default() }
+    }
+
+    /// Checks one that a recipe in `base` embeds.
+    pub fn checked(mut self, base: &Path, reader: Reader) -> Result<Self> {
+        if self.path.is_empty() {
+            return Ok(Self::default());
+        }
+        self.place.settle(base, &self.path);
+        reader(&mut self)?;
+        Ok(self)
+    }
+
+    /// Where an image lies: its name is relative to the text's folder.
+    pub fn place_of(&self, image: &str) -> PathBuf {
+        self.place.0.parent().unwrap_or(Path::new("")).join(image.replace('\\', "/"))
+    }
+
+    pub fn image(&mut self, name: &str) -> Result<ImageFile> {
+        if let Some(known) = self.images.get(name) {
+            return Ok(known.clone());
+        }
+        let place = self.place_of(name);
+        if !self.is_open {
+            return Err(Error::input("is not among the images that the recipe embeds").in_file(&place));
+        }
+        let used: u64 = self.images.values().map(|image| image.bytes.len() as u64).sum();
+        let (left, mut bytes) = (LARGEST_IMAGES - used, Vec::new());
+        let open = |about: std::fs::Metadata| {
+            if about.is_file() { File::open(&place) } else { Err(io::Error::other("it is not a plain file")) }
+        };
+        let read =
+            place.metadata().and_then(open).and_then(|file| file.take(left + 1).read_to_end(&mut bytes));
+        if read.map_err(|cause| files::cannot_read(&place, &cause))? as u64 > left {
+            let limit = LARGEST_IMAGES >> 20;
+            let problem = format!("takes the images over their limit of {limit} MiB in all; scale them down");
+            return Err(Error::input(problem).in_file(&place));
+        }
+        Ok(self.images.entry(name.to_owned()).or_insert(ImageFile::new(bytes)).clone())
+    }
+}

@@ -1,0 +1,206 @@
+//! Is each prop seated, and clear of walls, doors, other props and routes? It goes by the meshes.
+
+mod routes;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+
+use glam::{Affine3A, Vec3, Vec3Swizzles};
+
+use super::{Fault, Flaw, ROUTE_HEIGHT};
+use crate::base::geom::{self, Bounds, Buckets, Point, metres, mm};
+use crate::dungeon::Dungeon;
+use crate::stages::model::{Mesh, ROUGHEST, Role};
+use crate::stages::plan::Plan;
+use crate::stages::sketch::Ground;
+
+/// How far pilasters stand out of a wall, in metres.
+const PROUD: f64 = 0.15;
+/// How far from the floor a prop's foot may be, in metres.
+const SEATED: f64 = 0.025;
+
+/// A prop or a column, as far up as a route reaches.
+struct Thing<'a> {
+    name: &'a str,
+    role: Role,
+    space: usize,
+    /// Convex.
+    outline: Vec<Point>,
+    bounds: Bounds,
+    /// Its lowest and highest point over its level's floor, in metres.
+    heights: [f64; 2],
+}
+
+impl Thing<'_> {
+    fn fault(&self, flaw: Flaw) -> Fault {
+        Fault { flaw, id: self.name.to_owned(), at: geom::centroid(&self.outline) }
+    }
+
+    fn hangs(&self) -> bool {
+        self.heights[0] > SEATED
+    }
+
+    fn blocks(&self) -> bool {
+        self.role != Role::Prop
+    }
+
+    /// The sectors of its level, stairs aside, that may be within `reach` metres.
+    fn sectors_near(&self, plan: &Plan, reach: f64) -> impl Iterator<Item = usize> {
+        let level = plan.spaces[self.space].level;
+        plan.sectors_near(self.bounds.grown(mm(reach))).filter(move |&sector| {
+            plan.level_of(sector) == level && !matches!(plan.sectors[sector].ground, Ground::Tread(_))
+        })
+    }
+
+    /// Their edges that are within `reach` metres, of those that `counts`.
+    fn edges_near(&self, plan: &Plan, reach: f64, counts: impl Fn(usize) -> bool) -> Vec<usize> {
+        let edges = self.sectors_near(plan, reach).flat_map(|sector| plan.sectors[sector].edges.clone());
+        edges.filter(|&edge| counts(edge) && self.is_within(reach, &plan.ends(edge))).collect()
+    }
+
+    fn is_within(&self, reach: f64, outline: &[Point]) -> bool {
+        self.bounds.grown(mm(reach)).meets(Bounds::of(outline.iter().copied()))
+            && geom::gap(&self.outline, outline) < reach
+    }
+}
+
+pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
+    let (plan, placements) = (&*dungeon.plan, dungeon.model.placements());
+    let things = things(dungeon, &placements);
+    let buckets: Buckets = things.iter().map(|thing| thing.bounds).collect();
+    let mut faults = Vec::new();
+    for (index, thing) in things.iter().enumerate().filter(|(_, thing)| thing.role != Role::Column) {
+        let collides =
+            buckets.meeting(thing.bounds).filter(|&other| other != index).map(|other| &things[other]).any(
+                |other| {
+                    other.space == thing.space
+                        && !(thing.hangs() && other.hangs())
+                        && thing.heights[1].min(other.heights[1]) > thing.heights[0].max(other.heights[0])
+                        && geom::overlap(&thing.outline, &other.outline)
+                },
+            );
+        faults.extend(
+            seating(dungeon, thing)
+                .into_iter()
+                .chain(collides.then_some(Flaw::PropsCollide))
+                .map(|flaw| thing.fault(flaw)),
+        );
+    }
+    for (node, placement) in dungeon.model.nodes.iter().zip(&placements) {
+        let (Role::Leaf { doorway, lift: 0.0, .. }, Some(mesh)) = (node.role, node.mesh) else { continue };
+        let vertices = dungeon.model.meshes[mesh].solid_parts().flat_map(|part| &part.vertices);
+        let length = vertices.map(|vertex| vertex.position.x).fold(0.0, f32::max);
+        let tips = (-4..=4)
+            .map(|step| geom::heading(f64::from(step) * std::f64::consts::FRAC_PI_8).as_vec2() * length);
+        let swept: Vec<Point> = tips.map(|tip| flat(placement, Vec3::new(tip.x, 0.0, tip.y))).collect();
+        let level = plan.level_of(plan.doorways[doorway].sector);
+        let near = buckets.meeting(Bounds::of(swept.iter().copied())).map(|thing| &things[thing]);
+        let struck = near.filter(|thing| {
+            thing.role != Role::Column
+                && plan.spaces[thing.space].level == level
+                && geom::overlap(&swept, &thing.outline)
+        });
+        faults.extend(struck.map(|thing| thing.fault(Flaw::PropInSwing)));
+    }
+    faults.extend(routes::faults(dungeon, &things, &buckets));
+    faults
+}
+
+fn seating(dungeon: &Dungeon, thing: &Thing) -> Option<Flaw> {
+    let plan = &*dungeon.plan;
+    if plan.spaces[thing.space]
+        .sectors
+        .clone()
+        .next()
+        .is_some_and(|sector| matches!(plan.sectors[sector].ground, Ground::Tread(_)))
+    {
+        // Only a torch hangs over a stair, at the height of its tread.
+        return (thing.role != Role::Prop).then_some(Flaw::PropInTheWay);
+    }
+    let walls = thing.edges_near(plan, PROUD, |edge| plan.twin(edge).is_none());
+    if thing.hangs() {
+        let holds = |&wall: &usize| {
+            let [from, to] = plan.ends(wall).map(Point::metres);
+            thing
+                .outline
+                .iter()
+                .any(|corner| (to - from).normalize().perp_dot(corner.metres() - from) <= -ROUGHEST)
+        };
+        return (!walls.iter().any(holds)).then_some(Flaw::PropFloats);
+    }
+    let under: Vec<usize> = thing
+        .sectors_near(plan, 0.0)
+        .filter(|&sector| geom::overlap(&thing.outline, plan.outline(sector)))
+        .collect();
+    let headroom = |&sector: &usize| metres(dungeon.model.ceilings[sector] - plan.sectors[sector].floor);
+    if under.iter().any(|&sector| plan.sectors[sector].ground == Ground::Pit) {
+        return Some(Flaw::PropFloats);
+    }
+    let is_too_high = thing.heights[1] > under.iter().map(headroom).fold(0.0, f64::max) + SEATED;
+    (!walls.is_empty() || is_too_high || thing.heights[0] < -SEATED).then_some(Flaw::PropInWall)
+}
+
+fn flat(placement: &Affine3A, position: Vec3) -> Point {
+    Point::near(placement.transform_point3(position).xz().as_dvec2())
+}
+
+/// In the order of their spaces.
+fn things<'a>(dungeon: &'a Dungeon, placements: &[Affine3A]) -> Vec<Thing<'a>> {
+    let (plan, model, mut shapes) = (&*dungeon.plan, &*dungeon.model, HashMap::new());
+    let thing = |(node, placement): (&'a crate::stages::model::Node, &Affine3A)| {
+        let (Role::Prop | Role::Obstacle | Role::Column, Role::Shell(space)) =
+            (node.role, model.nodes[node.parent?].role)
+        else {
+            return None;
+        };
+        let (corners, heights) =
+            shapes.entry(node.mesh?).or_insert_with_key(|&mesh| shape(&model.meshes[mesh]));
+        let outline = hull(
+            corners
+                .iter()
+                .map(|corner: &Point| {
+                    flat(placement, Vec3::new(corner.x as f32, 0.0, corner.z as f32) / 1000.0)
+                })
+                .collect(),
+        );
+        let foot =
+            f64::from(placement.translation.y) - metres(plan.levels[plan.spaces[space].level].elevation);
+        let (bounds, heights) = (Bounds::of(outline.iter().copied()), heights.map(|height| foot + height));
+        (outline.len() > 2).then_some(Thing {
+            name: &node.name,
+            role: node.role,
+            space,
+            outline,
+            bounds,
+            heights,
+        })
+    };
+    model.nodes.iter().zip(placements).filter_map(thing).collect()
+}
+
+/// Its outline, and its lowest and highest point.
+fn shape(mesh: &Mesh) -> (Vec<Point>, [f64; 2]) {
+    let positions =
+        || mesh.solid_parts().flat_map(|part| &part.vertices).map(|vertex| vertex.position.as_dvec3());
+    let heights = positions().fold([f64::MAX, f64::MIN], |[low, high], at| [low.min(at.y), high.max(at.y)]);
+    (hull(positions().filter(|at| at.y <= ROUTE_HEIGHT).map(|at| Point::near(at.xz())).collect()), heights)
+}
+
+/// The least convex outline round the points.
+fn hull(mut points: Vec<Point>) -> Vec<Point> {
+    points.sort_unstable();
+    let mut outline = Vec::new();
+    for _ in 0..2 {
+        let start = outline.len();
+        for &point in &points {
+            while matches!(outline[start..], [.., a, b] if geom::turn(a, b, point) <= 0) {
+                outline.pop();
+            }
+            outline.push(point);
+        }
+        outline.pop();
+        points.reverse();
+    }
+    outline
+}

@@ -1,0 +1,171 @@
+//! A play-through: a body that picks up keys and opens doors.
+
+use glam::{DVec2, DVec3};
+
+use crate::base::geom::{self, Bounds, Point, metres};
+use crate::dungeon::Dungeon;
+use crate::stages::furnish::MarkerKind;
+use crate::stages::sketch::DoorKind;
+use crate::stages::walk::{Body, RADIUS, Spot};
+
+/// In metres a second.
+const WALKING: f64 = 3.2;
+const RUNNING: f64 = 7.0;
+/// How near a key or the exit has to be, in metres.
+const PICKING_UP: f64 = 1.0;
+/// How near a door opens when one walks at it, and when one tries it, in metres.
+const PUSHING: f64 = RADIUS + 1.1;
+const TRYING: f64 = 2.5;
+/// The longest that the body moves without looking for keys and doors, in seconds.
+const TICK: f64 = 0.05;
+/// A longer frame counts as this long, in seconds.
+const LONGEST_FRAME: f64 = 1.0;
+
+/// What the player does during a frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Controls {
+    /// Which way to walk. Only its direction counts.
+    pub way: DVec2,
+    pub runs: bool,
+    /// Tries the doors within reach, which is the only way to find a secret one.
+    pub tries: bool,
+}
+
+/// Something to tell the player. Numbers are locks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum News {
+    FoundKey(usize),
+    NeedsKey(usize),
+    Unlocked(usize),
+    FoundSecret,
+    Fell,
+    Finished,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Game {
+    pub body: Body,
+    /// The keys that have been picked up, as markers.
+    pub taken: Vec<usize>,
+    /// The locks to which all keys are held.
+    pub keys: Vec<usize>,
+    /// For each doorway.
+    pub is_open: Vec<bool>,
+    /// The last thing that happened.
+    pub news: Option<News>,
+}
+
+impl Game {
+    pub fn new(dungeon: &Dungeon, spot: Spot) -> Self {
+        let doors = dungeon.contents.doors.iter().zip(&dungeon.plan.doorways);
+        let is_open = doors
+            .map(|(door, doorway)| door.kind == DoorKind::Arch || doorway.sector == spot.sector)
+            .collect();
+        Self {
+            body: Body::new(&dungeon.plan, spot),
+            taken: Vec::new(),
+            keys: Vec::new(),
+            is_open,
+            news: None,
+        }
+    }
+
+    pub fn advance(&mut self, dungeon: &Dungeon, controls: Controls, seconds: f64) {
+        let velocity = controls.way.normalize_or_zero() * if controls.runs { RUNNING } else { WALKING };
+        let (seconds, plan) = (seconds.min(LONGEST_FRAME), &*dungeon.plan);
+        let ticks = (seconds / TICK).ceil().max(1.0);
+        for _ in 0..ticks as u32 {
+            self.work_doors(dungeon, controls);
+            let props = dungeon.contents.blockers_in(plan.sectors[self.body.spot.sector].space);
+            self.body.advance(plan, velocity, seconds / ticks, props, |doorway| !self.is_open[doorway]);
+            if self.body.is_falling() {
+                self.news = Some(News::Fell);
+            }
+            let near = dungeon.contents.markers_in(plan.sectors[self.body.spot.sector].space);
+            for (index, marker) in
+                near.filter(|(_, marker)| marker.spot.position(plan).distance(self.body.feet()) < PICKING_UP)
+            {
+                if let Some(lock) = marker.lock.filter(|_| !self.taken.contains(&index)) {
+                    self.taken.push(index);
+                    self.keys.extend(lacking(dungeon, lock, &self.taken).is_none().then_some(lock));
+                    self.news = Some(News::FoundKey(lock));
+                } else if marker.kind == MarkerKind::Exit {
+                    self.news = Some(News::Finished);
+                }
+            }
+        }
+    }
+
+    fn work_doors(&mut self, dungeon: &Dungeon, controls: Controls) {
+        let (plan, at) = (&*dungeon.plan, self.body.spot.at);
+        let near = plan.sectors_near(Bounds::of([Point::near(at)]).grown(geom::mm(TRYING)));
+        let on_this_floor =
+            near.filter(|&sector| (metres(plan.sectors[sector].floor) - self.body.feet().y).abs() < 1.0);
+        for doorway in on_this_floor.filter_map(|sector| plan.doorway_at(sector)) {
+            let (door, span) = (dungeon.contents.doors[doorway], plan.doorways[doorway].span);
+            let (offset, half_width) = (geom::nearest_on(span, at) - at, span[0].distance(span[1]) / 2.0);
+            // Only from before the door, not through the wall beside it.
+            let is_before =
+                (at - span[0].midpoint(span[1])).project_onto(span[1] - span[0]).length() < half_width;
+            let is_pushed =
+                offset.length() < PUSHING && offset.dot(controls.way) > 0.0 && door.kind != DoorKind::Secret;
+            if self.is_open[doorway]
+                || !is_before
+                || !(is_pushed || controls.tries && offset.length() < TRYING)
+            {
+                continue;
+            }
+            self.is_open[doorway] = door.lock.is_none_or(|lock| self.keys.contains(&lock));
+            self.news = match door.lock {
+                Some(lock) if self.is_open[doorway] => Some(News::Unlocked(lock)),
+                Some(lock) => Some(News::NeedsKey(lock)),
+                None => (door.kind == DoorKind::Secret).then_some(News::FoundSecret).or(self.news),
+            };
+        }
+    }
+}
+
+/// A key to a lock that is not among those `taken`.
+fn lacking(dungeon: &Dungeon, lock: usize, taken: &[usize]) -> Option<usize> {
+    let markers = &dungeon.contents.markers;
+    (0..markers.len()).find(|index| markers[*index].lock == Some(lock) && !taken.contains(index))
+}
+
+/// A way from the start to the exit that fetches the keys it needs. It uses no pit, and a secret door
+/// only where a map leaves no other way.
+pub(crate) fn walkthrough(dungeon: &Dungeon) -> Vec<DVec3> {
+    let (plan, contents, graph) = (&*dungeon.plan, &*dungeon.contents, &dungeon.walk().graph);
+    let (mut at, mut taken, mut held, mut path) = (contents.start, Vec::new(), Vec::new(), Vec::new());
+    let search = |from: Spot, to: Spot, has_key: &dyn Fn(usize) -> bool| {
+        [false, true].into_iter().find_map(|searches| {
+            graph.search(plan, [from, to], |doorway| {
+                let is_found = searches && plan.doorways[doorway].kind.is_some();
+                (contents.doors[doorway].kind != DoorKind::Secret || is_found)
+                    && contents.doors[doorway].lock.is_none_or(has_key)
+            })
+        })
+    };
+    // What is still to be reached, the next last, each with the marker of the key that lies there.
+    let mut goals: Vec<(Spot, Option<usize>)> = vec![(contents.exit, None)];
+    while let Some(&(goal, marker)) = goals.last() {
+        let key = marker.and_then(|marker| contents.markers[marker].lock);
+        if let Some(nodes) = search(at, goal, &|lock| held.contains(&lock)) {
+            path.extend(dungeon.path([at, goal], &nodes));
+            taken.extend(marker);
+            held.extend(key.filter(|&lock| lacking(dungeon, lock, &taken).is_none()));
+            at = goal;
+            goals.pop();
+            continue;
+        }
+        // A key lies behind earlier locks only, so asking for earlier ones comes to an end.
+        let with_keys = search(at, goal, &|lock| held.contains(&lock) || key.is_none_or(|key| lock < key));
+        let mut locks = with_keys
+            .into_iter()
+            .flatten()
+            .filter_map(|node| contents.doors[graph.nodes[node as usize].doorway? as usize].lock);
+        let Some(marker) = locks.find_map(|lock| lacking(dungeon, lock, &taken)) else { break };
+        goals.push((contents.markers[marker].spot, Some(marker)));
+    }
+    path.dedup();
+    path
+}

@@ -1,0 +1,97 @@
+//! Hands a recipe's parameters to the stages, runs them, and collects the dungeon.
+
+mod stages;
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+
+use self::stages::{Drawing, Given, Made, Pass};
+use crate::base::error::{Error, Result};
+use crate::base::geom::mm;
+use crate::base::progress::Progress;
+use crate::dungeon::Dungeon;
+use crate::recipe::Recipe;
+use crate::stages::furnish::{Furnishing, Snag};
+use crate::stages::layout::Tiling;
+use crate::stages::model::Shell;
+use crate::stages::stack::Stacking;
+
+/// Generates one dungeon after another, and redoes only the stages that a change reaches.
+pub struct Generator {
+    world: World,
+    schedule: Schedule,
+}
+
+impl Default for Generator {
+    fn default() -> Self {
+        let (world, schedule) = stages::setup();
+        Self { world, schedule }
+    }
+}
+
+impl Generator {
+    /// Gives the same dungeon as [`Recipe::generate`].
+    pub fn generate(&mut self, recipe: &Recipe) -> Result<Dungeon> {
+        self.generate_watched(recipe, &Arc::default())?
+            .ok_or_else(|| Error::failed("the build was cancelled"))
+    }
+
+    /// Reports to `progress`, and gives nothing if that is cancelled.
+    pub(crate) fn generate_watched(
+        &mut self,
+        recipe: &Recipe,
+        progress: &Arc<Progress>,
+    ) -> Result<Option<Dungeon>> {
+        recipe.check()?;
+        self.give(recipe.levels().map(|level| Drawing::of(recipe, level)).collect::<Vec<_>>());
+        let looks = recipe.levels().map(|level| (recipe.group(level), recipe.layout(level).theme)).collect();
+        self.give(Furnishing { seed: recipe.root_seed(), play: recipe.group(None), looks });
+        let cell = mm(recipe.group::<Tiling>(None).cell_size);
+        let is_tiled = recipe.levels().any(|level| recipe.layout(level).tiled);
+        let stacking =
+            Stacking { levels: recipe.group(None), seed: recipe.root_seed(), cell: is_tiled.then_some(cell) };
+        self.give((stacking.levels.count > 1).then_some(stacking));
+        self.give(recipe.levels().map(|level| recipe.group(level)).collect::<Vec<Shell>>());
+        self.world.insert_resource(Pass { progress: Arc::clone(progress), timings: Vec::new() });
+        // On a thread of the pool, since each hand-over to the pool from outside waits for a thread to wake.
+        rayon::scope(|_| self.schedule.run(&mut self.world));
+        self.world.check_change_ticks();
+        let timings = std::mem::take(&mut self.world.resource_mut::<Pass>().timings);
+        let dungeon = || {
+            Some(Dungeon {
+                recipe: recipe.clone(),
+                plan: self.made()?,
+                contents: self.made()?,
+                model: self.made()?,
+                walk: Arc::default(),
+                timings,
+            })
+        };
+        let dungeon = dungeon();
+        match dungeon.as_ref().and_then(|dungeon| dungeon.contents.snag.as_ref()) {
+            Some(Snag { what, is_drawn: false }) => Err(Error::failed(format_args!(
+                "this dungeon could not be finished, which is a fault in Undercroft: {what}"
+            ))),
+            _ => Ok(dungeon),
+        }
+    }
+
+    fn give<T: PartialEq + Send + Sync + 'static>(&mut self, value: T) {
+        let given = Given(value);
+        if self.world.get_resource() != Some(&given) {
+            self.world.insert_resource(given);
+        }
+    }
+
+    fn made<T: Send + Sync + 'static>(&self) -> Option<Arc<T>> {
+        self.world.resource::<Made<T>>().0.clone()
+    }
+}
+
+impl Recipe {
+    /// Generates the dungeon. Fails if some parameters cannot work together, and names them.
+    pub fn generate(&self) -> Result<Dungeon> {
+        Generator::default().generate(self)
+    }
+}

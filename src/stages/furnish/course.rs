@@ -1,0 +1,110 @@
+//! Where one starts and ends, the safe route between, and how far each space is from it.
+
+use glam::DVec2;
+
+use crate::base::geom;
+use crate::stages::plan::Plan;
+use crate::stages::sketch::Ground;
+use crate::stages::walk::{Reach, Spot};
+
+/// How far a marker keeps from the edges of its sector, in metres.
+pub(super) const MARGIN: f64 = 0.6;
+/// The exit ends the trunk, if that is at least this share of the longest walk on the last level.
+const FAR_ENOUGH: f64 = 0.4;
+
+pub(super) struct Course {
+    /// A spot on the free floor of each space.
+    pub centres: Vec<Spot>,
+    pub start: Spot,
+    pub facing: DVec2,
+    pub exit: Spot,
+    pub from_start: Reach,
+    /// For each space, from 0 on the safe route to 1 in the room that is furthest from it.
+    pub dangers: Vec<f64>,
+}
+
+impl Course {
+    pub fn new(plan: &Plan) -> Self {
+        let middles: Vec<DVec2> =
+            (0..plan.sectors.len()).map(|sector| geom::centroid(plan.outline(sector))).collect();
+        let centres: Vec<Spot> = (0..plan.spaces.len())
+            .map(|space| plan.centre(space))
+            .map(|(sector, at, _)| Spot { sector, at })
+            .collect();
+        let (start, facing) = start(plan);
+        let from_start = Reach::new(plan, &middles, [start.sector]);
+        let exit = exit(plan, &centres, &from_start, start);
+
+        let mut is_safe: Vec<bool> = plan.spaces.iter().map(|space| space.has_tag("spine")).collect();
+        let main_route: Vec<usize> = from_start.way_back(exit.sector).collect();
+        for space in main_route.iter().map(|&sector| plan.sectors[sector].space) {
+            is_safe[space] |= plan.spaces[space].is_room();
+        }
+        let safe_floor = (0..plan.sectors.len()).filter(|&sector| {
+            is_safe[plan.sectors[sector].space] && plan.sectors[sector].ground.is_walkable()
+        });
+        let from_safety = Reach::new(plan, &middles, safe_floor.chain(main_route));
+        let detour = |space: usize| {
+            plan.spaces[space]
+                .sectors
+                .clone()
+                .filter_map(|sector| from_safety.distance(sector))
+                .reduce(f64::min)
+                .unwrap_or(0.0)
+        };
+        let longest = plan.rooms().map(detour).fold(1.0, f64::max);
+        let dangers = (0..plan.spaces.len()).map(|space| (detour(space) / longest).min(1.0)).collect();
+        Self { centres, start, facing, exit, from_start, dangers }
+    }
+}
+
+/// Where the layout says, or a step back from the middle of the entrance, facing its ways out, the trunk above all.
+fn start(plan: &Plan) -> (Spot, DVec2) {
+    if let Some([at, toward]) = plan.arrival
+        && let Some(sector) = plan.sectors_at(at).find(|&sector| plan.sectors[sector].space == plan.entrance)
+    {
+        return (Spot { sector, at: at.metres() }, (toward.metres() - at.metres()).normalize_or(DVec2::X));
+    }
+    let (sector, centre, clearance) = plan.centre(plan.entrance);
+    let openings = plan.openings(plan.entrance);
+    let main = openings.iter().max_by_key(|opening| plan.spaces[opening.to].has_tag("spine"));
+    let toward = |at: DVec2| (at - centre).normalize_or(DVec2::X);
+    let ahead = main.map_or(DVec2::X, |opening| toward(opening.at));
+    // Turn to take in the other ways out that are less than about a right angle off.
+    let in_view = openings.iter().map(|opening| toward(opening.at)).filter(|way| way.dot(ahead) > -0.2);
+    let facing = in_view.sum::<DVec2>().normalize_or(ahead);
+    (Spot { sector, at: centre - facing * (clearance - 0.8).clamp(0.0, 3.0) }, facing)
+}
+
+/// A map's ending or the furthest room of the last level, or if that is the entrance, its furthest corner.
+fn exit(plan: &Plan, centres: &[Spot], from_start: &Reach, start: Spot) -> Spot {
+    let mut walks: Vec<(usize, f64)> =
+        plan.rooms().filter_map(|room| Some((room, from_start.distance(centres[room].sector)?))).collect();
+    let last_level = walks.last().map(|&(room, _)| plan.spaces[room].level);
+    walks.retain(|&(room, _)| Some(plan.spaces[room].level) == last_level);
+    let (nearest, furthest) =
+        walks.iter().fold((f64::MAX, 0.0), |(low, high), walk| (walk.1.min(low), walk.1.max(high)));
+    let ends_trunk = |&(room, walk): &(usize, f64)| {
+        plan.spaces[room].has_tag("ending")
+            || plan.spaces[room].has_tag("spine") && walk - nearest >= (furthest - nearest) * FAR_ENOUGH
+    };
+    let chosen = walks.iter().max_by(|a, b| ends_trunk(a).cmp(&ends_trunk(b)).then(a.1.total_cmp(&b.1)));
+    if let Some(&(room, _)) = chosen.filter(|(room, _)| *room != plan.entrance) {
+        return centres[room];
+    }
+    let floor = plan.spaces[plan.entrance]
+        .sectors
+        .clone()
+        .filter(|&sector| plan.sectors[sector].ground == Ground::Floor);
+    let corners = floor.flat_map(|sector| {
+        let middle = geom::centroid(plan.outline(sector));
+        let depth = geom::depth_in(plan.outline(sector), middle);
+        plan.outline(sector).iter().map(move |corner| {
+            // In a long sector, the way to the middle leaves the wall only slowly.
+            let step = (corner.metres().distance(middle) * MARGIN / depth.max(MARGIN)).max(1.5);
+            (depth >= MARGIN, Spot { sector, at: corner.metres().move_towards(middle, step) })
+        })
+    });
+    let walk = |spot: Spot| spot.at.distance(start.at);
+    corners.max_by(|a, b| a.0.cmp(&b.0).then(walk(a.1).total_cmp(&walk(b.1)))).map_or(start, |best| best.1)
+}

@@ -1,0 +1,93 @@
+//! Furniture, clutter, pillars, daises and pools. None touches a wall, a door or another prop, and
+//! what blocks the way keeps off the lanes from a room's centre to its openings and markers.
+
+mod kinds;
+mod floor;
+mod furniture;
+mod lanes;
+mod room;
+mod walls;
+mod corridor;
+
+mod open;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+
+pub(crate) use self::kinds::{Make, PropKind};
+use super::{Contents, Look};
+use crate::base::geom;
+use crate::base::progress::Progress;
+use crate::base::seed::Seed;
+use crate::stages::plan::Plan;
+use crate::stages::sketch::SpaceKind;
+use crate::stages::walk::Blocker;
+use crate::theme::ThemeId;
+
+/// A box that is deeper than twice this blocks with its four sides, in metres.
+const BLOCKER_RADIUS: f64 = 0.37;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Prop {
+    pub kind: PropKind,
+    /// The sector that its middle is in.
+    pub sector: usize,
+    pub at: DVec2,
+    /// The way of its width. It faces `along.perp()`.
+    pub along: DVec2,
+}
+
+impl Prop {
+    /// They lie within its footprint.
+    fn add_blockers(&self, blockers: &mut Vec<Blocker>) {
+        let (half, rounding) = self.kind.footprint();
+        let (radius, place) =
+            (half.min_element().min(BLOCKER_RADIUS), |own: DVec2| self.at + self.along.rotate(own));
+        let inner = half - radius;
+        if inner.min_element() == 0.0 {
+            return blockers.push(([place(-inner), place(inner)], radius + rounding));
+        }
+        let corners = [inner, inner.with_x(-inner.x), -inner, inner.with_y(-inner.y)].map(place);
+        blockers.extend(geom::edges(&corners).map(|(from, to)| ([from, to], radius)));
+    }
+}
+
+/// Gives each space its props and blockers. All else in `contents` has to be there.
+pub(super) fn place(
+    plan: &Plan,
+    contents: &mut Contents,
+    looks: &[(Look, &str)],
+    seed: Seed,
+    progress: &Progress,
+) -> Option<()> {
+    let mut clutters: BTreeMap<ThemeId, Vec<PropKind>> = BTreeMap::new();
+    for theme in contents.spaces.iter().map(|furnished| furnished.theme) {
+        let kinds = || theme.get().clutter.iter().filter_map(|name| PropKind::clutter(name)).collect();
+        clutters.entry(theme).or_insert_with(kinds);
+    }
+    let furnish = |index: usize| {
+        let space = &plan.spaces[index];
+        let (furnished, density) = (&contents.spaces[index], looks[space.level].0.props);
+        let clutter = &clutters[&furnished.theme];
+        let props = match space.label.kind {
+            SpaceKind::Room if density > 0.0 => {
+                room::furnish(plan, contents, index, clutter, density, seed.nth(index))
+            }
+            SpaceKind::Corridor if density > 0.0 => {
+                corridor::furnish(plan, index, &furnished.torches, clutter, density, seed)
+            }
+            _ => Vec::new(),
+        };
+        let mut blockers = Vec::with_capacity(props.len());
+        props.iter().filter(|prop| prop.kind.blocks()).for_each(|prop| prop.add_blockers(&mut blockers));
+        (blockers, props)
+    };
+    let placed: Vec<(Vec<Blocker>, Vec<Prop>)> = progress.each(plan.spaces.len(), furnish)?;
+    for (furnished, placed) in contents.spaces.iter_mut().zip(placed) {
+        (furnished.blockers, furnished.props) = placed;
+    }
+    Some(())
+}

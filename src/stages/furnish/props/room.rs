@@ -1,0 +1,126 @@
+//! Furnishes a room. Each piece comes in at a density of its own and is placed after those that
+//! came in before it, so a higher density only adds.
+
+use glam::DVec2;
+
+use super::floor::Floor;
+use super::furniture::{self, Placement, Wish};
+use super::kinds::Bulk;
+use super::{Make, Prop, PropKind, lanes};
+use crate::base::geom::{self, heading};
+use crate::base::seed::{Seed, Stream};
+use crate::stages::furnish::{Contents, MarkerKind};
+use crate::stages::plan::Plan;
+use crate::stages::walk::Spot;
+
+/// The room that the counts in the sets are meant for, in square metres.
+const USUAL_AREA: f64 = 60.0;
+/// The most times that those counts are multiplied, which bounds the work on one room.
+const MOST_SCALE: f64 = 16.0;
+/// Any room of this many square metres has pillars.
+const NEEDS_PILLARS: f64 = 150.0;
+
+pub(super) struct RoomFloor<'a> {
+    pub floor: Floor<'a>,
+    pub mouths: Vec<Spot>,
+    pub centre: DVec2,
+    pub area: f64,
+    pub make: Make,
+    /// The way that one looks in it: to its head, or along its longest wall.
+    pub axis: DVec2,
+}
+
+pub(super) fn furnish(
+    plan: &Plan,
+    contents: &Contents,
+    space: usize,
+    clutter: &[PropKind],
+    density: f64,
+    seed: Seed,
+) -> Vec<Prop> {
+    let (furnished, (floor, mouths)) = (&contents.spaces[space], lanes::clear(plan, contents, space));
+    let area: f64 = plan.spaces[space].sectors.clone().map(|sector| geom::area(plan.outline(sector))).sum();
+    let longest = floor.walls.iter().max_by(|a, b| a.line.half.x.total_cmp(&b.line.half.x));
+    let axis = longest.map_or(DVec2::X, |wall| wall.line.along);
+    let mut room =
+        RoomFloor { floor, mouths, centre: furnished.centre.at, area, make: Make::of(furnished.theme), axis };
+    for (_, marker) in contents.markers_in(space).filter(|(_, marker)| marker.kind == MarkerKind::Treasure) {
+        room.chest(marker.spot.at);
+    }
+
+    let usual =
+        |at, times, from| Wish { at, props: Vec::new(), times, run: 1.0, gap: 0.0, from, only: Vec::new() };
+    let (pillars, strewn) = (
+        usual(Placement::Pillars, 1.0, 0.05),
+        usual(Placement::Strewn, if room.make == Make::Built { 4.0 } else { 7.0 }, 0.2),
+    );
+    let set = furniture::set_for(furnished.purpose.map(|purpose| purpose.name.as_str()));
+    let lacks_pillars = area >= NEEDS_PILLARS && set.iter().all(|piece| piece.at != Placement::Pillars);
+    let is_flooded = furnished.theme.get().architecture.flooded;
+    let is_drowned = |kind: &PropKind| {
+        is_flooded && (kind.bulk() == Bulk::Flat || matches!(kind, PropKind::Campfire | PropKind::Bedroll))
+    };
+    let pieces = set.iter().chain([&strewn]).chain(lacks_pillars.then_some(&pillars));
+    let pieces = pieces.filter(|piece| {
+        (piece.only.is_empty() || piece.only.contains(&room.make)) && !piece.props.iter().any(is_drowned)
+    });
+    let (scale, mut wishes) = ((area / USUAL_AREA).min(MOST_SCALE), Vec::with_capacity(16));
+    for (index, piece) in pieces.enumerate() {
+        let times = match piece.at {
+            Placement::Head | Placement::Centre | Placement::Rows | Placement::Pillars => 1.0,
+            Placement::Wall | Placement::Corner => piece.times * scale.sqrt(),
+            Placement::Open | Placement::Strewn => piece.times * (scale + scale.sqrt()) / 2.0,
+        };
+        let times = if piece.times == 0.0 { 1 } else { times.round() as usize };
+        let comes_at = |time: usize| piece.from + (1.0 - piece.from) * time as f64 / times as f64;
+        wishes.extend(
+            (0..times)
+                .map(|time| (comes_at(time), piece, seed.nth(index).nth(time)))
+                .take_while(|wish| wish.0 < density),
+        );
+    }
+    wishes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (_, piece, seed) in wishes {
+        let kinds = if piece.props.is_empty() { clutter } else { &piece.props };
+        room.grant(piece, kinds, scale, &mut seed.stream());
+    }
+    room.floor.props
+}
+
+impl RoomFloor<'_> {
+    fn grant(&mut self, piece: &Wish, kinds: &[PropKind], scale: f64, random: &mut Stream) {
+        let run = (piece.run * scale.sqrt().clamp(1.0, 1.7)) as usize;
+        match (piece.at, kinds.get(random.below(kinds.len()))) {
+            (Placement::Pillars, _) => self.pillars(random),
+            (_, None) => {}
+            (Placement::Head, _) => self.head(kinds[0], &kinds[1..]),
+            (Placement::Centre, _) => self.rug(),
+            (Placement::Corner, _) => self.heap(kinds, run, random),
+            (Placement::Wall, Some(&kind)) => self.line_wall(kind, run, piece.gap, random),
+            (Placement::Rows, Some(&kind)) => {
+                self.rows(kind, (piece.run * scale.max(1.0)) as usize, piece.gap)
+            }
+            (Placement::Open, Some(&kind)) => self.stand_free(kind, random),
+            (Placement::Strewn, Some(&kind)) => self.strew(kind, random),
+        }
+    }
+
+    /// A chest that faces a treasure's marker, by preference from the side of the nearest wall. Where
+    /// lanes leave no room for one, coins lie there.
+    fn chest(&mut self, marker: DVec2) {
+        let back = self.nearest_wall(marker).map_or(DVec2::X, |wall| -wall.line.along.perp());
+        let turns =
+            [0.0, 2.0, -2.0, 4.0, 1.0, -1.0, 3.0, -3.0].map(|eighths| eighths * std::f64::consts::FRAC_PI_4);
+        let beside = |kind, distances: [f64; 3]| {
+            distances.into_iter().flat_map(|distance| turns.map(|turn| (distance, turn))).find_map(
+                |(distance, turn)| {
+                    let away = back.rotate(heading(turn));
+                    self.floor.fit(kind, marker + away * distance, away.perp(), 0.0)
+                },
+            )
+        };
+        let found =
+            beside(PropKind::Chest, [0.9, 1.4, 2.0]).or_else(|| beside(PropKind::Coins, [0.0, 0.9, 1.8]));
+        self.floor.put(found);
+    }
+}

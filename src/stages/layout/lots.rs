@@ -1,0 +1,53 @@
+//! Places rooms at random on the lattice of tiles whose column and row are both odd.
+//!
+//! Corridors that keep to the lattice never run side by side. A room's north-west tile is a point of
+//! it, and the room's *lot* is the points on its floor and in its walls. A free line of points lies
+//! between any two lots, so at least three tiles lie between any two rooms.
+
+use crate::base::seed::Stream;
+use crate::base::tiles::{Bits, Rect};
+
+/// The tile at a point of the lattice.
+pub(super) fn tile((column, row): (i32, i32)) -> (i32, i32) {
+    (2 * column + 1, 2 * row + 1)
+}
+
+/// A room's lot, in points. Only an even side puts a wall on the lattice, in the east or south.
+pub(super) fn lot(room: Rect) -> Rect {
+    Rect::new(room.x / 2, room.y / 2, room.width / 2 + 1, room.height / 2 + 1)
+}
+
+pub(super) struct Lots {
+    /// The tiles that rooms may cover, from a point of the lattice.
+    within: Rect,
+    taken: Bits,
+    rooms: Vec<Rect>,
+}
+
+impl Lots {
+    pub fn new(within: Rect) -> Self {
+        Self { within, taken: Bits::new(within.right() / 2 + 1, within.bottom() / 2 + 1), rooms: Vec::new() }
+    }
+
+    /// Tries some positions for a room, and says if one was free. The room must fit an empty map.
+    pub fn place(&mut self, width: i32, height: i32, attempts: i32, random: &mut Stream) -> bool {
+        let within = self.within;
+        let attempt = |_| {
+            let x = within.x + 2 * random.between(0, (within.width - width) / 2);
+            let y = within.y + 2 * random.between(0, (within.height - height) / 2);
+            Rect::new(x, y, width, height)
+        };
+        let Some(room) = (0..attempts).map(attempt).find(|&room| !self.taken.any_in(lot(room))) else {
+            return false;
+        };
+        self.taken.fill(lot(room).grown(1));
+        self.rooms.push(room);
+        true
+    }
+
+    /// From west to east.
+    pub fn into_rooms(mut self) -> Vec<Rect> {
+        self.rooms.sort_unstable_by_key(|room| (room.x, room.y));
+        self.rooms
+    }
+}

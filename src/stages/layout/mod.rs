@@ -1,0 +1,96 @@
+//! The first stage. A layout draws a flat [`Sketch`], and that is all that layouts differ in.
+
+mod boxes;
+mod hubs;
+mod lots;
+mod size;
+mod cave;
+mod chain;
+mod maze;
+mod rectangle;
+mod rooms;
+mod rows;
+mod spine;
+mod vaults;
+#[cfg(test)]
+mod tile_rules;
+
+use std::sync::Arc;
+
+pub(crate) use self::size::Size;
+pub(crate) use self::vaults::bare_shapes;
+use crate::base::params::{Conflict, Group, Param, Scope, Values, parameters};
+use crate::base::seed::Seed;
+use crate::base::tiles::TileMap;
+use crate::stages::sketch::Sketch;
+
+/// Every layout that needs no file. The first is the default.
+pub(crate) const LAYOUTS: &[Layout] = &[
+    spine::LAYOUT,
+    vaults::LAYOUT,
+    cave::LAYOUT,
+    maze::LAYOUT,
+    rooms::LAYOUT,
+    rectangle::LAYOUT,
+    chain::LAYOUT,
+    rows::LAYOUT,
+];
+
+pub(crate) const NAMES: [&str; LAYOUTS.len()] = {
+    let mut names = [""; LAYOUTS.len()];
+    let mut index = 0;
+    while index < names.len() {
+        names[index] = LAYOUTS[index].name;
+        index += 1;
+    }
+    names
+};
+
+parameters! {
+    pub(crate) struct Tiling in "shell" {
+        /// Width of one tile, and so of a corridor.
+        cell_size: f64 = 2.0, Real(1.4, 6.0, "m");
+    }
+}
+
+/// A layout's parameters, which know how to draw it.
+pub(crate) trait Draw: Send + Sync {
+    /// Finds parameters that cannot work together. If this passes, drawing succeeds.
+    fn check(&self) -> Result<(), Conflict>;
+
+    /// How large it will be with tiles `cell` metres wide, so that too large a one is refused at once.
+    fn size(&self, cell: f64) -> Size;
+
+    /// Whatever it reads besides its own parameters, so that it is drawn again when that changes.
+    fn surroundings(&self) -> Vec<i64> {
+        Vec::new()
+    }
+
+    /// `cell` is the width of a tile in millimetres.
+    fn sketch(&self, seed: Seed, cell: i32) -> Sketch;
+
+    /// The floor of that sketch and the layout's report, if it draws on tiles.
+    fn tile_map(&self, _seed: Seed) -> Option<TileMap> {
+        None
+    }
+}
+
+pub(crate) struct Layout {
+    /// Also the group of its parameters.
+    pub name: &'static str,
+    #[cfg_attr(not(feature = "viewer"), expect(dead_code))]
+    pub help: &'static str,
+    /// The revision of the layout, and of each shipped dictionary that it uses. A saved recipe
+    /// holds them, so any change to a released floor plan needs a new revision beside the old.
+    pub revisions: &'static [(&'static str, u32)],
+    /// The theme of its spaces, unless the recipe or the sketch names another.
+    pub theme: &'static str,
+    /// Whether it draws on tiles.
+    pub tiled: bool,
+    pub params: &'static [Param],
+    pub read: fn(&Values, Scope) -> Arc<dyn Draw>,
+}
+
+fn read<T: Draw + Group + 'static>(values: &Values, scope: Scope) -> Arc<dyn Draw> {
+    Arc::new(T::read(values, scope))
+}

@@ -1,0 +1,213 @@
+//! Rooms from a dictionary of shapes, joined by corridors that find their way through the rock.
+
+mod shape;
+mod dictionary;
+mod rock;
+mod place;
+mod dig;
+mod links;
+mod themes;
+mod stretches;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use glam::IVec2;
+
+use self::dictionary::Dictionary;
+use self::dig::Digger;
+use self::links::LINKINGS;
+use self::place::{MARGIN, Vault};
+use self::rock::{Extent, Rock};
+use self::themes::Themes;
+use super::{Draw, Layout, Size, boxes, read};
+use crate::base::params::{self, Conflict, Group, Note, parameters};
+use crate::base::seed::Seed;
+use crate::base::tiles::{Rect, TileMap, Tiles};
+use crate::stages::sketch::{Label, Sketch, SpaceKind};
+use crate::theme::{self, ThemeId};
+
+pub(super) const LAYOUT: Layout = Layout {
+    name: "vaults",
+    help: "Shaped rooms in several themes, joined by corridors that snake through the rock",
+    revisions: &[
+        ("vaults", 1),
+        ("rooms_castle", 1),
+        ("rooms_crypt", 1),
+        ("rooms_mine", 1),
+        ("rooms_cavern", 1),
+        ("rooms_sewer", 1),
+    ],
+    theme: "crypt",
+    tiled: true,
+    params: Vaults::PARAMS,
+    read: read::<Vaults>,
+};
+
+parameters! {
+    pub(crate) struct Vaults in "vaults" {
+        /// Size of the map from west to east.
+        width: i32 = 80, Whole(16, 1000, "tiles");
+        /// Size of the map from north to south.
+        height: i32 = 50, Whole(16, 1000, "tiles");
+        /// How many rooms to place, if they fit.
+        rooms: u32 = 13, Whole(1, 10_000, "rooms");
+        /// The usual length of a room. Shapes of the nearest size class are drawn most often.
+        room_size: i32 = 9, Whole(4, 16, "tiles");
+        /// Whether shapes are also used in reflection.
+        mirror: bool = true, Switch;
+        /// Chance that two shapes overlap into one room.
+        merge_chance: f64 = 0.2, Real(0.0, 1.0, "chance");
+        /// How much of the rock is hard. Rooms and corridors avoid it.
+        hard_rock: f64 = 0.45, Real(0.0, 1.0, "of the rock");
+        /// High gives small pockets of hard rock, which make corridors snake. Low gives large masses.
+        granularity: f64 = 14.0, Real(2.0, 40.0, "per 100 tiles");
+        /// What it costs a corridor to go through hard rock. At 1 it goes straight through.
+        hard_cost: f64 = 6.0, Real(1.0, 30.0, "× soft rock");
+        /// Whether each room is joined to the next in order of nearness, to the first or to the last.
+        linking: String = LINKINGS[0].to_owned(), Choice(&LINKINGS);
+        /// Chance that a room gets one more corridor to a room near it, if that can keep clear of the others.
+        loops: f64 = 0.35, Real(0.0, 1.0, "chance");
+        /// The themes that rooms take. Each has its own shapes and its own part of the map.
+        themes: Vec<String> = ["castle", "crypt", "mine", "cavern"].map(String::from).to_vec(), Choices(&theme::NAMES);
+        /// A folder of your own room shapes in .txt files, which replace the shipped ones.
+        shapes: params::Folder = params::Folder::default(), Folder;
+    }
+}
+
+/// The map on bare tiles.
+pub(crate) struct VaultMap {
+    pub tiles: Tiles,
+    /// The rooms, from the entrance on, and then the kinds of corridor.
+    pub labels: Vec<Label>,
+    /// The box of tiles around the floor of each room.
+    pub rooms: Vec<Extent>,
+    pub notes: Vec<Note>,
+    rock: Rock,
+}
+
+impl Vaults {
+    /// Reads the shapes and arranges the themes, and makes sure that the map holds a room of each.
+    fn prepare(&self) -> Result<(Dictionary, Themes), Conflict> {
+        let (shapes, themes) = (Dictionary::read(&self.shapes)?, Themes::arrange(&self.themes)?);
+        for &theme in &themes.chosen {
+            let sides = shapes.of(theme).into_iter().map(|entry| entry.shape.size.max_element());
+            let least = sides.min().unwrap_or_default() + MARGIN;
+            for (param, given) in [("vaults.width", self.width), ("vaults.height", self.height)] {
+                if given < least {
+                    let problem = format!(
+                        "{param} = {given} leaves no space for the smallest {} shape in vaults.shapes",
+                        theme.name()
+                    );
+                    return Err(Conflict::new(problem).or_set(param, least));
+                }
+            }
+        }
+        Ok((shapes, themes))
+    }
+
+    /// Fails just where [`Draw::check`] does.
+    pub(crate) fn map(&self, seed: Seed) -> Result<VaultMap, Conflict> {
+        let (shapes, themes) = self.prepare()?;
+        let size = IVec2::new(self.width, self.height);
+        let rock = Rock::new(size, self.hard_rock, self.granularity / 100.0, seed.child("vaults.rock"));
+        let rooms = self.order(self.place(&shapes, &themes.chosen, &rock, seed));
+        let blank = Tiles::new(self.width, self.height);
+        let mut digger = Digger::new(blank, &rock, &rooms, self.hard_cost, seed.child("vaults.grain"));
+        self.link(&rooms, &mut digger, seed);
+
+        let Digger { mut tiles, dug, .. } = digger;
+        for (at, stretch) in dug.iter().zip(stretches::of(&tiles, &dug, &rooms, &themes, &rock)) {
+            let label = rooms.len() + 2 * stretch.place as usize + usize::from(stretch.hewn);
+            tiles.set(at.x, at.y, tiles.cell(at.x, at.y), label);
+        }
+        for (label, room) in rooms.iter().enumerate() {
+            room.shape
+                .tiles()
+                .for_each(|(at, cell)| tiles.set(room.corner.x + at.x, room.corner.y + at.y, cell, label));
+        }
+        Ok(VaultMap {
+            tiles,
+            labels: labels(&rooms, &themes),
+            rooms: rooms.iter().map(Vault::floor).collect(),
+            notes: self.notes(rooms.len(), &shapes, &themes),
+            rock,
+        })
+    }
+
+    fn notes(&self, placed: usize, shapes: &Dictionary, themes: &Themes) -> Vec<Note> {
+        let crowded = (placed < self.rooms as usize).then(|| Note {
+            param: "vaults.rooms",
+            text: format!(
+                "only {placed} of {} rooms fit; enlarge the map or lower the room size",
+                self.rooms
+            ),
+        });
+        let unused = shapes.named_themes().filter(|theme| !themes.chosen.contains(theme)).map(|theme| Note {
+            param: "vaults.shapes",
+            text: format!("{0}.txt is not used, because vaults.themes has no {0}", theme.name()),
+        });
+        crowded.into_iter().chain(unused).collect()
+    }
+}
+
+/// The files of room shapes that a level draws from, without their comments.
+pub(crate) fn bare_shapes(values: &params::Values, level: params::Scope) -> Vec<(String, String)> {
+    let Vaults { shapes, themes, .. } = Vaults::read(values, level);
+    let is_used = |name: &str| {
+        dictionary::theme_of(name).is_none_or(|only| themes.iter().any(|theme| theme == only.name()))
+    };
+    let bare = |text: &str| text.split_inclusive('\n').filter(|line| !dictionary::is_comment(line)).collect();
+    shapes
+        .files
+        .into_iter()
+        .filter(|(name, _)| is_used(name))
+        .map(|(name, text)| (name, bare(&text)))
+        .collect()
+}
+
+/// Rooms are named after their shapes, with a number from the second of a name on.
+fn labels(rooms: &[Vault], themes: &Themes) -> Vec<Label> {
+    let themed = |kind, theme: ThemeId| Label { theme: Some(theme.name().to_owned()), ..Label::new(kind) };
+    let mut counts = BTreeMap::new();
+    let rooms = rooms.iter().map(|room| {
+        let count = *counts.entry(&room.name).and_modify(|count| *count += 1).or_insert(1);
+        let name = if count == 1 { room.name.clone() } else { format!("{} {count}", room.name) };
+        let tags = Vec::from_iter(room.merged.then_some("merged"));
+        Label { name: Some(name), tags, ..themed(SpaceKind::Room, room.theme) }
+    });
+    let corridors = themes.row.iter().map(|&theme| themed(SpaceKind::Corridor, theme));
+    rooms.chain(corridors.flat_map(|plain| [plain.clone(), plain.tagged("hewn")])).collect()
+}
+
+impl Draw for Vaults {
+    fn check(&self) -> Result<(), Conflict> {
+        self.prepare().map(drop)
+    }
+
+    fn size(&self, cell: f64) -> Size {
+        let map = Size::of_map(&["vaults.width", "vaults.height"], [self.width, self.height], cell);
+        let side = f64::from(self.room_size) + 2.0;
+        let rooms = boxes::that_fit(self.rooms.into(), [side; 2], map.tiles);
+        Size { counts: &["vaults.rooms"], ..map }
+            .with_rooms(rooms, [side * cell; 2])
+            .with_corridors(boxes::corridors(rooms, side / 2.0, map.tiles) * (1.5 + self.loops) * cell, cell)
+    }
+
+    fn sketch(&self, seed: Seed, cell: i32) -> Sketch {
+        let map = self.map(seed).expect("the parameters were checked");
+        Sketch {
+            marks: map.rock.marks(cell),
+            notes: map.notes,
+            ..Sketch::from_tiles(&map.tiles, &map.labels, 0, cell)
+        }
+    }
+
+    fn tile_map(&self, seed: Seed) -> Option<TileMap> {
+        let map = self.map(seed).ok()?;
+        let rect =
+            |Extent { min, max }: &Extent| Rect::new(min.x, min.y, max.x - min.x + 1, max.y - min.y + 1);
+        Some(TileMap::from_tiles(&map.tiles, &map.rooms.iter().map(rect).collect::<Vec<_>>()))
+    }
+}

@@ -1,0 +1,132 @@
+//! Meshes, lights and a node tree in plain types. The viewer and the glTF writer both read this.
+
+mod mesh;
+mod doors;
+mod portcullis;
+mod shell;
+mod props;
+mod fittings;
+mod shared;
+mod swing;
+mod branch;
+mod tree;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Quat, Vec3};
+
+pub(crate) use self::mesh::{Layer, Mesh, Part, Vertex};
+pub(crate) use self::shared::Stock;
+pub(crate) use self::shell::{Dressing, Extruded, ROUGHEST, Shell, lift};
+pub(crate) use self::tree::assemble;
+use crate::base::params::Note;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Model {
+    /// A rebuild shares those that it did not change with the model before it.
+    pub meshes: Vec<Arc<Mesh>>,
+    /// A parent comes before its children, and the first node is the root.
+    pub nodes: Vec<Node>,
+    /// The greatest height of the ceiling over each sector of the plan, in millimetres.
+    pub ceilings: Vec<i32>,
+    /// The least, which is where its vault springs.
+    pub springs: Vec<i32>,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Node {
+    /// Plain, because importers rewrite or act on other names.
+    pub name: String,
+    pub role: Role,
+    pub parent: Option<usize>,
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub mesh: Option<usize>,
+}
+
+/// What a node is. Numbers are indices into the plan.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Role {
+    Root,
+    Level(usize),
+    /// The floor, walls and ceiling of a space. They are in world coordinates, so that corners
+    /// which spaces share have the very same numbers.
+    Shell(usize),
+    /// The ribs, skirting and thresholds of a space, in world coordinates.
+    Trim,
+    /// The water on the floor of a space, in world coordinates, or in the pool that is its parent.
+    Water,
+    /// The stone frame in a doorway.
+    Frame(usize),
+    /// Its origin is on the hinge, and it opens by turning `open_angle` radians about +Y, or if it
+    /// is a portcullis, by rising `lift` metres.
+    Leaf {
+        doorway: usize,
+        open_angle: f32,
+        lift: f32,
+        /// Whether it would strike something if it turned as far the other way.
+        is_one_way: bool,
+    },
+    /// It stands on a patch that the plan keeps for it.
+    Column,
+    /// A prop that blocks the way.
+    Obstacle,
+    Prop,
+    Light(Light),
+    /// Its -Z looks into the dungeon.
+    Start,
+    /// A spot on the free floor of a room.
+    Room(usize),
+    /// One of the contents' markers.
+    Marker(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Light {
+    /// Linear.
+    pub colour: [f32; 3],
+    pub candela: f32,
+    /// In metres.
+    pub range: f32,
+}
+
+/// Both stages in one, with the parameters of each level.
+#[cfg(test)]
+pub(crate) fn extrude(
+    plan: &crate::stages::plan::Plan,
+    contents: &crate::stages::furnish::Contents,
+    shells: &[Shell],
+) -> Model {
+    let progress = Default::default();
+    let extruded = Extruded::new(plan, &Dressing::of(contents), shells, &progress).unwrap();
+    assemble(plan, contents, &extruded, &mut Stock::default(), &progress).unwrap()
+}
+
+/// The place in the world of each node of a tree, from its parent, which comes before it, and its
+/// rotation and translation there.
+pub(crate) fn place_all(nodes: impl ExactSizeIterator<Item = (Option<usize>, Quat, Vec3)>) -> Vec<Affine3A> {
+    let mut placed: Vec<Affine3A> = Vec::with_capacity(nodes.len());
+    for (parent, rotation, translation) in nodes {
+        let own = Affine3A::from_rotation_translation(rotation, translation);
+        placed.push(parent.map_or(own, |parent| placed[parent] * own));
+    }
+    placed
+}
+
+impl Model {
+    /// Each node's place in the world.
+    pub fn placements(&self) -> Vec<Affine3A> {
+        place_all(self.nodes.iter().map(|node| (node.parent, node.rotation, node.translation)))
+    }
+
+    /// As exported: a shared mesh counts each time it is placed.
+    #[cfg(feature = "viewer")]
+    pub fn triangles(&self) -> usize {
+        let parts =
+            self.nodes.iter().filter_map(|node| node.mesh).flat_map(|mesh| self.meshes[mesh].solid_parts());
+        parts.map(|part| part.indices.len() / 3).sum()
+    }
+}

@@ -1,0 +1,50 @@
+//! The meshes that many nodes use.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::doors::DoorSize;
+use super::portcullis::Grate;
+use super::{Mesh, fittings, props};
+use crate::base::geom::metres;
+use crate::stages::furnish::PropKind;
+use crate::theme::texture::MaterialId;
+
+/// Those of the last model, so that the next need not make them again.
+#[derive(Default)]
+pub(crate) struct Stock(pub(super) FxHashMap<Shared, Arc<Mesh>>);
+
+/// All that such a mesh depends on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Shared {
+    Torch,
+    /// With its stone, if it has any.
+    Prop(PropKind, Option<MaterialId>),
+    /// What a pool holds.
+    Water(PropKind),
+    /// With its height and the radius of its foot in millimetres.
+    Pillar(PropKind, MaterialId, [i32; 2]),
+    Frame(MaterialId, DoorSize),
+    /// With the number of leaves in its door, and whether it is locked.
+    Leaf(DoorSize, usize, bool),
+    Portcullis(Grate),
+    Slab(MaterialId, DoorSize, usize),
+}
+
+impl Shared {
+    pub fn mesh(self) -> Mesh {
+        match self {
+            Self::Torch => fittings::torch(),
+            Self::Prop(kind, stone) => props::mesh(kind, stone),
+            Self::Water(kind) => props::water(kind),
+            Self::Pillar(kind, stone, size) => {
+                props::pillar(kind, stone, size.map(|length| metres(length) as f32))
+            }
+            Self::Frame(stone, size) => size.frame(stone),
+            Self::Leaf(size, leaves, is_locked) => size.leaf(leaves, is_locked),
+            Self::Portcullis(panel) => panel.mesh(),
+            Self::Slab(wall, size, leaves) => size.slab(leaves, wall),
+        }
+    }
+}

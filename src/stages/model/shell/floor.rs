@@ -1,0 +1,116 @@
+//! Floors, which darken towards their walls, and the water that stands on them.
+
+use glam::{DVec2, Vec3, Vec3Swizzles};
+
+use super::form::{BAY, Form};
+use super::lift;
+use super::paint::CORNER;
+use super::sheet::{Provenance, Sheet};
+use crate::base::geom::{Point, centroid, depth_in, metres, triangulate};
+use crate::stages::model::{Layer, Mesh, Vertex};
+use crate::stages::sketch::Ground;
+use crate::theme::texture::{MaterialId, SPAN, Surface};
+
+/// How far the shade of a wall reaches over the floor, in metres.
+const SHADE: f64 = 0.9;
+/// A floor that reaches further than this from its middle, in metres, needs points for its stains.
+const SIMPLE: f64 = 6.5;
+/// In millimetres. Props are modelled in centimetres, so none has a face in the surface.
+pub(in crate::stages::model) const WATER_DEPTH: i32 = 125;
+
+/// Whether a sector has a floor at its level's height.
+fn is_level(form: &Form, sector: usize) -> bool {
+    !matches!(form.plan.sectors[sector].ground, Ground::Pit | Ground::Tread(_))
+}
+
+pub(super) fn is_wet(form: &Form, sector: usize) -> bool {
+    (form.style(sector).is_flooded || form.plan.sectors[sector].is_wet) && is_level(form, sector)
+}
+
+pub(super) fn lay(form: &Form, space: usize, mesh: &mut Mesh) {
+    let (plan, style) = (form.plan, &form.styles[space]);
+    let border = |edge: usize, points: &mut Vec<Point>| {
+        match plan.across(edge) {
+            None => form.stations(edge, points),
+            Some(other) if is_level(form, other) && form.length(edge) > SHADE => {
+                form.divide(edge, ((form.length(edge) / metres(BAY)) as i32).max(2), points);
+            }
+            Some(_) => {}
+        }
+        plan.twin(edge).is_none()
+    };
+    let elevation = plan.levels[plan.spaces[space].level].elevation;
+    let vertex = |at: DVec2, depth: f64| {
+        let light = CORNER + (1.0 - CORNER) * (depth / SHADE).min(1.0) as f32;
+        let (position, colour) = (lift(at, elevation), form.paint.stain(at) * light);
+        Vertex { position, normal: Vec3::Y, tangent: Vec3::X, uv: position.xz() / SPAN, colour }
+    };
+    let part = mesh.part(style.material(Surface::Floor), Layer::Low);
+    if let Some(middle) = simple_middle(form, space) {
+        // Its outline, a ring inside that, and its middle.
+        let mut points = Vec::new();
+        for edge in plan.sectors[plan.spaces[space].sectors.start].edges.clone() {
+            points.clear();
+            let depth = if border(edge, &mut points) { 0.0 } else { SHADE };
+            part.vertices.push(vertex(
+                plan.points[edge].metres(),
+                if form.starts_at_wall(edge) { 0.0 } else { SHADE },
+            ));
+            part.vertices.extend(points.iter().map(|point| vertex(point.metres(), depth)));
+        }
+        let count = part.vertices.len() as u32;
+        for outer in 0..count {
+            let (at, next) = (part.vertices[outer as usize].position.xz().as_dvec2(), (outer + 1) % count);
+            part.vertices.push(vertex(at.lerp(middle, 0.25), SHADE));
+            let (inner, inner_next) = (outer + count, next + count);
+            part.indices.extend([outer, inner, next, next, inner, inner_next, inner, 2 * count, inner_next]);
+        }
+        return part.vertices.push(vertex(middle, SHADE));
+    }
+    let mut sheet = Sheet::new(form, space, |sector| is_level(form, sector), border);
+    let spokes = sheet.spokes(form, SHADE * 1.6);
+    for spoke in spokes.iter().filter(|spoke| spoke.room > SHADE / 2.0) {
+        // A narrow floor gets one line of points, down its middle.
+        sheet.follow(spoke, if spoke.room < SHADE * 1.6 { spoke.room } else { SHADE }, SHADE * 1.2);
+    }
+    if plan.spaces[space].is_room() {
+        sheet.scatter(form, space, metres(BAY) * 0.8, SHADE * 2.5);
+    }
+    sheet.finish();
+    part.vertices.extend(sheet.nodes.iter().enumerate().map(|(index, node)| match node.origin {
+        Provenance::Corner(edge) if node.depth > 0.0 && form.starts_at_wall(edge) => {
+            vertex(sheet.at(index), 0.0)
+        }
+        _ => vertex(sheet.at(index), node.depth),
+    }));
+    sheet.net.triangles().iter().for_each(|&[a, b, c]| part.indices.extend_from_slice(&[a, c, b]));
+    for sector in plan.spaces[space].sectors.clone() {
+        if let Ground::Tread(_) = plan.sectors[sector].ground {
+            cover(form, sector, 0, style.material(Surface::Trim), mesh);
+        }
+    }
+}
+
+/// The middle of a space that is one small, compact piece of floor.
+fn simple_middle(form: &Form, space: usize) -> Option<DVec2> {
+    let sectors = &form.plan.spaces[space].sectors;
+    let outline =
+        (sectors.len() == 1 && is_level(form, sectors.start)).then(|| form.plan.outline(sectors.start))?;
+    let middle = centroid(outline);
+    let is_near = |corner: &Point| corner.metres().distance(middle) < SIMPLE;
+    (depth_in(outline, middle) > SHADE && outline.iter().all(is_near)).then_some(middle)
+}
+
+pub(super) fn flood(form: &Form, space: usize, mesh: &mut Mesh) {
+    for sector in form.plan.spaces[space].sectors.clone().filter(|&sector| is_wet(form, sector)) {
+        cover(form, sector, WATER_DEPTH, MaterialId::WATER, mesh);
+    }
+}
+
+/// A plain surface that faces up, `height` millimetres over a sector's floor.
+fn cover(form: &Form, sector: usize, height: i32, material: MaterialId, mesh: &mut Mesh) {
+    let (outline, height) = (form.plan.outline(sector), form.plan.sectors[sector].floor + height);
+    let corners = outline.iter().map(|corner| lift(corner.metres(), height));
+    let upward = triangulate(outline).into_iter().map(|[a, b, c]| [a, c, b]);
+    mesh.part(material, Layer::Low).flat(corners, upward, Vec3::Y);
+}

@@ -1,0 +1,227 @@
+//! What two surfaces must agree on where they meet. Each answer depends on the plan alone, so
+//! spaces are built apart and still share their points to the last bit.
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+use super::paint::Weathering;
+use super::{CUT, Dressing, FLAT, ROUGHEST, Shell};
+use crate::base::geom::{Point, metres};
+use crate::stages::plan::Plan;
+use crate::stages::sketch::Ground;
+use crate::theme::texture::{MaterialId, Surface};
+use crate::theme::{Architecture, Ceiling, Ribs, ThemeId};
+
+/// The usual distance between the points along a smooth wall, and along a rough one, in millimetres.
+pub(super) const BAY: i32 = 4000;
+const ROUGH_BAY: i32 = 1200;
+/// The roughness of a hewn space in a theme with smooth walls.
+const HEWN_ROUGHNESS: f64 = 0.7;
+
+/// A theme's architecture, as it applies to one space.
+pub(super) struct Style {
+    pub theme: ThemeId,
+    pub is_hewn: bool,
+    pub ceiling: Ceiling,
+    /// How far its walls recede at most, in metres.
+    pub recess: f64,
+    pub ribs: Ribs,
+    pub has_skirting: bool,
+    pub is_flooded: bool,
+}
+
+impl Style {
+    pub fn material(&self, surface: Surface) -> MaterialId {
+        MaterialId::of(self.theme, if self.is_hewn { Surface::Hewn } else { surface })
+    }
+
+    pub fn stone(&self) -> MaterialId {
+        MaterialId::of(self.theme, Surface::Trim)
+    }
+
+    pub fn new(theme: ThemeId, built: Architecture, is_room: bool, is_hewn: bool) -> Self {
+        let ceiling = if is_room { built.room_ceiling } else { built.corridor_ceiling };
+        Self {
+            theme,
+            is_hewn,
+            ceiling: if is_hewn { Ceiling::Rough } else { ceiling },
+            recess: ROUGHEST * built.roughness.max(if is_hewn { HEWN_ROUGHNESS } else { 0.0 }).min(1.0),
+            ribs: if is_hewn && built.ribs == Ribs::Stone { Ribs::None } else { built.ribs },
+            has_skirting: built.skirting && !is_hewn,
+            is_flooded: built.flooded,
+        }
+    }
+
+    /// Without what the parameters turn off.
+    fn limited(mut self, shell: &Shell) -> Self {
+        if shell.ceilings == FLAT {
+            self.ceiling = Ceiling::Flat;
+        }
+        if !shell.trim {
+            (self.ribs, self.has_skirting) = (Ribs::None, false);
+        }
+        self
+    }
+}
+
+pub(super) struct Form<'a> {
+    pub plan: &'a Plan,
+    pub ceilings: &'a [i32],
+    /// One for each space.
+    pub styles: Vec<Style>,
+    /// For each sector, the height at which its walls end and its ceiling starts, in millimetres.
+    pub tops: Vec<i32>,
+    pub paint: Weathering,
+    /// For each edge, the unit vector into its sector.
+    pub inward: Vec<DVec2>,
+    /// For each edge, where its two ends lie along the texture, in metres.
+    pub courses: Vec<[f32; 2]>,
+    lengths: Vec<f64>,
+    /// In the order of their walls.
+    torches: Vec<DVec2>,
+    /// For each edge and one more, how many torches hang on those before it.
+    first_torches: Vec<u32>,
+}
+
+impl<'a> Form<'a> {
+    pub fn new(plan: &'a Plan, dressing: &Dressing, shells: &[Shell], ceilings: &'a [i32]) -> Self {
+        let styles = plan.spaces.iter().zip(&dressing.themes).map(|(space, &theme)| {
+            Style::new(theme, theme.get().architecture, space.is_room(), space.has_tag("hewn"))
+                .limited(&shells[space.level])
+        });
+        Self::styled(plan, dressing, ceilings, styles.collect())
+    }
+
+    pub fn styled(plan: &'a Plan, dressing: &Dressing, ceilings: &'a [i32], styles: Vec<Style>) -> Self {
+        let measure = |edge: usize| {
+            let [from, to] = plan.ends(edge).map(Point::metres);
+            ((to - from).normalize_or(DVec2::X).perp(), from.distance(to))
+        };
+        let (inward, lengths) = (0..plan.edges.len()).into_par_iter().with_min_len(1024).map(measure).unzip();
+        let mut first_torches = Vec::with_capacity(plan.edges.len() + 1);
+        for (index, &(edge, _)) in (0..).zip(&dressing.torches) {
+            first_torches.resize(edge + 1, index);
+        }
+        first_torches.resize(plan.edges.len() + 1, dressing.torches.len() as u32);
+        let (torches, tops) = (dressing.torches.iter().map(|&(_, at)| at).collect(), ceilings.to_vec());
+        let mut form = Self {
+            plan,
+            ceilings,
+            styles,
+            tops,
+            paint: Weathering::new(),
+            inward,
+            courses: Vec::new(),
+            lengths,
+            torches,
+            first_torches,
+        };
+        form.spring();
+        form.courses = form.lay_courses();
+        form
+    }
+
+    #[inline]
+    pub fn style(&self, sector: usize) -> &Style {
+        &self.styles[self.plan.sectors[sector].space]
+    }
+
+    /// Whether a sector is under its space's main ceiling.
+    #[inline]
+    pub fn is_roofed(&self, sector: usize) -> bool {
+        matches!(self.plan.sectors[sector].ground, Ground::Floor | Ground::Pillar | Ground::Pit)
+    }
+
+    #[inline]
+    pub fn is_curved(&self, sector: usize) -> bool {
+        self.tops[sector] < self.ceilings[sector]
+    }
+
+    #[inline]
+    pub fn is_under_pit(&self, sector: usize) -> bool {
+        self.plan.sectors[sector].ground == Ground::UnderPit
+    }
+
+    /// How far the walls of a sector recede at most, in metres.
+    #[inline]
+    pub fn recess(&self, sector: usize) -> f64 {
+        if self.is_roofed(sector) { self.style(sector).recess } else { 0.0 }
+    }
+
+    #[inline]
+    pub fn length(&self, edge: usize) -> f64 {
+        self.lengths[edge]
+    }
+
+    /// Whether any wall has a corner where `edge` starts.
+    pub fn starts_at_wall(&self, edge: usize) -> bool {
+        let mut at = edge;
+        while let Some(twin) = self.plan.twin(at) {
+            at = self.plan.next(twin);
+            if at == edge {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Whether a torch on `wall` hangs within `reach` metres of `at`.
+    pub fn has_torch(&self, wall: usize, at: DVec2, reach: f64) -> bool {
+        let on_wall = self.first_torches[wall] as usize..self.first_torches[wall + 1] as usize;
+        self.torches[on_wall].iter().any(|torch| torch.distance(at) < reach)
+    }
+
+    /// Adds the points that cut an edge into equal pieces, which are the same from its other side.
+    pub fn divide(&self, edge: usize, pieces: i32, points: &mut Vec<Point>) {
+        if pieces < 2 {
+            return;
+        }
+        let [from, to] = self.plan.ends(edge);
+        let (low, high) = (from.min(to).metres(), from.max(to).metres());
+        let share = |step: i32| f64::from(if from < to { step } else { pieces - step }) / f64::from(pieces);
+        points.extend((1..pieces).map(|step| Point::near(low.lerp(high, share(step)))));
+    }
+
+    /// Adds the points between the ends of a wall. Along the axes they keep to one lattice, so that
+    /// ribs face each other.
+    pub fn stations(&self, wall: usize, points: &mut Vec<Point>) {
+        let (sector, [from, to]) = (self.plan.sector_of(wall), self.plan.ends(wall));
+        let pieces = |bay: i32| (self.length(wall) / metres(bay) + 0.5) as i32;
+        if !self.is_roofed(sector) || self.length(wall) < metres(ROUGH_BAY) {
+        } else if self.recess(sector) > 0.0 || self.style(sector).ceiling == Ceiling::Rough {
+            self.divide(wall, pieces(ROUGH_BAY), points);
+        } else if from.x == to.x || from.z == to.z {
+            let [a, b] = if from.x == to.x { [from.z, to.z] } else { [from.x, to.x] };
+            let (first, margin) = (points.len(), BAY / 5);
+            let steps = (a.min(b) + margin).div_euclid(BAY) + 1..=(a.max(b) - margin - 1).div_euclid(BAY);
+            let place =
+                |along| if from.x == to.x { Point::new(from.x, along) } else { Point::new(along, from.z) };
+            points.extend(steps.map(|step| place(step * BAY)));
+            if a > b {
+                points[first..].reverse();
+            }
+        } else {
+            self.divide(wall, pieces(BAY), points);
+        }
+    }
+
+    /// Adds the heights at which the walls of a sector have points.
+    pub fn rows(&self, sector: usize, heights: &mut Vec<i32>) {
+        let (floor, top) = (self.plan.sectors[sector].floor, self.tops[sector]);
+        heights.extend([floor, floor + CUT, top]);
+        if self.recess(sector) > 0.0 {
+            heights.extend([floor + 300, floor + 1050]);
+            heights.extend((floor + CUT + 550..top - 200).step_by(800));
+        } else if self.is_roofed(sector) && !self.style(sector).has_skirting {
+            heights.push(floor + 600);
+        }
+    }
+}
+
+/// The step that moves a corner one metre off both its walls, given their normals, or less far
+/// where the corner is sharp.
+#[inline]
+pub(super) fn mitre(one: DVec2, other: DVec2) -> DVec2 {
+    let halfway = (one + other).normalize_or(one);
+    halfway / halfway.dot(one).max(0.6)
+}

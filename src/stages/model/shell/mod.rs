@@ -1,0 +1,211 @@
+//! Extrudes each space into its floor, walls and ceiling, and dresses it as its theme asks.
+
+mod lowered;
+mod paint;
+mod form;
+mod caps;
+mod peg;
+mod rim;
+mod sheet;
+mod border;
+mod courses;
+mod floor;
+mod roof;
+mod skin;
+mod springs;
+mod strips;
+mod walls;
+mod trim;
+mod ribs;
+mod frames;
+mod workbench;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use glam::{DVec2, Vec3};
+use rayon::prelude::*;
+
+#[cfg(test)]
+pub(super) use self::floor::WATER_DEPTH;
+use self::form::Form;
+use self::roof::Roof;
+use super::Mesh;
+use crate::base::geom::{metres, mm};
+use crate::base::params::{Note, parameters};
+use crate::base::progress::Progress;
+use crate::stages::furnish::Contents;
+use crate::stages::plan::Plan;
+use crate::stages::sketch::Ground;
+use crate::theme::{Ceiling, ThemeId};
+
+/// The height over the floor at which the view from above cuts the walls, in millimetres.
+pub(super) const CUT: i32 = 1800;
+/// The height of the ceiling over each tread, in millimetres.
+const STAIR_HEIGHT: i32 = 3000;
+/// The least rock between a ceiling and the floor above, in millimetres.
+const SLAB: i32 = 600;
+/// The floor, walls and ceiling of a space with this many sectors are worth a thread each.
+const LARGE: usize = 100;
+/// This many points of one surface are worth another thread.
+const TO_A_THREAD: usize = 1 << 13;
+/// How far a rough wall recedes into the rock at most, in metres.
+pub(crate) const ROUGHEST: f64 = 0.13;
+
+const FLAT: &str = "flat";
+
+parameters! {
+    pub(crate) struct Shell in "shell" {
+        /// Height of the corridors, to the crown of their vaults. Under another level, ceilings are lowered to fit.
+        wall_height: f64 = 3.8, Real(2.6, 8.0, "m");
+        /// How much taller the rooms are than the corridors. Under another level, `levels.height` has to leave room for it.
+        room_rise: f64 = 2.2, Real(0.2, 8.0, "m");
+        /// `theme` gives the theme's vaults and rough rock. `flat` ceilings have far fewer triangles.
+        ceilings: String = "theme".to_owned(), Choice(&["theme", FLAT]);
+        /// Whether there are ribs, posts, beams and skirting, where the theme has them.
+        trim: bool = true, Switch;
+    }
+}
+
+impl Shell {
+    /// The greatest height of the ceiling over a sector, in millimetres.
+    fn ceiling(&self, plan: &Plan, index: usize) -> i32 {
+        let (sector, level) = (&plan.sectors[index], plan.level_of(index));
+        let height = match sector.ground {
+            Ground::Doorway(_) => (self.wall_height - 1.0).clamp(2.6, 3.6),
+            Ground::Tread(_) => return sector.floor + STAIR_HEIGHT,
+            _ if plan.spaces[sector.space].is_room() => self.wall_height + self.room_rise,
+            _ => self.wall_height,
+        };
+        let elevation = plan.levels[level].elevation;
+        let highest = level.checked_sub(1).map_or(i32::MAX, |above| plan.levels[above].elevation - SLAB);
+        highest.min(elevation + whole(height))
+    }
+}
+
+/// A height in millimetres, rounded down to whole centimetres so that no header is a sliver.
+fn whole(height: f64) -> i32 {
+    mm(height) / 10 * 10
+}
+
+/// The greatest height of the ceiling over each sector, in millimetres. `shells` has each level's parameters.
+fn ceilings(plan: &Plan, shells: &[Shell]) -> Vec<i32> {
+    let mut ceilings: Vec<i32> =
+        (0..plan.sectors.len()).map(|sector| shells[plan.level_of(sector)].ceiling(plan, sector)).collect();
+    // The air under a pit reaches up to it, so the headers around that air are the shaft.
+    plan.pits.iter().for_each(|pit| ceilings[pit.bottom] = plan.sectors[pit.top].floor);
+    ceilings
+}
+
+pub(crate) fn lift(at: DVec2, height: i32) -> Vec3 {
+    Vec3::new(at.x as f32, metres(height) as f32, at.y as f32)
+}
+
+/// All that the shells take from the contents. While it stays the same, so do they.
+#[derive(Default, PartialEq)]
+pub(crate) struct Dressing {
+    /// One for each space.
+    themes: Vec<ThemeId>,
+    /// Each torch with its wall, in the order of the walls.
+    torches: Vec<(usize, DVec2)>,
+}
+
+impl Dressing {
+    pub fn of(contents: &Contents) -> Self {
+        let torches = contents.spaces.iter().flat_map(|space| &space.torches);
+        let mut torches: Vec<_> = torches.map(|torch| (torch.edge, torch.at)).collect();
+        torches.sort_by_key(|&(edge, _)| edge);
+        Self { themes: contents.spaces.iter().map(|space| space.theme).collect(), torches }
+    }
+}
+
+/// The meshes of one space. The last two may have no parts.
+pub(super) struct SpaceMeshes {
+    pub shell: Arc<Mesh>,
+    pub trim: Arc<Mesh>,
+    pub water: Arc<Mesh>,
+}
+
+/// The bare dungeon.
+pub(crate) struct Extruded {
+    pub(super) spaces: Vec<SpaceMeshes>,
+    /// As in [`super::Model`].
+    pub(super) ceilings: Vec<i32>,
+    pub(super) springs: Vec<i32>,
+    pub(super) notes: Vec<Note>,
+}
+
+impl Extruded {
+    /// `shells` has the parameters of each level.
+    pub fn new(plan: &Plan, dressing: &Dressing, shells: &[Shell], progress: &Progress) -> Option<Self> {
+        let (count, ceilings) = (plan.spaces.len(), ceilings(plan, shells));
+        progress.expect(count);
+        let form = Form::new(plan, dressing, shells, &ceilings);
+        // Corridors come last, and one may be most of the work, so they are begun first.
+        let mut spaces = progress.each(count, |step| build(&form, count - 1 - step, progress))?;
+        spaces.reverse();
+        Some(Self { spaces, springs: form.tops, ceilings, notes: lowered::notes(plan, shells) })
+    }
+}
+
+/// Does two things, on two threads if `is_worth_it`.
+fn both<A: Send, B: Send>(
+    is_worth_it: bool,
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_worth_it { rayon::join(a, b) } else { (a(), b()) }
+}
+
+/// Adds what `make` gives for each item, on all threads if there are many.
+fn extend_mapped<A: Sync, B: Send>(made: &mut Vec<B>, items: &[A], make: impl Fn(&A) -> B + Send + Sync) {
+    if items.len() > TO_A_THREAD {
+        made.par_extend(items.par_iter().with_min_len(TO_A_THREAD).map(make));
+    } else {
+        made.extend(items.iter().map(make));
+    }
+}
+
+/// Leaves pieces out once the build is cancelled.
+fn build(form: &Form, space: usize, progress: &Progress) -> SpaceMeshes {
+    let (style, is_large) = (&form.styles[space], form.plan.spaces[space].sectors.len() >= LARGE);
+    let piece = |is_creased: bool, fill: &dyn Fn(&mut Mesh)| {
+        workbench::make(|mesh| {
+            if progress.go_on().is_some() {
+                fill(mesh);
+                mesh.parts.iter_mut().filter(|_| is_creased).for_each(paint::crease);
+            }
+        })
+    };
+    let above = || {
+        let roof = Roof::new(form, space);
+        let dress = |mesh: &mut Mesh| {
+            trim::mouldings(form, &roof, mesh);
+            trim::thresholds(form, space, mesh);
+            ribs::raise(form, &roof, mesh);
+            frames::raise(form, &roof, mesh);
+        };
+        both(
+            is_large,
+            || piece(roof.kind != Ceiling::Flat, &|mesh| skin::cover(form, &roof, mesh)),
+            || piece(false, &dress),
+        )
+    };
+    let sides = || {
+        let walls = piece(style.recess > 0.0, &|mesh| walls::raise(form, space, mesh));
+        (walls, piece(false, &|mesh| caps::cut(form, space, mesh)))
+    };
+    let below = || both(is_large, || piece(false, &|mesh| floor::lay(form, space, mesh)), sides);
+    let ((ceiling, mut trim), (floor, (walls, caps))) = both(is_large, above, below);
+    let (mut water, id) =
+        (piece(false, &|mesh| floor::flood(form, space, mesh)), form.plan.spaces[space].id());
+    for (mesh, ending) in [(&mut trim, "_trim"), (&mut water, "_water")] {
+        if !mesh.parts.is_empty() {
+            mesh.name = [&id, ending].concat();
+        }
+    }
+    let mut shell = Mesh { name: id, parts: Vec::with_capacity(6) };
+    [floor, ceiling, walls, caps].into_iter().for_each(|piece| shell.absorb(piece));
+    SpaceMeshes { shell: shell.into(), trim: trim.into(), water: water.into() }
+}

@@ -1,0 +1,71 @@
+//! Joins the nodes of all spaces into one tree, under their levels.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::branch::{Branch, MeshSource};
+use super::shared::{Shared, Stock};
+use super::{Extruded, Model, Node, Role};
+use crate::base::progress::Progress;
+use crate::stages::furnish::Contents;
+use crate::stages::plan::Plan;
+
+/// Puts doors, props, lights and markers into the shells. `stock` only saves time.
+pub(crate) fn assemble(
+    plan: &Plan,
+    contents: &Contents,
+    extruded: &Extruded,
+    stock: &mut Stock,
+    progress: &Progress,
+) -> Option<Model> {
+    progress.expect(plan.spaces.len());
+    let branches = progress.each(plan.spaces.len(), |space| Branch::of(plan, contents, extruded, space))?;
+    let count = 1 + plan.levels.len() + branches.iter().map(|branch| branch.nodes.len()).sum::<usize>();
+    let (ceilings, springs) = (extruded.ceilings.clone(), extruded.springs.clone());
+    let notes = extruded.notes.clone();
+    let model = Model { meshes: Vec::new(), nodes: Vec::with_capacity(count), ceilings, springs, notes };
+    let (mut tree, mut branches) =
+        (Tree { model, shared: FxHashMap::default(), stock }, branches.into_iter());
+    tree.model.nodes.push(Node::new("dungeon".to_owned(), Role::Root, None));
+    for (index, level) in plan.levels.iter().enumerate() {
+        let parent = tree.model.nodes.len();
+        tree.model.nodes.push(Node::new(format!("level_{:02}", index + 1), Role::Level(index), Some(0)));
+        branches.by_ref().take(level.spaces.len()).for_each(|branch| tree.graft(branch, parent));
+    }
+    let Tree { model, shared, .. } = tree;
+    stock.0 = shared.into_iter().map(|(key, mesh)| (key, Arc::clone(&model.meshes[mesh]))).collect();
+    Some(model)
+}
+
+struct Tree<'a> {
+    model: Model,
+    /// The place of each among the model's meshes.
+    shared: FxHashMap<Shared, usize>,
+    stock: &'a Stock,
+}
+
+impl Tree<'_> {
+    fn graft(&mut self, branch: Branch, level: usize) {
+        let first = self.model.nodes.len();
+        for mut node in branch.nodes {
+            node.parent = Some(node.parent.map_or(level, |parent| first + parent));
+            node.mesh = node.mesh.map(|mesh| self.mesh(&branch.meshes[mesh]));
+            self.model.nodes.push(node);
+        }
+    }
+
+    fn mesh(&mut self, source: &MeshSource) -> usize {
+        let mut add = |mesh| {
+            self.model.meshes.push(mesh);
+            self.model.meshes.len() - 1
+        };
+        match source {
+            MeshSource::Own(mesh) => add(Arc::clone(mesh)),
+            MeshSource::Shared(key) => *self
+                .shared
+                .entry(*key)
+                .or_insert_with(|| add(self.stock.0.get(key).map_or_else(|| key.mesh().into(), Arc::clone))),
+        }
+    }
+}

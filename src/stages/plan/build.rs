@@ -1,0 +1,193 @@
+//! Makes a plan from sketches.
+
+use rayon::prelude::*;
+
+use super::{Doorway, Edge, Pit, Plan, Sector, Space, Storey, Trap};
+use crate::base::geom::{self, Bounds, Point};
+use crate::stages::sketch::{Ground, Patch, Remark, Sketch, Topic};
+
+/// Fewer patches or spaces than this are not worth another thread.
+const TO_A_THREAD: usize = 128;
+/// How far below its room's floor a pit's sector ends and the shaft begins, in millimetres.
+const PIT_RIM: i32 = 400;
+
+impl Plan {
+    pub fn new(sketches: &[Sketch]) -> Self {
+        let mut plan = Self { entrance: sketches.first().map_or(0, |top| top.entrance), ..Self::default() };
+        plan.arrival = sketches.first().and_then(|top| top.arrival);
+        let (mut numbers, mut feet) = ([0; 3], Vec::new());
+        for (level, sketch) in sketches.iter().enumerate() {
+            let first_edge = plan.edges.len();
+            plan.add_level(sketch, &mut numbers);
+            // The foot of a stair opens on the level below its own.
+            plan.pair_edges(feet.into_iter().chain(first_edge..plan.edges.len()));
+            feet = plan
+                .stairs()
+                .filter(|&stair| plan.spaces[stair].level == level)
+                .map(|stair| plan.stair_ends(stair)[1])
+                .filter(|&foot| plan.twin(foot).is_none())
+                .collect();
+        }
+        let of_ground = |ground| {
+            (0..plan.sectors.len())
+                .filter(|&sector| plan.sectors[sector].ground == ground)
+                .collect::<Vec<_>>()
+        };
+        let bottoms = of_ground(Ground::UnderPit);
+        let pit = |top: usize| {
+            let is_below = |&&bottom: &&usize| {
+                plan.level_of(bottom) == plan.level_of(top) + 1 && plan.outline(bottom) == plan.outline(top)
+            };
+            bottoms.iter().find(is_below).map(|&bottom| Pit { top, bottom })
+        };
+        plan.pits = of_ground(Ground::Pit).into_iter().filter_map(pit).collect();
+        let spaces = (0..plan.spaces.len()).into_par_iter().with_min_len(TO_A_THREAD);
+        let rings: Vec<_> = spaces.map(|space| plan.trace(space)).collect();
+        plan.spaces.iter_mut().zip(rings).for_each(|(space, rings)| space.rings = rings);
+        plan.doorways = (0..plan.sectors.len()).filter_map(|sector| plan.doorway(sector)).collect();
+        plan.doorway_buckets =
+            plan.doorways.iter().map(|doorway| Bounds::of(doorway.span.map(Point::near))).collect();
+        for (level, sketch) in sketches.iter().enumerate() {
+            sketch.remarks.iter().for_each(|remark| plan.add_remark(level, remark));
+        }
+        plan.traps.sort_by_key(|trap| trap.sector);
+        plan
+    }
+
+    /// A trap in the place of a pit or a column moves to the middle of its space.
+    fn add_remark(&mut self, level: usize, Remark { at, topic, text }: &Remark) {
+        let Some(sector) = self.sectors_at(*at).find(|&sector| self.level_of(sector) == level) else {
+            return;
+        };
+        match (topic, self.doorway_at(sector)) {
+            (Topic::Door, Some(doorway)) => self.doorways[doorway].note = Some(text.clone()),
+            (Topic::Door, None) => {}
+            (Topic::Trap, _) => {
+                let Sector { ground, space, .. } = self.sectors[sector];
+                let (sector, at, _) =
+                    if ground.is_walkable() { (sector, at.metres(), 0.0) } else { self.centre(space) };
+                self.traps.push(Trap { sector, at, text: text.clone() });
+            }
+        }
+    }
+
+    fn add_level(&mut self, sketch: &Sketch, numbers: &mut [usize]) {
+        let elevation = sketch.elevation;
+        let (first_space, first_edge) = (self.spaces.len(), self.edges.len());
+        let mut patches: Vec<(usize, &Patch)> = sketch.patches.iter().enumerate().collect();
+        patches.sort_by_key(|(_, patch)| patch.space);
+        let cut = |patch: &Patch| {
+            (!geom::is_convex(&patch.outline)).then(|| geom::convex_pieces(&[&patch.outline]))
+        };
+        let pieces: Vec<_> = sketch.patches.par_iter().with_min_len(TO_A_THREAD).map(cut).collect();
+        let mut patches = patches.into_iter().peekable();
+        for (index, label) in sketch.spaces.iter().enumerate() {
+            let first_sector = self.sectors.len();
+            while let Some((number, patch)) = patches.next_if(|(_, patch)| patch.space == index) {
+                for piece in pieces[number].as_deref().unwrap_or(std::slice::from_ref(&patch.outline)) {
+                    self.add_sector(piece, patch.ground, patch.is_wet, elevation);
+                }
+            }
+            numbers[label.kind as usize] += 1;
+            self.spaces.push(Space {
+                label: label.clone(),
+                level: self.levels.len(),
+                number: numbers[label.kind as usize],
+                sectors: first_sector..self.sectors.len(),
+                rings: Vec::new(),
+            });
+        }
+        self.notes.extend(sketch.notes.iter().cloned());
+        self.levels.push(Storey {
+            elevation,
+            spaces: first_space..self.spaces.len(),
+            bounds: Bounds::of(self.points[first_edge..].iter().copied()),
+            tiles: sketch.tiles.clone(),
+            origin: sketch.origin,
+            marks: sketch.marks.clone(),
+        });
+    }
+
+    fn add_sector(&mut self, outline: &[Point], ground: Ground, is_wet: bool, elevation: i32) {
+        let floor = match ground {
+            Ground::Tread(drop) => elevation - drop,
+            Ground::Pit => elevation - PIT_RIM,
+            _ => elevation,
+        };
+        let edges = self.edges.len()..self.edges.len() + outline.len();
+        self.points.extend(outline);
+        self.edges.resize(edges.end, Edge { sector: self.sectors.len() as u32, twin: None });
+        self.sectors.push(Sector { space: self.spaces.len(), ground, is_wet, floor, edges });
+    }
+
+    /// Joins those of `edges` that run between the same corners in opposite directions.
+    fn pair_edges(&mut self, edges: impl Iterator<Item = usize>) {
+        // One number sorts much faster than four.
+        let word = |p: Point| u128::from(p.x as u32) << 32 | u128::from(p.z as u32);
+        let keyed = |edge: usize| {
+            let [a, b] = self.ends(edge).map(word);
+            (a.min(b) << 64 | a.max(b), edge as u32)
+        };
+        let mut sorted: Vec<(u128, u32)> = edges.map(keyed).collect();
+        sorted.par_sort_unstable_by_key(|&(key, _)| key);
+        for same in sorted.chunk_by(|a, b| a.0 == b.0) {
+            if let &[(_, one), (_, other)] = same
+                && self.points[one as usize] != self.points[other as usize]
+            {
+                self.edges[one as usize].twin = Some(other);
+                self.edges[other as usize].twin = Some(one);
+            }
+        }
+    }
+
+    fn trace(&self, space: usize) -> Vec<Vec<usize>> {
+        let inner_twin =
+            |edge| self.twin(edge).filter(|&twin| self.sectors[self.sector_of(twin)].space == space);
+        let edges = self.spaces[space].sectors.clone().flat_map(|sector| self.sectors[sector].edges.clone());
+        // The edges of a space follow each other.
+        let first = edges.clone().next().unwrap_or_default();
+        let (mut rings, mut traced) = (Vec::new(), vec![false; edges.clone().count()]);
+        for mut edge in edges.filter(|&edge| inner_twin(edge).is_none()) {
+            let mut ring = Vec::new();
+            while !std::mem::replace(&mut traced[edge - first], true) {
+                ring.push(edge);
+                edge = self.next(edge);
+                while let Some(twin) = inner_twin(edge) {
+                    edge = self.next(twin);
+                }
+            }
+            rings.extend((!ring.is_empty()).then_some(ring));
+        }
+        if rings.len() > 1 {
+            let is_hole = |ring: &Vec<usize>| {
+                geom::area(&ring.iter().map(|&edge| self.points[edge]).collect::<Vec<_>>()) < 0.0
+            };
+            rings.sort_by_cached_key(is_hole);
+        }
+        rings
+    }
+
+    fn doorway(&self, sector: usize) -> Option<Doorway> {
+        let Sector { ground: Ground::Doorway(kind), space, ref edges, .. } = self.sectors[sector] else {
+            return None;
+        };
+        let middle =
+            |side: usize| self.ends(edges.start + side).map(Point::metres).iter().sum::<glam::DVec2>() / 2.0;
+        let beyond = |side: usize| {
+            let near = self.across(edges.start + side)?;
+            let mut onward =
+                self.neighbours(near).filter(|&other| other != sector).map(|other| self.sectors[other].space);
+            match (self.sectors[near].space, onward.next(), onward.next()) {
+                (own, Some(room), None) if own == space && self.spaces[room].is_room() => Some(room),
+                (near_space, ..) => Some(near_space),
+            }
+        };
+        Some(Doorway {
+            sector,
+            kind,
+            span: [middle(3), middle(1)],
+            between: [0, 2].map(|side| beyond(side).unwrap_or(space)),
+            note: None,
+        })
+    }
+}

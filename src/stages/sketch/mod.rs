@@ -1,0 +1,206 @@
+//! One level as a layout drew it. Every later stage works on this and knows no layout.
+
+mod drawn;
+mod from_tiles;
+mod levels;
+
+pub(crate) use self::drawn::{Content, Remark, Shaft, Topic};
+pub(crate) use self::levels::{GOING, Levels, RISE, TALLEST_STOREY};
+use crate::base::geom::{Bounds, Point};
+use crate::base::params::Note;
+use crate::base::seed::Seed;
+use crate::base::tiles::Tiles;
+
+/// How deep a doorway is, along its passage, in millimetres.
+pub(crate) const DOORWAY_DEPTH: i32 = 300;
+/// How far a door frame reaches into its passage from each wall and from the ceiling, in metres.
+pub(crate) const JAMB: f64 = 0.15;
+/// The least rock between two passages, in metres.
+pub(crate) const ROCK: f64 = 0.4;
+/// The radius of a column's base, unless its patch is smaller, in metres.
+pub(crate) const COLUMN_RADIUS: f64 = 0.5;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Sketch {
+    /// A label for each space. The patches of one space must be connected.
+    pub spaces: Vec<Label>,
+    pub patches: Vec<Patch>,
+    /// The room in which the player arrives, as an index into `spaces`.
+    pub entrance: usize,
+    /// The very spot in that room, and one to look towards, if the layout has chosen them.
+    pub arrival: Option<[Point; 2]>,
+    /// Whether it was drawn in register with the level above, and with the stairs and pits between them.
+    pub is_joined: bool,
+    /// The tiles that it was drawn on, if any, labelled with indices into `spaces`.
+    pub tiles: Option<Tiles>,
+    /// Set if the walls of its tiles are to be rounded, once stairs have been carved.
+    pub natural: Option<Natural>,
+    /// What a map's author wrote about single places.
+    pub remarks: Vec<Remark>,
+    /// The flights that a map drew towards a level which is not its own.
+    pub shafts: Vec<Shaft>,
+    pub marks: Vec<Mark>,
+    pub notes: Vec<Note>,
+    /// The height of its floor in millimetres, which stacking sets.
+    pub elevation: i32,
+    /// Where the corner of its first tile lies, which stacking sets.
+    pub origin: Point,
+}
+
+/// What rounding needs to know.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Natural {
+    pub seed: Seed,
+    /// The width of a tile in millimetres.
+    pub cell: i32,
+}
+
+impl Sketch {
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.patches.iter().flat_map(|patch| &patch.outline).copied())
+    }
+
+    pub fn shift(&mut self, by: Point) {
+        let corners = self.patches.iter_mut().flat_map(|patch| &mut patch.outline);
+        let marks = self.marks.iter_mut().flat_map(|mark| [&mut mark.from, &mut mark.to]);
+        let spots = self.arrival.iter_mut().flatten().chain([&mut self.origin]);
+        let remarks = self.remarks.iter_mut().map(|remark| &mut remark.at);
+        let shafts = self.shafts.iter_mut().flat_map(|shaft| {
+            let boxes = [&mut shaft.flight, &mut shaft.beyond].into_iter();
+            let treads = shaft.treads.iter_mut().flat_map(|tread| &mut tread.outline);
+            treads.chain(boxes.flat_map(|bounds| [&mut bounds.min, &mut bounds.max]))
+        });
+        let all = corners.chain(marks).chain(spots).chain(remarks).chain(shafts);
+        all.for_each(|point| *point = *point + by);
+    }
+}
+
+/// What a space is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SpaceKind {
+    Room,
+    Corridor,
+    /// A flight of treads, from its top down. It leads to the next level, or out of the dungeon,
+    /// and then ends in a wall.
+    Stair,
+}
+
+/// What a layout says about a space. Later stages keep it and fill in what is blank.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Label {
+    pub kind: SpaceKind,
+    pub name: Option<String>,
+    pub theme: Option<String>,
+    /// What a map's author wrote about it.
+    pub note: Option<String>,
+    /// How many keys that author put in it. The drawn locks of its level need all such keys.
+    pub keys: usize,
+    /// All its monsters and treasure, if that author stocked it.
+    pub stock: Option<Vec<Content>>,
+    /// `spine` marks the main route, and `hewn` gives a space its theme's bare rock. A map may
+    /// have an `ending`, and parts that are `unreachable`.
+    pub tags: Vec<&'static str>,
+}
+
+impl Label {
+    pub fn new(kind: SpaceKind) -> Self {
+        Self { kind, name: None, theme: None, note: None, keys: 0, stock: None, tags: Vec::new() }
+    }
+
+    pub fn tagged(mut self, tag: &'static str) -> Self {
+        self.tags.push(tag);
+        self
+    }
+}
+
+/// A simple polygon of floor. Two patches open on each other where they have the same edge, corner
+/// for corner; every other edge is a wall.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Patch {
+    pub space: usize,
+    pub ground: Ground,
+    pub outline: Vec<Point>,
+    /// Whether water stands on it in any theme.
+    pub is_wet: bool,
+}
+
+impl Patch {
+    pub fn dry(space: usize, ground: Ground, outline: Vec<Point>) -> Self {
+        Self { space, ground, outline, is_wet: false }
+    }
+}
+
+/// What a piece of floor is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ground {
+    Floor,
+    /// Four corners, [`DOORWAY_DEPTH`] deep. Its first and third edges are the open ones. Without
+    /// a kind of door, furnishing picks one.
+    Doorway(Option<DoorKind>),
+    /// A column stands in its middle, and routes go around the whole patch.
+    Pillar,
+    /// A step, this many millimetres below its level's floor. It has four corners; its first edge
+    /// is towards the top of the flight, and its third towards the foot.
+    Tread(i32),
+    /// A hole that opens on the [`Self::UnderPit`] with the same outline on the next level.
+    Pit,
+    /// Floor without a ceiling.
+    UnderPit,
+}
+
+impl Ground {
+    /// Whether routes pass over it.
+    pub fn is_walkable(self) -> bool {
+        !matches!(self, Self::Pillar | Self::Pit)
+    }
+}
+
+/// What stands in a doorway.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum DoorKind {
+    /// A door that anyone can open.
+    Plain,
+    /// A frame with nothing in it.
+    Arch,
+    /// A grate that anyone can raise.
+    Portcullis,
+    /// A door that needs a key.
+    Locked,
+    /// A door that looks like wall.
+    Secret,
+}
+
+impl DoorKind {
+    /// The name that exports give it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::Arch => "arch",
+            Self::Portcullis => "portcullis",
+            Self::Locked => "locked",
+            Self::Secret => "secret",
+        }
+    }
+}
+
+/// A line of an overlay that shows how the level was made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Mark {
+    pub kind: MarkKind,
+    pub from: Point,
+    pub to: Point,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MarkKind {
+    /// A line of the unperturbed grid.
+    Grid,
+    /// From a point's place on the grid to where it moved.
+    Point,
+    Link,
+    /// A link of the trunk.
+    Spine,
+    /// A circle around `from` that passes through `to`.
+    HardRock,
+}

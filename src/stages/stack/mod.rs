@@ -1,0 +1,119 @@
+//! Lays the levels over each other, carves stairs and pits into them, and rounds natural walls. It
+//! works on patches, so it is the same for every layout and for any mix of them.
+
+mod rounding;
+mod site;
+mod pits;
+mod tunnel;
+mod shafts;
+mod stairs;
+
+use glam::{DVec2, IVec2};
+
+use self::site::Site;
+
+use crate::base::geom::{Bounds, Point};
+
+use crate::base::params::Note;
+use crate::base::seed::Seed;
+use crate::stages::sketch::{DoorKind, Ground, Levels, Patch, Sketch};
+
+/// Where no level has tiles, in millimetres.
+const STAIR_WIDTH: i32 = 2000;
+/// All that stacking reads, but for the sketches.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Stacking {
+    pub levels: Levels,
+    pub seed: Seed,
+    /// The width of a tile in millimetres, if any level has tiles. All levels share that lattice.
+    pub cell: Option<i32>,
+}
+
+/// One level needs no `stacking`.
+pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Sketch> {
+    let Some(&Stacking { ref levels, seed, cell }) = stacking else {
+        return sketches.iter().map(|sketch| rounding::round(sketch.clone(), sketch.patches.len())).collect();
+    };
+    let cell = cell.unwrap_or(STAIR_WIDTH);
+    let storey = levels.storey();
+    let middle = |sketch: &Sketch| {
+        let Bounds { min, max } = sketch.bounds();
+        min.metres().midpoint(max.metres())
+    };
+    let mut sites: Vec<Site> = Vec::new();
+    let (mut tiles, mut moved, mut arrival) = (IVec2::ZERO, IVec2::ZERO, DVec2::ZERO);
+    for (index, sketch) in sketches.iter().enumerate() {
+        let placed = |tiles: IVec2| {
+            let mut sketch = sketch.clone();
+            sketch.shift(Point::new(tiles.x * cell, tiles.y * cell));
+            sketch.elevation = -storey * index as i32;
+            Site::new(sketch, cell)
+        };
+        if !sketch.is_joined {
+            tiles = ((middle(&sketches[0]) - middle(sketch)) * 1000.0 / f64::from(cell)).round().as_ivec2()
+                + moved;
+        }
+        let mut site = placed(tiles);
+        match sites.last_mut() {
+            None => {
+                let entrance = sketch.patches.iter().find(|patch| patch.space == sketch.entrance);
+                arrival = entrance.map_or(DVec2::ZERO, |patch| patch.outline[0].metres());
+            }
+            Some(upper) if sketch.is_joined => {
+                let treads =
+                    upper.sketch.patches.iter().filter(|patch| matches!(patch.ground, Ground::Tread(1..)));
+                treads.for_each(|tread| site.reserve(Bounds::of(tread.outline.iter().copied())));
+            }
+            Some(upper) => {
+                let by = shafts::shift(upper, &site);
+                if by != IVec2::ZERO {
+                    (tiles, moved) = (tiles + by, moved + by);
+                    site = placed(tiles);
+                }
+                arrival = join(upper, &mut site, arrival, levels.stairs, seed.child("stairs").nth(index));
+            }
+        }
+        sites.push(site);
+    }
+    let round = |(site, drawn): (Site, &Sketch)| match drawn.natural {
+        Some(_) => Site::new(rounding::round(site.sketch, drawn.patches.len()), cell),
+        None => site,
+    };
+    let mut sites: Vec<Site> = sites.into_iter().zip(sketches).map(round).collect();
+    // Last, so that the number of pits moves no stair or wall, and their ledges are as wide as measured.
+    for below in (1..sketches.len()).filter(|&below| !sketches[below].is_joined) {
+        let Ok([upper, lower]) = sites.get_disjoint_mut([below - 1, below]) else { continue };
+        // A fall past a lock that a map drew could leave one shut in without its key.
+        let is_locked = |patch: &Patch| patch.ground == Ground::Doorway(Some(DoorKind::Locked));
+        let (dug, why) = if upper.sketch.patches.iter().chain(&lower.sketch.patches).any(is_locked) {
+            (0, "a fall could lead past a lock that the map has; map.doors = rolled allows pits")
+        } else {
+            let mut random = seed.child("pits").nth(below).stream();
+            (
+                pits::dig(upper, lower, levels.pits, &mut random),
+                "a pit needs a large room with another below it",
+            )
+        };
+        upper.sketch.notes.extend(Note::shortfall("levels.pits", dug, levels.pits, why));
+    }
+    let sketches = sites.into_iter().map(|site| site.sketch);
+    let number_notes = |(index, mut sketch): (usize, Sketch)| {
+        sketch.notes.iter_mut().for_each(|note| note.text = format!("level {}: {}", index + 1, note.text));
+        sketch
+    };
+    sketches.enumerate().map(number_notes).collect()
+}
+
+/// Joins two levels by the stairs that a map drew, and by more if those are fewer than `count`.
+/// `arrival` is where one comes to the upper level, and the result is where one comes to the lower.
+fn join(upper: &mut Site, lower: &mut Site, arrival: DVec2, count: u32, seed: Seed) -> DVec2 {
+    // The first stair lies far from where one arrives, and each other far from those before it.
+    let (mut shunned, mut random) = ([vec![arrival], shafts::join(upper, lower)].concat(), seed.stream());
+    while shunned.len() <= count as usize {
+        let Some(foot) = stairs::carve(upper, lower, &shunned, &mut random) else { break };
+        shunned.push(foot);
+    }
+    let note = Note::shortfall("levels.stairs", shunned.len() - 1, count, "the rock has no room for more");
+    upper.sketch.notes.extend(note);
+    shunned.get(1).copied().unwrap_or(arrival)
+}

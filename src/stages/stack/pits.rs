@@ -1,0 +1,86 @@
+//! A pit is a square cut out of a room's floor and of the ceiling of the room below it.
+
+use glam::DVec2;
+
+use super::site::Site;
+use crate::base::geom::{self, Bounds, Point, mm};
+use crate::base::seed::Stream;
+use crate::stages::sketch::{Ground, Patch, SpaceKind};
+
+/// The floor that is left all round a pit, so that it blocks no route, in metres.
+const LEDGE: f64 = 1.15;
+/// How far a pit is at least from the edges of the patches that it is cut from, in metres.
+const INSET: f64 = 0.24;
+/// In millimetres.
+const WIDEST: i32 = 1600;
+/// The most tiles of one patch that are tried.
+const TRIES: i32 = 40;
+
+/// Digs up to `count` pits, and gives how many.
+pub(super) fn dig(upper: &mut Site, lower: &mut Site, count: u32, random: &mut Stream) -> usize {
+    let mut patches: Vec<usize> =
+        (0..upper.sketch.patches.len()).filter(|&patch| is_room_floor(upper, patch)).collect();
+    random.shuffle(&mut patches);
+    // Nobody should arrive beside a pit if there is another room for it.
+    patches.sort_by_key(|&patch| {
+        upper.sketch.elevation == 0 && upper.sketch.patches[patch].space == upper.sketch.entrance
+    });
+    let mut dug = 0;
+    for patch in patches {
+        if dug == count as usize {
+            break;
+        }
+        let Bounds { min, max } = Bounds::of(upper.sketch.patches[patch].outline.iter().copied());
+        let [min, max] = [min, max].map(|corner| upper.tile_at(corner.metres()));
+        let found = (0..TRIES.min((max - min + 1).element_product() * 2)).find_map(|_| {
+            let tile = glam::IVec2::new(random.between(min.x, max.x), random.between(min.y, max.y));
+            let square = upper.span(tile, tile).grown(-((upper.cell - WIDEST) / 2).max(250));
+            let under = lower.patches_near(square).find(|&(under, _)| holds(lower, under, square))?.0;
+            (holds(upper, patch, square) && has_ledge(upper, square)).then_some((square, under))
+        });
+        if let Some((square, under)) = found {
+            cut(upper, patch, square, Ground::Pit);
+            cut(lower, under, square, Ground::UnderPit);
+            dug += 1;
+        }
+    }
+    dug
+}
+
+fn is_room_floor(site: &Site, patch: usize) -> bool {
+    let patch = &site.sketch.patches[patch];
+    let label = &site.sketch.spaces[patch.space];
+    patch.ground == Ground::Floor && label.kind == SpaceKind::Room && !label.tags.contains(&"unreachable")
+}
+
+fn holds(site: &Site, patch: usize, square: Bounds) -> bool {
+    let outline = &site.sketch.patches[patch].outline;
+    let middle: DVec2 = square.min.metres().midpoint(square.max.metres());
+    is_room_floor(site, patch)
+        && geom::contains(outline, Point::near(middle))
+        && geom::edges(outline).all(|(from, to)| geom::gap(&[from, to], &square.outline()) >= INSET)
+}
+
+fn has_ledge(site: &Site, square: Bounds) -> bool {
+    let (reach, is_clear) =
+        (square.grown(mm(LEDGE)), |other: &[Point]| geom::gap(other, &square.outline()) >= LEDGE);
+    site.walls_near(reach).all(|wall| is_clear(&wall.ends))
+        && site
+            .patches_near(reach)
+            .all(|(_, patch)| patch.ground == Ground::Floor || is_clear(&patch.outline))
+}
+
+fn cut(site: &mut Site, patch: usize, square: Bounds, ground: Ground) {
+    let Patch { space, is_wet, .. } = site.sketch.patches[patch];
+    let mut hole = square.outline();
+    hole.reverse();
+    let mut pieces = geom::convex_pieces(&[&site.sketch.patches[patch].outline, &hole]).into_iter();
+    site.sketch.patches[patch].outline = pieces.next().unwrap_or_default();
+    pieces.for_each(|outline| site.add(Patch { space, ground: Ground::Floor, outline, is_wet }));
+    site.add(Patch {
+        space,
+        ground,
+        outline: square.outline().to_vec(),
+        is_wet: is_wet && ground != Ground::Pit,
+    });
+}

@@ -1,0 +1,191 @@
+//! A stair is a straight flight through rock that both levels leave free, with a landing at each
+//! end and a tunnel from each landing to its level.
+
+use glam::{DVec2, IVec2};
+
+use super::site::Site;
+use super::tunnel::{Length, NARROWEST, Tunnel, WAYS};
+use crate::base::geom::{Bounds, Point, metres};
+use crate::base::seed::Stream;
+use crate::stages::sketch::{GOING, Ground, Label, Patch, RISE, SpaceKind};
+
+/// How many places beside walls are tried, and how many that work are compared.
+const TRIES: usize = 160;
+const CHOICES: usize = 6;
+/// How much a stair as far as can be from the others is worth, in tiles of tunnel.
+const REMOTENESS: f64 = 24.0;
+
+/// A first stair nearer than this share of its level's diagonal to where one arrives is a last resort.
+const TOO_NEAR: f64 = 0.4;
+
+struct Stair {
+    /// The upper landing, and the way down from it.
+    top: IVec2,
+    way: IVec2,
+    tunnels: [Tunnel; 2],
+}
+
+struct StairSearch<'a> {
+    sites: [&'a Site; 2],
+    /// The length of a flight in tiles.
+    tiles: i32,
+}
+
+/// Carves one stair, far from `shunned`, and gives the place of its foot.
+pub(super) fn carve(
+    upper: &mut Site,
+    lower: &mut Site,
+    shunned: &[DVec2],
+    random: &mut Stream,
+) -> Option<DVec2> {
+    let drop = upper.sketch.elevation - lower.sketch.elevation;
+    let steps = (drop + RISE - 1) / RISE;
+    let tiles = ((steps - 1) * GOING + upper.cell - 1) / upper.cell;
+    let mut found = StairSearch { sites: [upper, lower], tiles }.best(shunned, random);
+    // The first stair joins the levels, even if one of them has no wall as wide as a door.
+    if found.is_none() && shunned.len() == 1 {
+        [&mut *upper, &mut *lower].into_iter().for_each(|site| site.flatten_walls(NARROWEST));
+        found = StairSearch { sites: [upper, lower], tiles }.best(shunned, random);
+    }
+    let stair = found?;
+
+    let [top, foot] = [stair.top, stair.top + stair.way * (tiles + 1)].map(|tile| upper.span(tile, tile));
+    let (space, theme) = (upper.sketch.spaces.len(), stair.tunnels[0].label(upper).theme.clone());
+    upper.sketch.spaces.push(Label { theme, ..Label::new(SpaceKind::Stair) });
+    let side = WAYS.iter().position(|&way| way == stair.way)?;
+    let section = |tread: i32| {
+        let along = stair.way * (tiles * upper.cell * tread / (steps - 1));
+        [side, (side + 1) % 4].map(|corner| top.outline()[corner] + Point::new(along.x, along.y))
+    };
+    let tread = |tread: i32| {
+        let ([a, b], [c, d]) = (section(tread), section(tread + 1));
+        Patch::dry(space, Ground::Tread(drop * (tread + 1) / steps), vec![b, a, c, d])
+    };
+    (0..steps - 1).map(tread).collect::<Vec<_>>().into_iter().for_each(|patch| upper.add(patch));
+    lower.reserve(upper.span(stair.top + stair.way, stair.top + stair.way * tiles));
+    stair.tunnels[0].carve(upper);
+    stair.tunnels[1].carve(lower);
+    Some(foot.min.metres())
+}
+
+impl StairSearch<'_> {
+    fn best(&self, shunned: &[DVec2], random: &mut Stream) -> Option<Stair> {
+        let upper = self.sites[0];
+        let Bounds { min, max } = upper.drawn;
+        let width = min.metres().distance(max.metres());
+        let remoteness = |tile: IVec2| {
+            let at = tile.as_dvec2() * metres(upper.cell);
+            shunned.iter().map(|other| other.distance(at) / width).fold(1.0, f64::min)
+        };
+        // Lower is better. A tile of tunnel costs 1.
+        let place_cost = |tile: IVec2, label: &Label| {
+            let off_trunk = shunned.len() == 1 && label.tags.contains(&"branch");
+            f64::from(u8::from(off_trunk)) * 20.0 - remoteness(tile) * REMOTENESS
+        };
+        let cost = |stair: &Stair| {
+            let tunnels = stair.tunnels.iter().zip(self.sites);
+            let digging = tunnels.map(|(tunnel, site)| {
+                tunnel.tiles.len() + if tunnel.label(site).kind == SpaceKind::Room { 0 } else { 4 }
+            });
+            digging.sum::<usize>() as f64 + place_cost(stair.top, stair.tunnels[0].label(upper))
+        };
+        let mut places: Vec<(f64, IVec2, usize)> = (0..TRIES)
+            .filter_map(|_| self.beside_wall(random))
+            .map(|(tile, label, way)| {
+                let digging =
+                    self.sites[1].tiles_from(tile) + if label.kind == SpaceKind::Room { 0 } else { 4 };
+                (place_cost(tile, label) + f64::from(digging), tile, way)
+            })
+            .collect();
+        places.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let inside = |length| {
+            let stairs = places.iter().filter_map(|&(_, top, way)| {
+                (0..4).find_map(|turn| self.at(top, WAYS[(way + turn) % 4], [Length::Short, length]))
+            });
+            stairs.take(CHOICES).min_by(|a, b| cost(a).total_cmp(&cost(b)))
+        };
+        let easiest = inside(Length::Short);
+        // The way down should take some finding, even if its tunnels have to be longer.
+        let is_too_near = |stair: &Stair| shunned.len() == 1 && remoteness(stair.top) < TOO_NEAR;
+        let longer = easiest.as_ref().is_none_or(is_too_near).then(|| inside(Length::Any)).flatten();
+        let best = easiest.into_iter().chain(longer).min_by(|a, b| cost(a).total_cmp(&cost(b)));
+        if best.as_ref().is_some_and(|best| !is_too_near(best)) {
+            return best;
+        }
+        // Earlier stairs may have taken all the room around what was drawn, but not around themselves.
+        let boxes = [self.sites.map(|site| site.drawn), self.sites.map(|site| site.sketch.bounds())];
+        let mut outside =
+            |length| boxes.into_iter().find_map(|boxes| self.outside(boxes, length, remoteness, random));
+        let best = best.into_iter().chain(outside(Length::Any)).min_by(|a, b| cost(a).total_cmp(&cost(b)));
+        // Further stairs may be left out, but the first joins the levels and is worth a way round.
+        best.or_else(|| (shunned.len() == 1).then(|| outside(Length::HeadOn)).flatten())
+    }
+
+    /// A tile just behind a random wall of the upper level, that wall's space, and a random way.
+    fn beside_wall(&self, random: &mut Stream) -> Option<(IVec2, &Label, usize)> {
+        let upper = self.sites[0];
+        let patch = upper.sketch.patches.get(random.below(upper.sketch.patches.len()))?;
+        let corner = random.below(patch.outline.len());
+        let ends = [corner, (corner + 1) % patch.outline.len()].map(|corner| patch.outline[corner]);
+        let [from, to] = ends.map(Point::metres);
+        let behind =
+            from.lerp(to, random.unit()) - (to - from).normalize().perp() * (metres(upper.cell) * 1.7);
+        let label = &upper.sketch.spaces[patch.space];
+        let is_own = label.kind != SpaceKind::Stair
+            && !label.tags.iter().any(|tag| ["landing", "unreachable"].contains(tag));
+        (is_own && upper.is_wall(ends)).then(|| (upper.tile_at(behind), label, random.below(4)))
+    }
+
+    /// Where the levels leave no rock inside, a flight runs along the edge of their `boxes`, as near as it can.
+    fn outside(
+        &self,
+        boxes: [Bounds; 2],
+        length: Length,
+        remoteness: impl Fn(IVec2) -> f64,
+        random: &mut Stream,
+    ) -> Option<Stair> {
+        let both = Bounds::of(boxes.into_iter().flat_map(Bounds::outline));
+        let [min, max] =
+            [both.min, both.max + Point::new(-1, -1)].map(|corner| self.sites[0].tile_at(corner.metres()));
+        let cost = |top: IVec2| {
+            f64::from(self.sites[0].tiles_from(top) + self.sites[1].tiles_from(top))
+                - remoteness(top) * REMOTENESS
+        };
+        (2..self.tiles + 5).find_map(|out| {
+            let place = |_| {
+                let (side, along) =
+                    (random.below(4), IVec2::new(random.between(min.x, max.x), random.between(min.y, max.y)));
+                let top = [
+                    along.with_y(min.y - out),
+                    along.with_x(max.x + out),
+                    along.with_y(max.y + out),
+                    along.with_x(min.x - out),
+                ][side];
+                let way = WAYS[(side + 1) % 4];
+                (top, if (min + max - top * 2).dot(way) < 0 { -way } else { way })
+            };
+            let mut places: Vec<(IVec2, IVec2)> = (0..12).map(place).collect();
+            places.sort_by(|a, b| cost(a.0).total_cmp(&cost(b.0)));
+            places.into_iter().find_map(|(top, way)| self.at(top, way, [length; 2]))
+        })
+    }
+
+    fn at(&self, top: IVec2, way: IVec2, lengths: [Length; 2]) -> Option<Stair> {
+        let [upper, lower] = self.sites;
+        let (first, last, foot) = (top + way, top + way * self.tiles, top + way * (self.tiles + 1));
+        if !(upper.is_solid(&upper.span(top, last).outline())
+            && lower.is_solid(&lower.span(first, foot).outline()))
+        {
+            return None;
+        }
+        let flight = upper.span(first, last);
+        Some(Stair {
+            top,
+            way,
+            tunnels: [
+                Tunnel::find(upper, top, flight, lengths[0])?,
+                Tunnel::find(lower, foot, flight, lengths[1])?,
+            ],
+        })
+    }
+}

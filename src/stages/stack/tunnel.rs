@@ -1,0 +1,195 @@
+//! The passage from a stair's landing through the rock to a wall, with a door at its end.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+
+use glam::{DVec2, IVec2};
+
+use super::site::{Site, Wall};
+use crate::base::geom::{self, Bounds, Point, metres};
+use crate::stages::sketch::{DOORWAY_DEPTH, Ground, Label, Patch, ROCK, SpaceKind};
+
+/// In the order of a tile's edges.
+pub(super) const WAYS: [IVec2; 4] = [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X];
+/// The narrowest door, in metres.
+pub(super) const NARROWEST: f64 = 1.39;
+/// The shortest piece of wall left beside a door, in metres.
+const STUB: f64 = 0.1;
+/// The cosine of the most that a wall may be turned from square to the tunnel.
+const SQUAREST: f64 = 0.8;
+/// How far from a shared corner the rock between two passages may be thinner than [`ROCK`], in metres.
+const LONGEST_WEDGE: f64 = 2.0;
+
+/// How many tiles a search looks at, besides those on its way to the floor.
+const NEAR: i32 = 30;
+const FAR: i32 = 400;
+
+/// How far a tunnel may run.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Length {
+    /// A few tiles, by the shortest way.
+    Short,
+    /// As far as the nearest floor is, heading for that.
+    Any,
+    /// The same, but it keeps a tile further off the walls until it turns to one. A tunnel that runs
+    /// close along a wall leaves too little rock beside its own door.
+    HeadOn,
+}
+
+pub(super) struct Tunnel {
+    /// From the breach to the landing.
+    pub tiles: Vec<IVec2>,
+    pub breach: Breach,
+}
+
+/// The last stretch, which leaves the lattice to meet a wall at any angle.
+pub(super) struct Breach {
+    pub wall: Wall,
+    /// Pairs of corners across the passage: in the wall, at the doorway's two faces, and on the tile.
+    sections: [[Point; 2]; 4],
+}
+
+impl Tunnel {
+    /// A way from `landing` to a wall. It keeps off the flight, which ends beside the landing.
+    pub fn find(site: &Site, landing: IVec2, flight: Bounds, length: Length) -> Option<Self> {
+        let aim = (length != Length::Short).then(|| site.nearest_floor(landing));
+        // It outweighs the way so far, and one axis outweighs the other, so long tunnels run straight.
+        let rest = |tile: IVec2| aim.map_or(0, |aim| (aim - tile).abs().dot(IVec2::new(2, 3)));
+        let is_free = |tile: IVec2| {
+            let bounds = site.span(tile, tile);
+            let beside_landing = (tile - landing).abs().element_sum() == 1 && !bounds.grown(-1).meets(flight);
+            (beside_landing || !bounds.meets(flight)) && site.is_solid(&bounds.outline())
+        };
+        // Each tile that has been met, with the one before it.
+        let (mut met, mut seen) = (vec![(landing, None)], HashSet::from([landing]));
+        let mut waiting = BinaryHeap::from([Reverse((0, 0, 0))]);
+        for _ in 0..aim.map_or(NEAR, |_| FAR + rest(landing)) {
+            let Reverse((_, index, steps)) = waiting.pop()?;
+            let tile = met[index].0;
+            for breach in (0..4).filter_map(|side| Breach::find(site, tile, side)) {
+                let back = std::iter::successors(Some(index), |&index| met[index].1);
+                let tiles: Vec<IVec2> = back.map(|index| met[index].0).collect();
+                if breach.keeps_off(flight)
+                    && tiles[1..].iter().all(|&tile| breach.keeps_off(site.span(tile, tile)))
+                    && !touches_itself(&tiles)
+                {
+                    return Some(Self { tiles, breach });
+                }
+            }
+            let is_by_wall = || !site.is_solid(&site.span(tile - 1, tile + 1).outline());
+            if length == Length::HeadOn && tile != landing && is_by_wall() {
+                continue;
+            }
+            for next in
+                WAYS.map(|way| tile + way).into_iter().filter(|&next| seen.insert(next) && is_free(next))
+            {
+                waiting.push(Reverse((steps + rest(next), met.len(), steps + 1)));
+                met.push((next, Some(index)));
+            }
+        }
+        None
+    }
+
+    /// The space that it opens on.
+    pub fn label<'a>(&self, site: &'a Site) -> &'a Label {
+        &site.sketch.spaces[site.sketch.patches[self.breach.wall.patch].space]
+    }
+
+    pub fn carve(&self, site: &mut Site) {
+        let (space, theme) = (site.sketch.spaces.len(), self.label(site).theme.clone());
+        site.sketch.spaces.push(Label { theme, ..Label::new(SpaceKind::Corridor).tagged("landing") });
+        for &tile in &self.tiles {
+            site.add(Patch::dry(space, Ground::Floor, site.span(tile, tile).outline().to_vec()));
+        }
+        let Breach { wall, sections } = self.breach;
+        for (pair, ground) in sections.windows(2).zip([Ground::Floor, Ground::Doorway(None), Ground::Floor]) {
+            site.add(Patch::dry(space, ground, quad(pair[0], pair[1]).to_vec()));
+        }
+        let outline = &mut site.sketch.patches[wall.patch].outline;
+        if let Some(start) = outline.iter().position(|&corner| corner == wall.ends[0]) {
+            outline.splice(
+                start + 1..start + 1,
+                sections[0].into_iter().filter(|corner| !wall.ends.contains(corner)),
+            );
+        }
+    }
+}
+
+/// Whether two tiles meet at a corner and nowhere else.
+fn touches_itself(tiles: &[IVec2]) -> bool {
+    let all: HashSet<IVec2> = tiles.iter().copied().collect();
+    let pinches = |tile: IVec2, way: IVec2| {
+        [way + way.perp(), way, way.perp()].map(|step| all.contains(&(tile + step))) == [true, false, false]
+    };
+    tiles.iter().any(|&tile| WAYS.into_iter().any(|way| pinches(tile, way)))
+}
+
+/// The patch between a section and one further from the wall.
+fn quad(near: [Point; 2], far: [Point; 2]) -> [Point; 4] {
+    [near[1], near[0], far[0], far[1]]
+}
+
+impl Breach {
+    /// A breach from one side of a tile, if a fit wall is a step or two beyond it.
+    fn find(site: &Site, tile: IVec2, side: usize) -> Option<Self> {
+        let (corners, way) = (site.span(tile, tile).outline(), WAYS[side]);
+        let reach = site.span(tile + way, tile + way * 2);
+        let mut walls = site.walls_near(reach.grown(-1));
+        walls.find_map(|wall| {
+            Self::through(site, wall, [corners[(side + 1) % 4], corners[side]], way.as_dvec2())
+        })
+    }
+
+    /// `side` runs the same way as the wall, and `way` points from it at the wall.
+    fn through(site: &Site, wall: Wall, side: [Point; 2], way: DVec2) -> Option<Self> {
+        let ([from, to], cell) = (wall.ends.map(Point::metres), metres(site.cell));
+        let (along, length) = (to - from).normalize_and_length();
+        let outward = -along.perp();
+        let patch = &site.sketch.patches[wall.patch];
+        if patch.ground != Ground::Floor
+            || site.sketch.spaces[patch.space].tags.contains(&"unreachable")
+            || outward.dot(-way) < SQUAREST
+            || length < NARROWEST
+        {
+            return None;
+        }
+        // The mouth is as near as the wall allows to straight ahead of the tile.
+        let middle = side[0].metres().midpoint(side[1].metres());
+        let (ahead, width) = ((middle - from).perp_dot(way) / along.perp_dot(way), cell.min(length));
+        let start = (ahead - width / 2.0).clamp(0.0, length - width);
+        let mouth = [
+            if start < STUB { 0.0 } else { start },
+            if start + width > length - STUB { length } else { start + width },
+        ];
+        let section = |depth: f64| mouth.map(|at| Point::near(from + along * at + outward * depth));
+        // On tiles this puts the door in the middle of its tile.
+        let stub = metres((site.cell - DOORWAY_DEPTH) / 2);
+        let breach = Self {
+            wall,
+            sections: [section(0.0), section(stub), section(stub + metres(DOORWAY_DEPTH)), side],
+        };
+
+        let [a, b, c, d] = quad(breach.sections[2], side);
+        let is_roomy = geom::is_convex(&[a, b, c, d])
+            && geom::gap(&[a, b], &[c, d]) >= 0.3
+            && geom::gap(&[b, c], &[d, a]) >= 1.2;
+        // Next to the wall the rock is known to be there; from just past that it has to be tested.
+        let is_solid =
+            || site.is_solid(&quad(section(ROCK + 0.01), breach.sections[2])) && site.is_solid(&[a, b, c, d]);
+        (is_roomy && is_solid()).then_some(breach)
+    }
+
+    /// Whether there is rock between it and something else that is being carved. They may share a
+    /// corner of the tile.
+    fn keeps_off(&self, other: Bounds) -> bool {
+        let ([wall, _, door, tile], other) = (self.sections, other.outline());
+        let wedge_end = [0, 1].map(|side| {
+            let (from, to) = (tile[side].metres(), door[side].metres());
+            let is_long = from.distance(to) > 2.0 * LONGEST_WEDGE;
+            Point::near(if is_long { from.move_towards(to, LONGEST_WEDGE) } else { to.midpoint(from) })
+        });
+        geom::gap(&quad(wall, door), &other) >= ROCK
+            && geom::gap(&quad(door, wedge_end), &other) >= ROCK
+            && !geom::overlap(&quad(door, tile), &other)
+    }
+}

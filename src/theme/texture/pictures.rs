@@ -1,0 +1,63 @@
+//! Makes a map from one of the user's images.
+
+use glam::{UVec2, Vec2};
+use image::RgbImage;
+use image::imageops::{self, FilterType};
+use rustc_hash::FxHashSet;
+
+use super::SPAN;
+use crate::base::params::ImageFile;
+use crate::theme::{self, Span};
+
+/// The width of an image if its finish gives none, in metres.
+const USUAL_SPAN: f32 = 2.0;
+/// The most pixels across a map.
+const LARGEST: u32 = 2048;
+/// Pixel art has no more pixels to a side than this, and no more colours.
+const LARGEST_ART: u32 = 256;
+const MOST_COLOURS: usize = 256;
+
+pub(super) struct UserImage {
+    pixels: RgbImage,
+    pub is_lossless: bool,
+}
+
+impl UserImage {
+    /// There is none once no recipe holds the file.
+    pub fn find(digest: u64) -> Option<Self> {
+        let file = ImageFile::find(digest)?;
+        let is_lossless =
+            image::guess_format(&file.bytes).is_ok_and(|format| format == image::ImageFormat::Png);
+        Some(Self { pixels: theme::decode(&file).ok()?.into_rgb8(), is_lossless })
+    }
+
+    pub fn looks_like_pixel_art(&self) -> bool {
+        self.is_lossless
+            && self.pixels.width().max(self.pixels.height()) <= LARGEST_ART
+            && self.pixels.pixels().collect::<FxHashSet<_>>().len() <= MOST_COLOURS
+    }
+
+    /// The whole number of times each way that it fits into [`SPAN`] with the least stretch.
+    pub fn repeats(&self, span: Option<Span>) -> UVec2 {
+        let fitting = |metres: f32| {
+            let times = (SPAN / metres).clamp(1.0, 64.0);
+            if times * times > times.floor() * times.ceil() { times.ceil() } else { times.floor() }
+        };
+        let shape = self.pixels.height() as f32 / self.pixels.width() as f32;
+        let repeats = match span.unwrap_or(Span::Width(USUAL_SPAN)) {
+            Span::Width(width) => [width, SPAN / fitting(width) * shape].map(fitting),
+            Span::Both(both) => both.map(fitting),
+        };
+        Vec2::from(repeats).as_uvec2()
+    }
+
+    /// Its own pixels, so many times each way.
+    pub fn tiled(self, times: UVec2) -> RgbImage {
+        let (size, mut image) = (UVec2::from(self.pixels.dimensions()), self.pixels);
+        let kept = size.min(LARGEST / times);
+        if kept != size {
+            image = imageops::resize(&image, kept.x, kept.y, FilterType::Triangle);
+        }
+        RgbImage::from_fn(kept.x * times.x, kept.y * times.y, |x, y| image[(x % kept.x, y % kept.y)])
+    }
+}
