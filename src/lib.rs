@@ -14,6 +14,9 @@
 //! a dungeon in a Bevy app, and `viewer` adds the program's window. Items that these pages hide are
 //! for the program and its benchmark, and may change.
 
+// Only the command line uses the audit and the random recipes.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 // At every depth, a module imports only from its ancestors' own files and from modules declared before it.
 mod base;
 mod theme;
@@ -25,12 +28,14 @@ mod export;
 pub mod plugin;
 #[cfg(feature = "viewer")]
 mod viewer;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 #[cfg(test)]
 mod tests;
 
 pub use base::error::{Error, ErrorKind};
 pub use base::tiles::{Side, TileArea, TileMap, TileRoom};
+#[cfg(not(target_family = "wasm"))]
 pub use cli::run_command_line;
 #[doc(hidden)]
 pub use dungeon::pipeline::Generator;

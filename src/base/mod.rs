@@ -3,6 +3,7 @@
 pub(crate) mod error;
 pub(crate) mod limits;
 pub(crate) mod words;
+pub(crate) mod digest;
 pub(crate) mod progress;
 pub(crate) mod files;
 pub(crate) mod params;

@@ -28,15 +28,6 @@ impl Seed {
         Self(0).child(text)
     }
 
-    pub fn from_word(word: u64) -> Self {
-        Self(word)
-    }
-
-    /// Its 64 bits.
-    pub fn word(self) -> u64 {
-        self.0
-    }
-
     pub fn child(self, name: &str) -> Self {
         name.bytes().fold(self.nth(name.len()), |seed, byte| seed.nth(byte.into()))
     }

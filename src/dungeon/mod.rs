@@ -19,6 +19,7 @@ use crate::stages::model::Model;
 use crate::stages::plan::{Plan, door_id};
 use crate::stages::sketch::DoorKind;
 use crate::stages::walk::{Parts, Spot, avoid};
+use crate::theme::{Library, Theme};
 
 /// A generated dungeon, which is cheap to clone.
 ///
@@ -112,6 +113,14 @@ impl Dungeon {
             &spaces.into_iter().flat_map(in_space).collect::<Vec<_>>(),
             graph.path(plan, spots, nodes),
         )
+    }
+
+    pub(crate) fn library(&self) -> &Library {
+        &self.contents.library
+    }
+
+    pub(crate) fn theme_of(&self, space: usize) -> &Theme {
+        &self.library()[self.contents.spaces[space].theme]
     }
 
     pub(crate) fn walk(&self) -> &Parts {

@@ -15,12 +15,11 @@ mod tests;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::json::typed_changes;
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) use self::paper::{Picture, picture};
 use crate::base::error::{Error, Result};
-use crate::base::files;
 pub(crate) use crate::base::files::extension;
+use crate::base::files::write::{PendingFile, cannot_write};
 use crate::dungeon::Dungeon;
 use crate::recipe::export_options::LEVELLED;
 pub use crate::recipe::export_options::{ExportOptions, Target};
@@ -30,8 +29,11 @@ use crate::recipe::{Overwrite, Recipe};
 pub(crate) enum Writer {
     /// It gives the bytes of one file.
     Whole(fn(&Dungeon, &ExportOptions, &mut dyn Write) -> io::Result<()>),
-    /// It writes a file for each level, and gives their names.
-    ByLevel(fn(&Dungeon, &ExportOptions, &Path) -> Result<Vec<PathBuf>>),
+    /// It gives those of one level, counted from 0, once the first function has accepted the dungeon.
+    ByLevel(
+        fn(&Dungeon, &ExportOptions) -> Result<()>,
+        fn(&Dungeon, &ExportOptions, usize, &mut dyn Write) -> io::Result<()>,
+    ),
     /// The recipe is saved.
     Recipe,
 }
@@ -45,7 +47,7 @@ pub(crate) const FORMATS: &[(&str, Writer)] = &[
     ("json", Writer::Whole(json::write)),
     ("txt", Writer::Whole(text::write)),
     ("html", Writer::Whole(html::write)),
-    ("dd2vtt", Writer::ByLevel(vtt::write)),
+    ("dd2vtt", Writer::ByLevel(vtt::check, vtt::write)),
     ("toml", Writer::Recipe),
 ];
 
@@ -70,16 +72,30 @@ impl Recipe {
     /// It builds nothing, and reads only the start of each file.
     pub fn overwrites(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Vec<Overwrite> {
         let path = path.as_ref();
+        let names = match writer_for(path) {
+            _ if options.force => Vec::new(),
+            Ok(Writer::ByLevel(..)) => {
+                self.level_files(path, options).into_iter().map(|(name, _)| name).collect()
+            }
+            _ => vec![path.to_owned()],
+        };
+        names.iter().filter_map(|name| self.overwrite(name, name == path)).collect()
+    }
+
+    /// The file of each level that is exported, such as `keep-level-2.dd2vtt` if there are several.
+    fn level_files(&self, path: &Path, options: &ExportOptions) -> Vec<(PathBuf, usize)> {
         let levels: Vec<usize> =
             (0..self.levels().count()).filter(|&level| options.has_level(level)).collect();
-        match writer_for(path) {
-            _ if options.force => Vec::new(),
-            Ok(Writer::ByLevel(_)) if levels.len() > 1 => levels
-                .iter()
-                .filter_map(|level| self.overwrite(&vtt::numbered(path, level + 1), false))
-                .collect(),
-            _ => Vec::from_iter(self.overwrite(path, true)),
-        }
+        let numbered = |level: usize| {
+            let mut name = path.file_stem().unwrap_or_default().to_owned();
+            name.push(format!("-level-{}.", level + 1));
+            name.push(path.extension().unwrap_or_default());
+            path.with_file_name(name)
+        };
+        levels
+            .iter()
+            .map(|&level| (if levels.len() > 1 { numbered(level) } else { path.to_owned() }, level))
+            .collect()
     }
 
     /// Fails on the first of [`Self::overwrites`].
@@ -104,16 +120,55 @@ impl Dungeon {
         let (path, writer) = (path.as_ref(), writer_for(path.as_ref())?);
         options.check_levels(self.plan.levels.len()).map_err(|error| error.in_file(path))?;
         self.recipe.check_output(path, options)?;
+        if let Writer::Recipe = writer {
+            return self.recipe.save(path, true).map(|()| vec![path.to_owned()]);
+        }
+        let written = self
+            .write_each(path, options, |name, fill| Ok((name.to_owned(), PendingFile::write(name, fill)?)))?;
+        let (names, pending): (_, Vec<_>) = written.into_iter().unzip();
+        PendingFile::keep(&pending).map(|()| names)
+    }
+
+    /// The names and bytes of the files that [`Self::export`] would write, with no disk.
+    ///
+    /// ```
+    /// let dungeon = undercroft::Recipe::new("chain")?.generate()?;
+    /// let files = dungeon.export_files("chain.svg", &Default::default())?;
+    /// assert!(files[0].0.ends_with("chain.svg") && files[0].1.ends_with(b"</svg>\n"));
+    /// # Ok::<(), undercroft::Error>(())
+    /// ```
+    pub fn export_files(
+        &self,
+        name: impl AsRef<Path>,
+        options: &ExportOptions,
+    ) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+        options.check_levels(self.plan.levels.len()).map_err(|error| error.in_file(name.as_ref()))?;
+        self.write_each(name.as_ref(), options, |name, fill| {
+            let mut bytes = Vec::new();
+            fill(&mut bytes).map_err(|cause| cannot_write(name, &cause))?;
+            Ok((name.to_owned(), bytes))
+        })
+    }
+
+    /// Gives `take` the name of each file, and what writes its bytes.
+    fn write_each<T>(
+        &self,
+        path: &Path,
+        options: &ExportOptions,
+        take: impl Fn(&Path, &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let is_partial = !options.levels.is_empty() && LEVELLED.contains(&&*extension(path));
         let partial =
             is_partial.then(|| Self { recipe: self.recipe.without_other_maps(options), ..self.clone() });
         let dungeon = partial.as_ref().unwrap_or(self);
-        match writer {
-            Writer::Whole(write) => {
-                files::write_whole(path, |out| write(dungeon, options, out)).map(|()| vec![path.to_owned()])
+        match writer_for(path)? {
+            Writer::Whole(write) => Ok(vec![take(path, &|out| write(dungeon, options, out))?]),
+            Writer::ByLevel(check, write) => {
+                check(dungeon, options).map_err(|error| error.in_file(path))?;
+                let files = self.recipe.level_files(path, options).into_iter();
+                files.map(|(name, level)| take(&name, &|out| write(dungeon, options, level, out))).collect()
             }
-            Writer::ByLevel(write) => write(dungeon, options, path),
-            Writer::Recipe => self.recipe.save(path, true).map(|()| vec![path.to_owned()]),
+            Writer::Recipe => Ok(vec![take(path, &|out| out.write_all(self.recipe.to_toml().as_bytes()))?]),
         }
     }
 }

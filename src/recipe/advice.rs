@@ -1,7 +1,5 @@
 //! Says how to mend a recipe that is refused, and only in ways that were tried and are accepted.
 
-use std::path::Path;
-
 use super::Recipe;
 use super::names::{find, full_name};
 use crate::base::error::{Error, Result};
@@ -34,7 +32,7 @@ impl Recipe {
     fn remedies(&self, level: Scope, conflict: &Conflict) -> impl Iterator<Item = Change> {
         conflict.remedies.iter().filter_map(move |(name, value)| {
             let param = find(name).ok()?.1;
-            Some((self.owner(level, param.name), param, param.accept(value.clone(), Path::new("")).ok()?))
+            Some((self.owner(level, param.name), param, param.accept(value.clone()).ok()?))
         })
     }
 

@@ -21,6 +21,23 @@ pub(crate) const DUNGEON_VERSION: i64 = 1;
 /// The other keys of a dungeon.
 const SKIPPED: [&str; 6] = ["title", "story", "start", "exit", "levels", "walk_graph"];
 
+/// The key that a dungeon, a glTF file or a battle map starts with, as it is written or with its keys sorted.
+const FIRST_KEYS: [&str; 5] = ["format", CHECKSUM, "asset", "accessors", "software"];
+
+/// What follows the brace that opens a JSON object. A byte-order mark may stand before that.
+fn members(text: &str) -> Option<&str> {
+    text.trim_start_matches(|letter: char| letter.is_whitespace() || "\u{FEFF}\u{FFFD}".contains(letter))
+        .strip_prefix('{')
+}
+
+pub(super) fn is_json(text: &str) -> bool {
+    members(text).is_some()
+}
+
+pub(super) fn starts_as_export(text: &str) -> bool {
+    members(text).and_then(|members| members.split('"').nth(1)).is_some_and(|key| FIRST_KEYS.contains(&key))
+}
+
 /// Each key in lower case, with its value if that is read, and the sum of the other values.
 #[derive(Default)]
 pub(super) struct Carrier(Vec<(String, Json)>, Checksum);

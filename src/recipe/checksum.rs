@@ -7,7 +7,7 @@ use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
-use crate::base::seed::Seed;
+use crate::base::digest::{digest, digest_pair};
 
 /// Its key in the export.
 pub(crate) const CHECKSUM: &str = "checksum";
@@ -38,11 +38,11 @@ impl Checksum {
     }
 
     fn of_text(text: &str) -> Self {
-        Self(Seed::new(text).word())
+        Self(digest(text))
     }
 
     fn then(self, word: u64) -> Self {
-        Self(Seed::from_word(self.0).at((word >> 32) as i32, word as i32).word())
+        Self(digest_pair(self.0, word))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::names::{find, full_name};
 use super::{LAYOUT, Recipe};
+use crate::base::files::Store;
 use crate::base::params::Value;
 
 type Settings = Vec<(String, String)>;
@@ -34,7 +35,7 @@ impl Recipe {
         };
         let opened = || {
             let file = self.origin().filter(|file| file.is_file())?;
-            let flags = self.flags_from(&Self::read_file(file).ok()?.0, Vec::new())?;
+            let flags = self.flags_from(&Self::read_file(&Store::Disk, file).ok()?.0, Vec::new())?;
             let dot = if file.to_str()?.starts_with('-') { "./" } else { "" };
             Some([vec![quoted(&format!("{dot}{}", file.display()))], flags].concat())
         };

@@ -24,7 +24,7 @@ pub struct ExportSettings {
 /// Reads a value as a parameter of this kind would.
 fn read_as(kind: Kind, key: &str, value: &Value) -> Result<Value> {
     let param = Param { name: TABLE, kind, default: || Value::Switch(false), doc: "" };
-    param.accept(value.clone(), Path::new("")).map_err(|_| refuse(key, value, &param.allowed()))
+    param.accept(value.clone()).map_err(|_| refuse(key, value, &param.allowed()))
 }
 
 fn refuse(key: &str, value: &Value, allowed: &str) -> Error {

@@ -3,10 +3,40 @@
 use std::path::{Path, PathBuf};
 
 use super::Recipe;
-use crate::base::files::paths;
-use crate::base::params::{Place, Value};
+use super::map::FILE;
+use super::names::find;
+use crate::base::error::{Error, Result};
+use crate::base::files::{Home, Store, paths};
+use crate::base::params::{Kind, Place, Value};
 
 impl Recipe {
+    /// Sets a parameter that takes a path, from names and bytes in place of the disk: `map.file` from a
+    /// map, `look.theme_file` from a theme and then its images, or `vaults.shapes` from its files.
+    pub fn set_files(
+        &mut self,
+        name: &str,
+        files: impl IntoIterator<Item = (impl Into<PathBuf>, impl Into<Vec<u8>>)>,
+    ) -> Result<&mut Self> {
+        let ((scope, param), (store, first)) = (find(name)?, Store::given(files)?);
+        let path = match param.kind {
+            Kind::File(_) => &first,
+            Kind::Folder => {
+                first.parent().filter(|folder| folder.file_name().is_some()).unwrap_or(Path::new("shapes"))
+            }
+            _ => return Err(Error::input(format_args!("{name} takes no files, but {}", param.allowed()))),
+        };
+        let mut value = param.accept_in(
+            Value::Text(path.to_string_lossy().into_owned()),
+            &Home { store, ..Home::default() },
+        )?;
+        value.location().into_iter().for_each(|(_, place)| *place = Place::default());
+        let free = self.left_to_maps();
+        self.put(scope, param, value);
+        self.origin.given.insert((scope, param.name));
+        self.adopt_maps((param.name == FILE.name).then_some(scope).as_slice(), &free);
+        Ok(self)
+    }
+
     /// Where its maps, its theme files and their textures, and its folders of room shapes and their
     /// files were read from, whether or not they are still there.
     pub(crate) fn source_files(&self) -> Vec<PathBuf> {
@@ -45,9 +75,8 @@ impl Recipe {
         }
     }
 
-    /// For the recipe of an export, whose bare names do not say where the files are.
+    /// For a recipe whose names do not say where on the disk its files are.
     pub(super) fn forget_places(&mut self) {
-        self.origin.originals = self.source_files();
         let located = self.values.0.values_mut().filter_map(Value::location);
         located.for_each(|(_, place)| *place = Place::default());
     }
@@ -55,14 +84,16 @@ impl Recipe {
     /// The recipe with what its files hold now. A theme file or a folder that is gone keeps its
     /// embedded copy. Room shapes are checked when the dungeon is generated.
     #[cfg(any(test, feature = "viewer"))]
-    pub(crate) fn reread_files(&self) -> crate::base::error::Result<Recipe> {
-        let mut recipe = self.clone();
+    pub(crate) fn reread_files(&self) -> Result<Recipe> {
+        let (mut recipe, disk) = (self.clone(), &Store::Disk);
         recipe.origin.edited.clear();
         for (&(_, name), value) in &mut recipe.values.0 {
-            let fresh = match (&*value, super::find(name)?.1.kind) {
-                (Value::Folder(folder), _) if folder.place.0.exists() => folder.reread().map(Value::Folder),
-                (Value::File(bundle), crate::base::params::Kind::File(reader)) if bundle.place.0.exists() => {
-                    bundle.reread(reader).map(Value::File)
+            let fresh = match (&*value, find(name)?.1.kind) {
+                (Value::Folder(folder), _) if folder.place.0.exists() => {
+                    folder.reread(disk).map(Value::Folder)
+                }
+                (Value::File(bundle), Kind::File(reader)) if bundle.place.0.exists() => {
+                    bundle.reread(disk, reader).map(Value::File)
                 }
                 _ => continue,
             };

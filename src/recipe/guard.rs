@@ -81,7 +81,7 @@ impl Recipe {
 
 /// Whether it starts as Undercroft starts a recipe, a dungeon's JSON or a battle map.
 fn is_ours(path: &Path) -> bool {
-    let head = files::head(path).unwrap_or_default();
+    let head = files::Store::Disk.open(path).map(|file| file.head()).unwrap_or_default();
     let packed: String = head.chars().filter(char::is_ascii_graphic).collect();
     head.lines().any(|line| line.ends_with(&FIRST_LINE.to_lowercase()))
         || packed.starts_with(&format!("{{\"format\":\"{DUNGEON_FORMAT}\""))

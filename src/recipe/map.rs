@@ -124,7 +124,7 @@ impl Recipe {
         let (cell, usual) = (mm(self.group::<Tiling>(None).cell_size), (HEIGHT.default)());
         let lowest = self.drawn_maps().iter().filter_map(|(map, _)| map.highest_storey(cell)).min();
         let lower = lowest.map(metres).filter(|&height| Some(height) < usual.number());
-        lower.and_then(|height| HEIGHT.accept(Value::Real(height), Path::new("")).ok()).unwrap_or(usual)
+        lower.and_then(|height| HEIGHT.accept(Value::Real(height)).ok()).unwrap_or(usual)
     }
 
     /// The map that a level is drawn from, if it has one.

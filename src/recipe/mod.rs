@@ -7,9 +7,9 @@ mod migrate;
 mod names;
 mod advice;
 mod command;
-mod files;
 mod limits;
 mod map;
+mod files;
 #[cfg(any(test, feature = "viewer"))]
 mod merge;
 mod origin;
@@ -28,8 +28,6 @@ mod save;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
-
 pub(crate) use self::carrier::{DUNGEON_FORMAT, DUNGEON_VERSION};
 pub(crate) use self::checksum::{CHECKSUM, Checksum, is_summed};
 pub use self::export::ExportSettings;
@@ -47,7 +45,7 @@ use crate::base::seed::Seed;
 use crate::stages::furnish::Look;
 use crate::stages::layout::{LAYOUTS, Layout};
 use crate::stages::sketch::Levels;
-use crate::theme::{Ribs, ThemeId};
+use crate::theme::{Family, Ribs, Theme};
 
 const FORMAT: &str = "undercroft-recipe";
 const VERSION: i64 = 2;
@@ -174,7 +172,7 @@ impl Recipe {
             let allowed = conflict.remedies.into_iter().filter(|(name, _)| *name != param.name).filter_map(
                 |(name, value)| {
                     let other = find(name).ok()?.1;
-                    Some((other, other.accept(value, Path::new("")).ok()?))
+                    Some((other, other.accept(value).ok()?))
                 },
             );
             // Moving one that was moved before could undo the last round.
@@ -222,11 +220,12 @@ impl Recipe {
     /// Whether a level has one theme throughout, in which there is no trim.
     fn lacks_trim(&self, level: Scope) -> bool {
         let (look, layout) = (self.group::<Look>(level), self.layout(level));
-        let chosen = ThemeId::of_file(&look.theme_file).or(ThemeId::named(&look.theme));
-        let usual = ThemeId::named(self.map(level).and_then(|map| map.theme).unwrap_or(layout.theme));
+        let shipped = |name: &str| Family::named(name).map(|family| family.theme().clone());
+        let chosen = look.theme_file.kept::<Theme>().or(shipped(&look.theme));
+        let usual = shipped(self.map(level).and_then(|map| map.theme).unwrap_or(layout.theme));
         // The rooms of `vaults` have themes of their own.
         chosen.or(usual.filter(|_| layout.name != "vaults")).is_some_and(|theme| {
-            let architecture = &theme.get().architecture;
+            let architecture = &theme.architecture;
             architecture.ribs == Ribs::None && !architecture.skirting
         })
     }

@@ -1,14 +1,13 @@
 //! Reads a recipe from TOML, and names the line of any mistake.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
 use super::write::{FIRST_LINE, LAST_LINE};
 use super::{FORMAT, LAYOUT, Recipe, VERSION, all_layouts, all_params, export, find, map};
 use crate::base::error::{Error, Result, nearest};
-use crate::base::files::{self, kinds, line_at};
+use crate::base::files::{self, Home, kinds, line_at};
 use crate::base::params::{Bundle, Folder, ImageFile, Scope, Value};
 
 /// A key with the names of the tables around it, where it is in the text, and its value.
@@ -20,20 +19,20 @@ pub(super) type Mistake = (Option<usize>, Error);
 impl Recipe {
     /// Reads a recipe from its text. A value that is left out has its default.
     pub fn from_toml(text: &str) -> Result<Self> {
-        Self::read(&files::plain(text.to_owned()), Path::new("")).map_err(|(line, error)| match line {
+        Self::read(&files::plain(text.to_owned()), &Home::default()).map_err(|(line, error)| match line {
             Some(line) => error.at(format_args!("line {line}")),
             None => error,
         })
     }
 
-    /// Paths in the text are relative to `base`.
-    pub(super) fn read(text: &str, base: &Path) -> Result<Self, Mistake> {
+    /// Paths in the text are relative to `home`.
+    pub(super) fn read(text: &str, home: &Home) -> Result<Self, Mistake> {
         if is_cut_short(text) {
             let problem = format!("was cut short: a saved recipe ends with the line {LAST_LINE:?}");
             return Err((None, Error::input(problem)));
         }
         let text = &files::lower_switches(text);
-        Self::read_whole(text, base).map_err(|mistake| match kinds::of_text(text) {
+        Self::read_whole(text, home).map_err(|mistake| match kinds::of_text(text) {
             Some(kind) if kind != kinds::RECIPE => {
                 (None, Error::input(format_args!("is not a recipe, but {kind}")))
             }
@@ -41,7 +40,7 @@ impl Recipe {
         })
     }
 
-    fn read_whole(text: &str, base: &Path) -> Result<Self, Mistake> {
+    fn read_whole(text: &str, home: &Home) -> Result<Self, Mistake> {
         let table = DeTable::parse(text).map_err(|broken| {
             (broken.span().map(|span| line_at(text, span.start)), files::broken_toml(text, &broken))
         })?;
@@ -55,7 +54,7 @@ impl Recipe {
         let (mut reading, mut seen) = (Reading::default(), HashSet::new());
         for (name, offset, value) in &entries {
             let result = if seen.insert(name) {
-                reading.take(name, value, base)
+                reading.take(name, value, home)
             } else {
                 Err(Error::input(format_args!("{name} is set twice")))
             };
@@ -93,7 +92,7 @@ impl Reading {
         recipe
     }
 
-    fn take(&mut self, name: &str, given: &DeValue, base: &Path) -> Result<()> {
+    fn take(&mut self, name: &str, given: &DeValue, home: &Home) -> Result<()> {
         if given.as_table().is_some_and(DeTable::is_empty) && find(name).is_err() {
             return check_group(name);
         }
@@ -122,17 +121,17 @@ impl Reading {
             }
             _ => match name.split_once('.') {
                 Some(("revisions", part)) => check_revision(part, &value).map(|()| self.is_saved = true),
-                Some((export::TABLE, key)) => self.recipe.export.take(key, &value, base),
-                _ => self.accept(name, value, base),
+                Some((export::TABLE, key)) => self.recipe.export.take(key, &value, &home.folder),
+                _ => self.accept(name, value, home),
             },
         }
     }
 
-    fn accept(&mut self, name: &str, value: Value, base: &Path) -> Result<()> {
+    fn accept(&mut self, name: &str, value: Value, home: &Home) -> Result<()> {
         let (scope, param) = find(name)?;
         self.new_maps
             .extend((param.name == map::FILE.name && matches!(value, Value::Text(_))).then_some(scope));
-        self.recipe.put(scope, param, param.accept(value, base)?);
+        self.recipe.put(scope, param, param.accept_in(value, home)?);
         self.recipe.origin.given.insert((scope, param.name));
         Ok(())
     }

@@ -14,6 +14,16 @@ pub(super) const FIRST_LINE: &str =
     "# A recipe that Undercroft saved. Keep its last line, which shows that it is whole.";
 pub(super) const LAST_LINE: &str = "# The end of the recipe.";
 
+/// Whether it has our first line, or gives its `format` before its first table.
+pub(super) fn starts_as_saved(text: &str) -> bool {
+    let mut lines =
+        text.lines().map(str::to_lowercase).take_while(|line| !line.trim_start().starts_with('['));
+    lines.any(|line| {
+        let setting = line.split_once('=').filter(|(key, _)| key.trim().ends_with("format"));
+        line.ends_with(&FIRST_LINE.to_lowercase()) || setting.is_some_and(|(_, value)| value.contains(FORMAT))
+    })
+}
+
 /// Puts a value under a dotted name, making the tables on the way.
 pub(super) fn insert(table: &mut Table, name: &str, value: &Value) {
     match name.split_once('.') {

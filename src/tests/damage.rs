@@ -57,6 +57,7 @@ pub(super) fn built(sketches: &[Sketch]) -> Dungeon {
         &Furnishing {
             seed: recipe.root_seed(),
             play: recipe.group(None),
+            library: Default::default(),
             looks: vec![(recipe.group(None), "castle"); sketches.len()],
         },
     );

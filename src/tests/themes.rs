@@ -8,10 +8,11 @@ use image::{Rgb, RgbImage};
 use tempfile::TempDir;
 
 use super::{recipe, sound};
-use crate::base::params::ImageFile;
+
 use crate::dungeon::Dungeon;
 use crate::dungeon::pipeline::Generator;
 use crate::recipe::Recipe;
+use crate::stages::furnish::Look;
 use crate::theme::texture::{Maps, MaterialId, Surface};
 
 const CRYPT: &str = include_str!("../../assets/themes/crypt.toml");
@@ -52,7 +53,7 @@ impl Desk {
 }
 
 fn maps(dungeon: &Dungeon, surface: Surface) -> Arc<Maps> {
-    MaterialId::of(dungeon.contents.spaces[0].theme, surface).get().maps().unwrap()
+    dungeon.library()[MaterialId::of(dungeon.contents.spaces[0].theme, surface)].maps().unwrap()
 }
 
 #[test]
@@ -65,7 +66,7 @@ fn a_copy_of_a_theme_is_that_theme_and_can_serve_one_level() {
     let setting = format!("level.2.look.theme_file={}", desk.path("my tomb.toml").display());
     let mixed = sound(&recipe("spine", &["levels.count=2", &setting]));
     for (space, furnished) in mixed.plan.spaces.iter().zip(&mixed.contents.spaces) {
-        assert_eq!(furnished.theme.name(), ["castle", "my_tomb"][space.level]);
+        assert_eq!(mixed.library()[furnished.theme].name, ["castle", "my_tomb"][space.level]);
     }
 }
 
@@ -159,23 +160,84 @@ fn an_edit_reruns_the_late_stages_and_repaints_one_surface_and_a_slider_repaints
 }
 
 #[test]
-fn a_hundred_edits_keep_two_versions_of_a_surface_and_one_of_an_image() {
-    let desk = Desk::new();
-    RgbImage::from_pixel(3, 3, Rgb([1, 2, 3])).save(desk.path("own.png")).unwrap();
-    let (mut history, mut painted) = (Vec::new(), Vec::new());
-    for edit in 0..100 {
-        let wall = format!("[wall]\ncolour_map = \"own.png\"\nspan = {}", 1.0 + f64::from(edit) / 100.0);
-        history.push(desk.edit("[wall]", &wall).unwrap());
-        let theme = crate::theme::ThemeId::of_file(
-            &history[edit as usize].group::<crate::stages::furnish::Look>(None).theme_file,
-        );
-        painted.push(Arc::downgrade(&MaterialId::of(theme.unwrap(), Surface::Wall).get().maps().unwrap()));
+fn many_edits_keep_one_version_of_a_surface_and_of_an_image_and_those_go_with_their_owners() {
+    let (desk, mut generator) = (Desk::new(), Generator::default());
+    let (mut history, mut painted) = (vec![desk.edit("[wall]", PICTURED).unwrap()], Vec::new());
+    for edit in 0..20 {
+        desk.edit("[wall]", &PICTURED.replace("[1, 2]", &format!("1.{edit:02}"))).unwrap();
+        history.push(history[edit].reread_files().unwrap());
+        painted.push(Arc::downgrade(&maps(&generator.generate(&history[edit + 1]).unwrap(), Surface::Wall)));
     }
-    assert_eq!(painted.iter().filter(|maps| maps.strong_count() > 0).count(), 2);
-    let digest = history[0].group::<crate::stages::furnish::Look>(None).theme_file.images["own.png"].digest;
-    assert_eq!(Arc::strong_count(&ImageFile::find(digest).unwrap().bytes), 101);
-    drop(history);
-    assert!(ImageFile::find(digest).is_none());
+    assert_eq!(painted.iter().filter(|maps| maps.strong_count() > 0).count(), 1);
+    let image =
+        |recipe: &Recipe| Arc::downgrade(&recipe.group::<Look>(None).theme_file.images["art/wall.png"].bytes);
+    let first = image(&history[0]);
+    assert!(history.iter().all(|recipe| image(recipe).ptr_eq(&first)));
+    drop((history, generator));
+    assert!(first.strong_count() == 0 && painted.iter().all(|maps| maps.strong_count() == 0));
+}
+
+#[test]
+fn themes_come_in_the_order_of_their_levels_whatever_was_read_before() {
+    let desk = Desk::new();
+    let names = ["b", "c", "a"];
+    let mut recipe = recipe("spine", &["spine.columns=2", "spine.rows=2", "levels.count=3"]);
+    for (level, name) in [3, 1, 2].map(|level| (level, names[level - 1])) {
+        fs::write(desk.path(name), CRYPT).unwrap();
+        recipe.set(&format!("level.{level}.look.theme_file"), desk.path(name).display()).unwrap();
+    }
+    let dungeon = sound(&recipe);
+    let themes = dungeon.plan.levels.iter().map(|level| dungeon.contents.spaces[level.spaces.start].theme);
+    assert!(themes.clone().is_sorted() && themes.map(|theme| &dungeon.library()[theme].name).eq(names));
+}
+
+#[test]
+fn named_bytes_give_what_the_disk_gives() {
+    let desk = Desk::new();
+    desk.edit("[wall]", PICTURED).unwrap();
+    let shape = "#+##\n#..#\n####\n";
+    fs::create_dir(desk.path("rooms")).unwrap();
+    fs::write(desk.path("rooms/a.txt"), shape).unwrap();
+    let text = "layout = 'vaults'\nvaults.rooms = 3\nlevels.count = 2";
+    fs::write(
+        desk.path("r.toml"),
+        format!("{text}\nvaults.shapes = 'rooms'\nlook.theme_file = 'my tomb.toml'"),
+    )
+    .unwrap();
+    let names = ["r.toml", "my tomb.toml", "art/wall.png", "art/shine.jpg", "rooms/a.txt"];
+    let files = names.map(|name| (name, fs::read(desk.path(name)).unwrap()));
+    let bare = files.clone().map(|(name, bytes)| (name.rsplit('/').next().unwrap(), bytes));
+    let from_disk = Recipe::load(desk.path("r.toml")).unwrap();
+    let written = ["a.glb", "a.json", "a.svg"].map(|name| {
+        from_disk.generate().unwrap().export(desk.path(name), &Default::default()).unwrap();
+        (PathBuf::from(name), fs::read(desk.path(name)).unwrap())
+    });
+    drop(desk);
+
+    let mut set = Recipe::from_toml(text).unwrap();
+    set.set_files("look.theme_file", files[1..4].to_vec()).unwrap();
+    set.set_files("vaults.shapes", [("rooms/a.txt", shape)]).unwrap();
+    let opened = [
+        Recipe::load_files(files.clone()),
+        Recipe::load_files(bare),
+        Recipe::load_files([written[0].clone()]),
+    ];
+    for recipe in opened.map(Result::unwrap).into_iter().chain([set]) {
+        assert!(recipe.source_files().is_empty() && recipe.origin().is_none());
+        let dungeon = recipe.generate().unwrap();
+        for file in &written {
+            assert!(
+                dungeon.export_files(&file.0, &Default::default()).unwrap() == [file.clone()],
+                "{:?}",
+                file.0
+            );
+        }
+    }
+    let error = Recipe::default().set_files("look.theme_file", files[1..3].to_vec()).unwrap_err().to_string();
+    assert!(
+        error.contains("shine.jpg: cannot be read: it is not among the files that were given"),
+        "{error}"
+    );
 }
 
 #[test]

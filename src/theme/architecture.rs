@@ -2,12 +2,15 @@
 
 use serde::Deserialize;
 
+use super::allowed;
+
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Architecture {
     pub corridor_ceiling: Ceiling,
     pub room_ceiling: Ceiling,
     /// How uneven the walls are, from 0 to 1.
+    #[serde(deserialize_with = "allowed::share")]
     pub roughness: f64,
     pub ribs: Ribs,
     pub skirting: bool,
@@ -33,4 +36,23 @@ pub(crate) enum Ribs {
     Stone,
     /// Posts and beams.
     Timber,
+}
+
+/// How a theme's spaces came to be.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Make {
+    Built,
+    Dug,
+    Natural,
+}
+
+impl Architecture {
+    pub fn make(&self) -> Make {
+        match (self.ribs, self.room_ceiling) {
+            (Ribs::Timber, _) => Make::Dug,
+            (Ribs::None, Ceiling::Rough) => Make::Natural,
+            _ => Make::Built,
+        }
+    }
 }

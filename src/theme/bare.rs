@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use toml::{Table, Value};
 
 use super::read::{MAPS, PAINT, lowered};
-use super::{FILES, SURFACES, ThemeId};
+use super::{FILES, Family, SURFACES};
 use crate::base::files::paths::unique_name;
 use crate::base::params::Bundle;
 
@@ -14,7 +14,7 @@ use crate::base::params::Bundle;
 pub(crate) fn bare_file(file: &Bundle, has_images: bool) -> Bundle {
     let parsed = |text: &str| text.parse::<Table>().unwrap_or_default();
     let mut theme = parsed(&lowered(&file.text));
-    let family = theme.get("rooms").and_then(Value::as_str).and_then(ThemeId::named).unwrap_or_default();
+    let family = theme.get("rooms").and_then(Value::as_str).and_then(Family::named).unwrap_or_default();
     let (mut images, mut named) = (BTreeMap::new(), Vec::new());
     for surface in SURFACES {
         let Some(finish) = theme.get_mut(surface).and_then(Value::as_table_mut) else { continue };

@@ -1,6 +1,10 @@
 //! How a surface looks.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
+
+use super::allowed;
+use crate::base::files::typed::checked;
+use crate::base::params::ImageFile;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -9,28 +13,50 @@ pub(crate) struct Finish {
     #[serde(default)]
     pub pattern: Pattern,
     /// The usual width and height of one stone, plank or facet, in metres.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "allowed::size")]
     pub size: [f32; 2],
     /// Each stone is somewhere between these two.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "two_colours")]
     pub colours: [Colour; 2],
     #[serde(default)]
     pub joint: Colour,
-    #[serde(default = "matt")]
+    #[serde(default = "matt", deserialize_with = "allowed::share")]
     pub roughness: f32,
     /// How deep its bumps are, as a multiple of what is usual for the pattern.
-    #[serde(default = "usual")]
+    #[serde(default = "usual", deserialize_with = "allowed::relief")]
     pub relief: f32,
     pub stain: Option<Stain>,
+    #[serde(default, deserialize_with = "allowed::image")]
     pub colour_map: Option<String>,
+    #[serde(default, deserialize_with = "allowed::image")]
     pub normal_map: Option<String>,
+    #[serde(default, deserialize_with = "allowed::image")]
     pub roughness_map: Option<String>,
+    #[serde(default, deserialize_with = "span")]
     pub span: Option<Span>,
     /// Whether the images are magnified without blending. Without it, the colour map tells.
     pub pixel_art: Option<bool>,
-    /// The digests of the three files, once they are read.
+    /// The three files, once they are read.
     #[serde(skip)]
-    pub images: [Option<u64>; 3],
+    pub images: [Option<ImageFile>; 3],
+}
+
+fn two_colours<'de, D: Deserializer<'de>>(from: D) -> Result<[Colour; 2], D::Error> {
+    checked(from, "two colours such as [\"#a08060\", \"#706050\"]", Some)
+}
+
+fn span<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Span>, D::Error> {
+    let each = |span: &Span| match *span {
+        Span::Width(width) => vec![width],
+        Span::Both(both) => both.to_vec(),
+    };
+    allowed::numbers(
+        from,
+        "a width in metres, or a width and a height such as [2, 1], each",
+        [0.1, 4.0],
+        each,
+    )
+    .map(Some)
 }
 
 fn matt() -> f32 {
@@ -56,7 +82,7 @@ impl Finish {
             roughness_map: None,
             span: None,
             pixel_art: None,
-            images: [None; 3],
+            images: [const { None }; 3],
         }
     }
 }
@@ -94,6 +120,7 @@ pub(crate) struct Stain {
     pub kind: StainKind,
     pub colour: Colour,
     /// About how much of the surface it covers, from 0 to 1.
+    #[serde(deserialize_with = "allowed::share")]
     pub cover: f32,
 }
 
@@ -109,8 +136,7 @@ pub(crate) enum StainKind {
 }
 
 /// An sRGB colour, written `#rrggbb`.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Colour(pub [u8; 3]);
 
 impl Colour {
@@ -122,14 +148,13 @@ impl Colour {
     }
 }
 
-impl TryFrom<String> for Colour {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
-        let number = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        let [_, red, green, blue] =
-            number.ok_or_else(|| format!("{text:?} is not a colour like \"#a08060\""))?.to_be_bytes();
-        Ok(Self([red, green, blue]))
+impl<'de> Deserialize<'de> for Colour {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        checked(from, "a colour such as \"#a08060\"", |text: String| {
+            let digits =
+                text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'))?;
+            let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+            Some(Self([red, green, blue]))
+        })
     }
 }

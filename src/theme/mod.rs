@@ -1,24 +1,30 @@
-//! Themes: what a space is made of, and which other themes it may touch.
+//! Themes, and the materials and props that a dungeon is made of.
 
+mod allowed;
 mod architecture;
 mod finish;
-mod mistakes;
 mod read;
 mod bare;
 pub(crate) mod texture;
+pub(crate) mod mesh;
+pub(crate) mod props;
+mod library;
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{LazyLock, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock};
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
-pub(crate) use self::architecture::{Architecture, Ceiling, Ribs};
+pub(crate) use self::architecture::{Architecture, Ceiling, Make, Ribs};
 pub(crate) use self::bare::bare_file;
 pub(crate) use self::finish::{Colour, Finish, Pattern, Span, Stain, StainKind};
+pub(crate) use self::library::Library;
 pub(crate) use self::read::decode;
+use crate::base::digest::digest;
 use crate::base::error::Result;
-use crate::base::params::{Bundle, digest};
+use crate::base::files::typed::checked;
+use crate::base::params::Bundle;
 
 pub(crate) const NAMES: [&str; 5] = ["castle", "crypt", "mine", "cavern", "sewer"];
 /// The tables of a theme file that each hold a [`Finish`].
@@ -47,103 +53,90 @@ const FILES: [&str; NAMES.len()] = [
     include_str!("../../assets/themes/sewer.toml"),
 ];
 
-static SHIPPED: LazyLock<[Theme; NAMES.len()]> = LazyLock::new(|| {
+static SHIPPED: LazyLock<[Arc<Theme>; NAMES.len()]> = LazyLock::new(|| {
     std::array::from_fn(|index| {
         let mut file = Bundle::embedded(String::new(), FILES[index].to_owned(), BTreeMap::new());
-        Theme {
-            name: NAMES[index].to_owned(),
-            ..read::theme(&mut file).expect("the shipped themes are valid")
-        }
+        let theme = read::theme(&mut file).expect("the shipped themes are valid");
+        Arc::new(Theme { name: NAMES[index].to_owned(), digest: digest(NAMES[index]), ..theme })
     })
 });
 
-/// Each version of a user's theme that was read. It stays, so that ids can be copied freely, but it
-/// holds no image and takes about a kilobyte.
-static USERS: RwLock<BTreeMap<ThemeId, &'static Theme>> = RwLock::new(BTreeMap::new());
-
-/// A shipped theme by its place in [`NAMES`], or a user's by the digest of its files. So the order
-/// of ids does not depend on what was read before.
+/// One of the shipped themes. Every theme has the kinds of room of one of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct ThemeId(u64);
+pub(crate) struct Family(u8);
 
-impl ThemeId {
-    /// The shipped themes.
+impl Family {
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..NAMES.len() as u64).map(Self)
+        (0..NAMES.len() as u8).map(Self)
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::all().find(|id| NAMES[id.0 as usize] == name)
+        Self::all().find(|family| family.name() == name)
     }
 
-    /// The theme in a file that [`read_file`] accepted, if there is a file.
-    pub fn of_file(file: &Bundle) -> Option<Self> {
-        file.kept().map(|id| *id)
-    }
-
-    pub fn is_shipped(self) -> bool {
-        self.0 < NAMES.len() as u64
-    }
-
-    /// The shipped theme whose kinds of room it has: itself, if it is one.
-    pub fn family(self) -> Self {
-        Self::named(&self.get().rooms).unwrap_or_default()
-    }
-
-    /// The place of its family in [`NAMES`].
+    /// Its place in [`NAMES`].
     pub fn index(self) -> usize {
-        self.family().0 as usize
+        self.0.into()
     }
 
-    /// A user's theme is named after its file.
     pub fn name(self) -> &'static str {
-        &self.get().name
+        NAMES[self.index()]
     }
 
-    pub fn get(self) -> &'static Theme {
-        if self.is_shipped() {
-            return &SHIPPED[self.0 as usize];
-        }
-        USERS.read().unwrap_or_else(PoisonError::into_inner).get(&self).copied().unwrap_or(&SHIPPED[0])
+    pub fn theme(self) -> &'static Arc<Theme> {
+        &SHIPPED[self.index()]
     }
 
     /// Whether spaces of the two themes may open on each other.
     pub fn may_touch(self, other: Self) -> bool {
-        let lists = |one: Self, other: Self| one.get().touches.iter().any(|name| name == other.name());
+        let lists = |one: Self, other: Self| one.theme().touches.iter().any(|name| name == other.name());
         self == other || (lists(self, other) && lists(other, self))
     }
 }
 
-/// Checks a user's theme file, fetches its textures, and gives it a [`ThemeId`].
+impl<'de> Deserialize<'de> for Family {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        checked(from, format_args!("one of {}", NAMES.join(", ")), |name: String| Self::named(&name))
+    }
+}
+
+/// A theme's place in a [`Library`], which starts with the shipped ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct ThemeId(u8);
+
+impl From<Family> for ThemeId {
+    fn from(family: Family) -> Self {
+        Self(family.0)
+    }
+}
+
+/// Checks a user's theme file and fetches its textures. The file keeps the [`Theme`].
 pub(crate) fn read_file(file: &mut Bundle) -> Result<()> {
     let theme = read::theme(file)?;
     let stem = Path::new(file.name()).file_stem().unwrap_or_default().to_string_lossy();
     let name = stem.replace(|letter: char| !letter.is_alphanumeric(), "_");
     // The copy in an export is the same theme.
-    let bare = bare_file(file, true);
-    let images = Vec::from_iter(bare.images.values().map(|image| image.digest));
-    let id = ThemeId(digest((&bare.path, &bare.text, images)) | 1 << 63);
-    let path = file.place.or(&file.path).display().to_string();
-    let mut users = USERS.write().unwrap_or_else(PoisonError::into_inner);
-    users.entry(id).or_insert_with(|| Box::leak(Box::new(Theme { name, path, ..theme })));
-    file.keep(id);
+    let Bundle { path, text, images, .. } = bare_file(file, true);
+    file.keep(Theme { name, digest: digest(format!("{:?}", (path, text, images))), ..theme });
     Ok(())
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Theme {
+    /// A user's theme is named after its file.
     #[serde(skip)]
-    name: String,
-    /// Of the user's file. All versions of a theme that is being edited share it.
+    pub name: String,
+    /// Of its name, its text and its images.
     #[serde(skip)]
-    pub path: String,
+    digest: u64,
     /// The shipped theme whose names and purposes its rooms get.
-    rooms: String,
-    #[serde(default)]
+    pub rooms: Family,
+    #[serde(default, deserialize_with = "allowed::themes")]
     touches: Vec<String>,
     pub light: Colour,
     /// The names of the props that may lie about in any space.
+    #[serde(deserialize_with = "allowed::clutter")]
     pub clutter: Vec<String>,
     pub architecture: Architecture,
     wall: Finish,

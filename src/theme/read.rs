@@ -1,16 +1,14 @@
 //! Reads a theme file and checks all of it, so that nothing can fail when it is painted.
 
-use std::collections::BTreeSet;
 use std::io::Cursor;
-use std::sync::{Mutex, PoisonError};
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::mistakes::Source;
 use super::{Finish, SURFACES, Theme};
 use crate::base::error::{Error, Result};
+use crate::base::files::typed::TomlFile;
 use crate::base::files::{images, kinds, lower_switches};
 use crate::base::params::{Bundle, ImageFile};
 
@@ -19,9 +17,6 @@ pub(super) const MAPS: [&str; 3] = ["colour_map", "normal_map", "roughness_map"]
 pub(super) const PAINT: [&str; 4] = ["pattern", "size", "colours", "joint"];
 const LARGEST: usize = 1 << 20;
 const MOST_PIXELS: u64 = 8192 * 8192;
-
-/// The digests of images that are known to be sound, which saves decoding them after each edit.
-static SOUND: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
 
 pub(super) fn theme(file: &mut Bundle) -> Result<Theme> {
     let place = file.place.0.clone();
@@ -33,21 +28,24 @@ pub(super) fn theme(file: &mut Bundle) -> Result<Theme> {
         return Err(Error::input(format_args!("is not a theme, but {kind}")).in_file(&place));
     }
     let text = lowered(&file.text);
-    let source = Source::parse(&text, &place)?;
-    let mut theme: Theme = toml::from_str(&text).map_err(|broken| source.explain(&broken))?;
-    source.check_values()?;
+    let source = TomlFile::parse(&text, &place, "the theme")?;
+    if source.is_empty() {
+        return Err(Error::input("is empty; start from a copy of a file in assets/themes").in_file(&place));
+    }
+    let mut theme: Theme = source.read()?;
     let Theme { wall, floor, ceiling, trim, hewn, .. } = &mut theme;
     for (surface, finish) in SURFACES.into_iter().zip([wall, floor, ceiling, trim, hewn]) {
-        let missing = PAINT.into_iter().find(|key| !source.has(&format!("{surface}.{key}")));
+        let missing = PAINT.into_iter().find(|key| !source.has(&[surface, key]));
         if let (Some(key), None) = (missing, &finish.colour_map) {
-            return Err(source.lacks(surface, key));
+            return Err(source.lacks::<Theme>(&[surface], key));
         }
         let Finish { colour_map, normal_map, roughness_map, images, .. } = finish;
-        for ((key, name), digest) in MAPS.into_iter().zip([colour_map, normal_map, roughness_map]).zip(images)
+        for ((key, name), image) in MAPS.into_iter().zip([colour_map, normal_map, roughness_map]).zip(images)
         {
-            let key = format!("{surface}.{key}");
-            let fetched = name.as_ref().map(|name| fetch(file, name)).transpose();
-            *digest = fetched.map_err(|error| source.at(&key, error.at(&key)))?;
+            let fetched =
+                name.as_ref().map(|name| file.image(name, |image| decode(image).map(drop))).transpose();
+            *image = fetched
+                .map_err(|error| source.at(&[surface, key], error.at(format_args!("{surface}.{key}"))))?;
         }
     }
     Ok(theme)
@@ -74,15 +72,6 @@ pub(super) fn lowered(text: &str) -> String {
     let mut text = valid.clone();
     DeTable::parse(&valid).iter().for_each(|table| lower_table(table.get_ref(), &mut text));
     text
-}
-
-fn fetch(file: &mut Bundle, name: &str) -> Result<u64> {
-    let (image, sound) = (file.image(name)?, || SOUND.lock().unwrap_or_else(PoisonError::into_inner));
-    if !sound().contains(&image.digest) {
-        decode(&image).map_err(|error| error.in_file(&file.place_of(name)))?;
-        sound().insert(image.digest);
-    }
-    Ok(image.digest)
 }
 
 /// The picture the way up that a viewer shows it. Its content tells the format, not its name.

@@ -3,50 +3,31 @@
 pub(crate) mod images;
 pub(crate) mod kinds;
 pub(crate) mod paths;
+pub(crate) mod store;
+pub(crate) mod typed;
 pub(crate) mod write;
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use toml::de::DeTable;
 
+pub(crate) use self::store::{Home, Store};
 pub(crate) use self::write::write_whole;
 use crate::base::error::{Error, Result};
-
-/// How much of a file is looked at to tell what it is.
-const HEAD: u64 = 4096;
 
 /// In lower case.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The start of a file in lower case, of which the ASCII is right in any encoding.
-pub(crate) fn head(path: &Path) -> io::Result<String> {
-    let mut head = Vec::new();
-    File::open(path)?.take(HEAD).read_to_end(&mut head)?;
-    // Zeros are UTF-16's.
-    head.retain(|&byte| byte != 0);
-    Ok(String::from_utf8_lossy(&head).to_lowercase())
-}
-
-pub(crate) fn cannot_read(path: &Path, cause: &io::Error) -> Error {
+fn cannot_read(path: &Path, cause: &io::Error) -> Error {
     Error::input(format_args!("cannot be read: {cause}")).in_file(path)
 }
 
+/// A file on the disk.
 pub(crate) fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
-    let mut bytes = Vec::new();
-    // A file tells its size unread, but a pipe does not.
-    let is_too_large = path.metadata().is_ok_and(|about| about.len() > most_bytes);
-    File::open(path)
-        .and_then(|file| file.take(if is_too_large { 0 } else { most_bytes + 1 }).read_to_end(&mut bytes))
-        .map_err(|cause| cannot_read(path, &cause))?;
-    if is_too_large || bytes.len() as u64 > most_bytes {
-        let limit = most_bytes >> 20;
-        return Err(Error::input(format_args!("is larger than the limit of {limit} MiB")).in_file(path));
-    }
-    decode(bytes).map_err(|error| error.in_file(path))
+    Store::Disk.open(path)?.text(most_bytes)
 }
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.

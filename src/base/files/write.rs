@@ -83,7 +83,7 @@ impl Drop for PendingFile {
     }
 }
 
-fn cannot_write(path: &Path, cause: &io::Error) -> Error {
+pub(crate) fn cannot_write(path: &Path, cause: &io::Error) -> Error {
     Error::failed(format_args!("cannot be written: {cause}")).in_file(path)
 }
 

@@ -2,60 +2,39 @@
 
 use std::any::Any;
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Read;
+use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
-use std::{fmt, io};
+use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Serialize, Serializer};
 
 use super::Place;
+use crate::base::digest::digest;
 use crate::base::error::{Error, Result};
-use crate::base::files::{self, images, paths};
+use crate::base::files::{self, Home, Store, images, paths};
 use crate::base::limits::LARGEST_INPUT;
 
 /// The most bytes that the images of one file have together.
 const LARGEST_IMAGES: u64 = 64 << 20;
 
-/// The images that some recipe still holds, by their digests.
-static LIVING: Mutex<BTreeMap<u64, Weak<Vec<u8>>>> = Mutex::new(BTreeMap::new());
-
 /// Checks a bundle's text, and asks it for each image that the text names.
 pub(crate) type Reader = fn(&mut Bundle) -> Result<()>;
 
-/// A number that stands for some content, the same on every run.
-pub(crate) fn digest(content: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    content.hash(&mut hasher);
-    hasher.finish()
-}
-
-/// The bytes of an image file, without its metadata. Equal ones share their memory, however often they are read.
+/// The bytes of an image file, without its metadata.
 #[derive(Clone)]
 pub(crate) struct ImageFile {
     pub digest: u64,
     pub bytes: Arc<Vec<u8>>,
+    /// Whether it has been decoded, which saves doing so after each edit of the file that names it.
+    is_sound: bool,
 }
 
 impl ImageFile {
     fn new(bytes: Vec<u8>) -> Self {
         let bytes = images::bare(bytes);
-        let digest = digest(&bytes);
-        let mut living = LIVING.lock().unwrap_or_else(PoisonError::into_inner);
-        living.retain(|_, bytes| bytes.strong_count() > 0);
-        let bytes = living.get(&digest).and_then(Weak::upgrade).unwrap_or_else(|| Arc::new(bytes));
-        living.insert(digest, Arc::downgrade(&bytes));
-        Self { digest, bytes }
-    }
-
-    /// The image with this digest, as long as a recipe holds it.
-    pub fn find(digest: u64) -> Option<Self> {
-        let bytes = LIVING.lock().unwrap_or_else(PoisonError::into_inner).get(&digest)?.upgrade()?;
-        Some(Self { digest, bytes })
+        Self { digest: digest(&bytes), bytes: Arc::new(bytes), is_sound: false }
     }
 
     /// Reads it as a recipe holds it.
@@ -80,7 +59,7 @@ impl PartialEq for ImageFile {
 
 impl fmt::Debug for ImageFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "an image of {} bytes", self.bytes.len())
+        write!(f, "the image {:016x}", self.digest)
     }
 }
 
@@ -92,6 +71,13 @@ struct Kept(Option<Arc<dyn Any + Send + Sync>>);
 impl UnwindSafe for Kept {}
 impl RefUnwindSafe for Kept {}
 
+#[derive(Clone, Debug, Default)]
+struct Supply {
+    store: Store,
+    /// Those that it had when it was last read. One that is unchanged shares their memory.
+    earlier: Vec<ImageFile>,
+}
+
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Bundle {
     /// As the user gave it. Empty for no file.
@@ -102,9 +88,9 @@ pub(crate) struct Bundle {
     pub images: BTreeMap<String, ImageFile>,
     #[serde(skip)]
     pub place: Place,
-    /// Whether images may still be fetched from the disk. One that a recipe embeds has them all.
+    /// While it is read, where its images are fetched from. One that a recipe embeds has them all.
     #[serde(skip)]
-    is_open: bool,
+    supply: Option<Supply>,
     #[serde(skip)]
     kept: Kept,
 }
@@ -123,11 +109,11 @@ impl Bundle {
 
     /// The files on the disk that are not as it holds them.
     pub fn edited(&self) -> Vec<PathBuf> {
-        let mut disk = Self { place: self.place.clone(), is_open: true, ..Self::default() };
+        let mut disk = Self { place: self.place.clone(), supply: Some(Supply::default()), ..Self::default() };
         let text = || files::read_text(&self.place.0, LARGEST_INPUT).ok();
         let own = self.place.0.is_file() && text().as_ref() != Some(&self.text);
         let images = self.images.iter().filter(|(name, image)| {
-            self.place_of(name).is_file() && disk.image(name).ok().as_ref() != Some(image)
+            self.place_of(name).is_file() && disk.image(name, |_| Ok(())).ok().as_ref() != Some(image)
         });
         own.then(|| self.place.0.clone())
             .into_iter()
@@ -135,19 +121,21 @@ impl Bundle {
             .collect()
     }
 
-    /// Reads the file at `path`, which may be relative to `base`.
-    pub fn read(path: &str, base: &Path, reader: Reader) -> Result<Self> {
-        Self { path: path.to_owned(), place: Place(base.join(path)), ..Self::default() }.reread(reader)
+    /// Reads the file at `path`, which may be relative to `home`.
+    pub fn read(path: &str, home: &Home, reader: Reader) -> Result<Self> {
+        Self { path: path.to_owned(), place: Place(home.folder.join(path)), ..Self::default() }
+            .reread(&home.store, reader)
     }
 
-    pub fn reread(&self, reader: Reader) -> Result<Self> {
+    pub fn reread(&self, store: &Store, reader: Reader) -> Result<Self> {
         if self.path.is_empty() {
             return Ok(Self::default());
         }
-        let text = files::read_text(&self.place.0, LARGEST_INPUT)?;
-        let mut fresh = Self { text, images: BTreeMap::new(), is_open: true, ..self.clone() };
+        let text = store.open(&self.place.0)?.text(LARGEST_INPUT)?;
+        let supply = Some(Supply { store: store.clone(), earlier: self.images.values().cloned().collect() });
+        let mut fresh = Self { text, images: BTreeMap::new(), supply, ..self.clone() };
         reader(&mut fresh)?;
-        Ok(Self { is_open: false, ..fresh })
+        Ok(Self { supply: None, ..fresh })
     }
 
     /// A file without images, whose text has been read already.
@@ -185,26 +173,29 @@ impl Bundle {
         self.place.0.parent().unwrap_or(Path::new("")).join(image.replace('\\', "/"))
     }
 
-    pub fn image(&mut self, name: &str) -> Result<ImageFile> {
-        if let Some(known) = self.images.get(name) {
-            return Ok(known.clone());
-        }
+    /// An image that the text names. It is given to `check` unless it has passed before.
+    pub fn image(&mut self, name: &str, check: fn(&ImageFile) -> Result<()>) -> Result<ImageFile> {
         let place = self.place_of(name);
-        if !self.is_open {
-            return Err(Error::input("is not among the images that the recipe embeds").in_file(&place));
+        let mut image = self.images.get(name).cloned().map_or_else(|| self.fetch(&place), Ok)?;
+        if !image.is_sound {
+            check(&image).map_err(|error| error.in_file(&place))?;
+            image.is_sound = true;
         }
-        let used: u64 = self.images.values().map(|image| image.bytes.len() as u64).sum();
-        let (left, mut bytes) = (LARGEST_IMAGES - used, Vec::new());
-        let open = |about: std::fs::Metadata| {
-            if about.is_file() { File::open(&place) } else { Err(io::Error::other("it is not a plain file")) }
+        self.images.insert(name.to_owned(), image.clone());
+        Ok(image)
+    }
+
+    fn fetch(&self, place: &Path) -> Result<ImageFile> {
+        let Some(Supply { store, earlier }) = &self.supply else {
+            return Err(Error::input("is not among the images that the recipe embeds").in_file(place));
         };
-        let read =
-            place.metadata().and_then(open).and_then(|file| file.take(left + 1).read_to_end(&mut bytes));
-        if read.map_err(|cause| files::cannot_read(&place, &cause))? as u64 > left {
+        let used: u64 = self.images.values().map(|image| image.bytes.len() as u64).sum();
+        let Some(bytes) = store.open_plain(place)?.whole(LARGEST_IMAGES.saturating_sub(used))? else {
             let limit = LARGEST_IMAGES >> 20;
             let problem = format!("takes the images over their limit of {limit} MiB in all; scale them down");
-            return Err(Error::input(problem).in_file(&place));
-        }
-        Ok(self.images.entry(name.to_owned()).or_insert(ImageFile::new(bytes)).clone())
+            return Err(Error::input(problem).in_file(place));
+        };
+        let image = ImageFile::new(bytes);
+        Ok(earlier.iter().find(|&known| *known == image).cloned().unwrap_or(image))
     }
 }

@@ -1,13 +1,13 @@
 //! A folder of the user's text files, read once so that a recipe can carry it.
 
 use std::collections::BTreeMap;
-use std::fs;
+
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use crate::base::error::{Error, Result};
-use crate::base::files;
+use crate::base::files::{self, Home, Store};
 use crate::base::limits::LARGEST_INPUT;
 
 /// Where on the disk a value came from; empty if from nowhere. It is no part of the value.
@@ -46,12 +46,13 @@ impl PartialEq for Folder {
 }
 
 impl Folder {
-    /// Reads the `.txt` files in `path`, which may be relative to `base`.
-    pub fn read(path: &str, base: &Path) -> Result<Self> {
+    /// Reads the `.txt` files in `path`, which may be relative to `home`.
+    pub fn read(path: &str, home: &Home) -> Result<Self> {
         if path.is_empty() {
             return Ok(Self::default());
         }
-        Self { path: path.to_owned(), files: BTreeMap::new(), place: Place(base.join(path)) }.reread()
+        Self { path: path.to_owned(), files: BTreeMap::new(), place: Place(home.folder.join(path)) }
+            .reread(&home.store)
     }
 
     /// The files on the disk that are not as it holds them.
@@ -59,33 +60,33 @@ impl Folder {
         if !self.place.0.is_dir() {
             return Vec::new();
         }
-        let Ok(fresh) = self.reread() else { return vec![self.place.0.clone()] };
+        let Ok(fresh) = self.reread(&Store::Disk) else { return vec![self.place.0.clone()] };
         let edited = fresh.files.iter().filter(|(name, text)| self.files.get(*name) != Some(text));
         let mut files: Vec<PathBuf> = edited.map(|(name, _)| self.place.0.join(name)).collect();
         files.extend((files.is_empty() && fresh != *self).then(|| self.place.0.clone()));
         files
     }
 
-    pub fn reread(&self) -> Result<Self> {
-        let (mut folder, place) = (Self { files: BTreeMap::new(), ..self.clone() }, self.place.0.clone());
-        let mut bytes = 0;
-        for entry in fs::read_dir(&place).map_err(|cause| files::cannot_read(&place, &cause))? {
-            let entry = entry.map_err(|cause| files::cannot_read(&place, &cause))?;
-            let (file, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-            if name.to_lowercase().ends_with(".txt") && !name.starts_with('.') && file.is_file() {
-                let text = files::read_text(&file, LARGEST_INPUT)?;
-                bytes += text.len() as u64;
-                folder.files.insert(name, text);
-            }
-            // Half, so that a recipe which embeds the folder can still be read.
-            if bytes > LARGEST_INPUT / 2 {
-                let limit = LARGEST_INPUT >> 21;
-                return Err(Error::input(format_args!("holds more than {limit} MiB of text")).in_file(&place));
+    pub fn reread(&self, store: &Store) -> Result<Self> {
+        let mut folder = Self { files: BTreeMap::new(), ..self.clone() };
+        for file in store.list(&self.place.0)? {
+            let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            if files::extension(&file) == "txt" && !name.starts_with('.') {
+                folder.files.insert(name, store.open(&file)?.text(LARGEST_INPUT)?);
+                folder.check_size()?;
             }
         }
         if folder.files.is_empty() {
-            return Err(Error::input("holds no .txt file").in_file(&place));
+            return Err(Error::input("holds no .txt file").in_file(&self.place.0));
         }
         Ok(folder)
+    }
+
+    pub fn check_size(&self) -> Result<()> {
+        if self.files.values().map(|text| text.len() as u64).sum::<u64>() <= LARGEST_INPUT / 2 {
+            return Ok(());
+        }
+        let limit = LARGEST_INPUT >> 21;
+        Err(Error::input(format_args!("holds more than {limit} MiB of text")).in_file(&self.place.0))
     }
 }

@@ -1,9 +1,8 @@
 //! Turns what a user typed into a value that a parameter allows.
 
-use std::path::Path;
-
 use super::{Bundle, Folder, Kind, Param, Value};
 use crate::base::error::{Error, Result};
+use crate::base::files::Home;
 
 /// Without the space, seen or unseen, that comes along when text is pasted.
 pub(crate) fn trimmed(text: &str) -> &str {
@@ -22,11 +21,16 @@ impl Param {
             Kind::Text => Value::Text(trimmed.to_owned()),
             _ => Value::Text(text.to_owned()),
         };
-        self.accept(value, Path::new(""))
+        self.accept(value)
     }
 
-    /// Gives `value` in this parameter's own type, if it is allowed. Paths are relative to `base`.
-    pub fn accept(&self, value: Value, base: &Path) -> Result<Value> {
+    /// Gives `value` in this parameter's own type, if it is allowed.
+    pub fn accept(&self, value: Value) -> Result<Value> {
+        self.accept_in(value, &Home::default())
+    }
+
+    /// The same with paths that are relative to `home`.
+    pub fn accept_in(&self, value: Value, home: &Home) -> Result<Value> {
         let number = match &value {
             Value::Text(text) if self.range().is_some() => self.number(trimmed(text))?,
             other => other.number(),
@@ -64,19 +68,20 @@ impl Param {
             (Kind::Text, _) => value.word().map(Value::Text),
             (Kind::List, _) => list.map(Value::List),
             (Kind::Folder, Value::Text(path)) => {
-                Some(Value::Folder(Folder::read(path, base).map_err(|error| error.at(self.name))?))
+                Some(Value::Folder(Folder::read(path, home).map_err(|error| error.at(self.name))?))
             }
             (Kind::Folder, Value::Folder(folder)) => {
                 let mut folder = folder.clone();
-                folder.place.settle(base, &folder.path);
+                folder.place.settle(&home.folder, &folder.path);
+                folder.check_size().map_err(|error| error.at(self.name))?;
                 Some(Value::Folder(folder))
             }
             (Kind::File(reader), Value::Text(path)) => {
-                Some(Value::File(Bundle::read(path, base, reader).map_err(|error| error.at(self.name))?))
+                Some(Value::File(Bundle::read(path, home, reader).map_err(|error| error.at(self.name))?))
             }
-            (Kind::File(reader), Value::File(bundle)) => {
-                Some(Value::File(bundle.clone().checked(base, reader).map_err(|error| error.at(self.name))?))
-            }
+            (Kind::File(reader), Value::File(bundle)) => Some(Value::File(
+                bundle.clone().checked(&home.folder, reader).map_err(|error| error.at(self.name))?,
+            )),
             _ => None,
         };
         accepted.ok_or_else(|| self.refuse(&value))

@@ -97,8 +97,7 @@ impl Held {
             border += from.distance(to);
             walls += from.distance(to) * metres(model.ceilings[sector] - plan.sectors[sector].floor);
         }
-        let is_rough =
-            space.has_tag("hewn") || dungeon.contents.spaces[index].theme.get().architecture.roughness > 0.0;
+        let is_rough = space.has_tag("hewn") || dungeon.theme_of(index).architecture.roughness > 0.0;
         let recesses = if is_rough { walls * ROUGHEST } else { 0.0 };
         (self.floor - floor).abs() <= border * ROUNDING
             && (least - walls * ROUNDING..=most + walls * ROUNDING + recesses).contains(&self.air)

@@ -12,21 +12,24 @@ use crate::base::geom::mm;
 use crate::base::progress::Progress;
 use crate::dungeon::Dungeon;
 use crate::recipe::Recipe;
-use crate::stages::furnish::{Furnishing, Snag};
+use crate::stages::furnish::{Furnishing, Look, Snag};
 use crate::stages::layout::Tiling;
 use crate::stages::model::Shell;
 use crate::stages::stack::Stacking;
+use crate::theme::Library;
 
 /// Generates one dungeon after another, and redoes only the stages that a change reaches.
 pub struct Generator {
     world: World,
     schedule: Schedule,
+    /// That of the last recipe, whose textures have been painted.
+    library: Arc<Library>,
 }
 
 impl Default for Generator {
     fn default() -> Self {
         let (world, schedule) = stages::setup();
-        Self { world, schedule }
+        Self { world, schedule, library: Arc::default() }
     }
 }
 
@@ -45,15 +48,22 @@ impl Generator {
     ) -> Result<Option<Dungeon>> {
         recipe.check()?;
         self.give(recipe.levels().map(|level| Drawing::of(recipe, level)).collect::<Vec<_>>());
-        let looks = recipe.levels().map(|level| (recipe.group(level), recipe.layout(level).theme)).collect();
-        self.give(Furnishing { seed: recipe.root_seed(), play: recipe.group(None), looks });
+        let looks: Vec<(Look, _)> =
+            recipe.levels().map(|level| (recipe.group(level), recipe.layout(level).theme)).collect();
+        self.library = Arc::new(Library::new(looks.iter().map(|(look, _)| &look.theme_file), &self.library));
+        self.give(Furnishing {
+            seed: recipe.root_seed(),
+            play: recipe.group(None),
+            looks,
+            library: Arc::clone(&self.library),
+        });
         let cell = mm(recipe.group::<Tiling>(None).cell_size);
         let is_tiled = recipe.levels().any(|level| recipe.layout(level).tiled);
         let stacking =
             Stacking { levels: recipe.group(None), seed: recipe.root_seed(), cell: is_tiled.then_some(cell) };
         self.give((stacking.levels.count > 1).then_some(stacking));
         self.give(recipe.levels().map(|level| recipe.group(level)).collect::<Vec<Shell>>());
-        self.world.insert_resource(Pass { progress: Arc::clone(progress), timings: Vec::new() });
+        self.world.insert_resource(Pass::new(progress));
         // On a thread of the pool, since each hand-over to the pool from outside waits for a thread to wake.
         rayon::scope(|_| self.schedule.run(&mut self.world));
         self.world.check_change_ticks();

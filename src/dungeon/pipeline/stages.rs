@@ -1,10 +1,14 @@
-//! The stages as ECS systems. Each is a pure function; its system only fetches and stores, and runs
-//! only when its parameters or input changed, or its result is missing.
+//! The stages as ECS systems. Each is a pure function, and its system fetches, and stores one result.
+//!
+//! A pass first forgets each result that a change reaches, and then makes those that are missing. So the
+//! new dungeon can have the memory of the old, and a cancelled build leaves nothing stale.
 
+use std::any::Any;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy_ecs::prelude::*;
+use web_time::Instant;
 
 use crate::base::geom::mm;
 use crate::base::params::{Scope, Value};
@@ -27,20 +31,27 @@ pub(super) struct Given<T: Send + Sync + 'static>(pub T);
 pub(super) struct Made<T: Send + Sync + 'static>(pub Option<Arc<T>>);
 
 /// The build in progress.
-#[derive(Resource)]
+#[derive(Resource, Default)]
 pub(super) struct Pass {
     pub progress: Arc<Progress>,
     pub timings: Vec<(&'static str, Duration)>,
+    /// Results that were forgotten, which another thread frees beside the next stage.
+    forgotten: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Pass {
+    pub fn new(progress: &Arc<Progress>) -> Self {
+        Self { progress: Arc::clone(progress), ..Self::default() }
+    }
+
     fn stage<T: Send + Sync>(
         &mut self,
         name: &'static str,
-        work: impl FnOnce(&Progress) -> Option<T>,
+        work: impl FnOnce(&Progress) -> Option<T> + Send,
     ) -> Made<T> {
-        let began = Instant::now();
-        let result = self.progress.begin(name).and_then(|()| work(&self.progress));
+        let (began, forgotten) = (Instant::now(), std::mem::take(&mut self.forgotten));
+        let work = || self.progress.begin(name).and_then(|()| work(&self.progress));
+        let result = if forgotten.is_empty() { work() } else { rayon::join(work, || drop(forgotten)).0 };
         self.timings.extend(result.is_some().then(|| (name, began.elapsed())));
         Made(result.map(Arc::new))
     }
@@ -80,9 +91,9 @@ impl Drawing {
 fn lay_out(
     drawings: Res<Given<Vec<Drawing>>>,
     mut sketches: ResMut<Made<Vec<Sketch>>>,
-    mut run: ResMut<Pass>,
+    mut pass: ResMut<Pass>,
 ) {
-    *sketches = run.stage("lay out", |progress| {
+    *sketches = pass.stage("lay out", |progress| {
         let levels = &drawings.0;
         progress.expect(levels.len());
         progress.each(levels.len(), |level| levels[level].draw.sketch(levels[level].seed, levels[level].cell))
@@ -96,55 +107,42 @@ fn stack(
     sketches: Res<Made<Vec<Sketch>>>,
     given: Res<Given<Option<Stacking>>>,
     mut stacked: ResMut<Made<Stacked>>,
-    mut run: ResMut<Pass>,
+    mut pass: ResMut<Pass>,
 ) {
-    *stacked = run.stage("stack", |_| Some(Stacked(stack::stack(sketches.0.as_ref()?, given.0.as_ref()))));
+    *stacked = pass.stage("stack", |_| Some(Stacked(stack::stack(sketches.0.as_ref()?, given.0.as_ref()))));
 }
 
-fn plan(
-    stacked: Res<Made<Stacked>>,
-    mut plan: ResMut<Made<Plan>>,
-    mut contents: ResMut<Made<Contents>>,
-    mut extruded: ResMut<Made<Extruded>>,
-    mut model: ResMut<Made<Model>>,
-    mut run: ResMut<Pass>,
-) {
-    *plan = run.stage("plan", |_| {
-        // Planning leaves a thread idle, which can free all that the old plan led to.
-        let old = (plan.0.take(), contents.0.take(), extruded.0.take(), model.0.take());
-        rayon::join(|| Some(Plan::new(&stacked.0.as_ref()?.0)), || drop(old)).0
-    });
+fn plan(stacked: Res<Made<Stacked>>, mut plan: ResMut<Made<Plan>>, mut pass: ResMut<Pass>) {
+    *plan = pass.stage("plan", |_| Some(Plan::new(&stacked.0.as_ref()?.0)));
 }
 
 fn furnish(
     plan: Res<Made<Plan>>,
     given: Res<Given<Furnishing>>,
     mut contents: ResMut<Made<Contents>>,
-    mut dressing: ResMut<Given<Dressing>>,
-    mut run: ResMut<Pass>,
+    mut pass: ResMut<Pass>,
 ) {
-    *contents = run.stage("furnish", |progress| {
-        let contents = furnish::furnish_watched(plan.0.as_ref()?, &given.0, progress)?;
-        dressing.set_if_neq(Given(Dressing::of(&contents)));
-        Some(contents)
-    });
+    *contents =
+        pass.stage("furnish", |progress| furnish::furnish_watched(plan.0.as_ref()?, &given.0, progress));
+}
+
+/// Most changes to the contents leave the dressing as it is, and then nothing is extruded.
+fn dress(contents: Res<Made<Contents>>, mut dressing: ResMut<Made<Dressing>>) {
+    let Some(new) = contents.0.as_deref().map(Dressing::of) else { return };
+    if dressing.0.as_deref() != Some(&new) {
+        dressing.0 = Some(Arc::new(new));
+    }
 }
 
 fn extrude(
     plan: Res<Made<Plan>>,
-    contents: Res<Made<Contents>>,
-    dressing: Res<Given<Dressing>>,
+    dressing: Res<Made<Dressing>>,
     shells: Res<Given<Vec<Shell>>>,
     mut extruded: ResMut<Made<Extruded>>,
-    mut model: ResMut<Made<Model>>,
-    mut run: ResMut<Pass>,
+    mut pass: ResMut<Pass>,
 ) {
-    *extruded = run.stage("extrude", |progress| {
-        // The old meshes go first, so that the new ones can have their memory.
-        (model.0, extruded.0) = (None, None);
-        // Without contents, the dressing is that of an older plan.
-        contents.0.as_ref()?;
-        Extruded::new(plan.0.as_ref()?, &dressing.0, &shells.0, progress)
+    *extruded = pass.stage("extrude", |progress| {
+        Extruded::new(plan.0.as_ref()?, dressing.0.as_ref()?, &shells.0, progress)
     });
 }
 
@@ -154,21 +152,23 @@ fn assemble(
     extruded: Res<Made<Extruded>>,
     mut stock: Local<Stock>,
     mut model: ResMut<Made<Model>>,
-    mut run: ResMut<Pass>,
+    mut pass: ResMut<Pass>,
 ) {
-    *model = run.stage("assemble", |progress| {
-        model.0 = None;
+    *model = pass.stage("assemble", |progress| {
         model::assemble(plan.0.as_ref()?, contents.0.as_ref()?, extruded.0.as_ref()?, &mut stock, progress)
     });
 }
 
-/// Whether a stage that makes `T` from `A` and `B` has to run.
-fn stale<A: Resource, B: Resource, T: Send + Sync + 'static>(
-    a: Res<A>,
-    b: Res<B>,
-    made: Res<Made<T>>,
-) -> bool {
-    a.is_changed() || b.is_changed() || made.0.is_none()
+fn forget<T: Send + Sync + 'static>(mut made: ResMut<Made<T>>, mut pass: ResMut<Pass>) {
+    pass.forgotten.extend(made.0.take().map(|old| old as _));
+}
+
+fn missing<T: Send + Sync + 'static>(made: Res<Made<T>>) -> bool {
+    made.0.is_none()
+}
+
+fn changed<T: Send + Sync + 'static>(given: Res<Given<T>>) -> bool {
+    given.is_changed()
 }
 
 /// A world in which nothing is made yet, and the stages in their order.
@@ -178,24 +178,28 @@ pub(super) fn setup() -> (World, Schedule) {
     world.insert_resource(Made::<Stacked>(None));
     world.insert_resource(Made::<Plan>(None));
     world.insert_resource(Made::<Contents>(None));
-    world.insert_resource(Given(Dressing::default()));
+    world.insert_resource(Made::<Dressing>(None));
     world.insert_resource(Made::<Extruded>(None));
     world.insert_resource(Made::<Model>(None));
+    let forgetting = (
+        forget::<Vec<Sketch>>.run_if(changed::<Vec<Drawing>>),
+        forget::<Stacked>.run_if(missing::<Vec<Sketch>>.or_eager(changed::<Option<Stacking>>)),
+        (forget::<Plan>, forget::<Dressing>).run_if(missing::<Stacked>),
+        forget::<Contents>.run_if(missing::<Plan>.or_eager(changed::<Furnishing>)),
+        forget::<Extruded>.run_if(missing::<Plan>.or_eager(changed::<Vec<Shell>>)),
+        forget::<Model>.run_if(missing::<Contents>.or_eager(missing::<Extruded>)),
+    );
+    let making = (
+        lay_out.run_if(missing::<Vec<Sketch>>),
+        stack.run_if(missing::<Stacked>),
+        plan.run_if(missing::<Plan>),
+        furnish.run_if(missing::<Contents>),
+        dress.run_if(resource_changed::<Made<Contents>>),
+        extrude.run_if(missing::<Extruded>.or_eager(resource_changed::<Made<Dressing>>)),
+        assemble.run_if(missing::<Model>),
+    );
     let mut schedule = Schedule::default();
     schedule.set_executor(bevy_ecs::schedule::SingleThreadedExecutor::new());
-    schedule.add_systems(
-        (
-            lay_out.run_if(stale::<Given<Vec<Drawing>>, Given<Vec<Drawing>>, Vec<Sketch>>),
-            stack.run_if(stale::<Made<Vec<Sketch>>, Given<Option<Stacking>>, Stacked>),
-            plan.run_if(stale::<Made<Stacked>, Made<Stacked>, Plan>),
-            furnish.run_if(stale::<Made<Plan>, Given<Furnishing>, Contents>),
-            extrude.run_if(
-                stale::<Made<Plan>, Given<Dressing>, Extruded>
-                    .or_eager(resource_changed::<Given<Vec<Shell>>>),
-            ),
-            assemble.run_if(stale::<Made<Extruded>, Made<Contents>, Model>),
-        )
-            .chain(),
-    );
+    schedule.add_systems((forgetting.chain(), making.chain()).chain());
     (world, schedule)
 }

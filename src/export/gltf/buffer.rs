@@ -13,6 +13,7 @@ use super::primitive::{Primitive, VertexLayout};
 use super::scene::Scene;
 use crate::export::{ExportOptions, Target};
 use crate::stages::model::Vertex;
+use crate::theme::Library;
 use crate::theme::texture::MaterialId;
 
 const UNSIGNED_BYTE: u32 = 5121;
@@ -27,7 +28,7 @@ const BATCH: usize = 1 << 18;
 pub(super) struct Buffer<'a> {
     /// The primitives of each mesh.
     pub meshes: Vec<Vec<Primitive<'a>>>,
-    pub materials: Vec<Used>,
+    pub materials: Vec<Used<'a>>,
     /// A view for each material. It has one layout, because importers copy a material that is used
     /// both with and without vertex colours. The last is for what is not drawn, if there is any.
     views: Vec<(Option<MaterialId>, VertexLayout)>,
@@ -39,7 +40,7 @@ pub(super) struct Cursors(Vec<usize>);
 
 impl<'a> Buffer<'a> {
     /// It has no images until it is [painted](Self::painted).
-    pub fn new(scene: &'a Scene, options: &ExportOptions) -> Self {
+    pub fn new(scene: &'a Scene, library: &'a Library, options: &ExportOptions) -> Self {
         let meshes: Vec<Vec<Primitive>> = scene.shapes.par_iter().map(Primitive::all_of).collect();
         let (mut is_tinted, mut has_colliders) = (BTreeMap::<MaterialId, bool>::new(), false);
         for primitive in meshes.iter().flatten() {
@@ -48,12 +49,13 @@ impl<'a> Buffer<'a> {
                 None => has_colliders = true,
             }
         }
-        let materials: Vec<Used> = is_tinted.keys().map(|&id| Used { id, maps: None }).collect();
+        let materials: Vec<Used> =
+            is_tinted.keys().map(|&id| Used { id, material: &library[id], maps: None }).collect();
         // glTFast parts a mesh whose primitives differ in attributes, and only one part keeps the node's name.
         let are_alike = options.target == Target::Unity;
         let view = |used: &Used| {
             let (is_mapped, leans) = (
-                options.textures && (are_alike || used.id.get().has_maps()),
+                options.textures && (are_alike || used.material.has_maps()),
                 options.target == Target::Godot,
             );
             let (lightmap, colour) = (options.lightmap_uvs, are_alike || is_tinted[&used.id]);
@@ -70,7 +72,7 @@ impl<'a> Buffer<'a> {
 
     pub fn painted(mut self) -> Self {
         self.materials.par_iter_mut().for_each(|used| {
-            used.maps = used.id.get().maps().inspect(|maps| _ = self.has_textures.then(|| maps.files()));
+            used.maps = used.material.maps().inspect(|maps| _ = self.has_textures.then(|| maps.files()));
         });
         self
     }

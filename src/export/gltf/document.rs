@@ -20,7 +20,7 @@ pub(super) fn pieces(
         rayon::join(|| nodes::lists(scene, dungeon, options.target), || meshes(scene, buffer, lightmaps));
     let materials::Lists { materials, samplers, textures, images } =
         materials::lists(&buffer.materials, options, buffer.first_image_view());
-    let glows = buffer.materials.iter().any(|used| materials::glows(used.id));
+    let glows = buffer.materials.iter().any(|used| materials::glows(used.material));
     let mut pieces = vec![head(dungeon, options, &lights, glows)];
     let lists = [
         ("nodes", nodes),

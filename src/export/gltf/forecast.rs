@@ -41,7 +41,8 @@ pub(super) fn forecast(
     for sample in samples {
         let (dungeon, options) = (sample.recipe.generate()?, options.clone().levels([]));
         let scene = choose::scene(&dungeon, &options);
-        let (buffer, limit) = (Buffer::new(&scene, &options), ((enough - bytes) / sample.times) as u64);
+        let (buffer, limit) =
+            (Buffer::new(&scene, dungeon.library(), &options), ((enough - bytes) / sample.times) as u64);
         let file = GltfFile::new(&dungeon, &options, &scene, buffer, container, limit);
         bytes += file.map_or_else(|TooLarge(least)| least, |file| file.length) as f64 * sample.times;
     }

@@ -10,7 +10,7 @@ use super::json::List;
 use super::names;
 use crate::export::ExportOptions;
 use crate::theme::Colour;
-use crate::theme::texture::{GLOW, Maps, MaterialId};
+use crate::theme::texture::{GLOW, Maps, Material, MaterialId};
 
 /// A mean is taken over every so many pixels. It is prime, so that it falls in with no pattern.
 const SAMPLE_STEP: usize = 61;
@@ -25,8 +25,9 @@ const LINEAR: u32 = 9729;
 const LINEAR_MIPMAP_LINEAR: u32 = 9987;
 
 /// A material of the file.
-pub(super) struct Used {
+pub(super) struct Used<'a> {
     pub id: MaterialId,
+    pub material: &'a Material,
     pub maps: Option<Arc<Maps>>,
 }
 
@@ -40,11 +41,10 @@ pub(super) struct Lists {
 
 /// The images are the views of the buffer from `first_view` on, three to a material with maps.
 pub(super) fn lists(used: &[Used], options: &ExportOptions, first_view: usize) -> Lists {
-    let mut names: Vec<Cow<str>> = used.iter().map(|used| names::plain(&used.id.get().name).into()).collect();
+    let mut names: Vec<Cow<str>> = used.iter().map(|used| names::plain(&used.material.name).into()).collect();
     names::make_unique(names.iter_mut());
     let (mut lists, mut samplers) = (Lists::default(), [None; 2]);
-    for (Used { id, maps }, name) in used.iter().zip(names) {
-        let material = id.get();
+    for (Used { id, material, maps }, name) in used.iter().zip(names) {
         let (mut colour, mut roughness, mut textures) =
             (material.colour, material.roughness, [const { None }; 3]);
         match maps {
@@ -85,7 +85,7 @@ pub(super) fn lists(used: &[Used], options: &ExportOptions, first_view: usize) -
                     .maybe("metallicRoughnessTexture", roughness_map);
             });
             entry.maybe("alphaMode", (material.opacity < 1.0).then_some("BLEND"));
-            if glows(*id) {
+            if glows(material) {
                 entry.put("emissiveFactor", material.emissive).object("extensions", |extensions| {
                     extensions.object("KHR_materials_emissive_strength", |glow| {
                         _ = glow.put("emissiveStrength", GLOW)
@@ -101,8 +101,8 @@ pub(super) fn lists(used: &[Used], options: &ExportOptions, first_view: usize) -
     lists
 }
 
-pub(super) fn glows(material: MaterialId) -> bool {
-    material.get().emissive != [0.0; 3]
+pub(super) fn glows(material: &Material) -> bool {
+    material.emissive != [0.0; 3]
 }
 
 fn mean(image: &RgbImage, value: impl Fn([u8; 3]) -> [f32; 3]) -> Vec3 {

@@ -55,7 +55,7 @@ fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let scene = choose::scene(dungeon, options);
-    let buffer = Buffer::new(&scene, options).painted();
+    let buffer = Buffer::new(&scene, dungeon.library(), options).painted();
     GltfFile::new(dungeon, options, &scene, buffer, container, limit)
         .map_err(|TooLarge(bytes)| io::Error::new(io::ErrorKind::FileTooLarge, refusal(bytes)))?
         .write(out)

@@ -62,7 +62,7 @@ fn describe(extras: &mut Object, node: &GltfNode, dungeon: &Dungeon) {
         Role::Level(level) => extras.put("layout", dungeon.recipe.layout(Some(level as u32 + 1)).name),
         Role::Shell(space) => extras
             .put("id", plan.spaces[space].id())
-            .put("theme", contents.spaces[space].theme.name())
+            .put("theme", &dungeon.theme_of(space).name)
             .put("tags", plan.spaces[space].label.tags.join(" "))
             .maybe("note", plan.spaces[space].label.note.as_ref()),
         Role::Frame(doorway) => extras

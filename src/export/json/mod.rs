@@ -85,7 +85,7 @@ fn space(dungeon: &Dungeon, index: usize) -> Value {
     let mut rings = dungeon.plan.rings(index).into_iter().map(ring);
     json!({
         "id": space.id(),
-        "theme": dungeon.contents.spaces[index].theme.name(),
+        "theme": dungeon.theme_of(index).name,
         "tags": space.label.tags,
         "note": space.label.note,
         "outline": rings.next(),

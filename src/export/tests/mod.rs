@@ -66,7 +66,15 @@ fn typed(recipe: Recipe, levels: &[&str], names: &[&str]) -> Dungeon {
     let sketches: Vec<Sketch> = levels.iter().zip(0..).map(sketch).collect();
     let plan = Plan::new(&sketches);
     let looks = vec![(recipe.group(None), "crypt"); levels.len()];
-    let contents = furnish(&plan, &Furnishing { seed: recipe.root_seed(), play: recipe.group(None), looks });
+    let contents = furnish(
+        &plan,
+        &Furnishing {
+            seed: recipe.root_seed(),
+            play: recipe.group(None),
+            looks,
+            library: Default::default(),
+        },
+    );
     let model = extrude(&plan, &contents, &vec![recipe.group(None); levels.len()]).into();
     Dungeon {
         recipe,

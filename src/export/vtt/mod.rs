@@ -7,7 +7,6 @@ mod things;
 mod walls;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 
 use base64::engine::general_purpose::STANDARD;
 use base64::write::EncoderWriter;
@@ -21,7 +20,7 @@ use self::walls::Walls;
 use super::paper::MapSheet;
 use super::{ExportOptions, Target};
 use crate::base::error::Result;
-use crate::base::files::write::PendingFile;
+
 use crate::base::geom::angle_of;
 use crate::dungeon::Dungeon;
 
@@ -41,20 +40,19 @@ struct BattleMap<'a> {
     is_for_maptool: bool,
 }
 
-/// Writes a file for each level, or if one of them fails, none.
-pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, path: &Path) -> Result<Vec<PathBuf>> {
-    let levels = (0..dungeon.plan.levels.len()).filter(|&level| options.has_level(level));
-    let sheets: Vec<MapSheet> = levels.map(|level| MapSheet::new(dungeon, level)).collect();
-    let grid = Grid::of(dungeon, options).map_err(|error| error.in_file(path))?;
-    let paths: Vec<PathBuf> = match sheets.as_slice() {
-        [_] => vec![path.to_owned()],
-        all => all.iter().map(|sheet| numbered(path, sheet.index + 1)).collect(),
-    };
-    let draft = |(sheet, path): (MapSheet, &PathBuf)| {
-        PendingFile::write(path, |out| BattleMap::new(sheet, grid, options).write(out))
-    };
-    PendingFile::keep(&sheets.into_iter().zip(&paths).map(draft).collect::<Result<Vec<_>>>()?)?;
-    Ok(paths)
+/// Fails if its levels are too large for any picture.
+pub(super) fn check(dungeon: &Dungeon, options: &ExportOptions) -> Result<()> {
+    Grid::of(dungeon, options).map(drop)
+}
+
+pub(super) fn write(
+    dungeon: &Dungeon,
+    options: &ExportOptions,
+    level: usize,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let grid = Grid::of(dungeon, options).map_err(io::Error::other)?;
+    BattleMap::new(MapSheet::new(dungeon, level), grid, options).write(out)
 }
 
 /// Tells of a map that is too large to have the grid which Foundry's importer gives it.
@@ -66,14 +64,6 @@ pub(super) fn unusual_grid(dungeon: &Dungeon, options: &ExportOptions) -> Option
              {MOST_USUAL} squares a side. Import this one with a padding of 0, and set the grid's size to {pixels}"
         )
     })
-}
-
-/// Such as `keep-level-2.dd2vtt`.
-pub(super) fn numbered(path: &Path, level: usize) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("-level-{level}."));
-    name.push(path.extension().unwrap_or_default());
-    path.with_file_name(name)
 }
 
 /// A thin box around a door. As an object in MapTool it stops sight, but lets tokens through.

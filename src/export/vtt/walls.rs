@@ -9,7 +9,7 @@ use super::secrets::Secrets;
 use crate::base::geom::{Point, centroid, heading, nearest_on};
 use crate::export::paper::MapSheet;
 use crate::export::{ExportOptions, Target};
-use crate::stages::furnish::Make;
+
 use crate::stages::sketch::{DoorKind, Ground};
 
 /// How far a line may stray from its wall, in metres. A tabletop slows down with each corner.
@@ -134,8 +134,8 @@ fn columns(sheet: &MapSheet, options: &ExportOptions) -> Vec<Vec<DVec2>> {
         planned.map(|sector| (centroid(sheet.plan.outline(sector)), sheet.plan.column_radius(sector)));
     let spaces = &sheet.dungeon.contents.spaces[sheet.level.spaces.clone()];
     let put_up = spaces.iter().filter(|_| options.props).flat_map(|space| {
-        let pillars = space.props.iter().filter(|prop| prop.kind == Make::of(space.theme).pillar());
-        pillars.map(|prop| (prop.at, prop.kind.footprint().1))
+        let pillar = sheet.dungeon.library().pillar_of(space.theme);
+        space.props.iter().filter(|prop| prop.kind == pillar.id).map(|prop| (prop.at, pillar.footprint.1))
     });
     let ring = |(middle, radius): (DVec2, f64)| {
         let way = |side: u32| heading(TAU * f64::from(side % COLUMN_SIDES) / f64::from(COLUMN_SIDES));

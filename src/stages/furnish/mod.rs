@@ -11,6 +11,8 @@ mod doors;
 mod markers;
 mod props;
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use self::course::Course;
@@ -18,15 +20,15 @@ pub(crate) use self::doors::{Fitting, Snag, key_id};
 pub use self::markers::MarkerKind;
 pub(crate) use self::markers::PlacedMarker;
 pub(crate) use self::names::Purpose;
-pub(crate) use self::props::{Make, Prop, PropKind};
-pub(crate) use self::swings::BRACKET;
+pub(crate) use self::props::Prop;
+
 pub(crate) use self::torches::Torch;
 use crate::base::params::{Bundle, Note, parameters};
 use crate::base::progress::Progress;
 use crate::base::seed::Seed;
 use crate::stages::plan::Plan;
 use crate::stages::walk::{Blocker, Spot};
-use crate::theme::{self, ThemeId};
+use crate::theme::{self, Family, Library, ThemeId};
 
 /// The choice of `look.theme` that leaves it to the layout.
 const AUTOMATIC: &str = "auto";
@@ -78,10 +80,14 @@ pub(crate) struct Furnishing {
     pub play: Play,
     /// For each level, its look and its layout's own theme.
     pub looks: Vec<(Look, &'static str)>,
+    /// It has the theme files of those looks.
+    pub library: Arc<Library>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Contents {
+    /// What its themes, materials and props are.
+    pub library: Arc<Library>,
     /// One for each space of the plan.
     pub spaces: Vec<Furnished>,
     /// One for each doorway of the plan.
@@ -136,7 +142,7 @@ pub(crate) fn furnish(plan: &Plan, furnishing: &Furnishing) -> Contents {
 pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &Progress) -> Option<Contents> {
     // Each space is visited for its torches, and again for its props.
     progress.expect(2 * plan.spaces.len());
-    let Furnishing { seed, play, looks } = furnishing;
+    let Furnishing { seed, play, looks, library } = furnishing;
     let (rolled, torch_seed) = (seed.child("play").child(&play.seed), seed.child("torches"));
     let ways = || {
         let course = Course::new(plan);
@@ -145,16 +151,15 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
     let hang = |space: usize| torches::place(plan, space, &looks[plan.spaces[space].level].0, torch_seed);
     let (ways, torches) = rayon::join(ways, || progress.each(plan.spaces.len(), hang));
     let (doors, course) = ways?;
-    let chosen_themes: Vec<Option<ThemeId>> = looks
-        .iter()
-        .map(|(look, _)| ThemeId::of_file(&look.theme_file).or(ThemeId::named(&look.theme)))
-        .collect();
+    let shipped = |name: &str| Family::named(name).map(ThemeId::from);
+    let chosen_themes: Vec<Option<ThemeId>> =
+        looks.iter().map(|(look, _)| library.theme_in(&look.theme_file).or(shipped(&look.theme))).collect();
     let furnish_space = |(index, torches): (usize, Vec<Torch>)| {
         let space = &plan.spaces[index];
         let (look, layout_theme) = &looks[space.level];
         let drawn_theme = space.label.theme.as_deref().unwrap_or(layout_theme);
         Furnished {
-            theme: chosen_themes[space.level].or_else(|| ThemeId::named(drawn_theme)).unwrap_or_default(),
+            theme: chosen_themes[space.level].or_else(|| shipped(drawn_theme)).unwrap_or_default(),
             name: space.label.name.clone().unwrap_or_default(),
             purpose: None,
             centre: course.centres[index],
@@ -167,10 +172,11 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
     };
     let mut spaces: Vec<Furnished> = torches?.into_iter().enumerate().map(furnish_space).collect();
     let ((), markers) = rayon::join(
-        || names::give(plan, &course, &doors.guarded, &mut spaces, rolled),
+        || names::give(plan, library, &course, &doors.guarded, &mut spaces, rolled),
         || markers::place(plan, &course, &doors, play, rolled),
     );
     let mut contents = Contents {
+        library: Arc::clone(library),
         spaces,
         doors: doors.fittings,
         markers,

@@ -14,6 +14,7 @@ use crate::base::seed::Seed;
 use crate::base::words::words_of;
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
+use crate::theme::Library;
 
 /// Rooms are small under this many square metres, and large over the next.
 const SMALL: f64 = 45.0;
@@ -131,7 +132,14 @@ fn trait_of(plan: &Plan, course: &Course, guarded: bool, room: usize) -> Trait {
 }
 
 /// A name that the layout gave is kept, and decides the purpose.
-pub(super) fn give(plan: &Plan, course: &Course, guarded: &[bool], spaces: &mut [Furnished], seed: Seed) {
+pub(super) fn give(
+    plan: &Plan,
+    library: &Library,
+    course: &Course,
+    guarded: &[bool],
+    spaces: &mut [Furnished],
+    seed: Seed,
+) {
     let (words, seed): (&'static Words, _) = (&WORDS, seed.child("names"));
     let mut uses: FxHashMap<(&str, &str), u32> = FxHashMap::default();
     let rooms: Vec<usize> = plan.rooms().collect();
@@ -139,7 +147,7 @@ pub(super) fn give(plan: &Plan, course: &Course, guarded: &[bool], spaces: &mut 
         rooms.par_iter().with_min_len(64).map(|&room| trait_of(plan, course, guarded[room], room)).collect();
     for (room, found) in rooms.into_iter().zip(traits) {
         let furnished = &mut spaces[room];
-        let (theme, mut random) = (furnished.theme.family().name(), seed.nth(room).stream());
+        let (theme, mut random) = (library[furnished.theme].rooms.name(), seed.nth(room).stream());
         let suits = |purpose: &&Purpose| purpose.suits.contains(&found) && purpose.is_for(theme);
         let purposes: Vec<&Purpose> = words.purposes.iter().filter(suits).collect();
         let rolled = purposes.get(random.below(purposes.len())).copied();

@@ -6,9 +6,8 @@ use super::shape::Footprint;
 use crate::base::geom::{Bounds, Point, mm};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::JAMB;
+use crate::theme::props::BRACKET;
 
-/// How far brackets reach back from the middle of what hangs on a wall, in metres.
-pub(crate) const BRACKET: f64 = 0.5;
 /// A wider door has two leaves, in metres.
 const WIDEST_LEAF: f64 = 1.5 + 2.0 * JAMB + 0.01;
 /// No leaf reaches further from its doorway, in metres.

@@ -8,12 +8,13 @@ use super::doors::DoorSize;
 use super::shared::Shared;
 use super::shell::{Extruded, SpaceMeshes, lift};
 use super::swing::Swing;
-use super::{Light, Mesh, Node, Role, fittings, portcullis, props};
+use super::{Light, Mesh, Node, Role, portcullis};
 use crate::base::geom::{self, Point, metres, mm};
-use crate::stages::furnish::{Contents, Make, PropKind};
+use crate::stages::furnish::Contents;
 use crate::stages::plan::{Plan, door_id};
 use crate::stages::sketch::{DoorKind, Ground};
 use crate::theme::ThemeId;
+use crate::theme::props::TORCH_LIGHT;
 use crate::theme::texture::{MaterialId, Surface};
 
 /// Parents and meshes count within it, and a node without a parent belongs to the level.
@@ -126,10 +127,10 @@ impl BranchBuilder<'_> {
             let foot = lift(torch.at, plan.sectors[plan.sector_of(torch.edge)].floor);
             let holder =
                 self.place(Shared::Torch, Node::new(name, Role::Prop, parent).at(foot).along(to - from));
-            self.light(holder, fittings::TORCH_LIGHT, furnished.theme, torch.strength);
+            self.light(holder, TORCH_LIGHT, furnished.theme, torch.strength);
         }
         self.props(index, id, parent);
-        let (stone, mut columns) = (props::stone_of(furnished.theme), 0);
+        let (stone, mut columns) = (contents.library.stone_of(furnished.theme), 0);
         for sector in space.sectors.clone() {
             let floor = plan.sectors[sector].floor;
             match plan.sectors[sector].ground {
@@ -139,7 +140,7 @@ impl BranchBuilder<'_> {
                     let foot = lift(geom::centroid(plan.outline(sector)), floor);
                     let size = [self.ceilings[sector] - floor, mm(plan.column_radius(sector))];
                     self.place(
-                        Shared::Pillar(Make::of(furnished.theme).pillar(), stone, size),
+                        Shared::Pillar(contents.library.pillar_of(furnished.theme).id, stone, size),
                         node.at(foot),
                     );
                 }
@@ -153,36 +154,36 @@ impl BranchBuilder<'_> {
     }
 
     fn light(&mut self, holder: usize, at: Vec3, theme: ThemeId, candela: f64) {
-        let colour = *self.colour.get_or_insert_with(|| theme.get().light.linear());
+        let colour = *self.colour.get_or_insert_with(|| self.contents.library[theme].light.linear());
         let range = 4.0 + 1.6 * candela.sqrt() as f32;
         let role = Role::Light(Light { colour, candela: candela as f32, range });
         self.add(Node::new([&self.branch.nodes[holder].name, "_light"].concat(), role, Some(holder)).at(at));
     }
 
     fn props(&mut self, space: usize, id: &str, parent: Option<usize>) {
-        let furnished = &self.contents.spaces[space];
-        let (stone, mut counts) = (props::stone_of(furnished.theme), [0; PropKind::ALL.len()]);
+        let (furnished, library) = (&self.contents.spaces[space], &*self.contents.library);
+        let (stone, mut counts) = (library.stone_of(furnished.theme), vec![0; library.props().len()]);
         for prop in &furnished.props {
-            let (kind, floor) = (prop.kind, self.plan.sectors[prop.sector].floor);
-            counts[kind as usize] += 1;
+            let (kind, floor) = (&library[prop.kind], self.plan.sectors[prop.sector].floor);
+            counts[kind.id.index()] += 1;
             // The columns of the plan have names of their own.
-            let is_pillar = kind == Make::of(furnished.theme).pillar();
-            let name = numbered(id, if is_pillar { "pillar" } else { kind.name() }, counts[kind as usize]);
+            let is_pillar = kind.id == library.pillar_of(furnished.theme).id;
+            let name = numbered(id, if is_pillar { "pillar" } else { &kind.name }, counts[kind.id.index()]);
             let shared = if is_pillar {
-                Shared::Pillar(kind, stone, [self.ceilings[prop.sector] - floor, mm(kind.footprint().1)])
+                Shared::Pillar(kind.id, stone, [self.ceilings[prop.sector] - floor, mm(kind.footprint.1)])
             } else {
-                Shared::Prop(kind, props::has_stone(kind).then_some(stone))
+                Shared::Prop(kind.id, kind.has_stone().then_some(stone))
             };
             let role = if kind.blocks() { Role::Obstacle } else { Role::Prop };
             let node =
                 self.place(shared, Node::new(name, role, parent).at(lift(prop.at, floor)).along(prop.along));
-            if let Some(at) = props::light(kind) {
+            if let Some(at) = kind.light {
                 self.light(node, at, furnished.theme, furnished.fire);
             }
-            if let Some(level) = props::water_level(kind) {
+            if let Some(level) = kind.water_level {
                 let water =
                     Node::new([&self.branch.nodes[node].name, "_water"].concat(), Role::Water, Some(node));
-                self.place(Shared::Water(kind), water.at(Vec3::Y * level));
+                self.place(Shared::Water(kind.id), water.at(Vec3::Y * level));
             }
         }
     }

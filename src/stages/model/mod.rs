@@ -1,11 +1,9 @@
 //! Meshes, lights and a node tree in plain types. The viewer and the glTF writer both read this.
 
-mod mesh;
 mod doors;
 mod portcullis;
 mod shell;
-mod props;
-mod fittings;
+
 mod shared;
 mod swing;
 mod branch;
@@ -17,11 +15,11 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-pub(crate) use self::mesh::{Layer, Mesh, Part, Vertex};
 pub(crate) use self::shared::Stock;
 pub(crate) use self::shell::{Dressing, Extruded, ROUGHEST, Shell, lift};
 pub(crate) use self::tree::assemble;
 use crate::base::params::Note;
+pub(crate) use crate::theme::mesh::{Layer, Mesh, Part, Vertex};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Model {

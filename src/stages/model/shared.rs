@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::Mesh;
 use super::doors::DoorSize;
 use super::portcullis::Grate;
-use super::{Mesh, fittings, props};
 use crate::base::geom::metres;
-use crate::stages::furnish::PropKind;
+use crate::theme::Library;
+use crate::theme::props::{self, PropId};
 use crate::theme::texture::MaterialId;
 
 /// Those of the last model, so that the next need not make them again.
@@ -20,11 +21,11 @@ pub(crate) struct Stock(pub(super) FxHashMap<Shared, Arc<Mesh>>);
 pub(super) enum Shared {
     Torch,
     /// With its stone, if it has any.
-    Prop(PropKind, Option<MaterialId>),
+    Prop(PropId, Option<MaterialId>),
     /// What a pool holds.
-    Water(PropKind),
+    Water(PropId),
     /// With its height and the radius of its foot in millimetres.
-    Pillar(PropKind, MaterialId, [i32; 2]),
+    Pillar(PropId, MaterialId, [i32; 2]),
     Frame(MaterialId, DoorSize),
     /// With the number of leaves in its door, and whether it is locked.
     Leaf(DoorSize, usize, bool),
@@ -33,13 +34,13 @@ pub(super) enum Shared {
 }
 
 impl Shared {
-    pub fn mesh(self) -> Mesh {
+    pub fn mesh(self, library: &Library) -> Mesh {
         match self {
-            Self::Torch => fittings::torch(),
-            Self::Prop(kind, stone) => props::mesh(kind, stone),
-            Self::Water(kind) => props::water(kind),
+            Self::Torch => props::torch(),
+            Self::Prop(kind, stone) => library[kind].mesh_in(stone),
+            Self::Water(kind) => library[kind].water(),
             Self::Pillar(kind, stone, size) => {
-                props::pillar(kind, stone, size.map(|length| metres(length) as f32))
+                library[kind].pillar(stone, size.map(|length| metres(length) as f32))
             }
             Self::Frame(stone, size) => size.frame(stone),
             Self::Leaf(size, leaves, is_locked) => size.leaf(leaves, is_locked),

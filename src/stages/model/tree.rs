@@ -10,6 +10,7 @@ use super::{Extruded, Model, Node, Role};
 use crate::base::progress::Progress;
 use crate::stages::furnish::Contents;
 use crate::stages::plan::Plan;
+use crate::theme::Library;
 
 /// Puts doors, props, lights and markers into the shells. `stock` only saves time.
 pub(crate) fn assemble(
@@ -25,8 +26,10 @@ pub(crate) fn assemble(
     let (ceilings, springs) = (extruded.ceilings.clone(), extruded.springs.clone());
     let notes = extruded.notes.clone();
     let model = Model { meshes: Vec::new(), nodes: Vec::with_capacity(count), ceilings, springs, notes };
-    let (mut tree, mut branches) =
-        (Tree { model, shared: FxHashMap::default(), stock }, branches.into_iter());
+    let (mut tree, mut branches) = (
+        Tree { model, shared: FxHashMap::default(), stock, library: &contents.library },
+        branches.into_iter(),
+    );
     tree.model.nodes.push(Node::new("dungeon".to_owned(), Role::Root, None));
     for (index, level) in plan.levels.iter().enumerate() {
         let parent = tree.model.nodes.len();
@@ -43,6 +46,7 @@ struct Tree<'a> {
     /// The place of each among the model's meshes.
     shared: FxHashMap<Shared, usize>,
     stock: &'a Stock,
+    library: &'a Library,
 }
 
 impl Tree<'_> {
@@ -62,10 +66,9 @@ impl Tree<'_> {
         };
         match source {
             MeshSource::Own(mesh) => add(Arc::clone(mesh)),
-            MeshSource::Shared(key) => *self
-                .shared
-                .entry(*key)
-                .or_insert_with(|| add(self.stock.0.get(key).map_or_else(|| key.mesh().into(), Arc::clone))),
+            MeshSource::Shared(key) => *self.shared.entry(*key).or_insert_with(|| {
+                add(self.stock.0.get(key).map_or_else(|| key.mesh(self.library).into(), Arc::clone))
+            }),
         }
     }
 }

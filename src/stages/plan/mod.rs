@@ -14,7 +14,8 @@ pub(crate) use self::openings::Opening;
 use crate::base::geom::{self, Bounds, Buckets, Point};
 use crate::base::params::Note;
 use crate::base::tiles::Tiles;
-use crate::stages::sketch::{COLUMN_RADIUS, DoorKind, Ground, Label, Mark, SpaceKind};
+use crate::stages::sketch::{DoorKind, Ground, Label, Mark, SpaceKind};
+use crate::theme::props::COLUMN_RADIUS;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Plan {

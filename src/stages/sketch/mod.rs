@@ -17,8 +17,6 @@ pub(crate) const DOORWAY_DEPTH: i32 = 300;
 pub(crate) const JAMB: f64 = 0.15;
 /// The least rock between two passages, in metres.
 pub(crate) const ROCK: f64 = 0.4;
-/// The radius of a column's base, unless its patch is smaller, in metres.
-pub(crate) const COLUMN_RADIUS: f64 = 0.5;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Sketch {

@@ -3,8 +3,7 @@
 
 use std::f32::consts::TAU;
 use std::ops::{Add, Mul};
-use std::sync::{LazyLock, Mutex};
-use std::thread;
+use std::sync::LazyLock;
 
 use glam::{DVec2, IVec2, Vec2, Vec3A};
 
@@ -22,10 +21,11 @@ static CHIPS: LazyLock<NoiseSheet<Vec3A>> = LazyLock::new(|| facets(IVec2::splat
 
 pub(super) struct NoiseSheet<T>(Vec<T>);
 
-impl<T: Copy + Default + Send + Add<Output = T> + Mul<f32, Output = T>> NoiseSheet<T> {
-    /// `value` takes a place from 0 to 1.
-    fn new(value: impl Fn(Vec2) -> T + Sync) -> Self {
-        Self(square(SIZE, |x, y| value(Vec2::new(x as f32, y as f32) / SIZE as f32)))
+impl<T: Copy + Add<Output = T> + Mul<f32, Output = T>> NoiseSheet<T> {
+    /// `value` takes a place from 0 to 1. It uses one thread, since the others of the pool may be waiting for it.
+    fn new(value: impl Fn(Vec2) -> T) -> Self {
+        let place = |index: usize| Vec2::new((index % SIZE) as f32, (index / SIZE) as f32) / SIZE as f32;
+        Self((0..SIZE * SIZE).map(place).map(value).collect())
     }
 
     /// The value at a place in metres.
@@ -39,30 +39,6 @@ impl<T: Copy + Default + Send + Add<Output = T> + Mul<f32, Output = T>> NoiseShe
         let row = |y: usize| value(x >> 8, y) * (1.0 - across) + value((x >> 8) + 1, y) * across;
         row(y >> 8) * (1.0 - down) + row((y >> 8) + 1) * down
     }
-}
-
-/// A value for each column and row of a square, row by row. It has threads of its own, because one
-/// of a pool that waits here could take up a task that waits for this very square.
-pub(super) fn square<T: Clone + Default + Send>(
-    side: usize,
-    value: impl Fn(usize, usize) -> T + Sync,
-) -> Vec<T> {
-    let mut values = vec![T::default(); side * side];
-    let rows = Mutex::new(values.chunks_mut(side).enumerate());
-    let next_row = || rows.lock().ok()?.next();
-    let work = || {
-        while let Some((y, row)) = next_row() {
-            row.iter_mut().enumerate().for_each(|(x, own)| *own = value(x, y));
-        }
-    };
-    thread::scope(|scope| {
-        for _ in 1..rayon::current_num_threads().min(4) {
-            // If there is no thread to be had, this one does more.
-            let _ = thread::Builder::new().spawn_scoped(scope, work);
-        }
-        work();
-    });
-    values
 }
 
 /// Fractal noise from about -1 to 1, whose largest blots are under a metre wide.

@@ -2,13 +2,14 @@
 
 use std::sync::OnceLock;
 
-use glam::{UVec2, Vec2, Vec3A};
+use glam::{UVec2, Vec3A};
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{Rgb, RgbImage};
+use rayon::prelude::*;
 
 use super::SPAN;
-use super::grain::square;
+
 use super::patterns::Painter;
 use super::pictures::UserImage;
 use crate::base::seed::Seed;
@@ -53,7 +54,7 @@ impl Maps {
             }
             None => (paint(finish, sizes, seed), PAINTED.map(Some)),
         };
-        let pictures = finish.images.map(|digest| digest.and_then(UserImage::find));
+        let pictures = finish.images.each_ref().map(|file| file.as_ref().and_then(UserImage::decode));
         let is_art = finish
             .pixel_art
             .unwrap_or_else(|| pictures[0].as_ref().is_some_and(UserImage::looks_like_pixel_art));
@@ -107,7 +108,8 @@ fn pixel(colour: Vec3A) -> Rgb<u8> {
 
 fn paint(finish: &Finish, [size, normal_size]: [u32; 2], seed: Seed) -> [RgbImage; 3] {
     let (painter, step) = (Painter::new(finish, seed), SPAN / size as f32);
-    let texels = square(size as usize, |x, y| painter.at(Vec2::new(x as f32, y as f32) * step));
+    let texel = |index: u32| painter.at(UVec2::new(index % size, index / size).as_vec2() * step);
+    let texels: Vec<_> = (0..size * size).into_par_iter().map(texel).collect();
     let index = |x: u32, y: u32| ((y & (size - 1)) * size + (x & (size - 1))) as usize;
     let heights: Vec<f32> = texels.iter().map(|texel| texel.height).collect();
     let (height, around) = (|x, y| heights[index(x, y)], blurred(&heights, (SURROUNDINGS / step) as usize));

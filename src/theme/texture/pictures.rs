@@ -23,12 +23,10 @@ pub(super) struct UserImage {
 }
 
 impl UserImage {
-    /// There is none once no recipe holds the file.
-    pub fn find(digest: u64) -> Option<Self> {
-        let file = ImageFile::find(digest)?;
+    pub fn decode(file: &ImageFile) -> Option<Self> {
         let is_lossless =
             image::guess_format(&file.bytes).is_ok_and(|format| format == image::ImageFormat::Png);
-        Some(Self { pixels: theme::decode(&file).ok()?.into_rgb8(), is_lossless })
+        Some(Self { pixels: theme::decode(file).ok()?.into_rgb8(), is_lossless })
     }
 
     pub fn looks_like_pixel_art(&self) -> bool {

@@ -3,7 +3,7 @@ use image::RgbImage;
 
 use super::patterns::Painter;
 use super::*;
-use crate::theme::{Stain, StainKind};
+use crate::theme::{Family, Library, Stain, StainKind};
 
 const ALL: [Surface; 5] = [Surface::Wall, Surface::Floor, Surface::Ceiling, Surface::Trim, Surface::Hewn];
 
@@ -38,8 +38,10 @@ fn every_pattern_and_stain_repeats_after_its_span_at_any_size() {
 #[test]
 fn shipped_maps_are_even_and_small_and_no_two_walls_are_alike() {
     let (mut bytes, mut walls) = (0, Vec::<Vec3A>::new());
-    for (theme, surface) in ThemeId::all().flat_map(|theme| ALL.map(|surface| (theme, surface))) {
-        let material = MaterialId::of(theme, surface).get();
+    for (theme, surface) in
+        Family::all().map(ThemeId::from).flat_map(|theme| ALL.map(|surface| (theme, surface)))
+    {
+        let material = &Library::default()[MaterialId::of(theme, surface)];
         let maps = material.maps().unwrap();
         assert!(maps.iter().all(|map| map.width() == map.height() && map.width().is_power_of_two()));
         bytes += maps.files().iter().map(Vec::len).sum::<usize>();

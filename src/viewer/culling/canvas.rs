@@ -11,7 +11,8 @@ use crate::dungeon::Dungeon;
 use crate::plugin::{DungeonScene, with_mips};
 use crate::stages::model::Role;
 use crate::stages::sketch::Ground;
-use crate::theme::texture::{MaterialId, Surface};
+use crate::theme::Library;
+use crate::theme::texture::{Material, MaterialId, Surface};
 
 /// The pixels of all levels together, and along one side.
 const MOST_PIXELS: f32 = 16_777_216.0;
@@ -57,8 +58,8 @@ impl Backdrop {
 }
 
 /// The average colour of a material.
-fn colour_of(material: MaterialId) -> Vec3 {
-    let Some(maps) = material.get().maps() else { return material.get().colour.into() };
+fn colour_of(material: &Material) -> Vec3 {
+    let Some(maps) = material.maps() else { return material.colour.into() };
     let samples =
         maps[0].pixels().step_by(997).map(|pixel| Color::srgb_u8(pixel[0], pixel[1], pixel[2]).to_linear());
     samples.clone().map(|colour| colour.to_vec3()).sum::<Vec3>() / samples.count() as f32
@@ -81,7 +82,9 @@ impl Canvas {
         for sector in plan.sectors_on(level).filter(|&sector| plan.sectors[sector].ground != Ground::Pillar) {
             let floor =
                 MaterialId::of(dungeon.contents.spaces[plan.sectors[sector].space].theme, Surface::Floor);
-            let colour = *colours.entry(floor).or_insert_with(|| colour_of(floor).max(Vec3::splat(0.001)));
+            let colour = *colours
+                .entry(floor)
+                .or_insert_with(|| colour_of(&dungeon.library()[floor]).max(Vec3::splat(0.001)));
             let corners: Vec<Vec2> =
                 plan.outline(sector).iter().map(|at| canvas.place(at.metres().as_vec2())).collect();
             canvas.fill(&corners, colour);
@@ -126,7 +129,7 @@ impl Canvas {
 
     /// Adds the tops of the walls, which are fainter where a pixel is wider than they are.
     fn finish(self) -> Backdrop {
-        let (width, cut) = (self.size.x as usize, Vec3::from(MaterialId::CUT.get().colour));
+        let (width, cut) = (self.size.x as usize, Vec3::from(Library::default()[MaterialId::CUT].colour));
         let bytes =
             |colour: Vec3, alpha| Srgba::from(LinearRgba::from_vec3(colour).with_alpha(alpha)).to_u8_array();
         let share = (FINEST * width as f32 / self.area.width()).min(1.0);

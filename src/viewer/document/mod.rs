@@ -33,7 +33,7 @@ pub(super) struct Document {
     pub stamp: Option<SystemTime>,
     pub export: ExportSettings,
     /// The recent dungeon that it goes on with.
-    entry: Option<Entry>,
+    pub entry: Option<Entry>,
 }
 
 pub(super) fn stamp_of(file: &Path) -> Option<SystemTime> {

@@ -8,8 +8,8 @@ use super::{DEEP, ParsedGltf, ground, list, name};
 use crate::base::geom::centroid;
 use crate::export::gltf::names::plain;
 use crate::export::{ExportOptions, Target};
-use crate::stages::furnish::PropKind;
 use crate::stages::model::lift;
+use crate::theme::Library;
 
 const HINTS: [&str; 13] = [
     "col",
@@ -43,8 +43,8 @@ fn deep(target: Target, merge: bool) -> ParsedGltf {
 #[test]
 fn no_name_is_a_hint_by_accident() {
     assert_eq!([hint("x_col_3"), hint("Water_Wheel_2"), hint("a$COL_b")], ["col", "wheel", "col"].map(Some));
-    for kind in PropKind::ALL {
-        assert_eq!(hint(&format!("room_001_{}_1", kind.name())), None);
+    for kind in Library::default().props() {
+        assert_eq!(hint(&format!("room_001_{}_1", kind.name)), None);
     }
     for theme in ["my$alpha", "x-vcol", "../Größe 1", &"long".repeat(99)] {
         let material = plain(&format!("{theme}_wall"));

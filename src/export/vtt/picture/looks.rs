@@ -6,7 +6,7 @@ use image::imageops::{self, FilterType};
 use super::sunlight;
 use crate::base::seed::Seed;
 use crate::theme::Colour;
-use crate::theme::texture::{Maps, MaterialId, SPAN};
+use crate::theme::texture::{Maps, Material, SPAN};
 
 /// Shrinking flattens a normal map, and this makes up for it.
 const RELIEF: Vec3A = Vec3A::new(1.6, 1.6, 1.0);
@@ -63,7 +63,7 @@ impl Texture {
     }
 
     /// The solid rock, lit, with one texel to a pixel.
-    pub fn rock(material: MaterialId, pixels_to_a_metre: f32) -> Self {
+    pub fn rock(material: &Material, pixels_to_a_metre: f32) -> Self {
         let Some([colours, normals]) = Swatch::new(material, pixels_to_a_metre * ROCK_SCALE).maps else {
             return Self { side: 1, texels: vec![ROCK] };
         };
@@ -111,8 +111,8 @@ pub(super) struct Swatch {
 }
 
 impl Swatch {
-    pub fn new(id: MaterialId, pixels_to_a_metre: f32) -> Self {
-        let (material, side) = (id.get(), pixels_to_a_metre * SPAN);
+    pub fn new(material: &Material, pixels_to_a_metre: f32) -> Self {
+        let side = pixels_to_a_metre * SPAN;
         let maps = material.maps().map(|maps| [Texture::colours(&maps, side), Texture::normals(&maps, side)]);
         let colour = maps.as_ref().map_or(material.colour.into(), |[colours, _]| colours.mean());
         Self { colour, emissive: material.emissive.into(), maps }

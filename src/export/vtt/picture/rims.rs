@@ -6,7 +6,7 @@ use super::bounds;
 use super::raster::Window;
 use crate::base::geom::{Bounds, Buckets, Point, corners, mm};
 use crate::export::vtt::BattleMap;
-use crate::stages::furnish::Make;
+use crate::theme::Make;
 use crate::theme::texture::{MaterialId, Surface};
 
 /// How far a wall's top and its shadow reach into the rock, in metres.
@@ -55,7 +55,7 @@ impl Rims {
                 ends: ends(index).map(|end| map.place(end.metres())),
                 outward: [starts.len() - 1, 0, 1].map(|step| outward(ends(index + step)).as_vec2()),
                 stone: MaterialId::of(theme(edge), Surface::Wall),
-                is_built: Make::of(theme(edge)) == Make::Built,
+                is_built: contents.library[theme(edge)].architecture.make() == Make::Built,
             }));
         }
         Self { buckets: all.iter().map(|rim| bounds(rim.ends)).collect(), all }

@@ -121,7 +121,7 @@ impl<'a> Diorama<'a> {
             pieces: Vec::new(),
             buckets: Buckets::default(),
             looks: BTreeMap::new(),
-            rock: Texture::rock(MaterialId::of(theme, Surface::Hewn), scale),
+            rock: Texture::rock(&dungeon.library()[MaterialId::of(theme, Surface::Hewn)], scale),
             noise: Noise::new(dungeon.recipe.root_seed().child("battle map")),
             glows: Glows::new(map, &rims),
             rims,
@@ -139,7 +139,7 @@ impl<'a> Diorama<'a> {
         }
         shafts.parts.iter().for_each(|part| scene.add(part, shift, Sort::Thing));
         for id in scene.pieces.iter().map(Cluster::material).chain(scene.rims.materials()) {
-            scene.looks.entry(id).or_insert_with(|| Swatch::new(id, scale));
+            scene.looks.entry(id).or_insert_with(|| Swatch::new(&dungeon.library()[id], scale));
         }
         scene
     }

@@ -121,7 +121,7 @@ impl<'a> PaintedTile<'a> {
     }
 
     fn under_water(&self, floor: Vec3A, at: Vec2) -> Vec3A {
-        let water = MaterialId::WATER.get();
+        let water = &self.scene.map.sheet.dungeon.library()[MaterialId::WATER];
         let swell = self.scene.noise.at(at, 1.9);
         let ripple = (1.0 - self.scene.noise.at(at + swell * 0.5, 0.6).abs() * 5.0).max(0.0);
         let surface = Vec3A::from(water.colour) + SHEEN * (1.0 + 0.5 * swell + 0.9 * ripple * ripple);

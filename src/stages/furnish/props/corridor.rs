@@ -2,16 +2,18 @@
 
 use glam::DVec2;
 
+use super::Prop;
 use super::floor::{Border, Floor, OFF_WALL, ROUTE, near};
 use super::walls::askew;
-use super::{Prop, PropKind};
 use crate::base::geom::{Bounds, Buckets, Point, mm};
 use crate::base::seed::Seed;
-use crate::stages::furnish::Torch;
 use crate::stages::furnish::shape::Footprint;
 use crate::stages::furnish::swings::swings;
+use crate::stages::furnish::{Contents, Torch};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
+use crate::theme::Library;
+use crate::theme::props::PropKind;
 
 /// The length of wall for each try at the highest density, in metres.
 const SPACING: f64 = 14.0;
@@ -20,14 +22,14 @@ const APART: f64 = 2.8;
 
 pub(super) fn furnish(
     plan: &Plan,
+    contents: &Contents,
     space: usize,
-    torches: &[Torch],
-    clutter: &[PropKind],
+    clutter: &[&PropKind],
     density: f64,
     seed: Seed,
 ) -> Vec<Prop> {
     let (mut props, mut taken) = (Vec::new(), Buckets::default());
-    let mut lit: Vec<Torch> = torches.to_vec();
+    let mut lit: Vec<Torch> = contents.spaces[space].torches.clone();
     lit.sort_by_key(|torch| torch.edge);
     for &edge in plan.spaces[space].rings.iter().flatten() {
         let sector = plan.sector_of(edge);
@@ -50,6 +52,7 @@ pub(super) fn furnish(
             if taken.meeting(place.grown(mm(APART))).next().is_none()
                 && let Some(prop) = fit(
                     plan,
+                    &contents.library,
                     &lit,
                     Border { line, sector },
                     kind,
@@ -65,7 +68,14 @@ pub(super) fn furnish(
 }
 
 /// The prop, if a route is left in front of it. `torches` are in the order of their edges.
-fn fit(plan: &Plan, torches: &[Torch], wall: Border, kind: PropKind, shape: &Footprint) -> Option<Prop> {
+fn fit(
+    plan: &Plan,
+    library: &Library,
+    torches: &[Torch],
+    wall: Border,
+    kind: &PropKind,
+    shape: &Footprint,
+) -> Option<Prop> {
     let (space, reach) = (plan.sectors[wall.sector].space, kind.half().length() + ROUTE);
     let mut sectors = near(plan, wall.sector, shape.at, reach);
     sectors.retain(|&sector| plan.sectors[sector].space == space);
@@ -73,7 +83,7 @@ fn fit(plan: &Plan, torches: &[Torch], wall: Border, kind: PropKind, shape: &Foo
     let edges = sectors.iter().map(|&sector| &plan.sectors[sector].edges);
     let torches: Vec<Torch> =
         edges.flat_map(|edges| &torches[from_edge(edges.start)..from_edge(edges.end)]).copied().collect();
-    let mut floor = Floor::new(plan, sectors.clone(), &torches);
+    let mut floor = Floor::new(plan, library, sectors.clone(), &torches);
     for edge in sectors.into_iter().flat_map(|sector| plan.sectors[sector].edges.clone()) {
         let ends = plan.ends(edge).map(Point::metres);
         match plan.across(edge) {

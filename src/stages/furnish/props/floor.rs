@@ -2,14 +2,16 @@
 
 use glam::DVec2;
 
-use super::kinds::Bulk;
-use super::{Prop, PropKind};
+use super::Prop;
 use crate::base::geom::{self, Point};
 use crate::stages::furnish::Torch;
 use crate::stages::furnish::shape::Footprint;
-use crate::stages::furnish::swings::BRACKET;
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
+use crate::theme::Library;
+use crate::theme::props::BRACKET;
+use crate::theme::props::Bulk;
+use crate::theme::props::PropKind;
 
 /// How far props keep from walls, which leaves room for pilasters and skirting, in metres.
 pub(super) const OFF_WALL: f64 = 0.17;
@@ -20,8 +22,8 @@ const APART: f64 = 0.03;
 /// How far tall props keep from the foot of a torch, in metres.
 pub(super) const TORCH: f64 = 0.48;
 impl Footprint {
-    pub fn of(kind: PropKind, at: DVec2, along: DVec2) -> Self {
-        let (half, radius) = kind.footprint();
+    pub fn of(kind: &PropKind, at: DVec2, along: DVec2) -> Self {
+        let (half, radius) = kind.footprint;
         Self::new(at, along, half, radius)
     }
 }
@@ -35,6 +37,7 @@ pub(super) struct Border {
 
 pub(super) struct Floor<'a> {
     pub plan: &'a Plan,
+    pub library: &'a Library,
     /// The sectors that props may stand in, if they are plain floor.
     pub sectors: Vec<usize>,
     pub walls: Vec<Border>,
@@ -71,9 +74,10 @@ pub(super) fn near(plan: &Plan, sector: usize, at: DVec2, reach: f64) -> Vec<usi
 
 impl<'a> Floor<'a> {
     /// So far it knows of no border.
-    pub fn new(plan: &'a Plan, sectors: Vec<usize>, torches: &'a [Torch]) -> Self {
+    pub fn new(plan: &'a Plan, library: &'a Library, sectors: Vec<usize>, torches: &'a [Torch]) -> Self {
         let mut floor = Self {
             plan,
+            library,
             sectors,
             walls: Vec::with_capacity(32),
             rims: Vec::new(),
@@ -114,18 +118,18 @@ impl<'a> Floor<'a> {
     }
 
     /// Whether a prop would keep off all but the walls, and `moat` from props that block the way.
-    pub fn has_room(&self, kind: PropKind, shape: &Footprint, moat: f64) -> bool {
+    pub fn has_room(&self, kind: &PropKind, shape: &Footprint, moat: f64) -> bool {
         let meets = |others: &[Footprint], margin| others.iter().any(|other| shape.is_within(margin, other));
         let crowds = |(taken, prop): (&Footprint, &Prop)| {
-            shape.is_within(if prop.kind.blocks() { moat.max(APART) } else { APART }, taken)
+            shape.is_within(if self.library[prop.kind].blocks() { moat.max(APART) } else { APART }, taken)
         };
-        let is_high = matches!(kind.bulk(), Bulk::Tall | Bulk::Hung);
+        let is_high = matches!(kind.bulk, Bulk::Tall | Bulk::Hung);
         !(self.taken.iter().zip(&self.props).any(crowds)
-            || kind.bulk() != Bulk::Flat && meets(&self.kept, 0.0)
+            || kind.bulk != Bulk::Flat && meets(&self.kept, 0.0)
             || is_high
                 && self.torches.iter().any(|torch| shape.is_within(TORCH, &Footprint::disc(torch.at, 0.0)))
             || meets(&self.swept, 0.0)
-            || kind.bulk() == Bulk::Hung && self.are_brackets_swept(shape)
+            || kind.bulk == Bulk::Hung && self.are_brackets_swept(shape)
             || meets(&self.rims, OFF_WALL))
     }
 
@@ -137,26 +141,26 @@ impl<'a> Floor<'a> {
     }
 
     /// The prop, if it keeps `moat` from the walls and stands on plain floor.
-    pub fn stand(&self, kind: PropKind, shape: &Footprint, moat: f64) -> Option<Prop> {
+    pub fn stand(&self, kind: &PropKind, shape: &Footprint, moat: f64) -> Option<Prop> {
         if self.walls.iter().any(|wall| shape.is_within(moat.max(OFF_WALL), &wall.line)) {
             return None;
         }
         let sector =
             self.sector_at(shape.at).filter(|&sector| self.plan.sectors[sector].ground == Ground::Floor)?;
-        Some(Prop { kind, sector, at: shape.at, along: shape.along })
+        Some(Prop { kind: kind.id, sector, at: shape.at, along: shape.along })
     }
 
     /// The prop, if it fits with `moat` of open floor all round.
-    pub fn fit(&self, kind: PropKind, at: DVec2, along: DVec2, moat: f64) -> Option<Prop> {
+    pub fn fit(&self, kind: &PropKind, at: DVec2, along: DVec2, moat: f64) -> Option<Prop> {
         let shape = Footprint::of(kind, at, along);
         self.has_room(kind, &shape, moat).then(|| self.stand(kind, &shape, moat))?
     }
 
     /// The prop with its back to a wall, `offset` from the middle of that, or as near as a curve lets it.
-    pub fn seat(&self, kind: PropKind, wall: &Border, offset: f64) -> Option<Prop> {
+    pub fn seat(&self, kind: &PropKind, wall: &Border, offset: f64) -> Option<Prop> {
         let (line, half) = (wall.line, kind.half());
         let at = line.at + line.along * offset + line.along.perp() * (half.y + OFF_WALL + 0.01);
-        let pushes: &[f64] = match kind.bulk() {
+        let pushes: &[f64] = match kind.bulk {
             Bulk::Hung => &[0.0, 0.05, 0.1],
             _ if line.half.x >= half.x + OFF_WALL => &[0.0],
             _ => &[0.04, 0.14, 0.3, 0.5],
@@ -164,8 +168,7 @@ impl<'a> Floor<'a> {
         let shapes = pushes.iter().map(|push| Footprint::of(kind, at + line.along.perp() * push, line.along));
         shapes
             .take_while(|shape| {
-                self.has_room(kind, shape, 0.0)
-                    && (kind.bulk() != Bulk::Hung || self.is_backed(shape, half.x))
+                self.has_room(kind, shape, 0.0) && (kind.bulk != Bulk::Hung || self.is_backed(shape, half.x))
             })
             .find_map(|shape| self.stand(kind, &shape, 0.0))
     }
@@ -178,7 +181,7 @@ impl<'a> Floor<'a> {
 
     /// Gives whether there was one to put.
     pub fn put(&mut self, prop: Option<Prop>) -> bool {
-        self.taken.extend(prop.map(|prop| Footprint::of(prop.kind, prop.at, prop.along)));
+        self.taken.extend(prop.map(|prop| Footprint::of(&self.library[prop.kind], prop.at, prop.along)));
         self.props.extend(prop);
         prop.is_some()
     }

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::{Make, PropKind};
+use crate::theme::Make;
+use crate::theme::props::PropId;
 
 /// The set for a room whose purpose has none.
 const PLAIN: &str = "plain";
@@ -24,7 +25,7 @@ pub(super) fn set_for(purpose: Option<&str>) -> &'static [Wish] {
 pub(super) struct Wish {
     pub at: Placement,
     #[serde(default)]
-    pub props: Vec<PropKind>,
+    pub props: Vec<PropId>,
     #[serde(default = "one")]
     pub times: f64,
     #[serde(default = "one")]

@@ -21,7 +21,7 @@ const LAST_RESORT: u64 = 1 << 30;
 /// A room's floor with its lanes kept, and the middle of each of its openings.
 pub(super) fn clear<'a>(plan: &'a Plan, contents: &'a Contents, room: usize) -> (Floor<'a>, Vec<Spot>) {
     let (space, furnished) = (&plan.spaces[room], &contents.spaces[room]);
-    let mut floor = Floor::new(plan, space.sectors.clone().collect(), &furnished.torches);
+    let mut floor = Floor::new(plan, &contents.library, space.sectors.clone().collect(), &furnished.torches);
     let mouths: Vec<Spot> = space.rings.iter().flat_map(|ring| border(&mut floor, ring)).collect();
     let mut lanes = Lanes {
         floor: &floor,

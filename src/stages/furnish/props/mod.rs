@@ -1,7 +1,6 @@
 //! Furniture, clutter, pillars, daises and pools. None touches a wall, a door or another prop, and
 //! what blocks the way keeps off the lanes from a room's centre to its openings and markers.
 
-mod kinds;
 mod floor;
 mod furniture;
 mod lanes;
@@ -17,7 +16,6 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-pub(crate) use self::kinds::{Make, PropKind};
 use super::{Contents, Look};
 use crate::base::geom;
 use crate::base::progress::Progress;
@@ -26,13 +24,14 @@ use crate::stages::plan::Plan;
 use crate::stages::sketch::SpaceKind;
 use crate::stages::walk::Blocker;
 use crate::theme::ThemeId;
+use crate::theme::props::{PropId, PropKind};
 
 /// A box that is deeper than twice this blocks with its four sides, in metres.
 const BLOCKER_RADIUS: f64 = 0.37;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Prop {
-    pub kind: PropKind,
+    pub kind: PropId,
     /// The sector that its middle is in.
     pub sector: usize,
     pub at: DVec2,
@@ -42,8 +41,8 @@ pub(crate) struct Prop {
 
 impl Prop {
     /// They lie within its footprint.
-    fn add_blockers(&self, blockers: &mut Vec<Blocker>) {
-        let (half, rounding) = self.kind.footprint();
+    fn add_blockers(&self, kind: &PropKind, blockers: &mut Vec<Blocker>) {
+        let (half, rounding) = kind.footprint;
         let (radius, place) =
             (half.min_element().min(BLOCKER_RADIUS), |own: DVec2| self.at + self.along.rotate(own));
         let inner = half - radius;
@@ -63,9 +62,10 @@ pub(super) fn place(
     seed: Seed,
     progress: &Progress,
 ) -> Option<()> {
-    let mut clutters: BTreeMap<ThemeId, Vec<PropKind>> = BTreeMap::new();
+    let library = &*contents.library;
+    let mut clutters: BTreeMap<ThemeId, Vec<&PropKind>> = BTreeMap::new();
     for theme in contents.spaces.iter().map(|furnished| furnished.theme) {
-        let kinds = || theme.get().clutter.iter().filter_map(|name| PropKind::clutter(name)).collect();
+        let kinds = || library[theme].clutter.iter().filter_map(|name| library.prop_named(name)).collect();
         clutters.entry(theme).or_insert_with(kinds);
     }
     let furnish = |index: usize| {
@@ -77,12 +77,14 @@ pub(super) fn place(
                 room::furnish(plan, contents, index, clutter, density, seed.nth(index))
             }
             SpaceKind::Corridor if density > 0.0 => {
-                corridor::furnish(plan, index, &furnished.torches, clutter, density, seed)
+                corridor::furnish(plan, contents, index, clutter, density, seed)
             }
             _ => Vec::new(),
         };
         let mut blockers = Vec::with_capacity(props.len());
-        props.iter().filter(|prop| prop.kind.blocks()).for_each(|prop| prop.add_blockers(&mut blockers));
+        for prop in props.iter().filter(|prop| library[prop.kind].blocks()) {
+            prop.add_blockers(&library[prop.kind], &mut blockers);
+        }
         (blockers, props)
     };
     let placed: Vec<(Vec<Blocker>, Vec<Prop>)> = progress.each(plan.spaces.len(), furnish)?;

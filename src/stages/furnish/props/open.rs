@@ -4,14 +4,16 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
+use super::Prop;
 use super::floor::ROUTE;
 use super::room::RoomFloor;
 use super::walls::any_way;
-use super::{Make, Prop, PropKind};
 use crate::base::geom::heading;
 use crate::base::seed::Stream;
 use crate::stages::furnish::shape::Footprint;
 use crate::stages::sketch::Ground;
+use crate::theme::Make;
+use crate::theme::props::{PropId, PropKind};
 
 /// A smaller room has no pillars, in square metres.
 const PILLARED: f64 = 64.0;
@@ -53,18 +55,20 @@ impl RoomFloor<'_> {
     }
 
     pub fn rug(&mut self) {
+        let library = self.floor.library;
         let (middle, half) = self.frame();
         let (kind, along) = match self.radius(middle) {
-            Some(_) => (PropKind::RoundRug, self.axis),
-            None => (PropKind::Rug, if half.x >= half.y { self.axis } else { self.axis.perp() }),
+            Some(_) => (&library[PropId::ROUND_RUG], self.axis),
+            None => (&library[PropId::RUG], if half.x >= half.y { self.axis } else { self.axis.perp() }),
         };
         let found = [middle, self.centre].into_iter().find_map(|at| self.floor.fit(kind, at, along, 0.0));
-        let carpet = (self.area >= CARPETED).then(|| self.floor.fit(PropKind::Carpet, middle, along, 0.0));
+        let carpet =
+            (self.area >= CARPETED).then(|| self.floor.fit(&library[PropId::CARPET], middle, along, 0.0));
         self.floor.put(carpet.flatten().or(found));
     }
 
     /// Up to `count` in rows on both sides of an aisle, facing the room's head.
-    pub fn rows(&mut self, kind: PropKind, count: usize, gap: f64) {
+    pub fn rows(&mut self, kind: &PropKind, count: usize, gap: f64) {
         let ((middle, half), size) = (self.frame(), kind.half());
         let (pitch, aisle) = (size * 2.0 + gap + 0.05, ROUTE / 2.0 + 0.15 + size.x);
         let files = (((half.y - aisle - size.x) / pitch.x + 1.0) as usize).min(MOST_ROWS);
@@ -92,10 +96,10 @@ impl RoomFloor<'_> {
     }
 
     /// One that can be walked around, as near to the centre as the lanes allow.
-    pub fn stand_free(&mut self, kind: PropKind, random: &mut Stream) {
+    pub fn stand_free(&mut self, kind: &PropKind, random: &mut Stream) {
         let nearest = kind.half().max_element() + ROUTE * 0.62;
         let (spread, mut way) = ((self.area.sqrt() * 0.55 - nearest).max(0.3), any_way(random));
-        let is_wild = self.make == Make::Natural || kind == PropKind::Boulder;
+        let is_wild = self.make == Make::Natural || kind.id == PropId::BOULDER;
         let found = (0..TRIES).find_map(|attempt| {
             // By the golden angle, which tries all sides evenly.
             way = way.rotate(DVec2::new(-0.737_368_878, 0.675_490_294));
@@ -108,7 +112,7 @@ impl RoomFloor<'_> {
 
     /// The ring or the rows of which most fit, or in a cave, columns anywhere.
     pub fn pillars(&mut self, random: &mut Stream) {
-        let (plan, kind) = (self.floor.plan, self.make.pillar());
+        let (plan, kind) = (self.floor.plan, self.pillar);
         if self.area < PILLARED
             || self.floor.sectors.iter().any(|&sector| plan.sectors[sector].ground == Ground::Pillar)
         {

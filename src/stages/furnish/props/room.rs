@@ -5,13 +5,15 @@ use glam::DVec2;
 
 use super::floor::Floor;
 use super::furniture::{self, Placement, Wish};
-use super::kinds::Bulk;
-use super::{Make, Prop, PropKind, lanes};
+use super::{Prop, lanes};
 use crate::base::geom::{self, heading};
 use crate::base::seed::{Seed, Stream};
 use crate::stages::furnish::{Contents, MarkerKind};
 use crate::stages::plan::Plan;
 use crate::stages::walk::Spot;
+use crate::theme::Make;
+use crate::theme::props::Bulk;
+use crate::theme::props::{PropId, PropKind};
 
 /// The room that the counts in the sets are meant for, in square metres.
 const USUAL_AREA: f64 = 60.0;
@@ -26,6 +28,7 @@ pub(super) struct RoomFloor<'a> {
     pub centre: DVec2,
     pub area: f64,
     pub make: Make,
+    pub pillar: &'a PropKind,
     /// The way that one looks in it: to its head, or along its longest wall.
     pub axis: DVec2,
 }
@@ -34,7 +37,7 @@ pub(super) fn furnish(
     plan: &Plan,
     contents: &Contents,
     space: usize,
-    clutter: &[PropKind],
+    clutter: &[&PropKind],
     density: f64,
     seed: Seed,
 ) -> Vec<Prop> {
@@ -42,8 +45,17 @@ pub(super) fn furnish(
     let area: f64 = plan.spaces[space].sectors.clone().map(|sector| geom::area(plan.outline(sector))).sum();
     let longest = floor.walls.iter().max_by(|a, b| a.line.half.x.total_cmp(&b.line.half.x));
     let axis = longest.map_or(DVec2::X, |wall| wall.line.along);
-    let mut room =
-        RoomFloor { floor, mouths, centre: furnished.centre.at, area, make: Make::of(furnished.theme), axis };
+    let library = &*contents.library;
+    let (architecture, pillar) = (library[furnished.theme].architecture, library.pillar_of(furnished.theme));
+    let mut room = RoomFloor {
+        floor,
+        mouths,
+        centre: furnished.centre.at,
+        area,
+        make: architecture.make(),
+        pillar,
+        axis,
+    };
     for (_, marker) in contents.markers_in(space).filter(|(_, marker)| marker.kind == MarkerKind::Treasure) {
         room.chest(marker.spot.at);
     }
@@ -56,9 +68,9 @@ pub(super) fn furnish(
     );
     let set = furniture::set_for(furnished.purpose.map(|purpose| purpose.name.as_str()));
     let lacks_pillars = area >= NEEDS_PILLARS && set.iter().all(|piece| piece.at != Placement::Pillars);
-    let is_flooded = furnished.theme.get().architecture.flooded;
-    let is_drowned = |kind: &PropKind| {
-        is_flooded && (kind.bulk() == Bulk::Flat || matches!(kind, PropKind::Campfire | PropKind::Bedroll))
+    let is_drowned = |&kind: &PropId| {
+        architecture.flooded
+            && (library[kind].bulk == Bulk::Flat || matches!(kind, PropId::CAMPFIRE | PropId::BEDROLL))
     };
     let pieces = set.iter().chain([&strewn]).chain(lacks_pillars.then_some(&pillars));
     let pieces = pieces.filter(|piece| {
@@ -80,15 +92,18 @@ pub(super) fn furnish(
         );
     }
     wishes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut own = Vec::new();
     for (_, piece, seed) in wishes {
-        let kinds = if piece.props.is_empty() { clutter } else { &piece.props };
+        own.clear();
+        own.extend(piece.props.iter().map(|&kind| &library[kind]));
+        let kinds = if own.is_empty() { clutter } else { &own };
         room.grant(piece, kinds, scale, &mut seed.stream());
     }
     room.floor.props
 }
 
 impl RoomFloor<'_> {
-    fn grant(&mut self, piece: &Wish, kinds: &[PropKind], scale: f64, random: &mut Stream) {
+    fn grant(&mut self, piece: &Wish, kinds: &[&PropKind], scale: f64, random: &mut Stream) {
         let run = (piece.run * scale.sqrt().clamp(1.0, 1.7)) as usize;
         match (piece.at, kinds.get(random.below(kinds.len()))) {
             (Placement::Pillars, _) => self.pillars(random),
@@ -115,12 +130,11 @@ impl RoomFloor<'_> {
             distances.into_iter().flat_map(|distance| turns.map(|turn| (distance, turn))).find_map(
                 |(distance, turn)| {
                     let away = back.rotate(heading(turn));
-                    self.floor.fit(kind, marker + away * distance, away.perp(), 0.0)
+                    self.floor.fit(&self.floor.library[kind], marker + away * distance, away.perp(), 0.0)
                 },
             )
         };
-        let found =
-            beside(PropKind::Chest, [0.9, 1.4, 2.0]).or_else(|| beside(PropKind::Coins, [0.0, 0.9, 1.8]));
+        let found = beside(PropId::CHEST, [0.9, 1.4, 2.0]).or_else(|| beside(PropId::COINS, [0.0, 0.9, 1.8]));
         self.floor.put(found);
     }
 }

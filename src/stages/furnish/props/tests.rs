@@ -5,11 +5,11 @@ use rayon::prelude::*;
 use super::furniture::SETS;
 use super::*;
 use crate::dungeon::Dungeon;
-use crate::stages::furnish::BRACKET;
 use crate::stages::furnish::MarkerKind;
 use crate::stages::layout::LAYOUTS;
 use crate::tests::{recipe, sound};
-use crate::theme::{self, CLUTTER, ThemeId};
+use crate::theme::props::BRACKET;
+use crate::theme::{self, CLUTTER, Library};
 
 fn props(dungeon: &Dungeon) -> impl Iterator<Item = &Prop> {
     dungeon.contents.spaces.iter().flat_map(|space| &space.props)
@@ -17,7 +17,7 @@ fn props(dungeon: &Dungeon) -> impl Iterator<Item = &Prop> {
 
 #[test]
 fn the_densest_props_are_sound_in_every_layout_and_theme() {
-    let made: Vec<Vec<PropKind>> = (0..LAYOUTS.len() * theme::NAMES.len())
+    let made: Vec<Vec<PropId>> = (0..LAYOUTS.len() * theme::NAMES.len())
         .into_par_iter()
         .map(|round| {
             let (layout, theme) = (&LAYOUTS[round % LAYOUTS.len()], round / LAYOUTS.len());
@@ -30,11 +30,10 @@ fn the_densest_props_are_sound_in_every_layout_and_theme() {
             props(&dungeon).map(|prop| prop.kind).collect()
         })
         .collect();
-    let made: HashSet<PropKind> = made.into_iter().flatten().collect();
-    assert_eq!(
-        PropKind::ALL.iter().filter(|kind| !made.contains(kind)).collect::<Vec<_>>(),
-        Vec::<&PropKind>::new()
-    );
+    let made: HashSet<PropId> = made.into_iter().flatten().collect();
+    let library = Library::default();
+    let unused = library.props().iter().filter(|kind| !made.contains(&kind.id));
+    assert_eq!(Vec::from_iter(unused.map(|kind| &kind.name)), [""; 0]);
 }
 
 #[test]
@@ -64,8 +63,8 @@ fn every_treasure_has_a_chest_or_coins() {
             .iter()
             .filter(|prop| prop.at.distance(marker.spot.at) < 2.1);
         let has = |kind| near.clone().any(|prop| prop.kind == kind);
-        assert!(has(PropKind::Chest) || has(PropKind::Coins));
-        (chests, treasures) = (chests + u32::from(has(PropKind::Chest)), treasures + 1);
+        assert!(has(PropId::CHEST) || has(PropId::COINS));
+        (chests, treasures) = (chests + u32::from(has(PropId::CHEST)), treasures + 1);
     }
     assert!(treasures > 10 && chests * 10 >= treasures * 8, "{chests} of {treasures}");
 }
@@ -91,9 +90,8 @@ fn blockers_leave_the_straight_lines_from_the_centre_of_a_convex_room() {
 
 #[test]
 fn the_shipped_files_name_only_what_there_is() {
-    let clutter = ThemeId::all().flat_map(|theme| &theme.get().clutter).map(String::as_str);
-    for name in clutter.chain(CLUTTER) {
-        assert!(PropKind::clutter(name).is_some(), "{name}");
+    for name in CLUTTER {
+        assert!(Library::default().prop_named(name).is_some(), "{name}");
     }
     let purposes = include_str!("../../../../assets/names.toml");
     for name in SETS.keys().filter(|&name| name != "plain") {
@@ -105,7 +103,8 @@ fn the_shipped_files_name_only_what_there_is() {
 fn a_banner_does_not_hang_past_the_corner_of_its_wall() {
     for seed in [119, 213, 304] {
         let dungeon = sound(recipe("vaults", &[]).set_seed(seed));
-        let banners: Vec<&Prop> = props(&dungeon).filter(|prop| prop.kind == PropKind::Banner).collect();
+        let banners: Vec<&Prop> =
+            props(&dungeon).filter(|prop| prop.kind == PropId::shipped("banner").unwrap()).collect();
         assert!(!banners.is_empty(), "seed {seed}");
         for (banner, side) in banners.into_iter().flat_map(|banner| [(banner, -0.3), (banner, 0.3)]) {
             let anchor = banner.at + banner.along * side - banner.along.perp() * (BRACKET - 0.05);

@@ -4,12 +4,13 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use super::PropKind;
 use super::floor::{Border, OFF_WALL, TORCH};
-use super::kinds::Bulk;
 use super::room::RoomFloor;
 use crate::base::geom::heading;
 use crate::base::seed::Stream;
+use crate::theme::Make;
+use crate::theme::props::Bulk;
+use crate::theme::props::PropKind;
 
 /// How many places are tried before a piece is given up.
 const TRIES: usize = 10;
@@ -19,7 +20,7 @@ pub(super) fn any_way(random: &mut Stream) -> DVec2 {
 }
 
 /// Which way a prop that was put down carelessly lies beside a wall.
-pub(super) fn askew(kind: PropKind, wall: DVec2, random: &mut Stream) -> DVec2 {
+pub(super) fn askew(kind: &PropKind, wall: DVec2, random: &mut Stream) -> DVec2 {
     if kind.is_round() {
         any_way(random)
     } else {
@@ -35,7 +36,7 @@ impl RoomFloor<'_> {
     }
 
     /// The room's chief piece, at the wall that is furthest from its openings, with pairs beside it.
-    pub fn head(&mut self, kind: PropKind, flanks: &[PropKind]) {
+    pub fn head(&mut self, kind: &PropKind, flanks: &[&PropKind]) {
         let score = |wall: &Border| {
             let nearest =
                 self.mouths.iter().map(|mouth| mouth.at.distance(wall.line.at)).fold(30.0, f64::min);
@@ -59,7 +60,7 @@ impl RoomFloor<'_> {
             let offset = reach + 0.2 + flank.half().x;
             let pair = [-offset, offset].map(|offset| {
                 let beside = head.at + head.along * offset;
-                if flank.bulk() == Bulk::Hung {
+                if flank.bulk == Bulk::Hung {
                     let behind = beside + self.axis * kind.half().y;
                     let wall = self.nearest_wall(behind)?;
                     return self.floor.seat(
@@ -77,13 +78,13 @@ impl RoomFloor<'_> {
                 && left.at.distance(right.at) > flank.half().length() * 2.0
             {
                 pair.into_iter().for_each(|prop| _ = self.floor.put(prop));
-                reach = if flank.bulk() == Bulk::Hung { reach } else { offset + flank.half().x };
+                reach = if flank.bulk == Bulk::Hung { reach } else { offset + flank.half().x };
             }
         }
     }
 
     /// Up to `count` side by side, `gap` apart, which go on round corners and curves.
-    pub fn line_wall(&mut self, kind: PropKind, count: usize, gap: f64, random: &mut Stream) {
+    pub fn line_wall(&mut self, kind: &PropKind, count: usize, gap: f64, random: &mut Stream) {
         let (walls, pitch) = (self.floor.walls.len(), kind.half().x * 2.0 + gap + 0.04);
         let (first, mut placed, mut tries, mut last) = (random.below(walls), 0, 0, None::<DVec2>);
         for index in (first..walls).chain(0..first) {
@@ -109,7 +110,7 @@ impl RoomFloor<'_> {
     }
 
     /// Up to `count` pushed together in a corner, or against the wall where there is none.
-    pub fn heap(&mut self, kinds: &[PropKind], count: usize, random: &mut Stream) {
+    pub fn heap(&mut self, kinds: &[&PropKind], count: usize, random: &mut Stream) {
         let walls = self.floor.walls.len();
         let is_corner = |&index: &usize| {
             let [wall, next] = [index, (index + 1) % walls].map(|index| self.floor.walls[index].line);
@@ -136,10 +137,10 @@ impl RoomFloor<'_> {
             let ways = [DVec2::NEG_X, DVec2::X, DVec2::new(-0.85, 0.53), DVec2::new(0.85, 0.53), DVec2::Y];
             let found =
                 heap.iter().flat_map(|other| ways.map(|way| (other, way))).find_map(|(other, way)| {
+                    let other_half = self.floor.library[other.kind].half();
                     let slack = if kind.is_round() { 0.04 } else { 0.14 };
-                    let off_wall =
-                        DVec2::Y * (kind.half().y - other.kind.half().y + slack).max(0.0) * (1.0 - way.y);
-                    let offset = way * (kind.half() + other.kind.half() + slack) + off_wall;
+                    let off_wall = DVec2::Y * (kind.half().y - other_half.y + slack).max(0.0) * (1.0 - way.y);
+                    let offset = way * (kind.half() + other_half + slack) + off_wall;
                     self.floor.fit(kind, other.at + first.along.rotate(offset), along, 0.0)
                 });
             self.floor.put(found);
@@ -148,8 +149,8 @@ impl RoomFloor<'_> {
     }
 
     /// One left lying, most often near a wall.
-    pub fn strew(&mut self, kind: PropKind, random: &mut Stream) {
-        let spread = if kind.bulk() == Bulk::Low || self.make == super::Make::Natural { 2.0 } else { 0.15 };
+    pub fn strew(&mut self, kind: &PropKind, random: &mut Stream) {
+        let spread = if kind.bulk == Bulk::Low || self.make == Make::Natural { 2.0 } else { 0.15 };
         let found = (0..TRIES / 2).find_map(|_| {
             let line = self.floor.walls.get(random.below(self.floor.walls.len()))?.line;
             let out = kind.half().y + OFF_WALL + 0.1 + spread * random.unit() * random.unit();

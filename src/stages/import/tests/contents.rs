@@ -85,9 +85,7 @@ fn a_map_that_is_drawn_unsolvable_is_built_with_a_warning_and_fails_the_audit() 
 
 #[test]
 fn a_title_picks_the_theme_and_a_note_names_no_room() {
-    let theme = |title: &str| {
-        built(&WATABOU.replace("Tomb of <Ås>", title)).contents.spaces[0].theme.name().to_owned()
-    };
+    let theme = |title: &str| built(&WATABOU.replace("Tomb of <Ås>", title)).theme_of(0).name.clone();
     assert_eq!(
         ["Tomb of Ås", "The Old Mines", "Temple of the Cave Bear"].map(theme),
         ["crypt", "mine", "castle"]

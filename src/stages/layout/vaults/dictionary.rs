@@ -9,7 +9,7 @@ use super::shape::Shape;
 use crate::base::error::nearest;
 use crate::base::params::{Conflict, Folder};
 use crate::base::tiles::Cell;
-use crate::theme::{self, ThemeId};
+use crate::theme::{self, Family};
 
 const FILES: [&str; theme::NAMES.len()] = [
     include_str!("../../../../assets/rooms/castle.txt"),
@@ -41,7 +41,7 @@ pub(super) struct NamedShape {
 /// The shapes of every theme.
 pub(super) struct Dictionary {
     /// The shapes of each of the user's files, with the theme that it is named after, if any.
-    own: Vec<(Option<ThemeId>, Vec<NamedShape>)>,
+    own: Vec<(Option<Family>, Vec<NamedShape>)>,
 }
 
 impl Dictionary {
@@ -57,14 +57,14 @@ impl Dictionary {
     }
 
     /// The user's shapes for a theme, or else the shipped ones. Never empty.
-    pub fn of(&self, theme: ThemeId) -> Vec<&NamedShape> {
+    pub fn of(&self, theme: Family) -> Vec<&NamedShape> {
         let files = self.own.iter().filter(|(only, _)| only.is_none_or(|only| only == theme));
         let own: Vec<&NamedShape> = files.flat_map(|(_, entries)| entries).collect();
         if own.is_empty() { SHIPPED[theme.index()].iter().collect() } else { own }
     }
 
     /// The themes that the user's files are named after.
-    pub fn named_themes(&self) -> impl Iterator<Item = ThemeId> {
+    pub fn named_themes(&self) -> impl Iterator<Item = Family> {
         self.own.iter().filter_map(|&(theme, _)| theme)
     }
 }
@@ -74,8 +74,8 @@ fn stem(name: &str) -> &str {
 }
 
 /// The theme that a file is named after, and alone serves.
-pub(super) fn theme_of(name: &str) -> Option<ThemeId> {
-    ThemeId::named(&stem(name).to_lowercase())
+pub(super) fn theme_of(name: &str) -> Option<Family> {
+    Family::named(&stem(name).to_lowercase())
 }
 
 pub(super) fn is_comment(line: &str) -> bool {

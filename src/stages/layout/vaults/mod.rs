@@ -26,7 +26,7 @@ use crate::base::params::{self, Conflict, Group, Note, parameters};
 use crate::base::seed::Seed;
 use crate::base::tiles::{Rect, TileMap, Tiles};
 use crate::stages::sketch::{Label, Sketch, SpaceKind};
-use crate::theme::{self, ThemeId};
+use crate::theme::{self, Family};
 
 pub(super) const LAYOUT: Layout = Layout {
     name: "vaults",
@@ -169,7 +169,7 @@ pub(crate) fn bare_shapes(values: &params::Values, level: params::Scope) -> Vec<
 
 /// Rooms are named after their shapes, with a number from the second of a name on.
 fn labels(rooms: &[Vault], themes: &Themes) -> Vec<Label> {
-    let themed = |kind, theme: ThemeId| Label { theme: Some(theme.name().to_owned()), ..Label::new(kind) };
+    let themed = |kind, theme: Family| Label { theme: Some(theme.name().to_owned()), ..Label::new(kind) };
     let mut counts = BTreeMap::new();
     let rooms = rooms.iter().map(|room| {
         let count = *counts.entry(&room.name).and_modify(|count| *count += 1).or_insert(1);

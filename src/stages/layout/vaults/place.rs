@@ -11,7 +11,7 @@ use super::rock::{Extent, Rock, tile_of};
 use super::shape::{Exit, Shape, places};
 use crate::base::seed::{Seed, Stream};
 use crate::base::tiles::STEPS;
-use crate::theme::ThemeId;
+use crate::theme::Family;
 
 /// A map holds a shape if it is this many tiles larger: border, lane and wall on both sides, and one
 /// more on each to fall in step with the lattice.
@@ -27,7 +27,7 @@ const PATIENCE: usize = 16;
 
 pub(super) struct Vault {
     pub name: String,
-    pub theme: ThemeId,
+    pub theme: Family,
     pub merged: bool,
     pub shape: Shape,
     /// The tile of the shape's north-west corner.
@@ -56,7 +56,7 @@ impl Vault {
 
 /// One theme's shapes and its part of the map.
 struct Quarter<'a> {
-    theme: ThemeId,
+    theme: Family,
     entries: Vec<&'a NamedShape>,
     /// The sum of the weights up to and with each entry.
     totals: Vec<f64>,
@@ -65,7 +65,7 @@ struct Quarter<'a> {
 }
 
 impl<'a> Quarter<'a> {
-    fn new(theme: ThemeId, entries: Vec<&'a NamedShape>, room_size: i32) -> Option<Self> {
+    fn new(theme: Family, entries: Vec<&'a NamedShape>, room_size: i32) -> Option<Self> {
         let add = |total: &mut f64, entry: &&NamedShape| {
             let misfit = 1.0 + f64::from((entry.class - room_size).pow(2)) / 16.0;
             *total += entry.weight / (misfit * misfit * misfit);
@@ -150,7 +150,7 @@ impl Vaults {
     fn quarters<'a>(
         &self,
         shapes: &'a Dictionary,
-        themes: &[ThemeId],
+        themes: &[Family],
         rock: &Rock,
         seed: Seed,
     ) -> Vec<Quarter<'a>> {
@@ -173,7 +173,7 @@ impl Vaults {
     pub(super) fn place(
         &self,
         shapes: &Dictionary,
-        themes: &[ThemeId],
+        themes: &[Family],
         rock: &Rock,
         seed: Seed,
     ) -> Vec<Vault> {

@@ -28,6 +28,8 @@ pub(super) struct Style {
     pub ribs: Ribs,
     pub has_skirting: bool,
     pub is_flooded: bool,
+    /// Whether its walls show an image of the user's.
+    pub is_pictured: bool,
 }
 
 impl Style {
@@ -49,6 +51,7 @@ impl Style {
             ribs: if is_hewn && built.ribs == Ribs::Stone { Ribs::None } else { built.ribs },
             has_skirting: built.skirting && !is_hewn,
             is_flooded: built.flooded,
+            is_pictured: false,
         }
     }
 
@@ -86,8 +89,16 @@ pub(super) struct Form<'a> {
 impl<'a> Form<'a> {
     pub fn new(plan: &'a Plan, dressing: &Dressing, shells: &[Shell], ceilings: &'a [i32]) -> Self {
         let styles = plan.spaces.iter().zip(&dressing.themes).map(|(space, &theme)| {
-            Style::new(theme, theme.get().architecture, space.is_room(), space.has_tag("hewn"))
-                .limited(&shells[space.level])
+            let style = Style::new(
+                theme,
+                dressing.library[theme].architecture,
+                space.is_room(),
+                space.has_tag("hewn"),
+            );
+            Style {
+                is_pictured: dressing.library[style.material(Surface::Wall)].is_pictured(),
+                ..style.limited(&shells[space.level])
+            }
         });
         Self::styled(plan, dressing, ceilings, styles.collect())
     }

@@ -38,10 +38,9 @@ use crate::base::progress::Progress;
 use crate::stages::furnish::Contents;
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
-use crate::theme::{Ceiling, ThemeId};
+use crate::theme::mesh::CUT;
+use crate::theme::{Ceiling, Library, ThemeId};
 
-/// The height over the floor at which the view from above cuts the walls, in millimetres.
-pub(super) const CUT: i32 = 1800;
 /// The height of the ceiling over each tread, in millimetres.
 const STAIR_HEIGHT: i32 = 3000;
 /// The least rock between a ceiling and the floor above, in millimetres.
@@ -103,8 +102,9 @@ pub(crate) fn lift(at: DVec2, height: i32) -> Vec3 {
 }
 
 /// All that the shells take from the contents. While it stays the same, so do they.
-#[derive(Default, PartialEq)]
+#[derive(PartialEq)]
 pub(crate) struct Dressing {
+    library: Arc<Library>,
     /// One for each space.
     themes: Vec<ThemeId>,
     /// Each torch with its wall, in the order of the walls.
@@ -116,7 +116,11 @@ impl Dressing {
         let torches = contents.spaces.iter().flat_map(|space| &space.torches);
         let mut torches: Vec<_> = torches.map(|torch| (torch.edge, torch.at)).collect();
         torches.sort_by_key(|&(edge, _)| edge);
-        Self { themes: contents.spaces.iter().map(|space| space.theme).collect(), torches }
+        Self {
+            library: Arc::clone(&contents.library),
+            themes: contents.spaces.iter().map(|space| space.theme).collect(),
+            torches,
+        }
     }
 }
 

@@ -16,7 +16,7 @@ use crate::dungeon::audit::Flaw;
 use crate::stages::layout::LAYOUTS;
 use crate::stages::model::{Layer, Mesh, Part, Role, Vertex};
 use crate::tests::{any_recipe, recipe, sound};
-use crate::theme::{Architecture, Ceiling, Ribs, ThemeId};
+use crate::theme::{Architecture, Ceiling, Family, Ribs, ThemeId};
 
 const MASONRY: Architecture = Architecture {
     corridor_ceiling: Ceiling::Vaulted,
@@ -213,7 +213,8 @@ fn a_threshold_lies_between_two_themes() {
     let dungeon = small("spine");
     let mut form = form(&dungeon, |_| Architecture { ribs: Ribs::None, skirting: false, ..MASONRY });
     assert!(all(&form).iter().all(|built| built.trim.parts.is_empty()));
-    form.styles[0].theme = ThemeId::all().find(|&other| other != form.styles[0].theme).unwrap();
+    form.styles[0].theme =
+        Family::all().map(ThemeId::from).find(|&other| other != form.styles[0].theme).unwrap();
     assert_eq!(all(&form).iter().filter(|built| !built.trim.parts.is_empty()).count(), 1);
 }
 

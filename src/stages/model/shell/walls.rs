@@ -47,7 +47,8 @@ struct Mason<'a> {
 pub(super) fn raise(form: &Form, space: usize, mesh: &mut Mesh) {
     let (plan, material) = (form.plan, form.styles[space].material(Surface::Wall));
     // A picture may have a foot, which belongs on the floor. A pattern runs on down stairs and pits.
-    let datum = if material.is_pictured() { plan.levels[plan.spaces[space].level].elevation } else { 0 };
+    let datum =
+        if form.styles[space].is_pictured { plan.levels[plan.spaces[space].level].elevation } else { 0 };
     let strip = Strip { mesh, material, sides: [Vec::with_capacity(COLUMN), Vec::with_capacity(COLUMN)] };
     let mut mason = Mason {
         form,

@@ -7,12 +7,12 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::{few_rooms, typed};
 use crate::base::geom::{Bounds, Buckets, Point, edges};
 use crate::dungeon::Dungeon;
-use crate::stages::furnish::PropKind;
 use crate::stages::model::doors::DoorSize;
 use crate::stages::model::shared::Shared;
 use crate::stages::model::shell::WATER_DEPTH;
-use crate::stages::model::{Mesh, Part, props};
+use crate::stages::model::{Mesh, Part};
 use crate::tests::recipe;
+use crate::theme::Library;
 use crate::theme::texture::MaterialId;
 
 /// Faces that are nearer to each other than this share a plane, in metres.
@@ -117,8 +117,8 @@ fn flickers_in(dungeon: &Dungeon) -> Vec<String> {
 
 #[test]
 fn no_prop_or_door_flickers_by_itself_or_in_water() {
-    let mut all = vec![Shared::Torch];
-    all.extend(PropKind::ALL.iter().map(|&kind| Shared::Prop(kind, None)));
+    let (mut all, library) = (vec![Shared::Torch], Library::default());
+    all.extend(library.props().iter().map(|kind| Shared::Prop(kind.id, None)));
     for size in [(140, 260), (200, 280), (500, 360)].map(|(width, height)| DoorSize { width, height }) {
         all.extend([
             Shared::Frame(MaterialId::CUT, size),
@@ -132,12 +132,12 @@ fn no_prop_or_door_flickers_by_itself_or_in_water() {
     flood.part(MaterialId::WATER, crate::stages::model::Layer::Low).face(&surface);
     let mut found = Vec::new();
     for shared in all {
-        let (mesh, place) = (shared.mesh(), glam::DAffine3::IDENTITY);
+        let (mesh, place) = (shared.mesh(&library), glam::DAffine3::IDENTITY);
         let faces = Face::all_of(&mesh, &mesh.name, place).chain(Face::all_of(&flood, "water", place));
         found.extend(flickers(&faces.collect::<Vec<_>>(), false));
     }
     assert!(found.is_empty(), "{}", found.join("\n"));
-    let mut ponds = PropKind::ALL.iter().filter_map(|&kind| props::water_level(kind));
+    let mut ponds = library.props().iter().filter_map(|kind| kind.water_level);
     assert!(ponds.all(|level| f64::from((level - surface[0].y).abs()) > APART));
 }
 

@@ -14,13 +14,13 @@ use crate::base::seed::Seed;
 use crate::base::tiles::Cell;
 use crate::recipe::Recipe;
 use crate::tests::sound;
-use crate::theme::ThemeId;
+use crate::theme::Family;
 
 const NOOK: &str = "name: Nook\nsize: small\nweight: 2\n##+###\n#...##\n+.O..+\n#....#\n######\n";
 
 fn shipped() -> Vec<NamedShape> {
     let dictionary = Dictionary::read(&Folder::default()).unwrap();
-    ThemeId::all().flat_map(|theme| dictionary.of(theme)).cloned().collect()
+    Family::all().flat_map(|theme| dictionary.of(theme)).cloned().collect()
 }
 
 /// A folder with some files, and the default recipe with that folder.

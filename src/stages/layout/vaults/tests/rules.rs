@@ -9,7 +9,7 @@ use super::super::shape::Shape;
 use super::{VaultMap, Vaults, map_of};
 use crate::base::tiles::{Cell, STEPS};
 use crate::recipe::Recipe;
-use crate::theme::ThemeId;
+use crate::theme::Family;
 
 fn beside(at: IVec2) -> [IVec2; 4] {
     STEPS.map(|step| at + IVec2::from(step))
@@ -29,8 +29,8 @@ pub(super) fn reached(map: &VaultMap, room: usize, allowed: impl Fn(usize) -> bo
     walk(map, map.rooms[room].places().find(is_floor).unwrap(), allowed).collect()
 }
 
-fn theme_of(map: &VaultMap, label: usize) -> ThemeId {
-    ThemeId::named(map.labels[label].theme.as_deref().unwrap()).unwrap()
+fn theme_of(map: &VaultMap, label: usize) -> Family {
+    Family::named(map.labels[label].theme.as_deref().unwrap()).unwrap()
 }
 
 /// The first rule that a tile breaks, if any.

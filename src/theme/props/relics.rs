@@ -2,10 +2,10 @@
 
 use glam::{Quat, Vec3};
 
+use super::BRACKET;
 use super::kit::{Kit, spoke, turn};
 use super::{BONE, BRASS, DARK_OAK, IRON, LINEN, OCHRE, RED, SOOT, STONE, matte};
-use crate::stages::furnish::BRACKET;
-use crate::stages::model::Layer;
+use crate::theme::mesh::Layer;
 
 pub(super) fn candle(kit: &mut Kit, foot: impl Into<Vec3>, height: f32) {
     let foot = foot.into();

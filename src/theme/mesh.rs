@@ -5,6 +5,9 @@ use glam::{Vec2, Vec3};
 use crate::base::geom::edges;
 use crate::theme::texture::{MaterialId, SPAN};
 
+/// The height over the floor at which the view from above cuts the walls, in millimetres.
+pub(crate) const CUT: i32 = 1800;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Vertex {
     pub position: Vec3,

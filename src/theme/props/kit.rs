@@ -7,12 +7,12 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 
 use crate::base::geom::{edges, heading};
 use crate::base::seed::{Seed, Stream};
-use crate::stages::model::{Layer, Mesh, Part, Vertex};
+use crate::theme::mesh::{Layer, Mesh, Part, Vertex};
 use crate::theme::texture::{MaterialId, SPAN};
 
 /// A material, and the linear colour that multiplies it.
 #[derive(Clone, Copy)]
-pub(in crate::stages::model) struct Paint(pub MaterialId, pub [f32; 3]);
+pub(super) struct Paint(pub MaterialId, pub [f32; 3]);
 
 impl Paint {
     pub const fn shade(self, by: f32) -> Self {
@@ -26,7 +26,7 @@ pub(super) type Ring = (f32, f32);
 /// Where rings meet at a smaller cosine than this, the edge between them is sharp.
 const CREASE: f32 = 0.6;
 
-pub(in crate::stages::model) struct Kit {
+pub(super) struct Kit {
     mesh: Mesh,
     paint: Paint,
     layer: Layer,

@@ -1,16 +1,17 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::*;
-use crate::stages::model::{Layer, Part};
+use crate::theme::mesh::{Layer, Mesh, Part};
 
-fn meshes() -> impl Iterator<Item = (PropKind, &'static Mesh)> {
-    PropKind::ALL.iter().map(|&kind| (kind, built(kind)))
+fn meshes() -> impl Iterator<Item = (PropId, Mesh)> {
+    catalogue().into_iter().map(|kind| (kind.id, kind.mesh))
 }
 
 #[test]
 fn every_prop_keeps_to_its_footprint_and_its_layer() {
-    let strays = |(kind, mesh): &(PropKind, &Mesh)| {
-        let (half, radius) = kind.footprint();
+    let kinds = catalogue();
+    let strays = |(kind, mesh): &(PropId, Mesh)| {
+        let (half, radius) = kinds[kind.index()].footprint;
         mesh.parts.iter().any(|part| {
             part.vertices.iter().map(|vertex| vertex.position).any(|at| {
                 let beyond = (at.xz().abs() - half.as_vec2()).max(Vec2::ZERO).length() - radius as f32;
@@ -32,7 +33,7 @@ fn every_prop_is_light() {
 
 #[test]
 fn every_triangle_faces_the_way_of_its_normals() {
-    let is_flawed = |(_, mesh): &(PropKind, &Mesh)| {
+    let is_flawed = |(_, mesh): &(PropId, Mesh)| {
         mesh.parts.iter().flat_map(Part::triangles).any(|[a, b, c]| {
             let facing = (b.position - a.position).cross(c.position - a.position);
             let is_whole = [a, b, c]

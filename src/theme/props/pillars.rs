@@ -2,31 +2,12 @@
 
 use glam::Vec3;
 
-use super::kit::{Kit, Paint, spoke, turn};
+use super::kit::{Kit, spoke, turn};
 use super::{IRON, OAK};
-use crate::base::geom::metres;
-use crate::stages::furnish::PropKind;
-use crate::stages::model::shell::CUT;
-use crate::stages::model::{Layer, Mesh};
-use crate::theme::texture::MaterialId;
 
-/// `radius` is that of its foot.
-pub(in crate::stages::model) fn pillar(
-    kind: PropKind,
-    stone: MaterialId,
-    [height, radius]: [f32; 2],
-) -> Mesh {
-    let (mut kit, cut) = (Kit::new(kind.name()), metres(CUT) as f32);
-    kit.paint(Paint(stone, [1.0; 3]));
-    match kind {
-        PropKind::Post => post(&mut kit, cut, height),
-        PropKind::RockColumn => rock_column(&mut kit, cut, height, radius),
-        _ => column(&mut kit, cut, height, radius),
-    }
-    kit.finish()
-}
+use crate::theme::mesh::Layer;
 
-fn column(kit: &mut Kit, cut: f32, height: f32, radius: f32) {
+pub(super) fn column(kit: &mut Kit, cut: f32, height: f32, radius: f32) {
     let shaft = radius * 0.6;
     let plinth = |y: f32, radius: f32| {
         (0..8).map(|side| spoke((side as f32 + 0.5) / 8.0) * radius + Vec3::Y * y).collect::<Vec<_>>()
@@ -56,7 +37,7 @@ fn column(kit: &mut Kit, cut: f32, height: f32, radius: f32) {
         .loft(&plinth(neck + 0.42, radius), &plinth(height, radius));
 }
 
-fn post(kit: &mut Kit, cut: f32, height: f32) {
+pub(super) fn post(kit: &mut Kit, cut: f32, height: f32, _radius: f32) {
     kit.tapered([0.0; 3], [0.56, 0.16, 0.56], 0.05)
         .paint(OAK)
         .cuboid([0.0, 0.16, 0.0], [0.3, cut - 0.16, 0.3]);
@@ -73,7 +54,7 @@ fn post(kit: &mut Kit, cut: f32, height: f32) {
 }
 
 /// A stalagmite that has met its stalactite.
-fn rock_column(kit: &mut Kit, cut: f32, height: f32, radius: f32) {
+pub(super) fn rock_column(kit: &mut Kit, cut: f32, height: f32, radius: f32) {
     let knobbly = |at: Vec3| {
         let swell = 0.88 + 0.12 * spoke(at.y * 0.6 + at.x * 0.9).dot(at.with_y(0.0).normalize_or_zero());
         (at * swell).with_y(at.y) + spoke(at.y * 0.3) * radius * 0.08 * at.y.min(1.0)

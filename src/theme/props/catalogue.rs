@@ -1,0 +1,233 @@
+//! The props that there are: the floor that each takes, its light and its mesh.
+
+use glam::{DVec2, Vec3};
+use serde::{Deserialize, Deserializer};
+
+use super::kit::{Kit, Paint};
+use super::{COLUMN_RADIUS, STONE, furniture, masonry, nature, pillars, relics, stores};
+use crate::base::files::typed::checked;
+use crate::base::geom::metres;
+use crate::theme::mesh::{CUT, Mesh};
+use crate::theme::texture::MaterialId;
+
+/// How a prop meets whoever walks by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bulk {
+    /// It may lie in a lane.
+    Flat,
+    /// One steps over it.
+    Low,
+    Solid,
+    /// Solid, and high enough to reach a torch.
+    Tall,
+    /// It hangs on a wall.
+    Hung,
+}
+
+/// How a shipped prop is modelled.
+#[derive(Clone, Copy, Debug)]
+enum Modelling {
+    Fixed(fn(&mut Kit)),
+    /// It is made to measure, from the height of the cut, its own height and the radius of its foot.
+    Pillar(fn(&mut Kit, f32, f32, f32)),
+}
+
+/// A shipped prop. Its footprint is half the width and depth of a box, and how far it reaches beyond that.
+#[derive(Clone, Copy)]
+struct Listing {
+    name: &'static str,
+    bulk: Bulk,
+    footprint: [f64; 3],
+    modelling: Modelling,
+    light: Option<f32>,
+    water_level: Option<f32>,
+}
+
+impl Listing {
+    const fn new(name: &'static str, bulk: Bulk, footprint: [f64; 3], modelling: Modelling) -> Self {
+        Self { name, bulk, footprint, modelling, light: None, water_level: None }
+    }
+
+    const fn lit(self, height: f32) -> Self {
+        Self { light: Some(height), ..self }
+    }
+
+    const fn wet(self, height: f32) -> Self {
+        Self { water_level: Some(height), ..self }
+    }
+}
+
+const SHIPPED: &[Listing] = {
+    use Bulk::*;
+    use Modelling::*;
+    &[
+        Listing::new("altar", Tall, [1.4, 0.95, 0.0], Fixed(masonry::altar)),
+        Listing::new("anvil", Solid, [0.0, 0.0, 0.45], Fixed(stores::anvil)),
+        Listing::new("banner", Hung, [0.46, 0.05, 0.0], Fixed(relics::banner)),
+        Listing::new("barrel", Solid, [0.0, 0.0, 0.36], Fixed(stores::barrel)),
+        Listing::new("bed", Solid, [0.5, 1.0, 0.0], Fixed(furniture::bed)),
+        Listing::new("bedroll", Low, [0.38, 0.9, 0.0], Fixed(furniture::bedroll)),
+        Listing::new("bones", Low, [0.0, 0.0, 0.52], Fixed(relics::bones)),
+        Listing::new("boulder", Solid, [0.0, 0.0, 0.75], Fixed(nature::boulder)),
+        Listing::new("brazier", Tall, [0.0, 0.0, 0.4], Fixed(relics::brazier)).lit(1.7),
+        Listing::new("cage", Tall, [0.6, 0.6, 0.0], Fixed(relics::cage)),
+        Listing::new("campfire", Solid, [0.0, 0.0, 0.68], Fixed(nature::campfire)).lit(1.0),
+        Listing::new("candles", Tall, [0.0, 0.0, 0.28], Fixed(relics::candles)),
+        Listing::new("carpet", Flat, [3.2, 1.7, 0.0], Fixed(furniture::carpet)),
+        Listing::new("cart", Solid, [1.3, 0.52, 0.0], Fixed(stores::cart)),
+        Listing::new("cask", Solid, [0.55, 0.72, 0.0], Fixed(stores::cask)),
+        Listing::new("chest", Solid, [0.47, 0.32, 0.0], Fixed(stores::chest)),
+        Listing::new("coins", Flat, [0.0, 0.0, 0.4], Fixed(stores::coins)),
+        Listing::new("column", Tall, [0.0, 0.0, COLUMN_RADIUS], Pillar(pillars::column)),
+        Listing::new("crate", Solid, [0.36, 0.36, 0.0], Fixed(stores::one_crate)),
+        Listing::new("crates", Solid, [0.78, 0.44, 0.0], Fixed(stores::crates)),
+        Listing::new("crystals", Solid, [0.0, 0.0, 0.5], Fixed(nature::crystals)),
+        Listing::new("desk", Solid, [0.75, 0.65, 0.0], Fixed(furniture::desk)),
+        Listing::new("mushrooms", Low, [0.0, 0.0, 0.52], Fixed(nature::mushrooms)),
+        Listing::new("pew", Solid, [0.95, 0.27, 0.0], Fixed(furniture::pew)),
+        Listing::new("pond", Solid, [0.0, 0.0, 1.55], Fixed(nature::pond)).wet(0.13),
+        Listing::new("pool", Solid, [0.0, 0.0, 1.3], Fixed(masonry::pool)).wet(0.3),
+        Listing::new("post", Tall, [0.0, 0.0, 0.4], Pillar(pillars::post)),
+        Listing::new("rack", Tall, [0.8, 0.24, 0.0], Fixed(furniture::rack)),
+        Listing::new("rock_column", Tall, [0.0, 0.0, 0.9], Pillar(pillars::rock_column)),
+        Listing::new("round_rug", Flat, [0.0, 0.0, 1.4], Fixed(furniture::round_rug)),
+        Listing::new("rubble", Low, [0.0, 0.0, 0.58], Fixed(nature::rubble)),
+        Listing::new("rug", Flat, [1.7, 1.05, 0.0], Fixed(furniture::rug)),
+        Listing::new("sacks", Solid, [0.0, 0.0, 0.52], Fixed(stores::sacks)),
+        Listing::new("sarcophagus", Solid, [0.5, 1.08, 0.0], Fixed(masonry::sarcophagus)),
+        Listing::new("shelves", Tall, [0.78, 0.21, 0.0], Fixed(furniture::shelves)),
+        Listing::new("skulls", Solid, [0.6, 0.3, 0.0], Fixed(relics::skulls)),
+        Listing::new("stalagmite", Tall, [0.0, 0.0, 0.58], Fixed(nature::stalagmite)),
+        Listing::new("statue", Tall, [0.42, 0.42, 0.0], Fixed(masonry::statue)),
+        Listing::new("table", Solid, [1.1, 0.88, 0.0], Fixed(furniture::table)),
+        Listing::new("throne", Tall, [1.4, 1.05, 0.0], Fixed(masonry::throne)),
+        Listing::new("urn", Solid, [0.0, 0.0, 0.29], Fixed(relics::urn)),
+        Listing::new("well", Tall, [0.0, 0.0, 0.95], Fixed(masonry::well)).wet(0.45),
+    ]
+};
+
+/// A prop's place in a library, which starts with the shipped ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PropId(u16);
+
+impl PropId {
+    pub const COLUMN: Self = Self::shipped("column").unwrap();
+    pub const POST: Self = Self::shipped("post").unwrap();
+    pub const ROCK_COLUMN: Self = Self::shipped("rock_column").unwrap();
+    pub const CHEST: Self = Self::shipped("chest").unwrap();
+    pub const COINS: Self = Self::shipped("coins").unwrap();
+    pub const RUG: Self = Self::shipped("rug").unwrap();
+    pub const ROUND_RUG: Self = Self::shipped("round_rug").unwrap();
+    pub const CARPET: Self = Self::shipped("carpet").unwrap();
+    pub const BOULDER: Self = Self::shipped("boulder").unwrap();
+    pub const CAMPFIRE: Self = Self::shipped("campfire").unwrap();
+    pub const BEDROLL: Self = Self::shipped("bedroll").unwrap();
+
+    pub const fn shipped(name: &str) -> Option<Self> {
+        let mut index = 0;
+        while index < SHIPPED.len() {
+            if SHIPPED[index].name.eq_ignore_ascii_case(name) {
+                return Some(Self(index as u16));
+            }
+            index += 1;
+        }
+        None
+    }
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+impl<'de> Deserialize<'de> for PropId {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        checked(from, "the name of a shipped prop", |name: String| Self::shipped(&name))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct PropKind {
+    pub id: PropId,
+    pub name: String,
+    pub bulk: Bulk,
+    /// Half the width and depth of a box, and how far it reaches beyond that.
+    pub footprint: (DVec2, f64),
+    /// Where its light is, if it has one.
+    pub light: Option<Vec3>,
+    /// How high the water stands in it, if it holds any.
+    pub water_level: Option<f32>,
+    /// Its stone is [`MaterialId::CUT`], which stands for that of a theme.
+    pub mesh: Mesh,
+    modelling: Modelling,
+}
+
+pub(in crate::theme) fn catalogue() -> Vec<PropKind> {
+    let kind = |(index, listing): (u16, &Listing)| {
+        let Listing { name, bulk, footprint: [x, z, rounding], modelling, light, water_level } = *listing;
+        PropKind {
+            id: PropId(index),
+            name: name.to_owned(),
+            bulk,
+            footprint: (DVec2::new(x, z), rounding),
+            light: light.map(|height| Vec3::Y * height),
+            water_level,
+            mesh: modelling.mesh(name, STONE.0, [3.0, rounding as f32]),
+            modelling,
+        }
+    };
+    (0..).zip(SHIPPED).map(kind).collect()
+}
+
+impl Modelling {
+    fn mesh(self, name: &str, stone: MaterialId, [height, radius]: [f32; 2]) -> Mesh {
+        let mut kit = Kit::new(name);
+        match self {
+            Self::Fixed(model) => model(&mut kit),
+            Self::Pillar(model) => {
+                model(kit.paint(Paint(stone, [1.0; 3])), metres(CUT) as f32, height, radius)
+            }
+        }
+        kit.finish()
+    }
+}
+
+impl PropKind {
+    pub fn blocks(&self) -> bool {
+        matches!(self.bulk, Bulk::Solid | Bulk::Tall)
+    }
+
+    /// Half its whole width and depth.
+    pub fn half(&self) -> DVec2 {
+        self.footprint.0 + self.footprint.1
+    }
+
+    pub fn is_round(&self) -> bool {
+        self.footprint.0 == DVec2::ZERO
+    }
+
+    pub fn has_stone(&self) -> bool {
+        self.mesh.parts.iter().any(|part| part.material == STONE.0)
+    }
+
+    /// Its mesh in the stone of a theme.
+    pub fn mesh_in(&self, stone: Option<MaterialId>) -> Mesh {
+        let mut mesh = self.mesh.clone();
+        for part in mesh.parts.iter_mut().filter(|part| part.material == STONE.0) {
+            part.material = stone.unwrap_or(part.material);
+        }
+        mesh
+    }
+
+    /// The mesh of a pillar with this height and this radius of its foot, in metres.
+    pub fn pillar(&self, stone: MaterialId, size: [f32; 2]) -> Mesh {
+        self.modelling.mesh(&self.name, stone, size)
+    }
+
+    /// The water that it holds, which ends inside the kerb.
+    pub fn water(&self) -> Mesh {
+        let mut kit = Kit::new(&format!("{}_water", self.name));
+        kit.paint(Paint(MaterialId::WATER, [1.0; 3]));
+        kit.turned(Vec3::ZERO, &[(self.footprint.1 as f32 - 0.22, 0.0), (0.0, 0.0)], 12);
+        kit.finish()
+    }
+}
