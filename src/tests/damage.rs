@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{DVec2, Vec3};
 
 use super::{recipe, sound};
 use crate::base::geom::{Bounds, Point};
@@ -12,6 +12,7 @@ use crate::stages::furnish::{Furnishing, furnish};
 use crate::stages::model::{Model, Node, Part, Role, extrude};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::{Ground, Label, Patch, Sketch, SpaceKind};
+use crate::stages::walk::{Body, Spot};
 
 pub(super) fn flaws(dungeon: &Dungeon) -> Vec<Flaw> {
     dungeon.audit().into_iter().map(|fault| fault.flaw).collect()
@@ -139,4 +140,51 @@ fn a_doorway_must_lead_somewhere_and_be_wide_enough() {
     assert_eq!(of_rooms(&passage(14)), []);
     assert_eq!(of_rooms(&passage(12)), [Flaw::NarrowDoor]);
     assert_eq!(of_rooms(&passage(14)[..2]), [Flaw::DoorGap]);
+}
+
+/// Two rooms, and a passage between them that is `width` wide and whose floor is `height` higher, in millimetres.
+fn joined(width: i32, height: i32) -> Dungeon {
+    let patch = |space, corners: &[(i32, i32)]| {
+        Patch::dry(space, Ground::Floor, corners.iter().map(|&(x, z)| Point::new(x, z)).collect())
+    };
+    let patches = vec![
+        patch(0, &[(0, 0), (4000, 0), (4000, 4000), (width, 4000), (0, 4000)]),
+        patch(1, &[(0, 9000), (width, 9000), (4000, 9000), (4000, 12_000), (0, 12_000)]),
+        Patch {
+            height,
+            ground: Ground::Tread,
+            ..patch(2, &[(0, 4000), (width, 4000), (width, 9000), (0, 9000)])
+        },
+    ];
+    let spaces = [SpaceKind::Room, SpaceKind::Room, SpaceKind::Stair].map(Label::new).into();
+    built(&[Sketch { spaces, patches, ..Sketch::default() }])
+}
+
+#[test]
+fn a_way_must_be_a_metre_wide() {
+    assert_eq!(flaws(&joined(1000, 0)), []);
+    assert_eq!(flaws(&joined(990, 0)), [Flaw::NarrowWay; 2]);
+}
+
+#[test]
+fn routes_a_walker_and_the_audit_agree_on_the_highest_step() {
+    for (height, is_low) in [(200, true), (-200, true), (201, false), (-201, false)] {
+        let dungeon = joined(1400, height);
+        let plan = &*dungeon.plan;
+        assert_eq!(!flaws(&dungeon).contains(&Flaw::HighStep), is_low, "{height}");
+        assert_eq!(dungeon.route([0.7, 0.0, 2.0], [0.7, 0.0, 10.0]).is_some(), is_low, "{height}");
+        let mut body = Body::new(plan, Spot { sector: 0, at: DVec2::new(0.7, 2.0) });
+        body.advance(plan, DVec2::Y, 9.0, &[], |_| false);
+        assert_eq!(
+            plan.sectors[body.spot.sector].space,
+            if is_low {
+                1
+            } else if height < 0 {
+                2
+            } else {
+                0
+            },
+            "{height}"
+        );
+    }
 }

@@ -40,6 +40,7 @@ pub(crate) struct Part {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Mesh {
+    /// Empty if it belongs to one node, whose name it goes by.
     pub name: String,
     pub parts: Vec<Part>,
 }

@@ -7,6 +7,7 @@ mod play;
 mod props;
 mod seams;
 mod shell;
+mod ways;
 
 use std::fmt;
 
@@ -17,6 +18,8 @@ use crate::dungeon::Dungeon;
 /// The least width and height of any route, in metres.
 const ROUTE_WIDTH: f64 = 1.0;
 const ROUTE_HEIGHT: f64 = 2.2;
+/// In millimetres.
+const HIGHEST_STEP: i32 = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Flaw {
@@ -25,6 +28,8 @@ pub(crate) enum Flaw {
     ThinWall,
     Unreachable,
     LowCeiling,
+    HighStep,
+    NarrowWay,
     OpenShell,
     BadTriangle,
     WrongVolume,
@@ -59,6 +64,8 @@ impl fmt::Display for Fault {
             Flaw::ThinWall => "a wall has no rock behind it",
             Flaw::Unreachable => "it cannot be reached from the entrance",
             Flaw::LowCeiling => "a route is under 2.2 m high",
+            Flaw::HighStep => "a step is over 0.2 m high",
+            Flaw::NarrowWay => "a way is under 1 m wide between its walls",
             Flaw::OpenShell => "the shell has a hole, a T-junction or a doubled face",
             Flaw::BadTriangle => "a triangle has no area, or faces against its normals",
             Flaw::WrongVolume => "the shell does not hold the floor and air that the plan has",
@@ -87,6 +94,7 @@ impl Dungeon {
     pub(crate) fn audit(&self) -> Vec<Fault> {
         [
             plan::faults(self),
+            ways::faults(self),
             shell::faults(self),
             doors::faults(self),
             leaves::faults(self),

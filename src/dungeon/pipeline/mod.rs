@@ -14,22 +14,25 @@ use crate::dungeon::Dungeon;
 use crate::recipe::Recipe;
 use crate::stages::furnish::{Furnishing, Look, Snag};
 use crate::stages::layout::Tiling;
-use crate::stages::model::Shell;
+use crate::stages::model::{Extruded, Shell};
+use crate::stages::plan::Plan;
 use crate::stages::stack::Stacking;
 use crate::theme::Library;
 
-/// Generates one dungeon after another, and redoes only the stages that a change reaches.
+/// Generates one dungeon after another, and redoes only the stages and the meshes that a change reaches.
 pub struct Generator {
     world: World,
     schedule: Schedule,
     /// That of the last recipe, whose textures have been painted.
     library: Arc<Library>,
+    /// Whether it is for one dungeon only.
+    is_single: bool,
 }
 
 impl Default for Generator {
     fn default() -> Self {
         let (world, schedule) = stages::setup();
-        Self { world, schedule, library: Arc::default() }
+        Self { world, schedule, library: Arc::default(), is_single: false }
     }
 }
 
@@ -38,6 +41,15 @@ impl Generator {
     pub fn generate(&mut self, recipe: &Recipe) -> Result<Dungeon> {
         self.generate_watched(recipe, &Arc::default())?
             .ok_or_else(|| Error::failed("the build was cancelled"))
+    }
+
+    /// How many spaces were extruded when that stage last ran, and how many there were.
+    pub fn extruded(&self) -> [usize; 2] {
+        let counts = || {
+            let count = self.made::<Plan>()?.spaces.len();
+            Some([count - self.made::<Extruded>()?.kept, count])
+        };
+        counts().unwrap_or_default()
     }
 
     /// Reports to `progress`, and gives nothing if that is cancelled.
@@ -63,7 +75,7 @@ impl Generator {
             Stacking { levels: recipe.group(None), seed: recipe.root_seed(), cell: is_tiled.then_some(cell) };
         self.give((stacking.levels.count > 1).then_some(stacking));
         self.give(recipe.levels().map(|level| recipe.group(level)).collect::<Vec<Shell>>());
-        self.world.insert_resource(Pass::new(progress));
+        self.world.insert_resource(Pass::new(progress, self.is_single));
         // On a thread of the pool, since each hand-over to the pool from outside waits for a thread to wake.
         rayon::scope(|_| self.schedule.run(&mut self.world));
         self.world.check_change_ticks();
@@ -102,6 +114,6 @@ impl Generator {
 impl Recipe {
     /// Generates the dungeon. Fails if some parameters cannot work together, and names them.
     pub fn generate(&self) -> Result<Dungeon> {
-        Generator::default().generate(self)
+        Generator { is_single: true, ..Generator::default() }.generate(self)
     }
 }

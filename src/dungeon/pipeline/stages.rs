@@ -17,7 +17,7 @@ use crate::base::seed::Seed;
 use crate::recipe::Recipe;
 use crate::stages::furnish::{self, Contents, Furnishing};
 use crate::stages::layout::{Draw, Tiling};
-use crate::stages::model::{self, Dressing, Extruded, Model, Shell, Stock};
+use crate::stages::model::{self, Dressing, Extruded, KeptMeshes, Model, Shell, Stock};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Sketch;
 use crate::stages::stack::{self, Stacking};
@@ -35,13 +35,15 @@ pub(super) struct Made<T: Send + Sync + 'static>(pub Option<Arc<T>>);
 pub(super) struct Pass {
     pub progress: Arc<Progress>,
     pub timings: Vec<(&'static str, Duration)>,
+    /// Whether no other follows, so that nothing is worth keeping.
+    is_only: bool,
     /// Results that were forgotten, which another thread frees beside the next stage.
     forgotten: Vec<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Pass {
-    pub fn new(progress: &Arc<Progress>) -> Self {
-        Self { progress: Arc::clone(progress), ..Self::default() }
+    pub fn new(progress: &Arc<Progress>, is_only: bool) -> Self {
+        Self { progress: Arc::clone(progress), is_only, ..Self::default() }
     }
 
     fn stage<T: Send + Sync>(
@@ -138,11 +140,13 @@ fn extrude(
     plan: Res<Made<Plan>>,
     dressing: Res<Made<Dressing>>,
     shells: Res<Given<Vec<Shell>>>,
+    mut kept: Local<KeptMeshes>,
     mut extruded: ResMut<Made<Extruded>>,
     mut pass: ResMut<Pass>,
 ) {
+    let kept = (!pass.is_only).then_some(&mut *kept);
     *extruded = pass.stage("extrude", |progress| {
-        Extruded::new(plan.0.as_ref()?, dressing.0.as_ref()?, &shells.0, progress)
+        Extruded::new(plan.0.as_ref()?, dressing.0.as_ref()?, &shells.0, kept, progress)
     });
 }
 

@@ -46,6 +46,7 @@ pub(super) fn pick(scene: &mut Scene, dungeon: &Dungeon, options: &ExportOptions
         let [Some(kept), Some(gone)] = meshes else { continue };
         let material = MaterialId::of(dungeon.contents.spaces[spaces[0]].theme, crossing.surfaces[side]);
         let mesh = seal(&crossing, &dungeon.model.meshes[kept], &dungeon.model.meshes[gone], material);
+        let mesh = Mesh { name: format!("{}_seal_{}", crossing.id, plan.spaces[spaces[0]].id()), ..mesh };
         scene.add_shape(shells[spaces[0]], "shell", GltfMesh::made(mesh, Solid::Seal));
     }
     scene.retain(|_, node| node.level.is_none_or(|level| options.has_level(level)));
@@ -96,7 +97,7 @@ fn seal(crossing: &Descent, kept: &Mesh, gone: &Mesh, material: MaterialId) -> M
     let rim: Vec<_> = edges_near(gone).into_iter().filter(|&(a, b)| open.contains(&key(a, b))).collect();
     let middle = (rim.iter().map(|(a, _)| a.as_dvec3()).sum::<DVec3>() / rim.len() as f64).as_vec3();
     let normal = rim.iter().map(|&(a, b)| (a - middle).cross(b - middle)).sum::<Vec3>().normalize_or(Vec3::Y);
-    let mut mesh = Mesh::new(format!("{}_seal_{}", crossing.id, kept.name));
+    let mut mesh = Mesh::default();
     // From above, only the floor over a pit belongs in the picture.
     let part = mesh.part(material, if normal.y > 0.5 { Layer::Low } else { Layer::High });
     rim.into_iter().for_each(|(a, b)| part.flat([a, b, middle], [[0, 1, 2]], normal));

@@ -129,6 +129,9 @@ impl<'a> Scene<'a> {
         for node in &model.nodes {
             if let Some(mesh) = node.mesh {
                 shapes[mesh].members[0].solid = Solid::of(node.role);
+                if shapes[mesh].name.is_empty() {
+                    shapes[mesh].name = node.name.as_str().into();
+                }
             }
             let level = match node.role {
                 Role::Level(level) => Some(level),

@@ -67,7 +67,7 @@ fn of_sector(sheet: &MapSheet, sector: usize) -> Option<PaperSign> {
         Ground::Pillar => (Meaning::Column, sheet.length(plan.column_radius(sector)).round().max(4.0)),
         Ground::Pit => (Meaning::Pit, apart(sheet, outline).max(10.0) / 2.0),
         Ground::UnderPit => (Meaning::UnderPit, apart(sheet, outline).max(10.0) / 2.0),
-        Ground::Floor | Ground::Tread(_) => return None,
+        Ground::Floor | Ground::Tread => return None,
     };
     Some(PaperSign { half: DVec2::splat(half), ..PaperSign::new(meaning, sheet.place(centroid(outline))) })
 }

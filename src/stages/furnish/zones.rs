@@ -46,14 +46,12 @@ impl Zones {
             waiting.push(sector);
             while let Some(sector) = waiting.pop() {
                 of_sector[sector] = Some(zones.len());
-                waiting.extend(
-                    plan.neighbours(sector).filter(|&next| !is_door(next) && of_sector[next].is_none()),
-                );
+                waiting.extend(plan.ways(sector).filter(|&next| !is_door(next) && of_sector[next].is_none()));
             }
             zones.push(Zone { parent, size: 1, ..Zone::default() });
         }
         let sides_of = |sector: usize| {
-            let mut sides = plan.neighbours(sector).map(|next| of_sector[next]);
+            let mut sides = plan.ways(sector).map(|next| of_sector[next]);
             is_door(sector).then_some([sides.next()??, sides.next()??])
         };
         let sides = plan.doorways.iter().map(|doorway| sides_of(doorway.sector)).collect();
@@ -91,8 +89,9 @@ impl Zones {
         let loops = (0..self.sides.len())
             .filter(|&doorway| self.behind(doorway).is_none())
             .filter_map(|doorway| Some((self.sides[doorway]?, 1)));
-        let pits =
-            plan.pits.iter().filter_map(|pit| Some(([self.at(pit.top)?, self.at(pit.bottom)?], UNLOCKABLE)));
+        let pits = plan.pits.iter().filter_map(|pit| {
+            Some(([plan.ledges(pit.top).find_map(|ledge| self.at(ledge))?, self.at(pit.bottom)?], UNLOCKABLE))
+        });
         // A way leads into every branch between its two ends and the zone where they meet.
         for (mut ends, weight) in loops.chain(pits).collect::<Vec<_>>() {
             ends.into_iter().for_each(|end| self.zones[end].other_ways += weight);

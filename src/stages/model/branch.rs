@@ -88,9 +88,9 @@ impl BranchBuilder<'_> {
         self.add(Node { mesh: Some(self.branch.meshes.len() - 1), ..node })
     }
 
-    /// Adds a node with a mesh of its own, and of the same name.
-    fn own(&mut self, mesh: &Arc<Mesh>, role: Role, parent: Option<usize>) -> usize {
-        self.add_with(MeshSource::Own(Arc::clone(mesh)), Node::new(mesh.name.clone(), role, parent))
+    /// Adds a node with a mesh of its own.
+    fn own(&mut self, mesh: &Arc<Mesh>, name: String, role: Role, parent: Option<usize>) -> usize {
+        self.add_with(MeshSource::Own(Arc::clone(mesh)), Node::new(name, role, parent))
     }
 
     fn place(&mut self, shared: Shared, node: Node) -> usize {
@@ -100,11 +100,13 @@ impl BranchBuilder<'_> {
     fn space(&mut self, index: usize, built: &SpaceMeshes) {
         let (plan, contents) = (self.plan, self.contents);
         let (space, furnished) = (&plan.spaces[index], &contents.spaces[index]);
-        let (id, elevation) = (built.shell.name.as_str(), plan.levels[space.level].elevation);
-        let parent = Some(self.own(&built.shell, Role::Shell(index), None));
-        for (mesh, role) in [(&built.trim, Role::Trim), (&built.water, Role::Water)] {
+        let (id, elevation) = (&*space.id(), plan.levels[space.level].elevation);
+        let parent = Some(self.own(&built.shell, id.to_owned(), Role::Shell(index), None));
+        for (mesh, ending, role) in
+            [(&built.trim, "_trim", Role::Trim), (&built.water, "_water", Role::Water)]
+        {
             if !mesh.parts.is_empty() {
-                self.own(mesh, role, parent);
+                self.own(mesh, [id, ending].concat(), role, parent);
             }
         }
         if space.is_room() {

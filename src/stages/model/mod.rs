@@ -16,7 +16,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 pub(crate) use self::shared::Stock;
-pub(crate) use self::shell::{Dressing, Extruded, ROUGHEST, Shell, lift};
+pub(crate) use self::shell::{Dressing, Extruded, KeptMeshes, ROUGHEST, Shell, lift};
 pub(crate) use self::tree::assemble;
 use crate::base::params::Note;
 pub(crate) use crate::theme::mesh::{Layer, Mesh, Part, Vertex};
@@ -99,7 +99,7 @@ pub(crate) fn extrude(
     shells: &[Shell],
 ) -> Model {
     let progress = Default::default();
-    let extruded = Extruded::new(plan, &Dressing::of(contents), shells, &progress).unwrap();
+    let extruded = Extruded::new(plan, &Dressing::of(contents), shells, None, &progress).unwrap();
     assemble(plan, contents, &extruded, &mut Stock::default(), &progress).unwrap()
 }
 

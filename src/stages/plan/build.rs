@@ -85,7 +85,7 @@ impl Plan {
             let first_sector = self.sectors.len();
             while let Some((number, patch)) = patches.next_if(|(_, patch)| patch.space == index) {
                 for piece in pieces[number].as_deref().unwrap_or(std::slice::from_ref(&patch.outline)) {
-                    self.add_sector(piece, patch.ground, patch.is_wet, elevation);
+                    self.add_sector(piece, patch, elevation);
                 }
             }
             numbers[label.kind as usize] += 1;
@@ -108,12 +108,13 @@ impl Plan {
         });
     }
 
-    fn add_sector(&mut self, outline: &[Point], ground: Ground, is_wet: bool, elevation: i32) {
-        let floor = match ground {
-            Ground::Tread(drop) => elevation - drop,
-            Ground::Pit => elevation - PIT_RIM,
-            _ => elevation,
-        };
+    fn add_sector(
+        &mut self,
+        outline: &[Point],
+        &Patch { ground, height, is_wet, .. }: &Patch,
+        elevation: i32,
+    ) {
+        let floor = elevation + height - if ground == Ground::Pit { PIT_RIM } else { 0 };
         let edges = self.edges.len()..self.edges.len() + outline.len();
         self.points.extend(outline);
         self.edges.resize(edges.end, Edge { sector: self.sectors.len() as u32, twin: None });

@@ -2,6 +2,7 @@
 //! read from these edges, never from what a layout meant to draw.
 
 mod build;
+mod crossing;
 mod edges;
 mod openings;
 
@@ -10,6 +11,8 @@ use std::sync::OnceLock;
 
 use glam::DVec2;
 
+#[cfg(any(test, feature = "viewer"))]
+pub(crate) use self::crossing::Crossing;
 pub(crate) use self::openings::Opening;
 use crate::base::geom::{self, Bounds, Buckets, Point};
 use crate::base::params::Note;

@@ -17,14 +17,45 @@ struct Block {
     bottom: i32,
 }
 
+/// A tile map as patches.
+pub(crate) struct CutTiles {
+    /// Each connected run of tiles with one label has a label of its own, which is its space.
+    pub tiles: Tiles,
+    /// For each space, the label that it was drawn with.
+    pub origins: Vec<usize>,
+    pub patches: Vec<TilePatch>,
+}
+
+pub(crate) struct TilePatch {
+    pub patch: Patch,
+    /// Whether it is the corner of a room's tile, which was cut off and given to a corridor.
+    pub is_bevel: bool,
+}
+
 impl Sketch {
     /// Each connected run of tiles with one label becomes a space, so all corridors may share a
     /// label. Spaces come in the order of their labels. A door's tile belongs to a corridor.
     ///
     /// `entrance` is the label of a room, and `size` the width of a tile in millimetres.
     pub fn from_tiles(drawn: &Tiles, labels: &[Label], entrance: usize, size: i32) -> Self {
-        let (tiles, origins) = split_labels(drawn);
+        let CutTiles { tiles, origins, patches } =
+            CutTiles::new(drawn, &Vec::from_iter(labels.iter().map(|label| label.kind)), size);
         let spaces: Vec<Label> = origins.iter().map(|&label| labels[label].clone()).collect();
+        let patches = patches.into_iter().map(|cut| cut.patch).collect();
+        let first_room = || spaces.iter().position(|space| space.kind == SpaceKind::Room);
+        let entrance =
+            origins.iter().position(|&label| label == entrance).or_else(first_room).unwrap_or_default();
+        Self { spaces, patches, entrance, tiles: Some(tiles), ..Self::default() }
+    }
+}
+
+impl CutTiles {
+    /// `kinds` has the kind of each label.
+    pub fn new(drawn: &Tiles, kinds: &[SpaceKind], size: i32) -> Self {
+        let (tiles, origins) = split_labels(drawn);
+        let spaces: Vec<SpaceKind> = origins.iter().map(|&label| kinds[label]).collect();
+        let (bevel, whole) =
+            (|patch| TilePatch { patch, is_bevel: true }, |patch| TilePatch { patch, is_bevel: false });
         let blocks = blocks(&tiles);
         let stride = tiles.width() + 1;
         let mut is_corner = vec![false; (stride * (tiles.height() + 1)) as usize];
@@ -38,7 +69,7 @@ impl Sketch {
             let space = tiles.label(block.left, block.top).unwrap_or_default();
             let ground = match tiles.cell(block.left, block.top) {
                 Cell::Door => {
-                    patches.extend(door_patches(&tiles, block, space, size));
+                    patches.extend(door_patches(&tiles, block, space, size).map(whole));
                     continue;
                 }
                 Cell::Pillar => Ground::Pillar,
@@ -46,16 +77,13 @@ impl Sketch {
             };
             let mut outline = Vec::with_capacity(6);
             for side in 0..4 {
-                patches.extend(block.corner(side, &tiles, &spaces, size, &mut outline));
+                patches.extend(block.corner(side, &tiles, &spaces, size, &mut outline).map(bevel));
                 let corners = block.along(side).filter(|&(x, y)| is_corner[(y * stride + x) as usize]);
                 outline.extend(corners.map(|(x, y)| Point::new(x * size, y * size)));
             }
-            patches.push(Patch::dry(space, ground, outline));
+            patches.push(whole(Patch::dry(space, ground, outline)));
         }
-        let first_room = || spaces.iter().position(|space| space.kind == SpaceKind::Room);
-        let entrance =
-            origins.iter().position(|&label| label == entrance).or_else(first_room).unwrap_or_default();
-        Self { spaces, patches, entrance, tiles: Some(tiles), ..Self::default() }
+        Self { tiles, origins, patches }
     }
 }
 
@@ -125,7 +153,7 @@ impl Block {
         &self,
         side: usize,
         tiles: &Tiles,
-        spaces: &[Label],
+        spaces: &[SpaceKind],
         size: i32,
         outline: &mut Vec<Point>,
     ) -> Option<Patch> {
@@ -150,9 +178,9 @@ impl Block {
 
 /// Where two tiles of rooms meet only at a corner beside a corridor, their higher ceilings would
 /// meet in a line. Gives the step along x to the northern one, and the corridor.
-fn rooms_touch_only_at(tiles: &Tiles, spaces: &[Label], x: i32, y: i32) -> Option<(i32, usize)> {
+fn rooms_touch_only_at(tiles: &Tiles, spaces: &[SpaceKind], x: i32, y: i32) -> Option<(i32, usize)> {
     let around = [(x - 1, y - 1), (x, y - 1), (x, y), (x - 1, y)].map(|(x, y)| tiles.label(x, y));
-    let is_room = |space: usize| spaces[space].kind == SpaceKind::Room;
+    let is_room = |space: usize| spaces[space] == SpaceKind::Room;
     let [a, b, c, d] = around.map(|space| space.is_some_and(is_room));
     let corridor = around.into_iter().flatten().find(|&space| !is_room(space))?;
     (a == c && b == d && a != b).then_some((if a { -1 } else { 1 }, corridor))

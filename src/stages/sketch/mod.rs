@@ -5,6 +5,7 @@ mod from_tiles;
 mod levels;
 
 pub(crate) use self::drawn::{Content, Remark, Shaft, Topic};
+pub(crate) use self::from_tiles::{CutTiles, TilePatch};
 pub(crate) use self::levels::{GOING, Levels, RISE, TALLEST_STOREY};
 use crate::base::geom::{Bounds, Point};
 use crate::base::params::Note;
@@ -118,13 +119,15 @@ pub(crate) struct Patch {
     pub space: usize,
     pub ground: Ground,
     pub outline: Vec<Point>,
+    /// How far its floor lies over that of its level, in millimetres.
+    pub height: i32,
     /// Whether water stands on it in any theme.
     pub is_wet: bool,
 }
 
 impl Patch {
     pub fn dry(space: usize, ground: Ground, outline: Vec<Point>) -> Self {
-        Self { space, ground, outline, is_wet: false }
+        Self { space, ground, outline, height: 0, is_wet: false }
     }
 }
 
@@ -137,9 +140,9 @@ pub(crate) enum Ground {
     Doorway(Option<DoorKind>),
     /// A column stands in its middle, and routes go around the whole patch.
     Pillar,
-    /// A step, this many millimetres below its level's floor. It has four corners; its first edge
+    /// A step of a flight. It has four corners; its first edge
     /// is towards the top of the flight, and its third towards the foot.
-    Tread(i32),
+    Tread,
     /// A hole that opens on the [`Self::UnderPit`] with the same outline on the next level.
     Pit,
     /// Floor without a ceiling.
@@ -147,7 +150,7 @@ pub(crate) enum Ground {
 }
 
 impl Ground {
-    /// Whether routes pass over it.
+    /// Whether one can stand anywhere on it.
     pub fn is_walkable(self) -> bool {
         !matches!(self, Self::Pillar | Self::Pit)
     }

@@ -60,8 +60,11 @@ pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Ske
                 arrival = entrance.map_or(DVec2::ZERO, |patch| patch.outline[0].metres());
             }
             Some(upper) if sketch.is_joined => {
-                let treads =
-                    upper.sketch.patches.iter().filter(|patch| matches!(patch.ground, Ground::Tread(1..)));
+                let treads = upper
+                    .sketch
+                    .patches
+                    .iter()
+                    .filter(|patch| patch.ground == Ground::Tread && patch.height < 0);
                 treads.for_each(|tread| site.reserve(Bounds::of(tread.outline.iter().copied())));
             }
             Some(upper) => {

@@ -71,16 +71,16 @@ fn has_ledge(site: &Site, square: Bounds) -> bool {
 }
 
 fn cut(site: &mut Site, patch: usize, square: Bounds, ground: Ground) {
-    let Patch { space, is_wet, .. } = site.sketch.patches[patch];
+    let floor = Patch { outline: Vec::new(), ..site.sketch.patches[patch] };
     let mut hole = square.outline();
     hole.reverse();
     let mut pieces = geom::convex_pieces(&[&site.sketch.patches[patch].outline, &hole]).into_iter();
     site.sketch.patches[patch].outline = pieces.next().unwrap_or_default();
-    pieces.for_each(|outline| site.add(Patch { space, ground: Ground::Floor, outline, is_wet }));
+    pieces.for_each(|outline| site.add(Patch { outline, ..floor }));
     site.add(Patch {
-        space,
         ground,
         outline: square.outline().to_vec(),
-        is_wet: is_wet && ground != Ground::Pit,
+        is_wet: floor.is_wet && ground != Ground::Pit,
+        ..floor
     });
 }

@@ -59,7 +59,7 @@ pub(super) fn carve(
     };
     let tread = |tread: i32| {
         let ([a, b], [c, d]) = (section(tread), section(tread + 1));
-        Patch::dry(space, Ground::Tread(drop * (tread + 1) / steps), vec![b, a, c, d])
+        Patch { height: -(drop * (tread + 1) / steps), ..Patch::dry(space, Ground::Tread, vec![b, a, c, d]) }
     };
     (0..steps - 1).map(tread).collect::<Vec<_>>().into_iter().for_each(|patch| upper.add(patch));
     lower.reserve(upper.span(stair.top + stair.way, stair.top + stair.way * tiles));

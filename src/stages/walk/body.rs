@@ -4,16 +4,14 @@
 use glam::{DVec2, DVec3};
 
 use super::{Blocker, Spot};
-use crate::base::geom::{self, Point, metres};
-use crate::stages::plan::Plan;
-use crate::stages::sketch::{Ground, JAMB};
+use crate::base::geom::{self, Point, metres, mm};
+use crate::stages::plan::{Crossing, Plan};
+use crate::stages::sketch::{Ground, JAMB, RISE};
 
 /// In metres.
 pub(crate) const RADIUS: f64 = 0.35;
 /// The furthest that it moves between two tests for collision, in metres.
 const STRIDE: f64 = 0.08;
-/// The highest step that it climbs, in metres.
-const CLIMB: f64 = 0.3;
 const GRAVITY: f64 = 9.81;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,9 +55,10 @@ impl Body {
 
     /// The sector beyond an edge, if the body can get there.
     fn beyond(&self, plan: &Plan, edge: usize) -> Option<usize> {
-        let (here, next) = (&plan.sectors[plan.sector_of(edge)], plan.across(edge)?);
-        let is_low = metres(plan.sectors[next].floor - here.floor) <= CLIMB || here.ground == Ground::Pit;
-        (is_low && self.falling.is_none()).then_some(next)
+        match plan.crossing(edge) {
+            Crossing::Walk(next) | Crossing::Drop(next) if self.falling.is_none() => Some(next),
+            _ => None,
+        }
     }
 
     fn obstacles(&self, plan: &Plan, is_shut: &impl Fn(usize) -> bool) -> Vec<Blocker> {
@@ -145,7 +144,8 @@ impl Body {
     fn fall(&mut self, plan: &Plan, seconds: f64) {
         let sector = &plan.sectors[self.spot.sector];
         let floor = metres(sector.floor);
-        if sector.ground != Ground::Pit && (self.falling.is_none() || self.height <= floor) {
+        let reach = if self.falling.is_none() { RISE } else { 0 };
+        if sector.ground != Ground::Pit && mm(self.height) - sector.floor <= reach {
             (self.height, self.falling) = (floor, None);
             return;
         }

@@ -103,7 +103,7 @@ impl BlockedFloor<'_> {
         };
         let from_walls = ends.iter().map(|end| end.distance(at)).fold(CLEARANCE, f64::min);
         let is_clear = |edge: usize| {
-            plan.across(edge).is_some_and(is_open)
+            plan.way(edge).is_some_and(is_open)
                 || geom::nearest_on(plan.ends(edge).map(Point::metres), at).distance(at) >= from_walls
         };
         let near = || {

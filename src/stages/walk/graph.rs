@@ -79,7 +79,7 @@ impl Graph {
         for (index, sector) in plan.sectors.iter().enumerate() {
             for (edge, twin) in sector.edges.clone().filter_map(|edge| Some((edge, plan.twin(edge)?))) {
                 let other = &plan.sectors[plan.sector_of(twin)];
-                if !(sector.ground.is_walkable() && other.ground.is_walkable()) {
+                if plan.way(edge).and(plan.way(twin)).is_none() {
                     continue;
                 }
                 if edge < twin {

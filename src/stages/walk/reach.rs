@@ -33,7 +33,7 @@ impl Reach {
                 continue;
             }
             reach.order.push(sector as u32);
-            for next in plan.neighbours(sector).filter(|&next| plan.sectors[next].ground.is_walkable()) {
+            for next in plan.ways(sector) {
                 let further = distance + (middles[sector].distance(middles[next]) * 1000.0) as u64 + 1;
                 if further < reach.distances[next] {
                     (reach.distances[next], reach.parents[next]) = (further, Some(sector as u32));

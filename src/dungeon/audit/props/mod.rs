@@ -49,7 +49,7 @@ impl Thing<'_> {
     fn sectors_near(&self, plan: &Plan, reach: f64) -> impl Iterator<Item = usize> {
         let level = plan.spaces[self.space].level;
         plan.sectors_near(self.bounds.grown(mm(reach))).filter(move |&sector| {
-            plan.level_of(sector) == level && !matches!(plan.sectors[sector].ground, Ground::Tread(_))
+            plan.level_of(sector) == level && !matches!(plan.sectors[sector].ground, Ground::Tread)
         })
     }
 
@@ -113,7 +113,7 @@ fn seating(dungeon: &Dungeon, thing: &Thing) -> Option<Flaw> {
         .sectors
         .clone()
         .next()
-        .is_some_and(|sector| matches!(plan.sectors[sector].ground, Ground::Tread(_)))
+        .is_some_and(|sector| matches!(plan.sectors[sector].ground, Ground::Tread))
     {
         // Only a torch hangs over a stair, at the height of its tread.
         return (thing.role != Role::Prop).then_some(Flaw::PropInTheWay);

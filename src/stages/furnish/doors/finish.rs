@@ -45,7 +45,7 @@ impl<'a> Regions<'a> {
             waiting.push(first);
             while let Some(sector) = waiting.pop() {
                 of_sector[sector] = count;
-                waiting.extend(plan.neighbours(sector).filter(|&next| std::mem::take(&mut is_free[next])));
+                waiting.extend(plan.ways(sector).filter(|&next| std::mem::take(&mut is_free[next])));
             }
             count += 1;
         }
@@ -59,8 +59,7 @@ impl<'a> Regions<'a> {
             keys: vec![vec![]; none + 1],
         };
         for (lock, door) in locked {
-            let sides: Vec<usize> =
-                plan.neighbours(plan.doorways[door].sector).map(|side| all.at(side)).collect();
+            let sides: Vec<usize> = plan.ways(plan.doorways[door].sector).map(|side| all.at(side)).collect();
             if let [one, other] = sides[..] {
                 all.doors[one].push((lock, other));
                 all.doors[other].push((lock, one));
@@ -82,7 +81,7 @@ impl<'a> Regions<'a> {
 
     /// The region around a pit.
     fn rim(&self, top: usize) -> usize {
-        self.plan.neighbours(top).map(|sector| self.at(sector)).min().unwrap_or(self.at(top))
+        self.plan.ledges(top).map(|sector| self.at(sector)).min().unwrap_or(self.at(top))
     }
 
     /// The regions that one gets to. `lacking` counts the keys to each lock that are not yet held.

@@ -102,7 +102,7 @@ impl<'a> Walk<'a> {
                     self.rooms.extend((space != plan.entrance).then_some(space));
                 }
             }
-            for next in plan.neighbours(sector).filter(|&next| plan.sectors[next].ground.is_walkable()) {
+            for next in plan.ways(sector) {
                 if std::mem::replace(&mut self.is_seen[next], true) {
                     continue;
                 }

@@ -168,7 +168,7 @@ fn tree(plan: &Plan, root: usize) -> HashMap<usize, (usize, u64)> {
         plan.sectors[sector].edges.clone().filter_map(move |edge| {
             let next = plan.across(edge).filter(|&next| plan.sectors[next].space == space)?;
             let [from, to] = plan.ends(edge).map(Point::metres);
-            let is_poor = from.distance(to) < 1.0 || !plan.sectors[next].ground.is_walkable();
+            let is_poor = from.distance(to) < 1.0 || plan.way(edge).is_none();
             let gate = from.midpoint(to);
             let length = mm(middle.distance(gate) + gate.distance(geom::centroid(plan.outline(next))));
             Some((next, 1 + length as u64 + u64::from(is_poor) * LAST_RESORT))

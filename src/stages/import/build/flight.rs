@@ -135,7 +135,7 @@ impl Flight {
         };
         let tread = |tread: i32| {
             let ([a, b], [c, d]) = (section(tread), section(tread + 1));
-            Patch::dry(space, Ground::Tread(depth(tread)), vec![b, a, c, d])
+            Patch { height: -depth(tread), ..Patch::dry(space, Ground::Tread, vec![b, a, c, d]) }
         };
         (0..count).map(tread).collect()
     }

@@ -1,9 +1,10 @@
-//! Cuts a level into patches. [`Sketch::from_tiles`] cuts the plain floor, and leaves a patch of
+//! Cuts a level into patches. [`CutTiles`] cuts the plain floor, and leaves a patch of
 //! its own for each tile that has something on it, which is then cut further.
 
 use std::collections::{BTreeSet, HashSet};
 
 use glam::{DVec2, IVec2};
+use rustc_hash::FxHashMap;
 
 use super::course::Approach;
 use super::flight::Leads;
@@ -11,7 +12,7 @@ use super::{Flight, doors, round, shaped};
 use crate::base::geom::{self, Bounds, Point};
 use crate::base::tiles::{Cell, Rect, Tiles};
 use crate::stages::import::plot::{Plot, Sign, WAYS, places};
-use crate::stages::sketch::{Ground, Label, Patch, Remark, Shaft, Sketch, SpaceKind};
+use crate::stages::sketch::{CutTiles, Ground, Label, Patch, Remark, Shaft, Sketch, SpaceKind, TilePatch};
 
 /// The floor that is left between two columns a tile apart, in millimetres.
 const AISLE: i32 = 1000;
@@ -21,6 +22,15 @@ const PIT_REACH: i32 = 800;
 /// The least floor between a pit and the edge of its tile, in millimetres.
 const PIT_RIM: i32 = 250;
 const LOST_COLUMN: &str = "a column that does not stand on open floor is left out";
+
+/// Tiles that are alike in this may share a patch.
+#[derive(PartialEq, Eq, Hash)]
+struct Likeness {
+    space: usize,
+    is_wet: bool,
+    /// The tile itself, if it has something on it, and so is like no other.
+    special: Option<IVec2>,
+}
 
 struct Cutter<'a> {
     plot: &'a mut Plot,
@@ -129,7 +139,7 @@ impl Cutter<'_> {
                 let (rings, mouths) = shaped::rings(self.plot, rect, shape, self.cell);
                 self.loose.extend(mouths.into_iter().chain(rings.iter().flatten().copied()));
                 for outline in geom::convex_pieces(&Vec::from_iter(rings.iter().map(Vec::as_slice))) {
-                    self.add(Patch { space, ground: Ground::Floor, outline, is_wet: false }, false);
+                    self.add(Patch::dry(space, Ground::Floor, outline), false);
                 }
                 continue;
             }
@@ -153,30 +163,29 @@ impl Cutter<'_> {
 
     fn floor(&mut self, passage: impl Fn(&Plot, IVec2) -> IVec2) {
         let (rect, cell) = (self.plot.rect, self.cell);
-        let mut labels: Vec<Label> =
-            self.sketch.spaces.iter().flat_map(|label| [label.kind; 2]).map(Label::new).collect();
+        let (mut labels, mut kinds) = (FxHashMap::default(), Vec::new());
         let tiles = self.tiles(rect, |at| {
             let has_post = places(Rect::new(at.x, at.y, 2, 2)).any(|corner| self.posts.contains(&corner));
-            if self.plot.sign(at) == Sign::Floor && !has_post {
-                return self.space(at) * 2 + usize::from(self.plot.tile(at).is_wet);
-            }
-            labels.push(Label::new(self.plot.area(at).label.kind));
-            labels.len() - 1
+            let special = (self.plot.sign(at) != Sign::Floor || has_post).then_some(at);
+            let likeness = Likeness { space: self.space(at), is_wet: self.plot.tile(at).is_wet, special };
+            *labels.entry(likeness).or_insert_with(|| {
+                kinds.push(self.plot.area(at).label.kind);
+                kinds.len() - 1
+            })
         });
-        let mut plain = Sketch::from_tiles(&tiles, &labels, 0, cell);
-        plain.shift(Point::new(rect.x * cell, rect.y * cell));
-        let mut samples = vec![IVec2::ZERO; plain.spaces.len()];
+        let (plain, corner) = (CutTiles::new(&tiles, &kinds, cell), Point::new(rect.x * cell, rect.y * cell));
+        let mut samples = vec![IVec2::ZERO; plain.origins.len()];
         for at in places(rect) {
-            let piece = plain.tiles.as_ref().and_then(|tiles| tiles.label(at.x - rect.x, at.y - rect.y));
+            let piece = plain.tiles.label(at.x - rect.x, at.y - rect.y);
             piece.into_iter().for_each(|piece| samples[piece] = at);
         }
-        for patch in plain.patches {
+        for TilePatch { mut patch, is_bevel } in plain.patches {
+            patch.outline.iter_mut().for_each(|point| *point = *point + corner);
             let at = samples[patch.space];
             let (patch, tile) = (Patch { space: self.space(at), ..patch }, self.plot.tile(at));
-            // A triangle is the corner of another tile, which was cut off for this one.
             let pieces = match tile.sign {
                 _ if self.plot.area(at).round.is_some() => Vec::new(),
-                _ if patch.outline.len() == 3 => vec![patch],
+                _ if is_bevel => vec![patch],
                 Sign::Door(kind) => {
                     let way = passage(self.plot, at);
                     if doors::stands_free(self.plot, at, way) {

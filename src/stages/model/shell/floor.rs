@@ -20,7 +20,7 @@ pub(in crate::stages::model) const WATER_DEPTH: i32 = 125;
 
 /// Whether a sector has a floor at its level's height.
 fn is_level(form: &Form, sector: usize) -> bool {
-    !matches!(form.plan.sectors[sector].ground, Ground::Pit | Ground::Tread(_))
+    !matches!(form.plan.sectors[sector].ground, Ground::Pit | Ground::Tread)
 }
 
 pub(super) fn is_wet(form: &Form, sector: usize) -> bool {
@@ -85,7 +85,7 @@ pub(super) fn lay(form: &Form, space: usize, mesh: &mut Mesh) {
     }));
     sheet.net.triangles().iter().for_each(|&[a, b, c]| part.indices.extend_from_slice(&[a, c, b]));
     for sector in plan.spaces[space].sectors.clone() {
-        if let Ground::Tread(_) = plan.sectors[sector].ground {
+        if let Ground::Tread = plan.sectors[sector].ground {
             cover(form, sector, 0, style.material(Surface::Trim), mesh);
         }
     }

@@ -178,8 +178,11 @@ impl<'a> Form<'a> {
 
     /// Whether a torch on `wall` hangs within `reach` metres of `at`.
     pub fn has_torch(&self, wall: usize, at: DVec2, reach: f64) -> bool {
-        let on_wall = self.first_torches[wall] as usize..self.first_torches[wall + 1] as usize;
-        self.torches[on_wall].iter().any(|torch| torch.distance(at) < reach)
+        self.torches_on(wall).iter().any(|torch| torch.distance(at) < reach)
+    }
+
+    pub fn torches_on(&self, wall: usize) -> &[DVec2] {
+        &self.torches[self.first_torches[wall] as usize..self.first_torches[wall + 1] as usize]
     }
 
     /// Adds the points that cut an edge into equal pieces, which are the same from its other side.

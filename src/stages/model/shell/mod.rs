@@ -7,6 +7,7 @@ mod caps;
 mod peg;
 mod rim;
 mod sheet;
+mod kept;
 mod border;
 mod courses;
 mod floor;
@@ -30,6 +31,8 @@ use rayon::prelude::*;
 #[cfg(test)]
 pub(super) use self::floor::WATER_DEPTH;
 use self::form::Form;
+pub(crate) use self::kept::KeptMeshes;
+pub(super) use self::kept::SpaceMeshes;
 use self::roof::Roof;
 use super::Mesh;
 use crate::base::geom::{metres, mm};
@@ -73,7 +76,7 @@ impl Shell {
         let (sector, level) = (&plan.sectors[index], plan.level_of(index));
         let height = match sector.ground {
             Ground::Doorway(_) => (self.wall_height - 1.0).clamp(2.6, 3.6),
-            Ground::Tread(_) => return sector.floor + STAIR_HEIGHT,
+            Ground::Tread => return sector.floor + STAIR_HEIGHT,
             _ if plan.spaces[sector.space].is_room() => self.wall_height + self.room_rise,
             _ => self.wall_height,
         };
@@ -124,13 +127,6 @@ impl Dressing {
     }
 }
 
-/// The meshes of one space. The last two may have no parts.
-pub(super) struct SpaceMeshes {
-    pub shell: Arc<Mesh>,
-    pub trim: Arc<Mesh>,
-    pub water: Arc<Mesh>,
-}
-
 /// The bare dungeon.
 pub(crate) struct Extruded {
     pub(super) spaces: Vec<SpaceMeshes>,
@@ -138,18 +134,36 @@ pub(crate) struct Extruded {
     pub(super) ceilings: Vec<i32>,
     pub(super) springs: Vec<i32>,
     pub(super) notes: Vec<Note>,
+    /// How many of the spaces had their meshes from the build before.
+    pub kept: usize,
 }
 
 impl Extruded {
-    /// `shells` has the parameters of each level.
-    pub fn new(plan: &Plan, dressing: &Dressing, shells: &[Shell], progress: &Progress) -> Option<Self> {
+    /// `shells` has the parameters of each level. `store` only saves time.
+    pub fn new(
+        plan: &Plan,
+        dressing: &Dressing,
+        shells: &[Shell],
+        mut store: Option<&mut KeptMeshes>,
+        progress: &Progress,
+    ) -> Option<Self> {
         let (count, ceilings) = (plan.spaces.len(), ceilings(plan, shells));
         progress.expect(count);
         let form = Form::new(plan, dressing, shells, &ceilings);
+        let keys = store.as_ref().map_or_else(Vec::new, |_| kept::keys(&form));
+        store.iter_mut().for_each(|store| store.keep_only(&keys));
+        let meshes = |space: usize| {
+            store
+                .as_ref()
+                .and_then(|store| store.get(keys[space]))
+                .unwrap_or_else(|| build(&form, space, progress))
+        };
         // Corridors come last, and one may be most of the work, so they are begun first.
-        let mut spaces = progress.each(count, |step| build(&form, count - 1 - step, progress))?;
+        let mut spaces = progress.each(count, |step| meshes(count - 1 - step))?;
         spaces.reverse();
-        Some(Self { spaces, springs: form.tops, ceilings, notes: lowered::notes(plan, shells) })
+        let kept = store.as_ref().map_or(0, |store| store.count());
+        store.into_iter().for_each(|store| store.add(&keys, &spaces));
+        Some(Self { spaces, springs: form.tops, ceilings, notes: lowered::notes(plan, shells), kept })
     }
 }
 
@@ -201,15 +215,9 @@ fn build(form: &Form, space: usize, progress: &Progress) -> SpaceMeshes {
         (walls, piece(false, &|mesh| caps::cut(form, space, mesh)))
     };
     let below = || both(is_large, || piece(false, &|mesh| floor::lay(form, space, mesh)), sides);
-    let ((ceiling, mut trim), (floor, (walls, caps))) = both(is_large, above, below);
-    let (mut water, id) =
-        (piece(false, &|mesh| floor::flood(form, space, mesh)), form.plan.spaces[space].id());
-    for (mesh, ending) in [(&mut trim, "_trim"), (&mut water, "_water")] {
-        if !mesh.parts.is_empty() {
-            mesh.name = [&id, ending].concat();
-        }
-    }
-    let mut shell = Mesh { name: id, parts: Vec::with_capacity(6) };
+    let ((ceiling, trim), (floor, (walls, caps))) = both(is_large, above, below);
+    let water = piece(false, &|mesh| floor::flood(form, space, mesh));
+    let mut shell = Mesh { name: String::new(), parts: Vec::with_capacity(6) };
     [floor, ceiling, walls, caps].into_iter().for_each(|piece| shell.absorb(piece));
     SpaceMeshes { shell: shell.into(), trim: trim.into(), water: water.into() }
 }

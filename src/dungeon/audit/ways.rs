@@ -1,0 +1,65 @@
+//! Can one step over every open edge, and pass between the walls? It measures heights and corners, and
+//! asks nothing of the rule that routes follow.
+
+use super::{Fault, Flaw, HIGHEST_STEP, ROUTE_WIDTH};
+use crate::base::geom::{self, Point};
+use crate::dungeon::Dungeon;
+use crate::stages::plan::Plan;
+
+/// Two walls that meet within this many metres along the wall make a nook, and no way.
+const NOOK: f64 = 4.0;
+/// What rounding to millimetres may take off a width, in metres.
+const ROUNDING: f64 = 0.002;
+
+pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
+    let plan = &*dungeon.plan;
+    let fault = |edge: usize| {
+        let own = &plan.sectors[plan.sector_of(edge)];
+        let flaw = match plan.across(edge).map(|other| &plan.sectors[other]) {
+            Some(other) => {
+                let is_route = own.ground.is_walkable() && other.ground.is_walkable();
+                (is_route && other.floor - own.floor > HIGHEST_STEP).then_some(Flaw::HighStep)
+            }
+            None => is_pinched(plan, edge).then_some(Flaw::NarrowWay),
+        };
+        Some(Fault { flaw: flaw?, id: plan.spaces[own.space].id(), at: plan.points[edge].metres() })
+    };
+    (0..plan.edges.len()).filter_map(fault).collect()
+}
+
+/// Whether the corner where a wall starts juts out to within a route's width of another wall. A way is
+/// narrowest at such a corner.
+fn is_pinched(plan: &Plan, wall: usize) -> bool {
+    let [corner, next] = plan.ends(wall);
+    if geom::turn(plan.points[plan.previous_wall(wall)], corner, next) > 0 {
+        return false;
+    }
+    let at = corner.metres();
+    let is_near = |&edge: &usize| {
+        geom::nearest_on(plan.ends(edge).map(Point::metres), at).distance(at) < ROUTE_WIDTH - ROUNDING
+    };
+    let (mut sectors, mut done) = (vec![plan.sector_of(wall)], 0);
+    while let Some(&sector) = sectors.get(done) {
+        done += 1;
+        for edge in plan.sectors[sector].edges.clone().filter(is_near) {
+            match plan.across(edge) {
+                Some(other) if !sectors.contains(&other) => sectors.push(other),
+                None if !is_in_nook(plan, wall, edge) => return true,
+                _ => {}
+            }
+        }
+    }
+    false
+}
+
+fn is_in_nook(plan: &Plan, wall: usize, other: usize) -> bool {
+    let reaches = |first: usize, step: fn(&Plan, usize) -> usize| {
+        let (mut at, mut gone) = (first, 0.0);
+        while at != other && gone < NOOK {
+            let [from, to] = plan.ends(at).map(Point::metres);
+            (at, gone) = (step(plan, at), gone + from.distance(to).max(ROUNDING));
+        }
+        gone < NOOK
+    };
+    reaches(wall, Plan::next_wall) || reaches(plan.previous_wall(wall), Plan::previous_wall)
+}
