@@ -10,6 +10,7 @@
 mod cases;
 mod child;
 mod grids;
+mod growth;
 mod huge;
 mod report;
 mod routes;
@@ -39,7 +40,7 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &[String]) -> Result {
-    let names = ["sliders", "late", "sizes", "huge", "threads", "grids", "routes"];
+    let names = ["sliders", "late", "growth", "sizes", "huge", "threads", "grids", "routes"];
     let (chosen, files): (Vec<&str>, Vec<&str>) =
         arguments.iter().map(String::as_str).partition(|argument| names.contains(argument));
     let mut peers = Vec::new();
@@ -48,9 +49,10 @@ fn run(arguments: &[String]) -> Result {
             format!("{file} is no file of timings ({error}), and none of {}", names.join(", "))
         })?);
     }
-    let sections: [&dyn Fn(&mut Report) -> Result; 7] = [
+    let sections: [&dyn Fn(&mut Report) -> Result; 8] = [
         &sliders::every_stage,
         &sliders::late_stages,
+        &growth::measure,
         &sizes::measure,
         &huge::measure,
         &threads::measure,

@@ -33,11 +33,15 @@ impl Seed {
     }
 
     pub fn nth(self, index: usize) -> Self {
-        Self(mix(self.0 ^ mix(index as u64)))
+        self.keyed(index as u64)
+    }
+
+    pub fn keyed(self, word: u64) -> Self {
+        Self(mix(self.0 ^ mix(word)))
     }
 
     pub fn at(self, x: i32, y: i32) -> Self {
-        Self(mix(self.0 ^ mix(u64::from(x as u32) << 32 | u64::from(y as u32))))
+        self.keyed(u64::from(x as u32) << 32 | u64::from(y as u32))
     }
 
     /// One number from 0 up to 1, for a choice that needs no stream.

@@ -167,6 +167,11 @@ impl<'a> Room<'a> {
         self.dungeon.plan.spaces[self.space].id()
     }
 
+    /// Who it is, such as `1/point/3,4`. Unlike its id, that stays the same while it exists, whatever slider moves.
+    pub fn uid(&self) -> String {
+        self.dungeon.plan.spaces[self.space].uid.to_string()
+    }
+
     /// Its name for people.
     pub fn name(&self) -> &'a str {
         &self.dungeon.contents.spaces[self.space].name
@@ -207,6 +212,11 @@ impl Door<'_> {
         door_id(self.doorway)
     }
 
+    /// Who it is, such as `1/door/5f0c…`. Unlike its id, that stays the same while it exists, whatever slider moves.
+    pub fn uid(&self) -> String {
+        self.dungeon.plan.doorways[self.doorway].uid.to_string()
+    }
+
     /// What kind of door it is.
     pub fn kind(&self) -> DoorKind {
         self.dungeon.contents.doors[self.doorway].kind
@@ -242,6 +252,12 @@ pub struct Marker<'a> {
 }
 
 impl Marker<'_> {
+    /// Who it is, such as `1/point/3,4/monster/2`. Unlike its id, that stays the same while it exists, whatever slider moves.
+    pub fn uid(&self) -> String {
+        let marker = &self.dungeon.contents.markers[self.index];
+        format!("{}/{}/{}", self.dungeon.plan.spaces[marker.space].uid, marker.kind.name(), marker.number)
+    }
+
     /// What it stands for.
     pub fn kind(&self) -> MarkerKind {
         self.dungeon.contents.markers[self.index].kind

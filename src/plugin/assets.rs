@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use super::MadeOf;
 use crate::stages::model::{Model, Part, Vertex};
+use crate::theme::Library;
 use crate::theme::texture::{GLOW, MaterialId};
 
 const SPARE_MATERIALS: usize = 30;
@@ -62,16 +63,16 @@ pub(super) fn mesh(slices: &[(&Part, &[u32])]) -> Mesh {
 
 /// Paints the maps that a model needs, so that the frame which first shows them need not. Gives
 /// its materials.
-pub(super) fn paint_ahead(model: &Model) -> BTreeSet<MaterialId> {
+pub(super) fn paint_ahead(model: &Model, library: &Library) -> BTreeSet<MaterialId> {
     let mut used = BTreeSet::new();
     used.extend(model.meshes.iter().flat_map(|mesh| &mesh.parts).map(|part| part.material));
-    used.par_iter().for_each(|id| _ = id.get().maps());
+    used.par_iter().for_each(|&id| _ = library[id].maps());
     used
 }
 
-/// Materials outlive dungeons, so a rebuild uploads no texture.
+/// Materials outlive dungeons, so a rebuild uploads no texture. They are known by their digests.
 #[derive(Resource, Default)]
-pub(super) struct MaterialHandles(HashMap<MaterialId, Handle<StandardMaterial>>);
+pub(super) struct MaterialHandles(HashMap<u64, Handle<StandardMaterial>>);
 
 /// How many samples a texture takes at a glancing angle.
 #[derive(Resource)]
@@ -87,15 +88,15 @@ pub(super) struct Materials<'w> {
 
 impl Materials<'_> {
     /// Forgets all others once there are many, as there are after editing a theme again and again.
-    pub fn keep(&mut self, used: &BTreeSet<MaterialId>) {
+    pub fn keep(&mut self, library: &Library, used: &BTreeSet<MaterialId>) {
         if self.handles.0.len() > used.len() + SPARE_MATERIALS {
-            self.handles.0.retain(|id, _| used.contains(id));
+            self.handles.0.retain(|&digest, _| used.iter().any(|&id| library[id].digest == digest));
         }
     }
 
-    pub fn get(&mut self, id: MaterialId) -> (MeshMaterial3d<StandardMaterial>, MadeOf) {
-        let handle = self.handles.0.entry(id).or_insert_with(|| {
-            let material = id.get();
+    pub fn get(&mut self, library: &Library, id: MaterialId) -> (MeshMaterial3d<StandardMaterial>, MadeOf) {
+        let material = &library[id];
+        let handle = self.handles.0.entry(material.digest).or_insert_with(|| {
             let mut map = |index: usize, format| {
                 material.maps().map(|maps| {
                     self.images.add(image(&maps[index], maps.is_sharp[index], format, self.anisotropy.0))

@@ -25,7 +25,6 @@ const NODE_WEIGHT: usize = 60;
 /// The pieces in one square of one level. Their shells are drawn together.
 pub(crate) struct Chunk {
     pub level: usize,
-    #[cfg_attr(not(feature = "viewer"), expect(dead_code))]
     pub cell: IVec2,
     pub pieces: Range<usize>,
     /// What it costs to show, in triangles.
@@ -41,6 +40,13 @@ pub(crate) struct Piece {
     shell: Vec<Slice>,
     /// Every node that is not in world coordinates.
     pub details: Vec<usize>,
+}
+
+impl Piece {
+    /// The mesh of each of its slices.
+    pub(super) fn shell_meshes(&self) -> impl Iterator<Item = usize> {
+        self.shell.iter().map(|slice| slice.mesh)
+    }
 }
 
 /// Some triangles of one part of one of the model's meshes.

@@ -6,9 +6,11 @@
 
 mod assets;
 mod chunks;
+mod prints;
 mod spawn;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use rayon::prelude::*;
@@ -19,6 +21,7 @@ pub(crate) use self::assets::with_mips;
 use self::chunks::{Batches, Chunk, Piece};
 #[cfg(feature = "viewer")]
 pub(crate) use self::chunks::{CHUNK_WIDTH, cell_at};
+pub(crate) use self::prints::ShellPrints;
 #[cfg(feature = "viewer")]
 pub(crate) use self::spawn::{Holds, Spawned, Wanted};
 use crate::dungeon::Dungeon;
@@ -57,18 +60,30 @@ pub struct DungeonScene {
     /// Of each node of the model.
     pub(crate) placements: Vec<bevy::math::Affine3A>,
     pub(crate) materials: BTreeSet<MaterialId>,
+    pub(crate) prints: Arc<ShellPrints>,
+    /// Whether it takes over the entities that are as it would spawn them. A game may have changed its own.
+    is_update: bool,
 }
 
 impl DungeonScene {
     /// Batches the meshes and paints the textures. For a large dungeon, call it off the main thread.
     pub fn new(dungeon: Dungeon) -> Self {
+        Self::after(dungeon, None)
+    }
+
+    /// With the prints of the scene `before`, it replaces only what has changed.
+    pub(crate) fn after(dungeon: Dungeon, before: Option<&ShellPrints>) -> Self {
         let placements = dungeon.model.placements();
-        let materials = assets::paint_ahead(&dungeon.model);
+        let materials = assets::paint_ahead(&dungeon.model, dungeon.library());
         let (chunks, pieces) = chunks::split(&dungeon, &placements);
-        let mut scene = Self { dungeon, chunks, pieces, ready: Vec::new(), placements, materials };
+        let prints = Arc::new(ShellPrints::of(&dungeon, &chunks, &pieces));
+        let (same, is_update) =
+            (before.map(|before| prints.same_as(before)).unwrap_or_default(), before.is_some());
+        let mut scene =
+            Self { dungeon, chunks, pieces, ready: Vec::new(), placements, materials, prints, is_update };
         if scene.is_small() {
-            scene.ready =
-                (0..scene.chunks.len()).into_par_iter().map(|chunk| Some(scene.batch(chunk))).collect();
+            let batch = |chunk: usize| (!same.contains_key(&chunk)).then(|| scene.batch(chunk));
+            scene.ready = (0..scene.chunks.len()).into_par_iter().map(batch).collect();
         }
         scene
     }

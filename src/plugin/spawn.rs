@@ -1,13 +1,17 @@
-//! Spawns a scene chunk by chunk, and takes away the chunks that are no longer wanted.
+//! Spawns a scene chunk by chunk, and takes away the chunks that are no longer wanted. An update
+//! keeps each chunk whose shell is the same, and in that, each piece whose details are.
 
 use std::collections::HashMap;
 use std::f32::consts::PI;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use super::assets::{self, Materials};
+use super::prints::{self, MeshPrint, NodePrint, ShellPrints};
 use super::{DoorLeaf, DungeonScene, Level, Marker, Room, Seen, Start};
 use crate::stages::model::{Layer, Role};
+use crate::theme::Library;
 use crate::theme::texture::MaterialId;
 
 /// Bevy's default exposure is a thousandth of the one that glTF's candelas are meant for.
@@ -34,26 +38,64 @@ pub(crate) enum Holds {
 #[derive(Component, Default)]
 pub(crate) struct Spawned {
     levels: Vec<Entity>,
-    /// Each chunk's entity, and the frame in which it was last wanted.
-    chunks: HashMap<usize, (Entity, u64)>,
+    chunks: HashMap<usize, SpawnedChunk>,
     /// The parts of each mesh that nodes share.
-    meshes: HashMap<usize, Vec<Handle<Mesh>>>,
+    meshes: HashMap<MeshPrint, Vec<Handle<Mesh>>>,
+    prints: Arc<ShellPrints>,
     frame: u64,
     /// The most urgent chunk that is still to come.
     pub missing: Option<usize>,
 }
 
+struct SpawnedChunk {
+    holder: Entity,
+    /// The frame in which it was last wanted.
+    last_wanted: u64,
+    pieces: Vec<SpawnedPiece>,
+}
+
+struct SpawnedPiece {
+    holder: Entity,
+    /// Both have one for each of its details.
+    prints: Vec<NodePrint>,
+    nodes: Vec<Entity>,
+}
+
 pub(super) fn replace_levels(
-    mut commands: Commands,
-    scenes: Query<(Entity, &DungeonScene, Option<&Spawned>), Changed<DungeonScene>>,
-    mut materials: Materials,
+    mut spawner: Spawner,
+    mut scenes: Query<(Entity, &DungeonScene, Option<&mut Spawned>), Changed<DungeonScene>>,
 ) {
-    for (entity, scene, old) in &scenes {
-        materials.keep(&scene.materials);
-        old.iter().flat_map(|old| &old.levels).for_each(|&level| commands.entity(level).try_despawn());
-        let level = |index| commands.spawn((Level(index), under(entity))).id();
-        let levels = (0..scene.dungeon.plan.levels.len()).map(level).collect();
-        commands.entity(entity).insert(Spawned { levels, missing: Some(0), ..default() });
+    for (entity, scene, old) in &mut scenes {
+        spawner.materials.keep(scene.dungeon.library(), &scene.materials);
+        let mut old = old.map(|mut old| std::mem::take(&mut *old)).unwrap_or_default();
+        let count = scene.dungeon.plan.levels.len();
+        let is_kept = scene.is_update && scene.prints.shares_materials(&old.prints);
+        for level in old.levels.split_off(if is_kept { count.min(old.levels.len()) } else { 0 }) {
+            spawner.commands.entity(level).try_despawn();
+        }
+        let mut levels = old.levels;
+        levels.extend(
+            (levels.len()..count).map(|index| spawner.commands.spawn((Level(index), under(entity))).id()),
+        );
+        let mut spawned = Spawned {
+            levels,
+            prints: Arc::clone(&scene.prints),
+            frame: old.frame,
+            missing: Some(0),
+            ..default()
+        };
+        if is_kept {
+            spawned.meshes = old.meshes;
+            spawned.meshes.retain(|mesh, _| mesh.is_alive());
+            for (index, was) in scene.prints.same_as(&old.prints) {
+                let Some(mut chunk) = old.chunks.remove(&was) else { continue };
+                spawner.commands.entity(chunk.holder).insert(Holds::Chunk(index));
+                spawner.details(scene, &mut spawned, index, &mut chunk);
+                spawned.chunks.insert(index, chunk);
+            }
+            old.chunks.values().for_each(|chunk| spawner.commands.entity(chunk.holder).try_despawn());
+        }
+        spawner.commands.entity(entity).insert(spawned);
     }
 }
 
@@ -81,59 +123,99 @@ pub(super) fn stream_chunks(
         let (frame, mut spent) = (spawned.frame + 1, 0);
         (spawned.frame, spawned.missing) = (frame, None);
         for chunk in wanted {
-            if let Some((_, last_wanted)) = spawned.chunks.get_mut(&chunk) {
-                *last_wanted = frame;
+            if let Some(there) = spawned.chunks.get_mut(&chunk) {
+                there.last_wanted = frame;
             } else if spent < FRAME_BUDGET || !scene.ready.is_empty() {
                 spent += scene.chunks[chunk].weight;
-                let holder = spawner.chunk(scene, spawned, chunk);
-                spawned.chunks.insert(chunk, (holder, frame));
+                let new = spawner.chunk(scene, spawned, chunk);
+                spawned.chunks.insert(chunk, new);
             } else {
                 spawned.missing.get_or_insert(chunk);
             }
         }
-        for (_, (holder, _)) in spawned.chunks.extract_if(|_, (_, last_wanted)| *last_wanted + GRACE < frame)
-        {
-            spawner.commands.entity(holder).try_despawn();
+        for (_, chunk) in spawned.chunks.extract_if(|_, chunk| chunk.last_wanted + GRACE < frame) {
+            spawner.commands.entity(chunk.holder).try_despawn();
         }
     }
 }
 
 impl Spawner<'_, '_> {
-    fn chunk(&mut self, scene: &mut DungeonScene, spawned: &mut Spawned, index: usize) -> Entity {
+    fn chunk(&mut self, scene: &mut DungeonScene, spawned: &mut Spawned, index: usize) -> SpawnedChunk {
         let level = spawned.levels[scene.chunks[index].level];
         let holder = self.commands.spawn((Holds::Chunk(index), under(level))).id();
         let ready = scene.ready.get_mut(index).and_then(Option::take);
         for (material, layer, mesh) in ready.unwrap_or_else(|| scene.batch(index)) {
             let mesh = self.meshes.add(mesh);
-            self.mesh(mesh, material, layer, holder);
+            self.mesh(scene.dungeon.library(), mesh, material, layer, holder);
         }
+        let mut chunk = SpawnedChunk { holder, last_wanted: spawned.frame, pieces: Vec::new() };
+        self.details(scene, spawned, index, &mut chunk);
+        chunk
+    }
+
+    /// Gives a chunk the details that it has in `scene`, and keeps the pieces that are right already.
+    fn details(
+        &mut self,
+        scene: &DungeonScene,
+        spawned: &mut Spawned,
+        index: usize,
+        chunk: &mut SpawnedChunk,
+    ) {
+        let mut old = std::mem::take(&mut chunk.pieces);
         for piece in
             scene.chunks[index].pieces.clone().filter(|&piece| !scene.pieces[piece].details.is_empty())
         {
-            let parent = self.commands.spawn((Holds::Piece(piece), under(holder))).id();
-            scene.pieces[piece].details.iter().for_each(|&node| self.detail(scene, spawned, node, parent));
+            let details = &scene.pieces[piece].details;
+            let prints = prints::of_details(&scene.dungeon, &scene.placements, &scene.pieces[piece]);
+            let same = old.iter().position(|old| old.prints == prints).map(|same| old.swap_remove(same));
+            let there = same.unwrap_or_else(|| {
+                let holder = self.commands.spawn(under(chunk.holder)).id();
+                let nodes = details.iter().map(|&node| self.detail(scene, spawned, node, holder)).collect();
+                SpawnedPiece { holder, prints, nodes }
+            });
+            self.commands.entity(there.holder).insert(Holds::Piece(piece));
+            details
+                .iter()
+                .zip(&there.nodes)
+                .for_each(|(&node, &entity)| describe(self.commands.entity(entity), scene, node));
+            chunk.pieces.push(there);
         }
-        holder
+        old.iter().for_each(|piece| self.commands.entity(piece.holder).try_despawn());
     }
 
-    fn detail(&mut self, scene: &DungeonScene, spawned: &mut Spawned, index: usize, parent: Entity) {
-        let node = spawn_node(&mut self.commands, scene, index, parent);
-        let Some(mesh) = scene.dungeon.model.nodes[index].mesh else { return };
-        self.commands.entity(node).insert(Holds::Detail(index));
-        let parts = &scene.dungeon.model.meshes[mesh].parts;
-        let handles = spawned.meshes.entry(mesh).or_insert_with(|| {
+    fn detail(
+        &mut self,
+        scene: &DungeonScene,
+        spawned: &mut Spawned,
+        index: usize,
+        parent: Entity,
+    ) -> Entity {
+        let (model, transform) =
+            (&*scene.dungeon.model, Transform::from_matrix(scene.placements[index].into()));
+        let node = self.commands.spawn((transform, Visibility::default(), ChildOf(parent))).id();
+        let Some(mesh) = model.nodes[index].mesh else { return node };
+        let parts = &model.meshes[mesh].parts;
+        let handles = spawned.meshes.entry(MeshPrint::of(model, mesh)).or_insert_with(|| {
             parts.iter().map(|part| self.meshes.add(assets::mesh(&[(part, &part.indices)]))).collect()
         });
         for (part, handle) in parts.iter().zip(handles) {
-            self.mesh(handle.clone(), part.material, part.layer, node);
+            self.mesh(scene.dungeon.library(), handle.clone(), part.material, part.layer, node);
         }
+        node
     }
 
-    fn mesh(&mut self, mesh: Handle<Mesh>, material: MaterialId, layer: Layer, parent: Entity) {
+    fn mesh(
+        &mut self,
+        library: &Library,
+        mesh: Handle<Mesh>,
+        material: MaterialId,
+        layer: Layer,
+        parent: Entity,
+    ) {
         let visibility = if layer == Layer::Cap { Visibility::Hidden } else { Visibility::Inherited };
         self.commands.spawn((
             Mesh3d(mesh),
-            self.materials.get(material),
+            self.materials.get(library, material),
             Seen(layer),
             visibility,
             ChildOf(parent),
@@ -141,11 +223,11 @@ impl Spawner<'_, '_> {
     }
 }
 
-fn spawn_node(commands: &mut Commands, scene: &DungeonScene, index: usize, parent: Entity) -> Entity {
+/// Gives the entity of a node its name and its numbers.
+fn describe(mut entity: EntityCommands, scene: &DungeonScene, index: usize) {
     let (dungeon, transform) = (&scene.dungeon, Transform::from_matrix(scene.placements[index].into()));
     let node = &dungeon.model.nodes[index];
-    let mut entity =
-        commands.spawn((Name::new(node.name.clone()), transform, Visibility::default(), ChildOf(parent)));
+    entity.insert(Name::new(node.name.clone())).insert_if(Holds::Detail(index), || node.mesh.is_some());
     match node.role {
         Role::Start => entity.insert(Start),
         Role::Room(space) => entity.insert((
@@ -173,6 +255,77 @@ fn spawn_node(commands: &mut Commands, scene: &DungeonScene, index: usize, paren
             ..default()
         }),
         _ => &mut entity,
+    };
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::dungeon::pipeline::Generator;
+    use crate::plugin::UndercroftPlugin;
+    use crate::tests::recipe;
+
+    fn app_with(scene: DungeonScene) -> (App, Entity) {
+        let mut app = App::new();
+        app.add_plugins((TaskPoolPlugin::default(), AssetPlugin::default(), UndercroftPlugin));
+        app.init_asset::<Mesh>().init_asset::<Image>().init_asset::<StandardMaterial>();
+        let stage = app.world_mut().spawn(scene).id();
+        app.update();
+        (app, stage)
     }
-    .id()
+
+    /// Each entity that has a mesh.
+    fn drawn(app: &mut App) -> BTreeSet<Entity> {
+        app.world_mut().query_filtered::<Entity, With<Mesh3d>>().iter(app.world()).collect()
+    }
+
+    /// All that there is, with no number of an entity.
+    fn described(app: &mut App) -> Vec<String> {
+        type Parts<'a> =
+            (Option<&'a Holds>, Option<&'a Room>, Option<&'a Marker>, Option<&'a DoorLeaf>, Option<&'a Name>);
+        let mut query = app.world_mut().query::<(&Transform, Parts, Option<&Mesh3d>, Option<&ChildOf>)>();
+        let (world, meshes) = (app.world(), app.world().resource::<Assets<Mesh>>());
+        let mut all = Vec::from_iter(query.iter(world).map(|(transform, parts, mesh, parent)| {
+            let size = mesh.map(|mesh| meshes.get(mesh).unwrap().count_vertices());
+            format!(
+                "{transform:?} {parts:?} {size:?} {:?}",
+                parent.map(|parent| world.get::<Holds>(parent.0))
+            )
+        }));
+        all.sort();
+        all
+    }
+
+    #[test]
+    fn an_update_keeps_what_is_unchanged_and_ends_as_a_new_scene_would() {
+        let (mut generator, mut recipe) = (Generator::default(), recipe("spine", &["levels.count=2"]));
+        let (mut app, stage) = app_with(DungeonScene::new(generator.generate(&recipe).unwrap()));
+        for (name, value, least_kept) in
+            [("spine.dead_end_rooms", 0.65, 50), ("play.monsters", 4.0, 30), ("levels.count", 1.0, 25)]
+        {
+            let (dungeon, before) =
+                (generator.generate(recipe.set(name, value).unwrap()).unwrap(), drawn(&mut app));
+            let scene = DungeonScene::after(
+                dungeon.clone(),
+                Some(&app.world().get::<DungeonScene>(stage).unwrap().prints),
+            );
+            app.world_mut().entity_mut(stage).insert(scene);
+            app.update();
+            let after = drawn(&mut app);
+            let kept = after.intersection(&before).count();
+            assert!(
+                kept * 100 >= after.len() * least_kept && kept < after.len(),
+                "{name}: {kept} of {}",
+                after.len()
+            );
+            assert!(described(&mut app) == described(&mut app_with(DungeonScene::new(dungeon)).0), "{name}");
+        }
+        // A game may have opened doors and taken keys, so a new scene keeps nothing.
+        let before = drawn(&mut app);
+        app.world_mut().entity_mut(stage).insert(DungeonScene::new(generator.generate(&recipe).unwrap()));
+        app.update();
+        assert!(drawn(&mut app).is_disjoint(&before));
+    }
 }

@@ -44,7 +44,7 @@ use crate::base::params::{Conflict, Group, Param, Scope, Value, Values, trimmed}
 use crate::base::seed::Seed;
 use crate::stages::furnish::Look;
 use crate::stages::layout::{LAYOUTS, Layout};
-use crate::stages::sketch::Levels;
+use crate::stages::sketch::{Dice, Levels, Rolling};
 use crate::theme::{Family, Ribs, Theme};
 
 const FORMAT: &str = "undercroft-recipe";
@@ -197,6 +197,10 @@ impl Recipe {
 
     pub(crate) fn values(&self) -> &Values {
         &self.values
+    }
+
+    pub(crate) fn dice(&self) -> Dice {
+        self.group::<Rolling>(None).into()
     }
 
     pub(crate) fn root_seed(&self) -> Seed {

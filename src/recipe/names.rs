@@ -7,7 +7,7 @@ use crate::stages::furnish::{Look, Play};
 use crate::stages::import;
 use crate::stages::layout::{self, LAYOUTS, Layout, Tiling};
 use crate::stages::model::Shell;
-use crate::stages::sketch::Levels;
+use crate::stages::sketch::{Levels, Rolling};
 
 const LAYOUT_CHOICES: [&str; layout::NAMES.len() + 1] = {
     let mut choices = [import::LAYOUT.name; layout::NAMES.len() + 1];
@@ -24,7 +24,7 @@ pub(crate) const LAYOUT: Param = Param {
 };
 
 /// The groups that every layout has.
-const SHARED: [&[Param]; 4] = [Shell::PARAMS, Look::PARAMS, Levels::PARAMS, Play::PARAMS];
+const SHARED: [&[Param]; 5] = [Shell::PARAMS, Look::PARAMS, Levels::PARAMS, Play::PARAMS, Rolling::PARAMS];
 
 /// Those that generate a dungeon, and then the one that imports a map.
 pub(crate) fn all_layouts() -> impl Iterator<Item = &'static Layout> {
@@ -43,7 +43,10 @@ pub(crate) fn params_of(layout: &'static Layout) -> impl Iterator<Item = &'stati
 
 /// Whether a level can have a value of its own for a parameter.
 pub(crate) fn varies_by_level(param: &Param) -> bool {
-    !Tiling::PARAMS.iter().chain(Levels::PARAMS).chain(Play::PARAMS).any(|whole| whole.name == param.name)
+    ![Tiling::PARAMS, Levels::PARAMS, Play::PARAMS, Rolling::PARAMS]
+        .into_iter()
+        .flatten()
+        .any(|whole| whole.name == param.name)
 }
 
 pub(super) fn full_name(scope: Scope, name: &str) -> String {

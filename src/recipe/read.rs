@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use toml::de::{DeTable, DeValue};
 
 use super::write::{FIRST_LINE, LAST_LINE};
-use super::{FORMAT, LAYOUT, Recipe, VERSION, all_layouts, all_params, export, find, map};
+use super::{FORMAT, LAYOUT, Recipe, VERSION, all_params, export, find, map};
 use crate::base::error::{Error, Result, nearest};
 use crate::base::files::{self, Home, kinds, line_at};
 use crate::base::params::{Bundle, Folder, ImageFile, Scope, Value};
@@ -69,7 +69,7 @@ impl Recipe {
 struct Reading {
     recipe: Recipe,
     version: Option<i64>,
-    /// Whether it has the `revisions` that only Undercroft writes.
+    /// Whether it gives its `format`, as those do that Undercroft writes.
     is_saved: bool,
     /// The levels that were given the path of a map, and not its copy.
     new_maps: Vec<Scope>,
@@ -79,7 +79,9 @@ impl Reading {
     fn finish(self) -> Recipe {
         let Self { mut recipe, version, is_saved, new_maps } = self;
         recipe.adopt_maps(&new_maps, &Recipe::default().left_to_maps());
-        recipe.migrate_from(version.unwrap_or(VERSION));
+        if version == Some(1) {
+            recipe.migrate_from_first();
+        }
         if is_saved {
             // It lists every value, so only those that are not what they would be anyway were chosen.
             let implied = recipe.left_to_maps();
@@ -108,7 +110,10 @@ impl Reading {
             ))
         })?;
         match (name, &value) {
-            ("format", Value::Text(format)) if format.eq_ignore_ascii_case(FORMAT) => Ok(()),
+            ("format", Value::Text(format)) if format.eq_ignore_ascii_case(FORMAT) => {
+                self.is_saved = true;
+                Ok(())
+            }
             ("format", _) => {
                 Err(Error::input(format_args!("the format is \"{value}\", but a recipe's is \"{FORMAT}\"")))
             }
@@ -120,7 +125,11 @@ impl Reading {
                 Ok(())
             }
             _ => match name.split_once('.') {
-                Some(("revisions", part)) => check_revision(part, &value).map(|()| self.is_saved = true),
+                // Version 1 wrote a 1 for each layout there, and nothing went by it.
+                Some(("revisions", _)) if self.version == Some(1) => Ok(()),
+                Some(("revisions", _)) => Err(Error::input(
+                    "only version 1 has revisions; remove them, or set version = 1 for the dungeon that it gave",
+                )),
                 Some((export::TABLE, key)) => self.recipe.export.take(key, &value, &home.folder),
                 _ => self.accept(name, value, home),
             },
@@ -152,11 +161,7 @@ fn flatten<'a>(table: &'a DeTable<'a>, prefix: &str, entries: &mut Vec<RecipeKey
 /// A table with nothing in it sets nothing, but its name may still be a mistake.
 pub(super) fn check_group(name: &str) -> Result<()> {
     let groups = || {
-        all_params().filter_map(|param| Some(param.name.split_once('.')?.0)).chain([
-            "revisions",
-            "level",
-            export::TABLE,
-        ])
+        all_params().filter_map(|param| Some(param.name.split_once('.')?.0)).chain(["level", export::TABLE])
     };
     let last = name.rsplit('.').next().unwrap_or_default();
     if groups().any(|group| group == last) || find(&format!("{name}.layout")).is_ok() {
@@ -217,14 +222,6 @@ fn is_cut_short(text: &str) -> bool {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let Some(first) = lines.next() else { return false };
     first.eq_ignore_ascii_case(FIRST_LINE) && !lines.any(|line| line.eq_ignore_ascii_case(LAST_LINE))
-}
-
-fn check_revision(part: &str, value: &Value) -> Result<()> {
-    let known = all_layouts().flat_map(|layout| layout.revisions).find(|(name, _)| *name == part);
-    let (_, newest) = known.ok_or_else(|| {
-        Error::input(format_args!("this Undercroft has no {part:?}; the recipe may be from a newer one"))
-    })?;
-    check_version(&format!("the revision of {part}"), value, (*newest).into()).map(drop)
 }
 
 pub(super) fn check_version(what: &str, value: &Value, newest: i64) -> Result<i64> {

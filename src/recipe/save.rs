@@ -45,7 +45,7 @@ fn older(path: &Path, new: &toml::Table) -> Option<DocumentMut> {
     let document: DocumentMut = files::lower_switches(&body).parse().ok()?;
     let is_recipe = match kinds::of_text(&body) {
         // A theme that it embeds may stand before any line of its own.
-        Some(kind) => kind == kinds::RECIPE || document.contains_key("revisions"),
+        Some(kind) => kind == kinds::RECIPE || document.contains_key("format"),
         None => document.iter().any(|(key, _)| {
             let key = key.to_lowercase();
             new.contains_key(&key) || super::read::check_group(&key).is_ok()

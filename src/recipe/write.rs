@@ -78,11 +78,7 @@ impl Recipe {
         let seed = self.seed.as_str();
         let mut table = toml! { format = FORMAT version = VERSION seed = seed };
         insert(&mut table, LAYOUT.name, &self.get(None, &LAYOUT));
-        let layouts = || self.levels().map(|level| self.layout(level));
-        for &(part, revision) in layouts().flat_map(|layout| layout.revisions) {
-            insert(&mut table, &format!("revisions.{part}"), &Value::Whole(revision.into()));
-        }
-        for param in layouts().flat_map(params_of) {
+        for param in self.levels().flat_map(|level| params_of(self.layout(level))) {
             insert(&mut table, param.name, &self.get(None, param));
         }
         // What was set for other layouts and for single levels is kept too.

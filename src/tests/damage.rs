@@ -57,6 +57,7 @@ pub(super) fn built(sketches: &[Sketch]) -> Dungeon {
         &plan,
         &Furnishing {
             seed: recipe.root_seed(),
+            dice: recipe.dice(),
             play: recipe.group(None),
             library: Default::default(),
             looks: vec![(recipe.group(None), "castle"); sketches.len()],

@@ -1,6 +1,9 @@
 //! Tests that span the stages and look inside them.
 
 mod damage;
+mod house;
+mod identity;
+mod kept;
 mod levels;
 mod pipeline;
 mod play;

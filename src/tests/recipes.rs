@@ -95,7 +95,7 @@ fn mistakes_name_their_line_and_what_is_allowed() {
         ("spine.rows = 3\nspine.ROWS = 4", "line 2: spine.rows is set twice"),
         ("layout = 'spin'", "layout is \"spin\", but must be one of spine"),
         ("future.thing = 1\nversion = 3", "from a newer Undercroft"),
-        ("revisions.spine = 2", "from a newer Undercroft"),
+        ("revisions.spine = 1", "only version 1 has revisions"),
         ("format = 'other'", "a recipe's is \"undercroft-recipe\""),
         ("# nothing\n", "is empty"),
     ] {

@@ -9,6 +9,7 @@ use crate::dungeon::Dungeon;
 use crate::dungeon::audit::Flaw;
 use crate::stages::furnish::{Fitting, MarkerKind, PlacedMarker};
 use crate::stages::plan::Pit;
+use crate::stages::sketch::Uid;
 use crate::stages::sketch::{DoorKind, Ground, Label, Sketch, SpaceKind};
 use crate::stages::walk::Spot;
 
@@ -42,7 +43,7 @@ fn fitted(map: &str, between: [usize; 2], kind: DoorKind, key_room: Option<usize
     contents.doors[door.unwrap()] = Fitting { kind, lock: key_room.map(|_| 0) };
     let key = |space: usize| {
         let spot: Spot = contents.spaces[space].centre;
-        PlacedMarker { kind: MarkerKind::Key, space, spot, rank: None, lock: Some(0), note: None }
+        PlacedMarker { number: 1, kind: MarkerKind::Key, space, spot, rank: None, lock: Some(0), note: None }
     };
     contents.markers = key_room.map(key).into_iter().collect();
     dungeon
@@ -91,7 +92,11 @@ fn a_pit_that_strands_or_leads_past_a_lock_is_found() {
             |&sector: &usize| Bounds::of(plan.outline(sector).iter().copied()).min == Point::new(0, 0);
         let top = plan.spaces[0].sectors.clone().find(is_corner).unwrap();
         plan.sectors[top].ground = Ground::Pit;
-        plan.pits.push(Pit { top, bottom: dungeon.contents.spaces[room].centre.sector });
+        plan.pits.push(Pit {
+            uid: Uid::nth("pit", 0),
+            top,
+            bottom: dungeon.contents.spaces[room].centre.sector,
+        });
         flaws_in_play(&dungeon)
     };
     assert_eq!(with_pit_into(1, DoorKind::Locked, Some(2)), []);

@@ -17,7 +17,7 @@ use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::dungeon::Dungeon;
 use crate::dungeon::pipeline::Generator;
-use crate::plugin::{DungeonScene, Wanted};
+use crate::plugin::{DungeonScene, ShellPrints, Wanted};
 use crate::recipe::Recipe;
 
 /// A build is left to finish for this long even if a newer one waits, so a dragged slider animates.
@@ -27,7 +27,14 @@ pub(super) fn plugin(app: &mut App) {
     let recipe = app.world().resource::<Launch>().recipe.clone();
     let stage = app.world_mut().spawn(Wanted::default()).id();
     app.insert_resource(Draft(recipe))
-        .insert_resource(Builder { generator: None, running: None, stage, requested: None, error: None })
+        .insert_resource(Builder {
+            generator: None,
+            running: None,
+            stage,
+            prints: default(),
+            requested: None,
+            error: None,
+        })
         .add_systems(Update, (receive, request).chain().in_set(Step::Build))
         .add_systems(Last, stay_awake.before(keep_drawing));
 }
@@ -39,6 +46,8 @@ pub(super) struct Builder {
     running: Option<Build>,
     /// The entity that holds the scene.
     stage: Entity,
+    /// Those of that scene.
+    prints: Arc<ShellPrints>,
     /// The recipe of the last build, unless that was cancelled.
     requested: Option<Recipe>,
     /// Why the last build failed, if it did.
@@ -75,9 +84,14 @@ impl Builder {
     }
 }
 
-fn prepare(dungeon: Dungeon, build_time: Duration, progress: &Progress) -> Option<Prepared> {
+fn prepare(
+    dungeon: Dungeon,
+    before: &ShellPrints,
+    build_time: Duration,
+    progress: &Progress,
+) -> Option<Prepared> {
     progress.begin("prepare")?;
-    let scene = DungeonScene::new(dungeon.clone());
+    let scene = DungeonScene::after(dungeon.clone(), Some(before));
     progress.go_on()?;
     let lamps = Arc::new(Lamps::new(&dungeon, &scene.placements));
     Some(Prepared {
@@ -105,10 +119,10 @@ fn request(draft: Res<Draft>, mut builder: ResMut<Builder>) {
     }
     let (mut generator, recipe) = (builder.generator.take().unwrap_or_default(), draft.0.clone());
     let (began, progress) = (Instant::now(), Arc::<Progress>::default());
-    let watched = Arc::clone(&progress);
+    let (watched, before) = (Arc::clone(&progress), Arc::clone(&builder.prints));
     let task = tasks::start(AsyncComputeTaskPool::get(), move || {
         let built = generator.generate_watched(&recipe, &watched);
-        (generator, built.map(|dungeon| prepare(dungeon?, began.elapsed(), &watched)))
+        (generator, built.map(|dungeon| prepare(dungeon?, &before, began.elapsed(), &watched)))
     });
     (builder.running, builder.requested) = (Some(Build { began, progress, task }), Some(draft.0.clone()));
 }
@@ -126,7 +140,7 @@ fn receive(mut commands: Commands, mut builder: ResMut<Builder>) {
     match result.unwrap_or_else(bug) {
         Ok(Some(prepared)) => {
             let stage = builder.stage;
-            builder.error = None;
+            (builder.error, builder.prints) = (None, Arc::clone(&prepared.scene.prints));
             commands.queue(move |world: &mut World| show(world, stage, prepared));
         }
         Ok(None) => builder.requested = None,

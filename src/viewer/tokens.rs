@@ -19,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 struct Looks(Vec<(MarkerKind, Handle<Mesh>, Handle<StandardMaterial>)>);
 
 #[derive(Component)]
-struct Token(Marker);
+struct Token;
 
 fn key() -> Mesh {
     let mut key = Mesh::from(Torus::new(0.07, 0.12)).rotated_by(Quat::from_rotation_x(0.9));
@@ -58,7 +58,7 @@ fn attach(mut commands: Commands, looks: Res<Looks>, markers: Query<(Entity, &Ma
     for (entity, &marker) in &markers {
         if let Some((_, mesh, material)) = looks.0.iter().find(|look| look.0 == marker.kind()) {
             commands.spawn((
-                Token(marker),
+                Token,
                 Mesh3d(mesh.clone()),
                 MeshMaterial3d(material.clone()),
                 NotShadowCaster,
@@ -70,9 +70,11 @@ fn attach(mut commands: Commands, looks: Res<Looks>, markers: Query<(Entity, &Ma
 
 fn show(
     (overlays, roaming, vantage): (Res<Overlays>, Res<Roaming>, Res<Vantage>),
-    mut tokens: Query<(&Token, &mut Visibility, &mut Transform)>,
+    markers: Query<&Marker>,
+    mut tokens: Query<(&ChildOf, &mut Visibility, &mut Transform), With<Token>>,
 ) {
-    for (Token(marker), mut visibility, mut transform) in &mut tokens {
+    for (parent, mut visibility, mut transform) in &mut tokens {
+        let Ok(marker) = markers.get(parent.parent()) else { continue };
         let is_goal = matches!(marker.kind(), MarkerKind::Key | MarkerKind::Exit);
         let is_taken = roaming.game.as_ref().is_some_and(|game| game.taken.contains(&marker.index));
         let is_shown = !is_taken && (is_goal && !vantage.is_above() || overlays.shows(Overlay::Markers));

@@ -5,7 +5,9 @@ use crate::program::Folder;
 fn passes(source: &str, settings: &[&str]) {
     let settings = settings.iter().flat_map(|line| line.split(' '));
     let settings: String = settings.map(|setting| format!(" --set {setting}")).collect();
-    Folder::new().succeeds(&format!("audit {source}{settings}"));
+    for dice in ["number", "uid"] {
+        Folder::new().succeeds(&format!("audit {source}{settings} --set play.dice={dice}"));
+    }
 }
 
 #[test]
@@ -34,4 +36,13 @@ fn a_stair_reaches_a_level_of_small_round_rooms() {
                  spine.faceted_rooms=0 spine.loops=0.004 spine.room_radius_min=8.5292 \
                  spine.room_radius_max=8.5292 spine.spacing=6 spine.warp=0.1";
     passes("--seed 99982", &[levels, spine]);
+}
+
+#[test]
+fn a_flight_that_touches_a_room_at_a_corner_is_sealed_under_low_ceilings() {
+    let (rock, row) = ("#############\n".repeat(3), "###.......###\n".repeat(3));
+    let level = |middle: &str| format!("{rock}{row}{middle}\n{row}{rock}");
+    let folder = Folder::new();
+    folder.write("map.txt", [level("##<...^...###"), level("##<...~...>##")].join("\n"));
+    folder.succeeds("audit map.txt --set levels.height=3.6 --set shell.wall_height=2.6");
 }

@@ -7,6 +7,7 @@ mod play;
 mod props;
 mod seams;
 mod shell;
+mod uids;
 mod ways;
 
 use std::fmt;
@@ -46,6 +47,8 @@ pub(crate) enum Flaw {
     PropsCollide,
     PropInSwing,
     PropInTheWay,
+    SharedUid,
+    SharedName,
 }
 
 #[derive(Clone, Debug)]
@@ -77,6 +80,8 @@ impl fmt::Display for Fault {
             Flaw::KeyOutOfReach => "the key cannot be reached before its lock",
             Flaw::LockBypassed => "the lock can be walked around",
             Flaw::PitStrands => "whoever falls down it may be unable to finish",
+            Flaw::SharedUid => "two things have this uid",
+            Flaw::SharedName => "two rooms have this name",
             Flaw::PropFloats => "a prop neither stands on the floor nor hangs on a wall",
             Flaw::PropInWall => "a prop cuts into a wall or the ceiling",
             Flaw::PropsCollide => "two props cut into each other",
@@ -100,6 +105,7 @@ impl Dungeon {
             leaves::faults(self),
             play::faults(self),
             props::faults(self),
+            uids::faults(self),
         ]
         .concat()
     }

@@ -65,14 +65,19 @@ impl Generator {
         self.library = Arc::new(Library::new(looks.iter().map(|(look, _)| &look.theme_file), &self.library));
         self.give(Furnishing {
             seed: recipe.root_seed(),
+            dice: recipe.dice(),
             play: recipe.group(None),
             looks,
             library: Arc::clone(&self.library),
         });
         let cell = mm(recipe.group::<Tiling>(None).cell_size);
         let is_tiled = recipe.levels().any(|level| recipe.layout(level).tiled);
-        let stacking =
-            Stacking { levels: recipe.group(None), seed: recipe.root_seed(), cell: is_tiled.then_some(cell) };
+        let stacking = Stacking {
+            levels: recipe.group(None),
+            seed: recipe.root_seed(),
+            dice: recipe.dice(),
+            cell: is_tiled.then_some(cell),
+        };
         self.give((stacking.levels.count > 1).then_some(stacking));
         self.give(recipe.levels().map(|level| recipe.group(level)).collect::<Vec<Shell>>());
         self.world.insert_resource(Pass::new(progress, self.is_single));

@@ -19,7 +19,7 @@ use crate::stages::furnish::{self, Contents, Furnishing};
 use crate::stages::layout::{Draw, Tiling};
 use crate::stages::model::{self, Dressing, Extruded, KeptMeshes, Model, Shell, Stock};
 use crate::stages::plan::Plan;
-use crate::stages::sketch::Sketch;
+use crate::stages::sketch::{Dice, Sketch};
 use crate::stages::stack::{self, Stacking};
 
 /// A stage's parameters, written only when they differ.
@@ -65,14 +65,15 @@ pub(super) struct Drawing {
     values: Vec<Value>,
     seed: Seed,
     cell: i32,
+    dice: Dice,
     /// Made from `values`.
     draw: Arc<dyn Draw>,
 }
 
 impl PartialEq for Drawing {
     fn eq(&self, other: &Self) -> bool {
-        (self.layout, &self.values, self.seed, self.cell)
-            == (other.layout, &other.values, other.seed, other.cell)
+        (self.layout, &self.values, self.seed, self.cell, self.dice)
+            == (other.layout, &other.values, other.seed, other.cell, other.dice)
             && self.draw.surroundings() == other.draw.surroundings()
     }
 }
@@ -85,6 +86,7 @@ impl Drawing {
             values: layout.params.iter().map(|param| recipe.get(level, param)).collect(),
             seed: recipe.level_seed(level),
             cell: mm(recipe.group::<Tiling>(level).cell_size),
+            dice: recipe.dice(),
             draw: (layout.read)(recipe.values(), level),
         }
     }
@@ -98,7 +100,10 @@ fn lay_out(
     *sketches = pass.stage("lay out", |progress| {
         let levels = &drawings.0;
         progress.expect(levels.len());
-        progress.each(levels.len(), |level| levels[level].draw.sketch(levels[level].seed, levels[level].cell))
+        progress.each(levels.len(), |level| {
+            let Drawing { seed, cell, dice, ref draw, .. } = levels[level];
+            draw.sketch(seed, cell, dice)
+        })
     });
 }
 

@@ -12,7 +12,7 @@ use crate::dungeon::{Dungeon, Marker, Room};
 use crate::export::Target;
 use crate::stages::furnish::key_id;
 use crate::stages::model::{Light, Role};
-use crate::stages::plan::door_id;
+use crate::stages::plan::{door_id, pit_id};
 
 /// The nodes, and the lights that they use.
 pub(super) fn lists(scene: &Scene, dungeon: &Dungeon, target: Target) -> (List, List) {
@@ -62,15 +62,18 @@ fn describe(extras: &mut Object, node: &GltfNode, dungeon: &Dungeon) {
         Role::Level(level) => extras.put("layout", dungeon.recipe.layout(Some(level as u32 + 1)).name),
         Role::Shell(space) => extras
             .put("id", plan.spaces[space].id())
+            .put("uid", plan.spaces[space].uid.to_string())
             .put("theme", &dungeon.theme_of(space).name)
             .put("tags", plan.spaces[space].label.tags.join(" "))
             .maybe("note", plan.spaces[space].label.note.as_ref()),
         Role::Frame(doorway) => extras
             .put("id", door_id(doorway))
+            .put("uid", plan.doorways[doorway].uid.to_string())
             .put("kind", contents.doors[doorway].kind.name())
             .maybe("note", plan.doorways[doorway].note.as_ref()),
         Role::Leaf { doorway, open_angle, lift, .. } => extras
             .put("id", door_id(doorway))
+            .put("uid", plan.doorways[doorway].uid.to_string())
             .put("kind", contents.doors[doorway].kind.name())
             .maybe("key", contents.doors[doorway].lock.map(key_id))
             .maybe("note", plan.doorways[doorway].note.as_ref())
@@ -79,6 +82,7 @@ fn describe(extras: &mut Object, node: &GltfNode, dungeon: &Dungeon) {
         Role::Marker(index) => {
             let marker = Marker { dungeon, index };
             extras
+                .put("uid", marker.uid())
                 .put("kind", marker.kind().name())
                 .maybe("rank", marker.rank())
                 .maybe("key", marker.key())
@@ -88,10 +92,12 @@ fn describe(extras: &mut Object, node: &GltfNode, dungeon: &Dungeon) {
             let room = Room { dungeon, space };
             extras
                 .put("id", room.id())
+                .put("uid", room.uid())
                 .put("name", room.name())
                 .maybe("note", plan.spaces[space].label.note.as_ref());
             extras.put("purpose", room.purpose()).put("danger", room.danger())
         }
+        Role::Pit(pit) => extras.put("id", pit_id(pit)).put("uid", plan.pits[pit].uid.to_string()),
         _ => extras,
     };
 }

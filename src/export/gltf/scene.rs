@@ -81,6 +81,7 @@ impl NodeKind {
             Self::Model(Role::Water) => "water",
             Self::Model(Role::Leaf { .. }) => "door",
             Self::Model(Role::Start) => "start",
+            Self::Model(Role::Pit(_)) => "pit",
             Self::Model(Role::Room(_)) => "room",
             Self::Model(Role::Marker(_)) => "marker",
         })

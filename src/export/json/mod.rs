@@ -85,6 +85,7 @@ fn space(dungeon: &Dungeon, index: usize) -> Value {
     let mut rings = dungeon.plan.rings(index).into_iter().map(ring);
     json!({
         "id": space.id(),
+        "uid": space.uid.to_string(),
         "theme": dungeon.theme_of(index).name,
         "tags": space.label.tags,
         "note": space.label.note,
@@ -115,7 +116,7 @@ fn room(dungeon: &Dungeon, passages: &[Option<[usize; 2]>], index: usize) -> Val
 
 fn door(door: Door) -> Value {
     let [from, to] = door.span();
-    json!({"id": door.id(), "kind": door.kind().name(), "key": door.key(), "from": from, "to": to, "between": door.between(), "note": door.note()})
+    json!({"id": door.id(), "uid": door.uid(), "kind": door.kind().name(), "key": door.key(), "from": from, "to": to, "between": door.between(), "note": door.note()})
 }
 
 /// `from` is the middle of its top, and `to` of its foot. An end that leads out has null in `between`.
@@ -132,7 +133,7 @@ fn stair(dungeon: &Dungeon, index: usize) -> Value {
 fn pit(plan: &Plan, index: usize) -> Value {
     let pit = plan.pits[index];
     let outline: Vec<_> = plan.outline(pit.top).iter().map(|corner| corner.metres().to_array()).collect();
-    json!({"id": pit_id(index), "outline": outline, "between": ([pit.top, pit.bottom].map(|sector| space_id(plan, sector)))})
+    json!({"id": pit_id(index), "uid": pit.uid.to_string(), "outline": outline, "between": ([pit.top, pit.bottom].map(|sector| space_id(plan, sector)))})
 }
 
 fn marker(marker: Marker) -> Value {
@@ -140,6 +141,7 @@ fn marker(marker: Marker) -> Value {
     let room = space_id(&marker.dungeon.plan, spot.sector);
     let door = marker.dungeon.plan.doorway_at(spot.sector).map(door_id);
     json!({
+        "uid": marker.uid(),
         "kind": marker.kind().name(), "at": point(spot.at), "room": room, "rank": marker.rank(), "key": marker.key(),
         "door": door, "note": marker.note(),
     })

@@ -70,6 +70,7 @@ fn typed(recipe: Recipe, levels: &[&str], names: &[&str]) -> Dungeon {
         &plan,
         &Furnishing {
             seed: recipe.root_seed(),
+            dice: recipe.dice(),
             play: recipe.group(None),
             looks,
             library: Default::default(),

@@ -4,12 +4,12 @@ use glam::DVec2;
 
 use crate::base::geom;
 use crate::stages::plan::Plan;
-use crate::stages::sketch::Ground;
+use crate::stages::sketch::{Dice, Ground};
 use crate::stages::walk::{Reach, Spot};
 
 /// How far a marker keeps from the edges of its sector, in metres.
 pub(super) const MARGIN: f64 = 0.6;
-/// The exit ends the trunk, if that is at least this share of the longest walk on the last level.
+/// The walk to the exit is at least this share of the longest on the last level, unless a map says otherwise.
 const FAR_ENOUGH: f64 = 0.4;
 
 pub(super) struct Course {
@@ -24,7 +24,7 @@ pub(super) struct Course {
 }
 
 impl Course {
-    pub fn new(plan: &Plan) -> Self {
+    pub fn new(plan: &Plan, dice: Dice) -> Self {
         let middles: Vec<DVec2> =
             (0..plan.sectors.len()).map(|sector| geom::centroid(plan.outline(sector))).collect();
         let centres: Vec<Spot> = (0..plan.spaces.len())
@@ -33,7 +33,7 @@ impl Course {
             .collect();
         let (start, facing) = start(plan);
         let from_start = Reach::new(plan, &middles, [start.sector]);
-        let exit = exit(plan, &centres, &from_start, start);
+        let exit = exit(plan, &centres, &from_start, start, dice);
 
         let mut is_safe: Vec<bool> = plan.spaces.iter().map(|space| space.has_tag("spine")).collect();
         let main_route: Vec<usize> = from_start.way_back(exit.sector).collect();
@@ -77,18 +77,22 @@ fn start(plan: &Plan) -> (Spot, DVec2) {
 }
 
 /// A map's ending or the furthest room of the last level, or if that is the entrance, its furthest corner.
-fn exit(plan: &Plan, centres: &[Spot], from_start: &Reach, start: Spot) -> Spot {
+fn exit(plan: &Plan, centres: &[Spot], from_start: &Reach, start: Spot, dice: Dice) -> Spot {
     let mut walks: Vec<(usize, f64)> =
         plan.rooms().filter_map(|room| Some((room, from_start.distance(centres[room].sector)?))).collect();
     let last_level = walks.last().map(|&(room, _)| plan.spaces[room].level);
     walks.retain(|&(room, _)| Some(plan.spaces[room].level) == last_level);
     let (nearest, furthest) =
         walks.iter().fold((f64::MAX, 0.0), |(low, high), walk| (walk.1.min(low), walk.1.max(high)));
-    let ends_trunk = |&(room, walk): &(usize, f64)| {
-        plan.spaces[room].has_tag("ending")
-            || plan.spaces[room].has_tag("spine") && walk - nearest >= (furthest - nearest) * FAR_ENOUGH
+    let arrival = walks.iter().find(|walk| walk.1 == nearest).map_or(start.at, |walk| centres[walk.0].at);
+    let merit = |&(room, walk): &(usize, f64)| {
+        let (space, is_far) = (&plan.spaces[room], walk - nearest >= (furthest - nearest) * FAR_ENOUGH);
+        // The longest walk changes with any corridor, and a straight line only with the two rooms.
+        let distance = if dice == Dice::ByUid { centres[room].at.distance(arrival) } else { walk };
+        ((space.has_tag("ending") || space.has_tag("spine") && is_far, is_far), distance)
     };
-    let chosen = walks.iter().max_by(|a, b| ends_trunk(a).cmp(&ends_trunk(b)).then(a.1.total_cmp(&b.1)));
+    let chosen =
+        walks.iter().max_by(|a, b| merit(a).0.cmp(&merit(b).0).then(merit(a).1.total_cmp(&merit(b).1)));
     if let Some(&(room, _)) = chosen.filter(|(room, _)| *room != plan.entrance) {
         return centres[room];
     }

@@ -8,7 +8,7 @@ use super::doors::Doors;
 use crate::base::geom;
 use crate::base::seed::{Seed, Stream};
 use crate::stages::plan::Plan;
-use crate::stages::sketch::{Content, Ground};
+use crate::stages::sketch::{Content, Dice, Ground};
 use crate::stages::walk::Spot;
 
 /// How far a marker keeps from other markers, in metres.
@@ -50,6 +50,8 @@ impl MarkerKind {
 pub(crate) struct PlacedMarker {
     pub kind: MarkerKind,
     pub space: usize,
+    /// Its place among those of its kind in its space, from 1.
+    pub number: u32,
     pub spot: Spot,
     /// How strong a monster or how rich a treasure is, from 1 to 5.
     pub rank: Option<u32>,
@@ -64,6 +66,7 @@ pub(super) fn place(
     course: &Course,
     doors: &Doors,
     play: &Play,
+    dice: Dice,
     seed: Seed,
 ) -> Vec<PlacedMarker> {
     let (mut markers, seed) = (Vec::new(), seed.child("markers"));
@@ -77,6 +80,7 @@ pub(super) fn place(
         let (first, marker) = (markers.len(), |kind, spot| PlacedMarker {
             kind,
             space,
+            number: 0,
             spot,
             rank: None,
             lock: None,
@@ -90,7 +94,8 @@ pub(super) fn place(
             continue;
         }
         let floor = PlainFloor::of(plan, space);
-        let stream = |kind: MarkerKind| seed.nth(space).nth(kind as usize).stream();
+        let stream =
+            |kind: MarkerKind| dice.seed(seed, plan.spaces[space].uid, space).nth(kind as usize).stream();
         markers.extend(
             (plan.sectors[course.exit.sector].space == space).then(|| marker(MarkerKind::Exit, course.exit)),
         );
@@ -126,6 +131,12 @@ pub(super) fn place(
                 let spot = floor.free_spot(&markers[first..], &mut random);
                 markers.extend(spot.map(|spot| PlacedMarker { rank, ..marker(kind, spot) }));
             }
+        }
+    }
+    for same in markers.chunk_by_mut(|a, b| a.space == b.space) {
+        for index in 0..same.len() {
+            let before = same[..index].iter().rfind(|other| other.kind == same[index].kind);
+            same[index].number = before.map_or(1, |before| before.number + 1);
         }
     }
     markers

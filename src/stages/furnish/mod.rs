@@ -2,6 +2,8 @@
 //! treasure, names, torches and props. Nothing here changes the floor plan.
 
 mod course;
+mod traits;
+mod unique;
 mod names;
 mod shape;
 mod swings;
@@ -27,6 +29,7 @@ use crate::base::params::{Bundle, Note, parameters};
 use crate::base::progress::Progress;
 use crate::base::seed::Seed;
 use crate::stages::plan::Plan;
+use crate::stages::sketch::Dice;
 use crate::stages::walk::{Blocker, Spot};
 use crate::theme::{self, Family, Library, ThemeId};
 
@@ -77,6 +80,7 @@ parameters! {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Furnishing {
     pub seed: Seed,
+    pub dice: Dice,
     pub play: Play,
     /// For each level, its look and its layout's own theme.
     pub looks: Vec<(Look, &'static str)>,
@@ -142,15 +146,19 @@ pub(crate) fn furnish(plan: &Plan, furnishing: &Furnishing) -> Contents {
 pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &Progress) -> Option<Contents> {
     // Each space is visited for its torches, and again for its props.
     progress.expect(2 * plan.spaces.len());
-    let Furnishing { seed, play, looks, library } = furnishing;
+    let Furnishing { seed, dice, ref play, ref looks, ref library } = *furnishing;
     let (rolled, torch_seed) = (seed.child("play").child(&play.seed), seed.child("torches"));
     let ways = || {
-        let course = Course::new(plan);
-        progress.go_on().map(|()| (doors::fit(plan, &course, play, rolled), course))
+        let course = Course::new(plan, dice);
+        let strongrooms = traits::strongrooms(plan, &course, dice, rolled);
+        progress
+            .go_on()
+            .map(|()| (doors::fit(plan, &course, &strongrooms, play, dice, rolled), course, strongrooms))
     };
     let hang = |space: usize| torches::place(plan, space, &looks[plan.spaces[space].level].0, torch_seed);
     let (ways, torches) = rayon::join(ways, || progress.each(plan.spaces.len(), hang));
-    let (doors, course) = ways?;
+    let (doors, course, strongrooms) = ways?;
+    let treasuries = if dice == Dice::ByUid { &strongrooms } else { &doors.guarded };
     let shipped = |name: &str| Family::named(name).map(ThemeId::from);
     let chosen_themes: Vec<Option<ThemeId>> =
         looks.iter().map(|(look, _)| library.theme_in(&look.theme_file).or(shipped(&look.theme))).collect();
@@ -172,8 +180,17 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
     };
     let mut spaces: Vec<Furnished> = torches?.into_iter().enumerate().map(furnish_space).collect();
     let ((), markers) = rayon::join(
-        || names::give(plan, library, &course, &doors.guarded, &mut spaces, rolled),
-        || markers::place(plan, &course, &doors, play, rolled),
+        || {
+            names::give(
+                plan,
+                library,
+                &traits::of_rooms(plan, &course, dice, treasuries),
+                &mut spaces,
+                dice,
+                rolled,
+            )
+        },
+        || markers::place(plan, &course, &doors, play, dice, rolled),
     );
     let mut contents = Contents {
         library: Arc::clone(library),
@@ -186,6 +203,6 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
         snag: doors.snag,
         notes: doors.notes,
     };
-    props::place(plan, &mut contents, looks, rolled.child("props"), progress)?;
+    props::place(plan, &mut contents, looks, dice, rolled.child("props"), progress)?;
     Some(contents)
 }

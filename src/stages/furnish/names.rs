@@ -3,24 +3,17 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
-use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::Furnished;
-use super::course::Course;
-use crate::base::geom::{self, Bounds, Point};
+use super::traits::Trait;
+use super::unique::{self, Candidates};
 use crate::base::seed::Seed;
 use crate::base::words::words_of;
 use crate::stages::plan::Plan;
-use crate::stages::sketch::Ground;
+use crate::stages::sketch::Dice;
 use crate::theme::Library;
 
-/// Rooms are small under this many square metres, and large over the next.
-const SMALL: f64 = 45.0;
-const LARGE: f64 = 110.0;
-/// How many names are drawn before one that is taken gets a number.
-const TRIES: usize = 6;
 /// The purpose of a room whose given name says nothing that is known.
 const NEUTRAL: &str = "chamber";
 
@@ -84,70 +77,21 @@ pub(crate) struct Purpose {
     nouns: Vec<String>,
 }
 
-/// What stands out most about a room.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
-#[serde(rename_all = "snake_case")]
-enum Trait {
-    Entrance,
-    Exit,
-    Guarded,
-    Pit,
-    Stair,
-    Pillared,
-    Long,
-    Junction,
-    DeadEnd,
-    Small,
-    Large,
-    Round,
-    Plain,
-}
-
-fn trait_of(plan: &Plan, course: &Course, guarded: bool, room: usize) -> Trait {
-    let sectors = || plan.spaces[room].sectors.clone();
-    let has = |ground| sectors().any(|sector| plan.sectors[sector].ground == ground);
-    let outline: Vec<Point> =
-        plan.spaces[room].rings.first().into_iter().flatten().map(|&edge| plan.points[edge]).collect();
-    let (area, Bounds { min, max }) = (geom::area(&outline), Bounds::of(outline.iter().copied()));
-    let (size, openings) = (max.metres() - min.metres(), plan.openings(room));
-    let perimeter: f64 = geom::edges(&outline).map(|(a, b)| a.metres().distance(b.metres())).sum();
-    [
-        (Trait::Entrance, room == plan.entrance),
-        (Trait::Exit, room == plan.sectors[course.exit.sector].space),
-        (Trait::Guarded, guarded),
-        (Trait::Pit, has(Ground::Pit)),
-        (Trait::Stair, openings.iter().any(|opening| plan.spaces[opening.to].has_tag("landing"))),
-        (Trait::Pillared, has(Ground::Pillar)),
-        (Trait::Long, size.max_element() >= size.min_element() * 2.0),
-        (Trait::Junction, openings.len() >= 4),
-        (Trait::DeadEnd, openings.len() == 1 && area < LARGE),
-        (Trait::Small, area < SMALL),
-        (Trait::Large, area >= LARGE),
-        // A circle has 1 and a square 0.79.
-        (Trait::Round, area * 4.0 * std::f64::consts::PI / (perimeter * perimeter) > 0.93),
-    ]
-    .into_iter()
-    .find_map(|(found, holds)| holds.then_some(found))
-    .unwrap_or(Trait::Plain)
-}
-
 /// A name that the layout gave is kept, and decides the purpose.
 pub(super) fn give(
     plan: &Plan,
     library: &Library,
-    course: &Course,
-    guarded: &[bool],
+    traits: &[(usize, Trait)],
     spaces: &mut [Furnished],
+    dice: Dice,
     seed: Seed,
 ) {
     let (words, seed): (&'static Words, _) = (&WORDS, seed.child("names"));
-    let mut uses: FxHashMap<(&str, &str), u32> = FxHashMap::default();
-    let rooms: Vec<usize> = plan.rooms().collect();
-    let traits: Vec<Trait> =
-        rooms.par_iter().with_min_len(64).map(|&room| trait_of(plan, course, guarded[room], room)).collect();
-    for (room, found) in rooms.into_iter().zip(traits) {
+    let mut unnamed = Vec::new();
+    for &(room, found) in traits {
         let furnished = &mut spaces[room];
-        let (theme, mut random) = (library[furnished.theme].rooms.name(), seed.nth(room).stream());
+        let (theme, mut random) =
+            (library[furnished.theme].rooms.name(), dice.seed(seed, plan.spaces[room].uid, room).stream());
         let suits = |purpose: &&Purpose| purpose.suits.contains(&found) && purpose.is_for(theme);
         let purposes: Vec<&Purpose> = words.purposes.iter().filter(suits).collect();
         let rolled = purposes.get(random.below(purposes.len())).copied();
@@ -159,46 +103,17 @@ pub(super) fn give(
             None => words_of(note).find_map(|word| listed(&words.fixtures, &word)),
         };
         furnished.purpose = called_for.and_then(|name| words.purpose(name, theme)).or(rolled);
-        let (Some(purpose), Some(adjectives), true) =
+        if let (Some(purpose), Some(adjectives), true) =
             (furnished.purpose, words.adjectives.get(theme), furnished.name.is_empty())
-        else {
-            continue;
-        };
-        let mut draw = || {
-            (
-                adjectives[random.below(adjectives.len())].as_str(),
-                purpose.nouns[random.below(purpose.nouns.len())].as_str(),
-            )
-        };
-        let (adjective, noun) =
-            (0..TRIES).map(|_| draw()).find(|name| !uses.contains_key(name)).unwrap_or_else(draw);
-        furnished.name = match *uses.entry((adjective, noun)).and_modify(|count| *count += 1).or_insert(1) {
-            1 => format!("{adjective} {noun}"),
-            count => format!("{adjective} {noun} {count}"),
-        };
-    }
-    if plan.spaces.iter().any(|space| space.label.name.is_some()) {
-        number_twins(spaces);
-    }
-}
-
-/// A layout names each level by itself, so a name that an earlier room has gets the next free number.
-fn number_twins(spaces: &mut [Furnished]) {
-    let mut taken = FxHashSet::default();
-    let twins: Vec<&mut String> = spaces
-        .iter_mut()
-        .filter(|space| space.purpose.is_some() && !taken.insert(space.name.clone()))
-        .map(|space| &mut space.name)
-        .collect();
-    let mut numbers: FxHashMap<String, u32> = FxHashMap::default();
-    for name in twins {
-        let numbered = name.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
-        let stem = numbered.map_or(name.as_str(), |(stem, _)| stem).to_owned();
-        let number = numbers.entry(stem.clone()).or_insert(1);
-        while !taken.insert(name.clone()) {
-            *number += 1;
-            *name = format!("{stem} {number}");
+        {
+            unnamed.push(Candidates { room, adjectives, nouns: &purpose.nouns, random });
         }
+    }
+    unique::draw(plan, unnamed, dice, |room, name| spaces[room].name = name);
+    if plan.spaces.iter().any(|space| space.label.name.is_some()) {
+        let mut rooms = Vec::from_iter(plan.spaces.iter().zip(spaces).filter(|(space, _)| space.is_room()));
+        dice.line_up(&mut rooms, |(space, _)| space.uid);
+        unique::number_twins(rooms.into_iter().map(|(_, furnished)| &mut furnished.name));
     }
 }
 

@@ -10,13 +10,12 @@ use crate::base::params::{Bundle, Conflict, Group, Note, Scope, Value, Values, p
 use crate::base::seed::Seed;
 use crate::base::tiles::TileMap;
 use crate::stages::layout::{Draw, Layout, Size};
-use crate::stages::sketch::Levels;
+use crate::stages::sketch::{Dice, Levels};
 use crate::stages::sketch::{Ground, Sketch, Topic};
 
 pub(crate) const LAYOUT: Layout = Layout {
     name: "map",
     help: "A map from Watabou or donjon, or one that is typed as text",
-    revisions: &[("map", 1)],
     theme: "castle",
     tiled: true,
     params: Imported::PARAMS,
@@ -133,7 +132,7 @@ impl Draw for MapLevel {
         vec![self.index as i64, levels as i64, storey.into(), is_top.into(), is_bottom.into()]
     }
 
-    fn sketch(&self, _seed: Seed, cell: i32) -> Sketch {
+    fn sketch(&self, _seed: Seed, cell: i32, _dice: Dice) -> Sketch {
         let Some(map) = self.imported.map() else { return Sketch::default() };
         let (mut sketch, mut warnings) = build::sketch(&map, self.index, self.setting, cell);
         for patch in sketch.patches.iter_mut().filter(|_| self.imported.doors != DRAWN) {

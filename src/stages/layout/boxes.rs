@@ -2,7 +2,7 @@
 
 use crate::base::params::{Conflict, Note};
 use crate::base::tiles::{Cell, Side, TileMap, Tiles};
-use crate::stages::sketch::{Label, Sketch, SpaceKind};
+use crate::stages::sketch::{Label, Sketch, SpaceKind, Uid};
 
 /// Fails unless `size` and `margin` more tiles fit in the map's `extent`.
 pub(super) fn fits(
@@ -40,9 +40,9 @@ pub(super) fn shortfall(param: &'static str, asked: i32, map: &TileMap) -> Vec<N
     (placed < asked as usize).then(note).into_iter().collect()
 }
 
-/// A sketch without tags, whose entrance is the first room.
-pub(super) fn sketch(map: &TileMap, cell: i32) -> Sketch {
-    let mut labels = vec![Label::new(SpaceKind::Room); map.rooms.len()];
+/// A sketch without tags, whose entrance is the first room. `uids` has that of each room.
+pub(super) fn sketch(map: &TileMap, uids: &[Uid], cell: i32) -> Sketch {
+    let mut labels = Vec::from_iter(uids.iter().map(|&uid| Label::born(SpaceKind::Room, uid)));
     labels.push(Label::new(SpaceKind::Corridor));
     Sketch::from_tiles(&paint(map, |_, _| map.rooms.len()), &labels, 0, cell)
 }

@@ -6,6 +6,7 @@
 
 use crate::base::seed::Stream;
 use crate::base::tiles::{Bits, Rect};
+use crate::stages::sketch::Uid;
 
 /// The tile at a point of the lattice.
 pub(super) fn tile((column, row): (i32, i32)) -> (i32, i32) {
@@ -21,7 +22,8 @@ pub(super) struct Lots {
     /// The tiles that rooms may cover, from a point of the lattice.
     within: Rect,
     taken: Bits,
-    rooms: Vec<Rect>,
+    /// Each with the index of its draw.
+    rooms: Vec<(Rect, usize)>,
 }
 
 impl Lots {
@@ -30,7 +32,14 @@ impl Lots {
     }
 
     /// Tries some positions for a room, and says if one was free. The room must fit an empty map.
-    pub fn place(&mut self, width: i32, height: i32, attempts: i32, random: &mut Stream) -> bool {
+    pub fn place(
+        &mut self,
+        draw: usize,
+        width: i32,
+        height: i32,
+        attempts: i32,
+        random: &mut Stream,
+    ) -> bool {
         let within = self.within;
         let attempt = |_| {
             let x = within.x + 2 * random.between(0, (within.width - width) / 2);
@@ -41,13 +50,13 @@ impl Lots {
             return false;
         };
         self.taken.fill(lot(room).grown(1));
-        self.rooms.push(room);
+        self.rooms.push((room, draw));
         true
     }
 
-    /// From west to east.
-    pub fn into_rooms(mut self) -> Vec<Rect> {
-        self.rooms.sort_unstable_by_key(|room| (room.x, room.y));
-        self.rooms
+    /// From west to east, and their uids.
+    pub fn into_rooms(mut self) -> (Vec<Rect>, Vec<Uid>) {
+        self.rooms.sort_unstable_by_key(|(room, _)| (room.x, room.y));
+        self.rooms.into_iter().map(|(room, draw)| (room, Uid::nth("draw", draw))).unzip()
     }
 }

@@ -22,7 +22,7 @@ pub(crate) use self::vaults::bare_shapes;
 use crate::base::params::{Conflict, Group, Param, Scope, Values, parameters};
 use crate::base::seed::Seed;
 use crate::base::tiles::TileMap;
-use crate::stages::sketch::Sketch;
+use crate::stages::sketch::{Dice, Sketch};
 
 /// Every layout that needs no file. The first is the default.
 pub(crate) const LAYOUTS: &[Layout] = &[
@@ -67,7 +67,7 @@ pub(crate) trait Draw: Send + Sync {
     }
 
     /// `cell` is the width of a tile in millimetres.
-    fn sketch(&self, seed: Seed, cell: i32) -> Sketch;
+    fn sketch(&self, seed: Seed, cell: i32, dice: Dice) -> Sketch;
 
     /// The floor of that sketch and the layout's report, if it draws on tiles.
     fn tile_map(&self, _seed: Seed) -> Option<TileMap> {
@@ -80,9 +80,6 @@ pub(crate) struct Layout {
     pub name: &'static str,
     #[cfg_attr(not(feature = "viewer"), expect(dead_code))]
     pub help: &'static str,
-    /// The revision of the layout, and of each shipped dictionary that it uses. A saved recipe
-    /// holds them, so any change to a released floor plan needs a new revision beside the old.
-    pub revisions: &'static [(&'static str, u32)],
     /// The theme of its spaces, unless the recipe or the sketch names another.
     pub theme: &'static str,
     /// Whether it draws on tiles.

@@ -4,12 +4,11 @@ use super::{Draw, Layout, Size, boxes, read};
 use crate::base::params::{Conflict, Group, parameters};
 use crate::base::seed::Seed;
 use crate::base::tiles::{Bits, TileMap};
-use crate::stages::sketch::Sketch;
+use crate::stages::sketch::{Dice, Sketch, Uid};
 
 pub(super) const LAYOUT: Layout = Layout {
     name: "rectangle",
     help: "One room that fills the map",
-    revisions: &[("rectangle", 1)],
     theme: "castle",
     tiled: true,
     params: Rectangle::PARAMS,
@@ -44,8 +43,8 @@ impl Draw for Rectangle {
             .with_rooms(1.0, [self.width, self.height].map(|side| f64::from(side - 2) * cell))
     }
 
-    fn sketch(&self, _seed: Seed, cell: i32) -> Sketch {
-        boxes::sketch(&self.map(), cell)
+    fn sketch(&self, _seed: Seed, cell: i32, _dice: Dice) -> Sketch {
+        boxes::sketch(&self.map(), &[Uid::nth("room", 0)], cell)
     }
 
     fn tile_map(&self, _seed: Seed) -> Option<TileMap> {

@@ -11,7 +11,7 @@ use super::swing::Swing;
 use super::{Light, Mesh, Node, Role, portcullis};
 use crate::base::geom::{self, Point, metres, mm};
 use crate::stages::furnish::Contents;
-use crate::stages::plan::{Plan, door_id};
+use crate::stages::plan::{Plan, door_id, pit_id};
 use crate::stages::sketch::{DoorKind, Ground};
 use crate::theme::ThemeId;
 use crate::theme::props::TORCH_LIGHT;
@@ -119,8 +119,8 @@ impl BranchBuilder<'_> {
             let start = Node::new("start".to_owned(), Role::Start, None);
             self.add(start.at(lift(contents.start.at, elevation)).along(contents.facing.perp()));
         }
-        for (number, (marker, found)) in (1..).zip(contents.markers_in(index)) {
-            let node = Node::new(numbered(id, found.kind.name(), number), Role::Marker(marker), parent);
+        for (marker, found) in contents.markers_in(index) {
+            let node = Node::new(numbered(id, found.kind.name(), found.number), Role::Marker(marker), parent);
             self.add(node.at(lift(found.spot.at, elevation)));
         }
         for (number, torch) in (1..).zip(&furnished.torches) {
@@ -145,6 +145,10 @@ impl BranchBuilder<'_> {
                         Shared::Pillar(contents.library.pillar_of(furnished.theme).id, stone, size),
                         node.at(foot),
                     );
+                }
+                Ground::Pit if let Some(pit) = plan.pits.iter().position(|pit| pit.top == sector) => {
+                    let node = Node::new(pit_id(pit), Role::Pit(pit), parent);
+                    self.add(node.at(lift(geom::centroid(plan.outline(sector)), elevation)));
                 }
                 Ground::Doorway(_) => plan
                     .doorway_at(sector)

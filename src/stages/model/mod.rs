@@ -78,6 +78,8 @@ pub(crate) enum Role {
     Start,
     /// A spot on the free floor of a room.
     Room(usize),
+    /// The middle of a pit, at the height of the floor around it.
+    Pit(usize),
     /// One of the contents' markers.
     Marker(usize),
 }

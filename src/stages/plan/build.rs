@@ -1,24 +1,44 @@
 //! Makes a plan from sketches.
 
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Doorway, Edge, Pit, Plan, Sector, Space, Storey, Trap};
 use crate::base::geom::{self, Bounds, Point};
-use crate::stages::sketch::{Ground, Patch, Remark, Sketch, Topic};
+use crate::stages::sketch::{Ground, Patch, Remark, Sketch, Topic, Uid};
 
 /// Fewer patches or spaces than this are not worth another thread.
 const TO_A_THREAD: usize = 128;
 /// How far below its room's floor a pit's sector ends and the shaft begins, in millimetres.
 const PIT_RIM: i32 = 400;
 
+/// Numbers the things of all levels, and sees that no two have one uid.
+#[derive(Default)]
+struct Register {
+    /// How many spaces of each kind there are.
+    numbers: [usize; 3],
+    taken: FxHashSet<u64>,
+    /// Those of doorways and pits, by their sectors.
+    uids: FxHashMap<usize, Uid>,
+}
+
+impl Register {
+    fn enter(&mut self, mut uid: Uid) -> Uid {
+        while !self.taken.insert(uid.word()) {
+            uid = uid.twin();
+        }
+        uid
+    }
+}
+
 impl Plan {
     pub fn new(sketches: &[Sketch]) -> Self {
         let mut plan = Self { entrance: sketches.first().map_or(0, |top| top.entrance), ..Self::default() };
         plan.arrival = sketches.first().and_then(|top| top.arrival);
-        let (mut numbers, mut feet) = ([0; 3], Vec::new());
+        let (mut register, mut feet) = (Register::default(), Vec::new());
         for (level, sketch) in sketches.iter().enumerate() {
             let first_edge = plan.edges.len();
-            plan.add_level(sketch, &mut numbers);
+            plan.add_level(sketch, &mut register);
             // The foot of a stair opens on the level below its own.
             plan.pair_edges(feet.into_iter().chain(first_edge..plan.edges.len()));
             feet = plan
@@ -38,13 +58,14 @@ impl Plan {
             let is_below = |&&bottom: &&usize| {
                 plan.level_of(bottom) == plan.level_of(top) + 1 && plan.outline(bottom) == plan.outline(top)
             };
-            bottoms.iter().find(is_below).map(|&bottom| Pit { top, bottom })
+            bottoms.iter().find(is_below).map(|&bottom| Pit { uid: register.uids[&top], top, bottom })
         };
         plan.pits = of_ground(Ground::Pit).into_iter().filter_map(pit).collect();
         let spaces = (0..plan.spaces.len()).into_par_iter().with_min_len(TO_A_THREAD);
         let rings: Vec<_> = spaces.map(|space| plan.trace(space)).collect();
         plan.spaces.iter_mut().zip(rings).for_each(|(space, rings)| space.rings = rings);
-        plan.doorways = (0..plan.sectors.len()).filter_map(|sector| plan.doorway(sector)).collect();
+        plan.doorways =
+            (0..plan.sectors.len()).filter_map(|sector| plan.doorway(sector, &register)).collect();
         plan.doorway_buckets =
             plan.doorways.iter().map(|doorway| Bounds::of(doorway.span.map(Point::near))).collect();
         for (level, sketch) in sketches.iter().enumerate() {
@@ -71,8 +92,8 @@ impl Plan {
         }
     }
 
-    fn add_level(&mut self, sketch: &Sketch, numbers: &mut [usize]) {
-        let elevation = sketch.elevation;
+    fn add_level(&mut self, sketch: &Sketch, register: &mut Register) {
+        let (level, elevation) = (self.levels.len(), sketch.elevation);
         let (first_space, first_edge) = (self.spaces.len(), self.edges.len());
         let mut patches: Vec<(usize, &Patch)> = sketch.patches.iter().enumerate().collect();
         patches.sort_by_key(|(_, patch)| patch.space);
@@ -85,14 +106,24 @@ impl Plan {
             let first_sector = self.sectors.len();
             while let Some((number, patch)) = patches.next_if(|(_, patch)| patch.space == index) {
                 for piece in pieces[number].as_deref().unwrap_or(std::slice::from_ref(&patch.outline)) {
+                    let kind = match patch.ground {
+                        Ground::Doorway(_) => Some("door"),
+                        Ground::Pit => Some("pit"),
+                        _ => None,
+                    };
+                    if let Some(kind) = kind {
+                        let uid = register.enter(Uid::derived(kind, patch.key).on_level(level));
+                        register.uids.insert(self.sectors.len(), uid);
+                    }
                     self.add_sector(piece, patch, elevation);
                 }
             }
-            numbers[label.kind as usize] += 1;
+            register.numbers[label.kind as usize] += 1;
             self.spaces.push(Space {
+                uid: register.enter(label.uid.unwrap_or(Uid::nth("space", index)).on_level(level)),
                 label: label.clone(),
-                level: self.levels.len(),
-                number: numbers[label.kind as usize],
+                level,
+                number: register.numbers[label.kind as usize],
                 sectors: first_sector..self.sectors.len(),
                 rings: Vec::new(),
             });
@@ -102,6 +133,7 @@ impl Plan {
             elevation,
             spaces: first_space..self.spaces.len(),
             bounds: Bounds::of(self.points[first_edge..].iter().copied()),
+            scale: sketch.scale.unwrap_or(1.0),
             tiles: sketch.tiles.clone(),
             origin: sketch.origin,
             marks: sketch.marks.clone(),
@@ -168,7 +200,7 @@ impl Plan {
         rings
     }
 
-    fn doorway(&self, sector: usize) -> Option<Doorway> {
+    fn doorway(&self, sector: usize, register: &Register) -> Option<Doorway> {
         let Sector { ground: Ground::Doorway(kind), space, ref edges, .. } = self.sectors[sector] else {
             return None;
         };
@@ -184,6 +216,7 @@ impl Plan {
             }
         };
         Some(Doorway {
+            uid: register.uids[&sector],
             sector,
             kind,
             span: [middle(3), middle(1)],

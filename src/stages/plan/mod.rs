@@ -17,7 +17,7 @@ pub(crate) use self::openings::Opening;
 use crate::base::geom::{self, Bounds, Buckets, Point};
 use crate::base::params::Note;
 use crate::base::tiles::Tiles;
-use crate::stages::sketch::{DoorKind, Ground, Label, Mark, SpaceKind};
+use crate::stages::sketch::{DoorKind, Ground, Label, Mark, SpaceKind, Uid};
 use crate::theme::props::COLUMN_RADIUS;
 
 #[derive(Clone, Debug, Default)]
@@ -49,6 +49,8 @@ pub(crate) struct Storey {
     pub elevation: i32,
     pub spaces: Range<usize>,
     pub bounds: Bounds,
+    /// How many times as wide as usual its rooms are drawn.
+    pub scale: f64,
     /// The tiles that it was drawn on, if any. Their labels count from its first space.
     pub tiles: Option<Tiles>,
     /// Where the corner of its first tile lies.
@@ -60,6 +62,7 @@ pub(crate) struct Storey {
 /// A room, a corridor or a stair, as users see it.
 #[derive(Clone, Debug)]
 pub(crate) struct Space {
+    pub uid: Uid,
     pub label: Label,
     pub level: usize,
     /// Its place among the spaces of its kind in the whole dungeon, from 1.
@@ -89,6 +92,7 @@ pub(crate) struct Edge {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Doorway {
+    pub uid: Uid,
     pub sector: usize,
     /// The kind that the layout asked for, if any.
     pub kind: Option<DoorKind>,
@@ -110,6 +114,7 @@ pub(crate) struct Trap {
 /// The two sectors that a pit joins. One can only go down.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pit {
+    pub uid: Uid,
     pub top: usize,
     pub bottom: usize,
 }

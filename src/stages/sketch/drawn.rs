@@ -1,6 +1,7 @@
 //! What only the author of a map puts into a sketch.
 
 use super::Patch;
+use super::uid::Uid;
 use crate::base::geom::{Bounds, Point};
 
 /// One monster or one treasure.
@@ -29,6 +30,7 @@ pub(crate) enum Topic {
 /// A flight that has only one landing, since the level at its other end is drawn by another layout.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Shaft {
+    pub uid: Uid,
     pub leads_down: bool,
     /// From the top down. Those of one that leads down are among the sketch's patches too.
     pub treads: Vec<Patch>,

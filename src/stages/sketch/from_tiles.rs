@@ -1,6 +1,7 @@
 //! Turns a tile map into patches that share their corners.
 
-use super::{DOORWAY_DEPTH, Ground, Label, Patch, Sketch, SpaceKind};
+use super::mouths;
+use super::{DOORWAY_DEPTH, Ground, Label, Patch, Sketch, SpaceKind, tile_scale};
 use crate::base::geom::{Bounds, Point};
 use crate::base::tiles::{Cell, STEPS, Tiles};
 
@@ -40,12 +41,22 @@ impl Sketch {
     pub fn from_tiles(drawn: &Tiles, labels: &[Label], entrance: usize, size: i32) -> Self {
         let CutTiles { tiles, origins, patches } =
             CutTiles::new(drawn, &Vec::from_iter(labels.iter().map(|label| label.kind)), size);
-        let spaces: Vec<Label> = origins.iter().map(|&label| labels[label].clone()).collect();
-        let patches = patches.into_iter().map(|cut| cut.patch).collect();
+        let mut spaces: Vec<Label> = origins.iter().map(|&label| labels[label].clone()).collect();
+        let mut patches: Vec<Patch> = patches.into_iter().map(|cut| cut.patch).collect();
+        mouths::identify(&tiles, &mut spaces, &mut patches, size);
+        let middle = Some(Point::new(tiles.width() * size / 2, tiles.height() * size / 2));
         let first_room = || spaces.iter().position(|space| space.kind == SpaceKind::Room);
         let entrance =
             origins.iter().position(|&label| label == entrance).or_else(first_room).unwrap_or_default();
-        Self { spaces, patches, entrance, tiles: Some(tiles), ..Self::default() }
+        Self {
+            spaces,
+            patches,
+            entrance,
+            middle,
+            scale: Some(tile_scale(size)),
+            tiles: Some(tiles),
+            ..Self::default()
+        }
     }
 }
 

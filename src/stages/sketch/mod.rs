@@ -1,12 +1,17 @@
 //! One level as a layout drew it. Every later stage works on this and knows no layout.
 
+mod uid;
+mod dice;
 mod drawn;
+mod mouths;
 mod from_tiles;
 mod levels;
 
+pub(crate) use self::dice::{BY_NUMBER, Cup, Dice, Rolling};
 pub(crate) use self::drawn::{Content, Remark, Shaft, Topic};
 pub(crate) use self::from_tiles::{CutTiles, TilePatch};
 pub(crate) use self::levels::{GOING, Levels, RISE, TALLEST_STOREY};
+pub(crate) use self::uid::Uid;
 use crate::base::geom::{Bounds, Point};
 use crate::base::params::Note;
 use crate::base::seed::Seed;
@@ -28,6 +33,10 @@ pub(crate) struct Sketch {
     pub entrance: usize,
     /// The very spot in that room, and one to look towards, if the layout has chosen them.
     pub arrival: Option<[Point; 2]>,
+    /// The middle of the map or the grid that it was drawn on, which no room's coming or going moves.
+    pub middle: Option<Point>,
+    /// How many times as wide as usual all its rooms are drawn, if one parameter scales them.
+    pub scale: Option<f64>,
     /// Whether it was drawn in register with the level above, and with the stairs and pits between them.
     pub is_joined: bool,
     /// The tiles that it was drawn on, if any, labelled with indices into `spaces`.
@@ -46,6 +55,11 @@ pub(crate) struct Sketch {
     pub origin: Point,
 }
 
+/// The [scale](Sketch::scale) of tiles that are `size` millimetres wide.
+pub(crate) fn tile_scale(size: i32) -> f64 {
+    f64::from(size) / 2000.0
+}
+
 /// What rounding needs to know.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Natural {
@@ -62,7 +76,7 @@ impl Sketch {
     pub fn shift(&mut self, by: Point) {
         let corners = self.patches.iter_mut().flat_map(|patch| &mut patch.outline);
         let marks = self.marks.iter_mut().flat_map(|mark| [&mut mark.from, &mut mark.to]);
-        let spots = self.arrival.iter_mut().flatten().chain([&mut self.origin]);
+        let spots = self.arrival.iter_mut().flatten().chain([&mut self.origin]).chain(&mut self.middle);
         let remarks = self.remarks.iter_mut().map(|remark| &mut remark.at);
         let shafts = self.shafts.iter_mut().flat_map(|shaft| {
             let boxes = [&mut shaft.flight, &mut shaft.beyond].into_iter();
@@ -88,6 +102,8 @@ pub(crate) enum SpaceKind {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Label {
     pub kind: SpaceKind,
+    /// Without one, it is known only by its place among the others.
+    pub uid: Option<Uid>,
     pub name: Option<String>,
     pub theme: Option<String>,
     /// What a map's author wrote about it.
@@ -103,7 +119,16 @@ pub(crate) struct Label {
 
 impl Label {
     pub fn new(kind: SpaceKind) -> Self {
-        Self { kind, name: None, theme: None, note: None, keys: 0, stock: None, tags: Vec::new() }
+        Self { kind, uid: None, name: None, theme: None, note: None, keys: 0, stock: None, tags: Vec::new() }
+    }
+
+    pub fn born(kind: SpaceKind, uid: Uid) -> Self {
+        Self { uid: Some(uid), ..Self::new(kind) }
+    }
+
+    /// The [word](Uid::word) of its uid.
+    pub fn word(&self) -> u64 {
+        self.uid.map_or(0, Uid::word)
     }
 
     pub fn tagged(mut self, tag: &'static str) -> Self {
@@ -123,11 +148,13 @@ pub(crate) struct Patch {
     pub height: i32,
     /// Whether water stands on it in any theme.
     pub is_wet: bool,
+    /// What the uid of a doorway or a pit is [derived](Uid::derived) from.
+    pub key: u64,
 }
 
 impl Patch {
     pub fn dry(space: usize, ground: Ground, outline: Vec<Point>) -> Self {
-        Self { space, ground, outline, height: 0, is_wet: false }
+        Self { space, ground, outline, height: 0, is_wet: false, key: 0 }
     }
 }
 

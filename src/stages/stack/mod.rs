@@ -6,6 +6,7 @@ mod site;
 mod pits;
 mod tunnel;
 mod shafts;
+mod spots;
 mod stairs;
 
 use glam::{DVec2, IVec2};
@@ -16,7 +17,7 @@ use crate::base::geom::{Bounds, Point};
 
 use crate::base::params::Note;
 use crate::base::seed::Seed;
-use crate::stages::sketch::{DoorKind, Ground, Levels, Patch, Sketch};
+use crate::stages::sketch::{Dice, DoorKind, Ground, Levels, Patch, Sketch};
 
 /// Where no level has tiles, in millimetres.
 const STAIR_WIDTH: i32 = 2000;
@@ -25,20 +26,24 @@ const STAIR_WIDTH: i32 = 2000;
 pub(crate) struct Stacking {
     pub levels: Levels,
     pub seed: Seed,
+    pub dice: Dice,
     /// The width of a tile in millimetres, if any level has tiles. All levels share that lattice.
     pub cell: Option<i32>,
 }
 
 /// One level needs no `stacking`.
 pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Sketch> {
-    let Some(&Stacking { ref levels, seed, cell }) = stacking else {
+    let Some(&Stacking { ref levels, seed, dice, cell }) = stacking else {
         return sketches.iter().map(|sketch| rounding::round(sketch.clone(), sketch.patches.len())).collect();
     };
     let cell = cell.unwrap_or(STAIR_WIDTH);
     let storey = levels.storey();
     let middle = |sketch: &Sketch| {
         let Bounds { min, max } = sketch.bounds();
-        min.metres().midpoint(max.metres())
+        sketch
+            .middle
+            .filter(|_| dice == Dice::ByUid)
+            .map_or(min.metres().midpoint(max.metres()), Point::metres)
     };
     let mut sites: Vec<Site> = Vec::new();
     let (mut tiles, mut moved, mut arrival) = (IVec2::ZERO, IVec2::ZERO, DVec2::ZERO);
@@ -73,7 +78,8 @@ pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Ske
                     (tiles, moved) = (tiles + by, moved + by);
                     site = placed(tiles);
                 }
-                arrival = join(upper, &mut site, arrival, levels.stairs, seed.child("stairs").nth(index));
+                arrival =
+                    join(upper, &mut site, arrival, levels.stairs, dice, seed.child("stairs").nth(index));
             }
         }
         sites.push(site);
@@ -91,11 +97,8 @@ pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Ske
         let (dug, why) = if upper.sketch.patches.iter().chain(&lower.sketch.patches).any(is_locked) {
             (0, "a fall could lead past a lock that the map has; map.doors = rolled allows pits")
         } else {
-            let mut random = seed.child("pits").nth(below).stream();
-            (
-                pits::dig(upper, lower, levels.pits, &mut random),
-                "a pit needs a large room with another below it",
-            )
+            let mut cup = dice.cup(seed.child("pits").nth(below));
+            (pits::dig(upper, lower, levels.pits, &mut cup), "a pit needs a large room with another below it")
         };
         upper.sketch.notes.extend(Note::shortfall("levels.pits", dug, levels.pits, why));
     }
@@ -109,11 +112,11 @@ pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Ske
 
 /// Joins two levels by the stairs that a map drew, and by more if those are fewer than `count`.
 /// `arrival` is where one comes to the upper level, and the result is where one comes to the lower.
-fn join(upper: &mut Site, lower: &mut Site, arrival: DVec2, count: u32, seed: Seed) -> DVec2 {
+fn join(upper: &mut Site, lower: &mut Site, arrival: DVec2, count: u32, dice: Dice, seed: Seed) -> DVec2 {
     // The first stair lies far from where one arrives, and each other far from those before it.
-    let (mut shunned, mut random) = ([vec![arrival], shafts::join(upper, lower)].concat(), seed.stream());
+    let (mut shunned, mut cup) = ([vec![arrival], shafts::join(upper, lower)].concat(), dice.cup(seed));
     while shunned.len() <= count as usize {
-        let Some(foot) = stairs::carve(upper, lower, &shunned, &mut random) else { break };
+        let Some(foot) = stairs::carve(upper, lower, &shunned, (dice, seed, &mut cup)) else { break };
         shunned.push(foot);
     }
     let note = Note::shortfall("levels.stairs", shunned.len() - 1, count, "the rock has no room for more");

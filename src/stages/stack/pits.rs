@@ -3,9 +3,9 @@
 use glam::DVec2;
 
 use super::site::Site;
+use crate::base::digest::digest_pair;
 use crate::base::geom::{self, Bounds, Point, mm};
-use crate::base::seed::Stream;
-use crate::stages::sketch::{Ground, Patch, SpaceKind};
+use crate::stages::sketch::{Cup, Ground, Patch, SpaceKind};
 
 /// The floor that is left all round a pit, so that it blocks no route, in metres.
 const LEDGE: f64 = 1.15;
@@ -17,21 +17,29 @@ const WIDEST: i32 = 1600;
 const TRIES: i32 = 40;
 
 /// Digs up to `count` pits, and gives how many.
-pub(super) fn dig(upper: &mut Site, lower: &mut Site, count: u32, random: &mut Stream) -> usize {
-    let mut patches: Vec<usize> =
-        (0..upper.sketch.patches.len()).filter(|&patch| is_room_floor(upper, patch)).collect();
-    random.shuffle(&mut patches);
+pub(super) fn dig(upper: &mut Site, lower: &mut Site, count: u32, cup: &mut Cup) -> usize {
+    // Each is known by its room, and its place among the patches of that.
+    let mut counts = vec![0; upper.sketch.spaces.len()];
+    let known = |patch: usize| {
+        let room = upper.sketch.patches[patch].space;
+        counts[room] += 1;
+        (patch, digest_pair(upper.sketch.spaces[room].word(), counts[room]))
+    };
+    let mut patches: Vec<(usize, u64)> =
+        (0..upper.sketch.patches.len()).filter(|&patch| is_room_floor(upper, patch)).map(known).collect();
+    cup.shuffle(&mut patches, |&(_, key)| key);
     // Nobody should arrive beside a pit if there is another room for it.
-    patches.sort_by_key(|&patch| {
+    patches.sort_by_key(|&(patch, _)| {
         upper.sketch.elevation == 0 && upper.sketch.patches[patch].space == upper.sketch.entrance
     });
     let mut dug = 0;
-    for patch in patches {
+    for (patch, key) in patches {
         if dug == count as usize {
             break;
         }
         let Bounds { min, max } = Bounds::of(upper.sketch.patches[patch].outline.iter().copied());
         let [min, max] = [min, max].map(|corner| upper.tile_at(corner.metres()));
+        let random = cup.pass(key);
         let found = (0..TRIES.min((max - min + 1).element_product() * 2)).find_map(|_| {
             let tile = glam::IVec2::new(random.between(min.x, max.x), random.between(min.y, max.y));
             let square = upper.span(tile, tile).grown(-((upper.cell - WIDEST) / 2).max(250));
@@ -39,8 +47,8 @@ pub(super) fn dig(upper: &mut Site, lower: &mut Site, count: u32, random: &mut S
             (holds(upper, patch, square) && has_ledge(upper, square)).then_some((square, under))
         });
         if let Some((square, under)) = found {
-            cut(upper, patch, square, Ground::Pit);
-            cut(lower, under, square, Ground::UnderPit);
+            cut(upper, patch, square, Ground::Pit, key);
+            cut(lower, under, square, Ground::UnderPit, key);
             dug += 1;
         }
     }
@@ -70,7 +78,7 @@ fn has_ledge(site: &Site, square: Bounds) -> bool {
             .all(|(_, patch)| patch.ground == Ground::Floor || is_clear(&patch.outline))
 }
 
-fn cut(site: &mut Site, patch: usize, square: Bounds, ground: Ground) {
+fn cut(site: &mut Site, patch: usize, square: Bounds, ground: Ground, key: u64) {
     let floor = Patch { outline: Vec::new(), ..site.sketch.patches[patch] };
     let mut hole = square.outline();
     hole.reverse();
@@ -79,6 +87,7 @@ fn cut(site: &mut Site, patch: usize, square: Bounds, ground: Ground) {
     pieces.for_each(|outline| site.add(Patch { outline, ..floor }));
     site.add(Patch {
         ground,
+        key,
         outline: square.outline().to_vec(),
         is_wet: floor.is_wet && ground != Ground::Pit,
         ..floor

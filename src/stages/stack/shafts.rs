@@ -106,7 +106,7 @@ fn dig(site: &mut Site, shaft: &Shaft) -> bool {
     });
     let (Some(tunnel), [top, .., foot]) = (found, &shaft.treads[..]) else { return false };
     let theme = tunnel.label(site).theme.clone();
-    tunnel.carve(site);
+    tunnel.carve(site, shaft.uid.word());
     // A flight with walls of its own is narrower than its landing.
     let end =
         if shaft.leads_down { [foot.outline[3], foot.outline[2]] } else { [top.outline[1], top.outline[0]] };
@@ -124,7 +124,7 @@ fn dig(site: &mut Site, shaft: &Shaft) -> bool {
     }
     if !shaft.leads_down {
         let space = site.sketch.spaces.len();
-        site.sketch.spaces.push(Label { theme, ..Label::new(SpaceKind::Stair) });
+        site.sketch.spaces.push(Label { theme, ..Label::born(SpaceKind::Stair, shaft.uid) });
         shaft.treads.iter().for_each(|tread| site.add(Patch { space, ..tread.clone() }));
     }
     true

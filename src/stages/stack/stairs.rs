@@ -4,13 +4,13 @@
 use glam::{DVec2, IVec2};
 
 use super::site::Site;
+use super::spots::{self, StairSpot};
 use super::tunnel::{Length, NARROWEST, Tunnel, WAYS};
 use crate::base::geom::{Bounds, Point, metres};
-use crate::base::seed::Stream;
-use crate::stages::sketch::{GOING, Ground, Label, Patch, RISE, SpaceKind};
+use crate::base::seed::{Seed, Stream};
+use crate::stages::sketch::{Cup, Dice, GOING, Ground, Label, Patch, RISE, SpaceKind, Uid};
 
-/// How many places beside walls are tried, and how many that work are compared.
-const TRIES: usize = 160;
+/// How many stairs that work are compared, where their spots are drawn by number.
 const CHOICES: usize = 6;
 /// How much a stair as far as can be from the others is worth, in tiles of tunnel.
 const REMOTENESS: f64 = 24.0;
@@ -29,6 +29,9 @@ struct StairSearch<'a> {
     sites: [&'a Site; 2],
     /// The length of a flight in tiles.
     tiles: i32,
+    dice: Dice,
+    /// Of the tiles.
+    seed: Seed,
 }
 
 /// Carves one stair, far from `shunned`, and gives the place of its foot.
@@ -36,22 +39,24 @@ pub(super) fn carve(
     upper: &mut Site,
     lower: &mut Site,
     shunned: &[DVec2],
-    random: &mut Stream,
+    (dice, seed, cup): (Dice, Seed, &mut Cup),
 ) -> Option<DVec2> {
+    let uid = Uid::nth("stair", shunned.len() - 1);
+    let random = cup.pass(uid.word());
     let drop = upper.sketch.elevation - lower.sketch.elevation;
     let steps = (drop + RISE - 1) / RISE;
     let tiles = ((steps - 1) * GOING + upper.cell - 1) / upper.cell;
-    let mut found = StairSearch { sites: [upper, lower], tiles }.best(shunned, random);
+    let mut found = StairSearch { sites: [upper, lower], tiles, dice, seed }.best(shunned, random);
     // The first stair joins the levels, even if one of them has no wall as wide as a door.
     if found.is_none() && shunned.len() == 1 {
         [&mut *upper, &mut *lower].into_iter().for_each(|site| site.flatten_walls(NARROWEST));
-        found = StairSearch { sites: [upper, lower], tiles }.best(shunned, random);
+        found = StairSearch { sites: [upper, lower], tiles, dice, seed }.best(shunned, random);
     }
     let stair = found?;
 
     let [top, foot] = [stair.top, stair.top + stair.way * (tiles + 1)].map(|tile| upper.span(tile, tile));
     let (space, theme) = (upper.sketch.spaces.len(), stair.tunnels[0].label(upper).theme.clone());
-    upper.sketch.spaces.push(Label { theme, ..Label::new(SpaceKind::Stair) });
+    upper.sketch.spaces.push(Label { theme, ..Label::born(SpaceKind::Stair, uid) });
     let side = WAYS.iter().position(|&way| way == stair.way)?;
     let section = |tread: i32| {
         let along = stair.way * (tiles * upper.cell * tread / (steps - 1));
@@ -63,8 +68,8 @@ pub(super) fn carve(
     };
     (0..steps - 1).map(tread).collect::<Vec<_>>().into_iter().for_each(|patch| upper.add(patch));
     lower.reserve(upper.span(stair.top + stair.way, stair.top + stair.way * tiles));
-    stair.tunnels[0].carve(upper);
-    stair.tunnels[1].carve(lower);
+    stair.tunnels[0].carve(upper, uid.with(0));
+    stair.tunnels[1].carve(lower, uid.with(1));
     Some(foot.min.metres())
 }
 
@@ -73,15 +78,13 @@ impl StairSearch<'_> {
         let upper = self.sites[0];
         let Bounds { min, max } = upper.drawn;
         let width = min.metres().distance(max.metres());
-        let remoteness = |tile: IVec2| {
-            let at = tile.as_dvec2() * metres(upper.cell);
-            shunned.iter().map(|other| other.distance(at) / width).fold(1.0, f64::min)
-        };
+        let share_from =
+            |at: DVec2| shunned.iter().map(|other| other.distance(at) / width).fold(1.0, f64::min);
+        let remoteness = |tile: IVec2| share_from(tile.as_dvec2() * metres(upper.cell));
         // Lower is better. A tile of tunnel costs 1.
-        let place_cost = |tile: IVec2, label: &Label| {
-            let off_trunk = shunned.len() == 1 && label.tags.contains(&"branch");
-            f64::from(u8::from(off_trunk)) * 20.0 - remoteness(tile) * REMOTENESS
-        };
+        let off_trunk =
+            |label: &Label| if shunned.len() == 1 && label.tags.contains(&"branch") { 20.0 } else { 0.0 };
+        let place_cost = |tile: IVec2, label: &Label| off_trunk(label) - remoteness(tile) * REMOTENESS;
         let cost = |stair: &Stair| {
             let tunnels = stair.tunnels.iter().zip(self.sites);
             let digging = tunnels.map(|(tunnel, site)| {
@@ -89,20 +92,31 @@ impl StairSearch<'_> {
             });
             digging.sum::<usize>() as f64 + place_cost(stair.top, stair.tunnels[0].label(upper))
         };
-        let mut places: Vec<(f64, IVec2, usize)> = (0..TRIES)
-            .filter_map(|_| self.beside_wall(random))
-            .map(|(tile, label, way)| {
-                let digging =
-                    self.sites[1].tiles_from(tile) + if label.kind == SpaceKind::Room { 0 } else { 4 };
-                (place_cost(tile, label) + f64::from(digging), tile, way)
-            })
-            .collect();
-        places.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let spot_cost = |StairSpot { tile, space, .. }| {
+            let label = &upper.sketch.spaces[space];
+            let digging = self.sites[1].tiles_from(tile) + if label.kind == SpaceKind::Room { 0 } else { 4 };
+            place_cost(tile, label) + f64::from(digging)
+        };
+        let space_cost = |label: &Label, middle: DVec2| {
+            off_trunk(label) + (f64::from(label.kind != SpaceKind::Room) - share_from(middle)) * REMOTENESS
+        };
+        // By uid, the first that works is taken, since the cheapest of several changes with every tunnel.
+        let (drawn, ranked, choices) = match self.dice {
+            Dice::ByNumber => (spots::drawn(upper, random, spot_cost), None, CHOICES),
+            Dice::ByUid => (Vec::new(), Some(spots::ranked(upper, self.seed, space_cost)), 1),
+        };
         let inside = |length| {
-            let stairs = places.iter().filter_map(|&(_, top, way)| {
-                (0..4).find_map(|turn| self.at(top, WAYS[(way + turn) % 4], [Length::Short, length]))
-            });
-            stairs.take(CHOICES).min_by(|a, b| cost(a).total_cmp(&cost(b)))
+            let stairs =
+                drawn.iter().copied().chain(ranked.clone().into_iter().flatten()).filter_map(|spot| {
+                    let is_there = |tunnel: &Tunnel| {
+                        self.dice == Dice::ByNumber
+                            || upper.sketch.patches[tunnel.breach.wall.patch].space == spot.space
+                    };
+                    (0..4).find_map(|turn| {
+                        self.at(spot.tile, WAYS[(spot.way + turn) % 4], [Length::Short, length], is_there)
+                    })
+                });
+            stairs.take(choices).min_by(|a, b| cost(a).total_cmp(&cost(b)))
         };
         let easiest = inside(Length::Short);
         // The way down should take some finding, even if its tunnels have to be longer.
@@ -119,21 +133,6 @@ impl StairSearch<'_> {
         let best = best.into_iter().chain(outside(Length::Any)).min_by(|a, b| cost(a).total_cmp(&cost(b)));
         // Further stairs may be left out, but the first joins the levels and is worth a way round.
         best.or_else(|| (shunned.len() == 1).then(|| outside(Length::HeadOn)).flatten())
-    }
-
-    /// A tile just behind a random wall of the upper level, that wall's space, and a random way.
-    fn beside_wall(&self, random: &mut Stream) -> Option<(IVec2, &Label, usize)> {
-        let upper = self.sites[0];
-        let patch = upper.sketch.patches.get(random.below(upper.sketch.patches.len()))?;
-        let corner = random.below(patch.outline.len());
-        let ends = [corner, (corner + 1) % patch.outline.len()].map(|corner| patch.outline[corner]);
-        let [from, to] = ends.map(Point::metres);
-        let behind =
-            from.lerp(to, random.unit()) - (to - from).normalize().perp() * (metres(upper.cell) * 1.7);
-        let label = &upper.sketch.spaces[patch.space];
-        let is_own = label.kind != SpaceKind::Stair
-            && !label.tags.iter().any(|tag| ["landing", "unreachable"].contains(tag));
-        (is_own && upper.is_wall(ends)).then(|| (upper.tile_at(behind), label, random.below(4)))
     }
 
     /// Where the levels leave no rock inside, a flight runs along the edge of their `boxes`, as near as it can.
@@ -166,11 +165,18 @@ impl StairSearch<'_> {
             };
             let mut places: Vec<(IVec2, IVec2)> = (0..12).map(place).collect();
             places.sort_by(|a, b| cost(a.0).total_cmp(&cost(b.0)));
-            places.into_iter().find_map(|(top, way)| self.at(top, way, [length; 2]))
+            places.into_iter().find_map(|(top, way)| self.at(top, way, [length; 2], |_| true))
         })
     }
 
-    fn at(&self, top: IVec2, way: IVec2, lengths: [Length; 2]) -> Option<Stair> {
+    /// `suits` is asked of its upper tunnel.
+    fn at(
+        &self,
+        top: IVec2,
+        way: IVec2,
+        lengths: [Length; 2],
+        suits: impl Fn(&Tunnel) -> bool,
+    ) -> Option<Stair> {
         let [upper, lower] = self.sites;
         let (first, last, foot) = (top + way, top + way * self.tiles, top + way * (self.tiles + 1));
         if !(upper.is_solid(&upper.span(top, last).outline())
@@ -183,7 +189,7 @@ impl StairSearch<'_> {
             top,
             way,
             tunnels: [
-                Tunnel::find(upper, top, flight, lengths[0])?,
+                Tunnel::find(upper, top, flight, lengths[0]).filter(suits)?,
                 Tunnel::find(lower, foot, flight, lengths[1])?,
             ],
         })

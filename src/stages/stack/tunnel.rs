@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2};
 
 use super::site::{Site, Wall};
 use crate::base::geom::{self, Bounds, Point, metres};
-use crate::stages::sketch::{DOORWAY_DEPTH, Ground, Label, Patch, ROCK, SpaceKind};
+use crate::stages::sketch::{DOORWAY_DEPTH, Ground, Label, Patch, ROCK, SpaceKind, Uid};
 
 /// In the order of a tile's edges.
 pub(super) const WAYS: [IVec2; 4] = [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X];
@@ -95,15 +95,19 @@ impl Tunnel {
         &site.sketch.spaces[site.sketch.patches[self.breach.wall.patch].space]
     }
 
-    pub fn carve(&self, site: &mut Site) {
+    /// `key` is that of the end of its stair.
+    pub fn carve(&self, site: &mut Site, key: u64) {
         let (space, theme) = (site.sketch.spaces.len(), self.label(site).theme.clone());
-        site.sketch.spaces.push(Label { theme, ..Label::new(SpaceKind::Corridor).tagged("landing") });
+        site.sketch.spaces.push(Label {
+            theme,
+            ..Label::born(SpaceKind::Corridor, Uid::derived("landing", key)).tagged("landing")
+        });
         for &tile in &self.tiles {
             site.add(Patch::dry(space, Ground::Floor, site.span(tile, tile).outline().to_vec()));
         }
         let Breach { wall, sections } = self.breach;
         for (pair, ground) in sections.windows(2).zip([Ground::Floor, Ground::Doorway(None), Ground::Floor]) {
-            site.add(Patch::dry(space, ground, quad(pair[0], pair[1]).to_vec()));
+            site.add(Patch { key, ..Patch::dry(space, ground, quad(pair[0], pair[1]).to_vec()) });
         }
         let outline = &mut site.sketch.patches[wall.patch].outline;
         if let Some(start) = outline.iter().position(|&corner| corner == wall.ends[0]) {

@@ -49,9 +49,14 @@ fn spawn(
     mut commands: Commands,
     (shown, mut backdrops): (Res<Shown>, ResMut<Backdrops>),
     levels: Query<(Entity, &Level)>,
+    old: Query<Entity, With<MeshMaterial3d<BackdropMaterial>>>,
     (mut images, mut meshes): (ResMut<Assets<Image>>, ResMut<Assets<Mesh>>),
     mut materials: ResMut<Assets<BackdropMaterial>>,
 ) {
+    if !shown.is_changed() {
+        return;
+    }
+    old.iter().for_each(|backdrop| commands.entity(backdrop).try_despawn());
     for (index, Backdrop { image, area }) in std::mem::take(&mut backdrops.0).into_iter().enumerate() {
         let Some((level, _)) = levels.iter().find(|(_, level)| level.0 == index) else { continue };
         let height = metres(shown.dungeon.plan.levels[index].elevation) as f32 - DEPTH;

@@ -83,7 +83,8 @@ impl Material for Flame {
 struct Swapped {
     /// What every lit material has.
     torchlit: Torchlit,
-    lit: HashMap<MaterialId, Handle<Lit>>,
+    /// Each by its id and its digest.
+    lit: HashMap<(MaterialId, u64), Handle<Lit>>,
     flame: Option<Handle<Flame>>,
 }
 
@@ -112,8 +113,10 @@ fn relight(
     };
     [torchlit.torches, torchlit.lists, torchlit.sight] = [&light.torches, &light.lists, &light.sight]
         .map(|bytes| buffers.add(ShaderBuffer::new(bytes, RenderAssetUsages::RENDER_WORLD)));
-    swapped.lit.retain(|id, _| shown.materials.contains(id));
-    for (&id, handle) in &swapped.lit {
+    swapped.lit.retain(|&(id, digest), _| {
+        shown.materials.contains(&id) && shown.dungeon.library()[id].digest == digest
+    });
+    for (&(id, _), handle) in &swapped.lit {
         if let Some(mut material) = materials.get_mut(handle) {
             material.extension = swapped.extension(id);
         }
@@ -124,7 +127,7 @@ fn swap(
     mut commands: Commands,
     meshes: Query<(Entity, &MadeOf, &MeshMaterial3d<StandardMaterial>)>,
     mut swapped: ResMut<Swapped>,
-    standard: Res<Assets<StandardMaterial>>,
+    (shown, standard): (Res<Shown>, Res<Assets<StandardMaterial>>),
     mut lit: ResMut<Assets<Lit>>,
     mut flames: ResMut<Assets<Flame>>,
 ) {
@@ -137,8 +140,10 @@ fn swap(
             entity.try_insert((MeshMaterial3d(flame.clone()), NotShadowCaster));
         } else {
             let extension = swapped.extension(id);
-            let material =
-                swapped.lit.entry(id).or_insert_with(|| lit.add(Lit { base: base.clone(), extension }));
+            let material = swapped
+                .lit
+                .entry((id, shown.dungeon.library()[id].digest))
+                .or_insert_with(|| lit.add(Lit { base: base.clone(), extension }));
             entity.try_insert(MeshMaterial3d(material.clone()));
         }
     }

@@ -9,7 +9,7 @@ use super::Lock;
 use crate::base::seed::{Seed, Stream};
 use crate::stages::furnish::course::Course;
 use crate::stages::plan::Plan;
-use crate::stages::sketch::{DoorKind, Ground};
+use crate::stages::sketch::{Dice, DoorKind, Ground};
 
 /// The key to a drawn lock lies in one of this many rooms, which were the last to be reached.
 const LATEST_ROOMS: usize = 4;
@@ -40,7 +40,7 @@ struct Walk<'a> {
 
 /// All locks, in an order in which they can be opened. `rolled` has the doorways of each rolled lock,
 /// outer locks first. No key is behind a drawn secret door unless its lock is too.
-pub(super) fn place(plan: &Plan, course: &Course, rolled: &[&[usize]], seed: Seed) -> Vec<Lock> {
+pub(super) fn place(plan: &Plan, course: &Course, rolled: &[&[usize]], dice: Dice, seed: Seed) -> Vec<Lock> {
     let drawn = (0..plan.doorways.len()).filter(|&door| plan.doorways[door].kind == Some(DoorKind::Locked));
     if rolled.is_empty() && drawn.clone().next().is_none() {
         return Vec::new();
@@ -51,14 +51,14 @@ pub(super) fn place(plan: &Plan, course: &Course, rolled: &[&[usize]], seed: See
         if let Some(place) = walk.locked.iter().position(|&sector| walk.can_unlock(sector)) {
             walk.unlock(place, &mut random);
         } else if walk.met.get(walk.opened).is_some_and(|doors| !doors.is_empty()) {
-            walk.unlock_rolled(rolled[walk.opened], seed);
+            walk.unlock_rolled(rolled[walk.opened], dice, seed);
         } else if let Some(sector) = walk.secret.pop_front() {
             walk.open.push_back(sector);
         } else if !walk.locked.is_empty() {
             // The map has a key behind its own lock.
             walk.unlock(0, &mut random);
         } else if let Some(doors) = rolled.get(walk.opened) {
-            walk.unlock_rolled(doors, seed);
+            walk.unlock_rolled(doors, dice, seed);
         } else {
             break;
         }
@@ -163,15 +163,21 @@ impl<'a> Walk<'a> {
     }
 
     /// The key to a rolled lock is worth a detour, and lies behind the lock before it if it can.
-    fn unlock_rolled(&mut self, doors: &[usize], seed: Seed) {
+    fn unlock_rolled(&mut self, doors: &[usize], dice: Dice, seed: Seed) {
         let (lock, seed) = (self.opened, seed.child("keys"));
         let score = |room: usize| {
             let is_new = lock > 0 && self.reached[room]? == lock;
             let is_spent =
                 room == self.plan.entrance || self.locks.iter().any(|lock| lock.keys.contains(&room));
             let bonus = f64::from(u8::from(is_new)) - f64::from(u8::from(is_spent)) * 4.0;
-            self.reached[room]
-                .map(|_| (room, self.course.dangers[room] + seed.nth(lock).nth(room).unit() + bonus))
+            self.reached[room].map(|_| {
+                (
+                    room,
+                    self.course.dangers[room]
+                        + dice.seed(seed.nth(lock), self.plan.spaces[room].uid, room).unit()
+                        + bonus,
+                )
+            })
         };
         let best = self.plan.rooms().filter_map(score).max_by(|a, b| a.1.total_cmp(&b.1));
         let keys = vec![best.map_or(self.plan.entrance, |(room, _)| room)];

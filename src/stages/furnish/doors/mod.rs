@@ -8,9 +8,9 @@ use super::Play;
 use super::course::Course;
 use super::zones::Zones;
 use crate::base::params::Note;
-use crate::base::seed::{Seed, Stream};
+use crate::base::seed::Seed;
 use crate::stages::plan::Plan;
-use crate::stages::sketch::DoorKind;
+use crate::stages::sketch::{Cup, Dice, DoorKind};
 
 /// The most doors that one key opens.
 const DOORS_TO_A_LOCK: i32 = 6;
@@ -50,7 +50,7 @@ pub(crate) struct Snag {
 pub(super) struct Doors {
     pub fittings: Vec<Fitting>,
     pub locks: Vec<Lock>,
-    /// For each space, whether it is in a small part behind a lock or a secret door.
+    /// For each space, whether it is a strongroom, or in a small part behind a lock or a secret door.
     pub guarded: Vec<bool>,
     pub snag: Option<Snag>,
     pub notes: Vec<Note>,
@@ -60,14 +60,24 @@ struct Fitter<'a> {
     plan: &'a Plan,
     course: &'a Course,
     zones: Zones,
+    /// For each space.
+    strongrooms: &'a [bool],
+    dice: Dice,
     /// Whether a map has locks or sealed parts. Zones know of neither, so each choice has to be tried.
     is_wary: bool,
 }
 
-pub(super) fn fit(plan: &Plan, course: &Course, play: &Play, seed: Seed) -> Doors {
+pub(super) fn fit(
+    plan: &Plan,
+    course: &Course,
+    strongrooms: &[bool],
+    play: &Play,
+    dice: Dice,
+    seed: Seed,
+) -> Doors {
     let is_wary = plan.doorways.iter().any(|doorway| doorway.kind == Some(DoorKind::Locked))
         || plan.pits.iter().any(|pit| plan.spaces[plan.sectors[pit.bottom].space].has_tag("unreachable"));
-    let fitter = Fitter { plan, course, zones: Zones::new(plan, course), is_wary };
+    let fitter = Fitter { plan, course, zones: Zones::new(plan, course), strongrooms, dice, is_wary };
     let branches = fitter.lock(play.locks, seed);
     let (roots, locks) =
         (Vec::from_iter(branches.iter().map(|branch| branch.0)), fitter.keys(&branches, seed));
@@ -77,7 +87,7 @@ pub(super) fn fit(plan: &Plan, course: &Course, play: &Play, seed: Seed) -> Door
             .iter()
             .for_each(|&door| chosen[door] = Some(Fitting { kind: DoorKind::Locked, lock: Some(index) }));
     }
-    let secrets = fitter.conceal(play.secret_doors, &roots, &locks, &mut seed.child("secrets").stream());
+    let secrets = fitter.conceal(play.secret_doors, &roots, &locks, &mut dice.cup(seed.child("secrets")));
     secrets.iter().for_each(|&door| chosen[door] = Some(Fitting { kind: DoorKind::Secret, lock: None }));
     let (zones, regions) = (&fitter.zones, Regions::new(plan, course, &locks, &secrets));
     let snag = regions.snag(true).map(|what| match regions.snag(false) {
@@ -90,7 +100,9 @@ pub(super) fn fit(plan: &Plan, course: &Course, play: &Play, seed: Seed) -> Door
         let rolls = [(DoorKind::Arch, play.arches), (DoorKind::Portcullis, play.portcullises)];
         let rolled = rolls
             .into_iter()
-            .find(|&(kind, chance)| kinds.nth(index).nth(kind as usize).unit() < chance)
+            .find(|&(kind, chance)| {
+                dice.seed(kinds, plan.doorways[index].uid, index).nth(kind as usize).unit() < chance
+            })
             .map(|(kind, _)| kind);
         chosen.unwrap_or(Fitting {
             kind: plan.doorways[index].kind.or(rolled).unwrap_or(DoorKind::Plain),
@@ -116,7 +128,12 @@ pub(super) fn fit(plan: &Plan, course: &Course, play: &Play, seed: Seed) -> Door
     ];
     Doors {
         fittings: chosen.into_iter().enumerate().map(fitting).collect(),
-        guarded: course.centres.iter().map(is_guarded).collect(),
+        guarded: course
+            .centres
+            .iter()
+            .zip(strongrooms)
+            .map(|(centre, &is_strong)| is_strong || is_guarded(centre))
+            .collect(),
         locks,
         snag,
         notes: notes.into_iter().flatten().collect(),
@@ -131,10 +148,17 @@ fn ranked(scored: impl Iterator<Item = (usize, f64)>) -> Vec<usize> {
 }
 
 impl Fitter<'_> {
+    /// How much a doorway would like to be locked or secret, by chance and by what lies behind it.
+    fn roll(&self, doorway: usize, cup: &mut Cup) -> f64 {
+        let doorway = &self.plan.doorways[doorway];
+        let guards = doorway.between.iter().any(|&space| self.strongrooms[space]);
+        cup.pass(doorway.uid.word()).unit() + if guards { 0.5 } else { 0.0 }
+    }
+
     /// Locks branches, by preference those that hold the exit. Gives the root and the doorways of
     /// each, in the order in which they are reached.
     fn lock(&self, count: u32, seed: Seed) -> Vec<(usize, Vec<usize>)> {
-        let mut random = seed.child("locks").stream();
+        let mut cup = self.dice.cup(seed.child("locks"));
         let (zones, exit) = (&self.zones, self.zones.at(self.course.exit.sector).unwrap_or_default());
         let all_rooms = zones.zones.first().map_or(0, |all| all.rooms);
         let fit = zones.zones.iter().enumerate().filter(|(_, zone)| {
@@ -144,7 +168,8 @@ impl Fitter<'_> {
         });
         let scored = fit.map(|(root, zone)| {
             let bars_the_way = zones.holds(root, exit) && (all_rooms - zone.rooms) * 4 >= all_rooms;
-            (root, random.unit() + f64::from(u8::from(bars_the_way)) - 0.1 * f64::from(zone.other_ways))
+            let roll = zone.parent.map_or(0.0, |(_, door)| self.roll(door, &mut cup));
+            (root, roll + f64::from(u8::from(bars_the_way)) - 0.1 * f64::from(zone.other_ways))
         });
         let (mut locks, mut taken): (Vec<(usize, Vec<usize>)>, _) =
             (Vec::new(), vec![false; zones.sides.len()]);
@@ -181,7 +206,7 @@ impl Fitter<'_> {
 
     fn keys(&self, branches: &[(usize, Vec<usize>)], seed: Seed) -> Vec<Lock> {
         let rolled: Vec<&[usize]> = branches.iter().map(|(_, doors)| doors.as_slice()).collect();
-        keys::place(self.plan, self.course, &rolled, seed)
+        keys::place(self.plan, self.course, &rolled, self.dice, seed)
     }
 
     fn can_be_finished(&self, locks: &[Lock], secrets: &[usize], is_strict: bool) -> bool {
@@ -189,7 +214,7 @@ impl Fitter<'_> {
     }
 
     /// Picks some doors that nobody needs, to be secret.
-    fn conceal(&self, count: u32, roots: &[usize], locks: &[Lock], random: &mut Stream) -> Vec<usize> {
+    fn conceal(&self, count: u32, roots: &[usize], locks: &[Lock], cup: &mut Cup) -> Vec<usize> {
         let Self { plan, course, zones, .. } = self;
         let keys = locks.iter().flat_map(|lock| &lock.keys).map(|&room| course.centres[room].sector);
         let goals = keys
@@ -216,7 +241,7 @@ impl Fitter<'_> {
                 Some(hidden) if hidden.other_ways == 0 => 0.3,
                 _ => 0.0,
             };
-            Some((doorway, random.unit() + worth))
+            Some((doorway, self.roll(doorway, cup) + worth))
         });
         let is_strict = self.is_wary && self.can_be_finished(locks, &[], true);
         let mut secrets: Vec<usize> = Vec::new();

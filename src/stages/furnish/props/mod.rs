@@ -21,7 +21,7 @@ use crate::base::geom;
 use crate::base::progress::Progress;
 use crate::base::seed::Seed;
 use crate::stages::plan::Plan;
-use crate::stages::sketch::SpaceKind;
+use crate::stages::sketch::{Dice, SpaceKind};
 use crate::stages::walk::Blocker;
 use crate::theme::ThemeId;
 use crate::theme::props::{PropId, PropKind};
@@ -59,6 +59,7 @@ pub(super) fn place(
     plan: &Plan,
     contents: &mut Contents,
     looks: &[(Look, &str)],
+    dice: Dice,
     seed: Seed,
     progress: &Progress,
 ) -> Option<()> {
@@ -74,7 +75,7 @@ pub(super) fn place(
         let clutter = &clutters[&furnished.theme];
         let props = match space.label.kind {
             SpaceKind::Room if density > 0.0 => {
-                room::furnish(plan, contents, index, clutter, density, seed.nth(index))
+                room::furnish(plan, contents, index, clutter, density, dice.seed(seed, space.uid, index))
             }
             SpaceKind::Corridor if density > 0.0 => {
                 corridor::furnish(plan, contents, index, clutter, density, seed)

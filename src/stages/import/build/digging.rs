@@ -40,7 +40,7 @@ pub(super) fn dig(
             let top = move |way: IVec2| {
                 if leads == Leads::UpToOther { landing - way * length } else { landing + way }
             };
-            WAYS.map(|way| Flight { level, leads, top: top(way), way, length })
+            WAYS.map(|way| Flight { level, leads, mark: marks[0], top: top(way), way, length })
         });
         let cost = |flight: &Flight| {
             let ends = flight.landings().zip(&ways).map(|((level, landing, _), ways)| {

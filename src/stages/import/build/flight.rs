@@ -6,7 +6,7 @@ use crate::base::geom::Point;
 use crate::base::tiles::Rect;
 use crate::stages::import::plot::{Plot, Sign, places};
 use crate::stages::sketch::{GOING, RISE};
-use crate::stages::sketch::{Ground, Patch};
+use crate::stages::sketch::{Ground, Patch, Uid};
 
 /// The height of each step that leads out of the map, in millimetres, and the most of them.
 const OUTER_RISE: i32 = 180;
@@ -31,6 +31,8 @@ pub(super) struct Flight {
     /// The upper one, if it joins two.
     pub level: usize,
     pub leads: Leads,
+    /// The first tile of the sign that it was drawn with.
+    pub mark: IVec2,
     /// Its highest tile, and the way down from it.
     pub top: IVec2,
     pub way: IVec2,
@@ -47,6 +49,11 @@ pub(super) fn tiles_to_climb(drop: i32, cell: i32) -> i32 {
 }
 
 impl Flight {
+    pub fn uid(&self) -> Uid {
+        let is_up = matches!(self.leads, Leads::UpAndOut | Leads::UpToOther);
+        Uid::at(if is_up { "up" } else { "down" }, self.mark.x, self.mark.y)
+    }
+
     pub fn rect(&self) -> Rect {
         Rect::spanning(self.top.into(), (self.top + self.way * (self.length - 1)).into())
     }

@@ -11,8 +11,10 @@ use super::flight::Leads;
 use super::{Flight, doors, round, shaped};
 use crate::base::geom::{self, Bounds, Point};
 use crate::base::tiles::{Cell, Rect, Tiles};
-use crate::stages::import::plot::{Plot, Sign, WAYS, places};
-use crate::stages::sketch::{CutTiles, Ground, Label, Patch, Remark, Shaft, Sketch, SpaceKind, TilePatch};
+use crate::stages::import::plot::{Area, Plot, Sign, WAYS, places};
+use crate::stages::sketch::{
+    CutTiles, Ground, Label, Patch, Remark, Shaft, Sketch, SpaceKind, TilePatch, Uid, tile_scale,
+};
 
 /// The floor that is left between two columns a tile apart, in millimetres.
 const AISLE: i32 = 1000;
@@ -59,9 +61,18 @@ pub(super) fn cut(
     let mut groups = plot.groups(|at| plot.is_open(at).then(|| plot.tile(at).area));
     groups.sort_by_key(|group| plot.tile(group[0]).area);
     let (mut sketch, mut spaces, mut loose) = (Sketch::default(), vec![0; plot.tile_count()], Vec::new());
+    let count = |rooms: &mut usize, area: &Area| {
+        Some(std::mem::replace(rooms, *rooms + usize::from(area.label.kind == SpaceKind::Room)))
+    };
+    let rooms_before: Vec<usize> = plot.areas.iter().scan(0, count).collect();
     for group in &groups {
         group.iter().filter_map(|&at| plot.index(at)).for_each(|index| spaces[index] = sketch.spaces.len());
-        sketch.spaces.push(reached(plot.area(group[0]).label.clone(), group[0]));
+        let Area { label, .. } = plot.area(group[0]);
+        let uid = match label.kind {
+            SpaceKind::Room => Uid::nth("room", rooms_before[plot.tile(group[0]).area as usize]),
+            _ => Uid::at("tile", group[0].x, group[0].y),
+        };
+        sketch.spaces.push(reached(Label { uid: Some(uid), ..label.clone() }, group[0]));
     }
     for flight in flights {
         let Some((_, landing, onto)) = flight.landings().find(|landing| landing.0 == level) else { continue };
@@ -75,6 +86,7 @@ pub(super) fn cut(
                 Bounds { min: corner(one.min(other)), max: corner(one.max(other) + 1) }
             };
             sketch.shafts.push(Shaft {
+                uid: flight.uid(),
                 leads_down: flight.leads == Leads::DownToOther,
                 treads: treads.clone(),
                 flight: span(1, flight.length),
@@ -83,7 +95,7 @@ pub(super) fn cut(
             });
         }
         if flight.level == level && flight.leads != Leads::UpToOther {
-            sketch.spaces.push(reached(Label::new(SpaceKind::Stair), landing));
+            sketch.spaces.push(reached(Label::born(SpaceKind::Stair, flight.uid()), landing));
             sketch.patches.extend(treads);
         }
     }
@@ -102,7 +114,12 @@ pub(super) fn cut(
         cutter.sketch.arrival = course.facing.map(|way| [course.start, course.start + way].map(middle));
     }
     let tiles = cutter.tiles(drawn, |at| cutter.space(at));
-    Sketch { tiles: Some(tiles), origin: Point::new(drawn.x * cell, drawn.y * cell), ..cutter.sketch }
+    Sketch {
+        scale: Some(tile_scale(cell)),
+        tiles: Some(tiles),
+        origin: Point::new(drawn.x * cell, drawn.y * cell),
+        ..cutter.sketch
+    }
 }
 
 impl Cutter<'_> {
@@ -200,7 +217,8 @@ impl Cutter<'_> {
                 Sign::Column => self.framed(patch, at, Ground::Pillar),
                 _ => vec![self.bevelled(patch)],
             };
-            pieces.into_iter().for_each(|piece| self.add(piece, tile.is_wet));
+            let key = Uid::at("tile", at.x, at.y).word();
+            pieces.into_iter().for_each(|piece| self.add(Patch { key, ..piece }, tile.is_wet));
         }
     }
 

@@ -105,7 +105,14 @@ fn in_place(
     let along = WAYS.into_iter().filter(|way| size.dot(way.perp().abs()) == 1);
     let choices = along.flat_map(|way| {
         let first = if way.element_sum() > 0 { corner } else { corner + size - 1 };
-        (0..=length - drawn).map(move |back| Flight { level, leads, top: first - way * back, way, length })
+        (0..=length - drawn).map(move |back| Flight {
+            level,
+            leads,
+            mark: marks[0][0],
+            top: first - way * back,
+            way,
+            length,
+        })
     });
     let floor_taken = |flight: &Flight| {
         let cost = |plot: &Plot, at| u32::from(plot.is_open(at)) + u32::from(plot.is_room(at));
@@ -131,7 +138,7 @@ fn leading_out(plots: &[Plot], level: usize, leads: Leads, mark: &StairMark) -> 
     let choices = mark.iter().flat_map(|&top| {
         WAYS.map(|way| {
             let length = (0..).take_while(|&step| mark.contains(&(top + way * step))).count() as i32;
-            Flight { level, leads, top, way, length }
+            Flight { level, leads, mark: mark[0], top, way, length }
         })
     });
     let merit = |flight: &Flight| {

@@ -14,12 +14,11 @@ use super::{Draw, Layout, Size, read};
 use crate::base::params::{Conflict, Group, Note, parameters};
 use crate::base::seed::Seed;
 use crate::base::tiles::{Bits, Cell, TileMap};
-use crate::stages::sketch::{Label, Natural, Sketch, SpaceKind};
+use crate::stages::sketch::{Dice, Label, Natural, Sketch, SpaceKind, Uid};
 
 pub(super) const LAYOUT: Layout = Layout {
     name: "cave",
     help: "A natural cave of chambers and necks",
-    revisions: &[("cave", 1)],
     theme: "cavern",
     tiled: true,
     params: Cave::PARAMS,
@@ -92,9 +91,10 @@ impl Draw for Cave {
         }
     }
 
-    fn sketch(&self, seed: Seed, cell: i32) -> Sketch {
+    fn sketch(&self, seed: Seed, cell: i32, _dice: Dice) -> Sketch {
         let (map, grottos, closed) = self.map(seed);
-        let (mut tiles, rooms) = spaces::divide(&map.floor, self.room_spacing);
+        let (mut tiles, hearts) = spaces::divide(&map.floor, self.room_spacing);
+        let rooms = hearts.len();
         for &Grotto { door: (x, y), .. } in &grottos {
             if tiles.label(x, y) == Some(rooms) && map.floor.is_neck(x, y) {
                 tiles.set(x, y, Cell::Door, rooms);
@@ -104,7 +104,8 @@ impl Draw for Cave {
             |room| grottos.iter().any(|&Grotto { heart: (x, y), .. }| tiles.label(x, y) == Some(room));
         let entrance = (0..rooms).find(|&room| !is_grotto(room)).unwrap_or(0);
         spaces::hang_doors(&mut tiles, &map.floor, rooms, self.door_chance, seed.child("cave.door"));
-        let mut labels = vec![Label::new(SpaceKind::Room); rooms];
+        let mut labels =
+            Vec::from_iter(hearts.iter().map(|&(x, y)| Label::born(SpaceKind::Room, Uid::at("heart", x, y))));
         labels.push(Label::new(SpaceKind::Corridor));
         let note = || Note {
             param: "cave.fill",

@@ -32,9 +32,9 @@ fn region(start: TilePlace, seen: &mut Bits, belongs: impl Fn(i32, i32) -> bool)
     region
 }
 
-/// Labels the rooms from west to east, and gives their number, which is the label of all corridors.
+/// Labels the rooms from west to east, and gives their hearts. Their number is the label of all corridors.
 /// The floor must have a 3 × 3 block, and then there is at least one room.
-pub(super) fn divide(floor: &Bits, spacing: i32) -> (Tiles, usize) {
+pub(super) fn divide(floor: &Bits, spacing: i32) -> (Tiles, Vec<TilePlace>) {
     let basins = Basins::of(floor, spacing);
     let mut seen = Bits::new(floor.width(), floor.height());
     let mut rooms = Vec::new();
@@ -61,7 +61,7 @@ pub(super) fn divide(floor: &Bits, spacing: i32) -> (Tiles, usize) {
     absorb_nooks(&mut tiles, corridor, |_, _| true);
     let hearts: Vec<TilePlace> = rooms.iter().map(|room| room[0]).collect();
     part_corners(&mut tiles, &hearts);
-    (tiles, corridor)
+    (tiles, hearts)
 }
 
 /// Where two tiles of rooms meet only at a corner beside a corridor, gives one to the corridor, along

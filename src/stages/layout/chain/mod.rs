@@ -7,12 +7,11 @@ use super::{Draw, Layout, Size, boxes, read};
 use crate::base::params::{Conflict, Group, parameters};
 use crate::base::seed::{Seed, Stream};
 use crate::base::tiles::{Bits, Rect, Side, TileMap};
-use crate::stages::sketch::{Label, Sketch, SpaceKind};
+use crate::stages::sketch::{Dice, Label, Sketch, SpaceKind, Uid};
 
 pub(super) const LAYOUT: Layout = Layout {
     name: "chain",
     help: "A string of rooms from west to east, with side rooms",
-    revisions: &[("chain", 1)],
     theme: "crypt",
     tiled: true,
     params: Chain::PARAMS,
@@ -53,18 +52,21 @@ type Link = [Rect; 2];
 
 struct DrawnChain {
     map: TileMap,
-    /// The floor of the main route.
-    route: Bits,
+    /// For each room, the corridor that leads to it and its uid. Those of the main route come first.
+    ways_in: Vec<(Rect, Uid)>,
+    on_route: usize,
 }
 
 impl Chain {
     fn draw(&self, seed: Seed) -> DrawnChain {
-        let mut route = Bits::new(self.width, self.height);
+        let mut floor = Bits::new(self.width, self.height);
         let links = self.route(seed.child("chain.room"));
-        links.iter().flatten().for_each(|&rect| route.fill(rect));
+        links.iter().flatten().for_each(|&rect| floor.fill(rect));
         let mut rooms: Vec<Rect> = links.iter().map(|&[_, room]| room).collect();
+        let mut ways_in =
+            Vec::from_iter(links.iter().zip(0..).map(|(link, index)| (link[0], Uid::nth("route", index))));
         // The whole route comes first, so that side rooms can keep clear of what lies east of them.
-        let (mut floor, seed) = (route.clone(), seed.child("chain.branch"));
+        let seed = seed.child("chain.branch");
         for (index, &[_, room]) in links.iter().enumerate() {
             for side in [Side::North, Side::South] {
                 let mut random = seed.nth(index).nth(side as usize).stream();
@@ -74,10 +76,14 @@ impl Chain {
                     floor.fill(corridor);
                     floor.fill(side_room);
                     rooms.push(side_room);
+                    ways_in.push((
+                        corridor,
+                        Uid::nth(if side == Side::North { "north" } else { "south" }, index),
+                    ));
                 }
             }
         }
-        DrawnChain { map: TileMap::with_rooms(floor, &rooms), route }
+        DrawnChain { map: TileMap::with_rooms(floor, &rooms), ways_in, on_route: links.len() }
     }
 
     fn route(&self, seed: Seed) -> Vec<Link> {
@@ -155,13 +161,19 @@ impl Draw for Chain {
             .with_corridors(branches * mean(self.branch_min_length, self.branch_max_length), cell)
     }
 
-    fn sketch(&self, seed: Seed, cell: i32) -> Sketch {
-        let DrawnChain { map, route } = self.draw(seed);
-        let label = |kind, on_route| Label::new(kind).tagged(if on_route { "spine" } else { "branch" });
-        let rooms = map.rooms.iter().map(|room| label(SpaceKind::Room, route.get(room.rect.x, room.rect.y)));
-        let corridors = [true, false].map(|on_route| label(SpaceKind::Corridor, on_route));
-        let labels: Vec<Label> = rooms.chain(corridors).collect();
-        let tiles = boxes::paint(&map, |x, y| map.rooms.len() + usize::from(!route.get(x, y)));
+    fn sketch(&self, seed: Seed, cell: i32, _dice: Dice) -> Sketch {
+        let DrawnChain { map, ways_in, on_route } = self.draw(seed);
+        let label = |kind, uid, room: usize| {
+            Label::born(kind, uid).tagged(if room < on_route { "spine" } else { "branch" })
+        };
+        let mut labels =
+            Vec::from_iter((0..).zip(&ways_in).map(|(room, &(_, uid))| label(SpaceKind::Room, uid, room)));
+        let (mut tiles, mut corridors) = (boxes::paint(&map, |_, _| 0), Vec::from_iter((0..).zip(ways_in)));
+        corridors.sort_by_key(|&(room, (rect, _))| (room >= on_route, rect.y, rect.x));
+        for (room, (rect, uid)) in corridors {
+            rect.places().for_each(|(x, y)| tiles.set(x, y, tiles.cell(x, y), labels.len()));
+            labels.push(label(SpaceKind::Corridor, Uid::derived("corridor", uid.word()), room));
+        }
         Sketch::from_tiles(&tiles, &labels, 0, cell)
     }
 

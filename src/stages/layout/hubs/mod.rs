@@ -10,7 +10,7 @@ use pathfinding::prelude::bfs_reach;
 
 use self::fit::Fit;
 use crate::base::geom::{Point, metres};
-use crate::stages::sketch::{DOORWAY_DEPTH, DoorKind, Ground, Label, Patch, Sketch, SpaceKind};
+use crate::stages::sketch::{DOORWAY_DEPTH, DoorKind, Ground, Label, Patch, Sketch, SpaceKind, Uid};
 
 /// Two doorways and a scrap of corridor, in metres.
 pub(super) const SHORTEST_LINK: f64 = 0.9;
@@ -34,6 +34,8 @@ pub(super) struct Network {
 }
 
 pub(super) struct Hub {
+    /// For its room. Corridors and doors derive theirs from those of the hubs of their links.
+    pub uid: Uid,
     pub at: DVec2,
     pub room: Option<HubRoom>,
     /// For its space. A corridor takes the tag of its last hub.
@@ -65,7 +67,11 @@ impl Network {
         for (index, hub) in self.hubs.iter().enumerate() {
             let Some(room) = &hub.room else { continue };
             hub_spaces[index] = sketch.spaces.len();
-            sketch.spaces.push(Label { name: room.name.clone(), ..hub.label(SpaceKind::Room) });
+            sketch.spaces.push(Label {
+                uid: Some(hub.uid),
+                name: room.name.clone(),
+                ..hub.label(SpaceKind::Room)
+            });
         }
         // Links that meet in bends make one corridor.
         let mut drawn = vec![false; self.links.len()];
@@ -84,12 +90,17 @@ impl Network {
                 last_hub = self.links[link].into_iter().fold(last_hub, usize::max);
                 self.draw_link(&fit, link, space, &mut sketch.patches);
             }
-            sketch.spaces.push(self.hubs[last_hub].label(SpaceKind::Corridor));
+            let uid = Some(Uid::derived("corridor", self.key(self.links[first])));
+            sketch.spaces.push(Label { uid, ..self.hubs[last_hub].label(SpaceKind::Corridor) });
         }
         for (hub, space) in hub_spaces.into_iter().enumerate() {
             sketch.patches.push(Patch::dry(space, Ground::Floor, outline::of(self, &fit, hub)));
         }
         sketch
+    }
+
+    fn key(&self, [from, to]: [usize; 2]) -> u64 {
+        self.hubs[from].uid.with(self.hubs[to].uid.word())
     }
 
     /// The corridor between a link's two mouths, with a doorway at each end that meets a room.
@@ -101,22 +112,27 @@ impl Network {
             self.hubs[end.hub].room.as_ref().map(|_| if at < end.mouth + SLIVER { end.mouth } else { at })
         });
         let crowded = matches!(doors, [Some(a), Some(b)] if ends[0].length - a - b - 2.0 * depth < DOOR_GAP);
-        let mut quad = |[right, left]: [Point; 2], far: [Point; 2], ground| {
-            patches.push(Patch::dry(space, ground, vec![left, right, far[0], far[1]]));
+        let mut quad = |[right, left]: [Point; 2], far: [Point; 2], ground, key| {
+            patches.push(Patch { key, ..Patch::dry(space, ground, vec![left, right, far[0], far[1]]) });
             far
         };
         let [near, far] = [0, 1].map(|side| {
             let (end, mut edge) = (ends[side], ends[side].section(self, ends[side].mouth));
             if let Some(at) = doors[side] {
                 if at > end.mouth {
-                    edge = quad(edge, end.section(self, at), Ground::Floor);
+                    edge = quad(edge, end.section(self, at), Ground::Floor, 0);
                 }
                 let kind = (crowded && side == 1).then_some(DoorKind::Arch);
-                edge = quad(edge, end.section(self, at + depth), Ground::Doorway(kind));
+                edge = quad(
+                    edge,
+                    end.section(self, at + depth),
+                    Ground::Doorway(kind),
+                    self.key([end.hub, ends[1 - side].hub]),
+                );
             }
             edge
         });
-        quad(near, [far[1], far[0]], Ground::Floor);
+        quad(near, [far[1], far[0]], Ground::Floor, 0);
     }
 }
 

@@ -10,12 +10,11 @@ use super::{Draw, Layout, Size, boxes, read};
 use crate::base::params::{Conflict, Group, parameters};
 use crate::base::seed::{Seed, Stream};
 use crate::base::tiles::{Rect, Side, TileMap};
-use crate::stages::sketch::Sketch;
+use crate::stages::sketch::{Dice, Sketch, Uid};
 
 pub(super) const LAYOUT: Layout = Layout {
     name: "maze",
     help: "Rooms, with the space between them filled by maze",
-    revisions: &[("maze", 1)],
     theme: "crypt",
     tiled: true,
     params: Maze::PARAMS,
@@ -79,8 +78,9 @@ fn roll(percent: i32, random: &mut Stream) -> bool {
 }
 
 impl Maze {
-    fn map(&self, seed: Seed) -> TileMap {
-        let rooms = self.rooms(seed);
+    /// With the uid of each room.
+    fn map(&self, seed: Seed) -> (TileMap, Vec<Uid>) {
+        let (rooms, uids) = self.rooms(seed);
         let mut passages = Passages::around(self.width, self.height, &rooms);
         passages.crawl(self.turn_increase, &mut seed.child("maze.crawl").stream());
         let door_seed = seed.child("maze.door");
@@ -91,10 +91,10 @@ impl Maze {
         let mut random = seed.child("maze.trim").stream();
         passages
             .trim(passes, || self.keep_dead_end_chance > 0 && roll(self.keep_dead_end_chance, &mut random));
-        TileMap::with_rooms(passages.floor(), &rooms)
+        (TileMap::with_rooms(passages.floor(), &rooms), uids)
     }
 
-    fn rooms(&self, seed: Seed) -> Vec<Rect> {
+    fn rooms(&self, seed: Seed) -> (Vec<Rect>, Vec<Uid>) {
         let within = Rect::new(0, 0, odd(self.width), odd(self.height)).grown(-MARGIN);
         let (mut lots, room_seed) = (Lots::new(within), seed.child("maze.room"));
         let count = seed.child("maze.count").stream().between(self.min_rooms, self.max_rooms);
@@ -103,7 +103,7 @@ impl Maze {
             for _ in 0..self.creation_attempts {
                 let [width, height] = self.room_size(&mut random);
                 let (width, height) = (width.min(within.width), height.min(within.height));
-                if lots.place(width, height, self.placement_attempts, &mut random) {
+                if lots.place(index, width, height, self.placement_attempts, &mut random) {
                     break;
                 }
             }
@@ -165,15 +165,15 @@ impl Draw for Maze {
             .with_corridors(passages * cell, cell)
     }
 
-    fn sketch(&self, seed: Seed, cell: i32) -> Sketch {
-        let map = self.map(seed);
+    fn sketch(&self, seed: Seed, cell: i32, _dice: Dice) -> Sketch {
+        let (map, uids) = self.map(seed);
         Sketch {
             notes: boxes::shortfall("maze.min_rooms", self.min_rooms, &map),
-            ..boxes::sketch(&map, cell)
+            ..boxes::sketch(&map, &uids, cell)
         }
     }
 
     fn tile_map(&self, seed: Seed) -> Option<TileMap> {
-        Some(self.map(seed))
+        Some(self.map(seed).0)
     }
 }

@@ -10,12 +10,11 @@ use super::{Draw, Layout, Size, boxes, read};
 use crate::base::params::{Conflict, Group, parameters};
 use crate::base::seed::Seed;
 use crate::base::tiles::{Bits, TileMap};
-use crate::stages::sketch::Sketch;
+use crate::stages::sketch::{Dice, Sketch, Uid};
 
 pub(super) const LAYOUT: Layout = Layout {
     name: "rooms",
     help: "Rectangular rooms, joined by L-shaped corridors",
-    revisions: &[("rooms", 1)],
     theme: "castle",
     tiled: true,
     params: Rooms::PARAMS,
@@ -42,23 +41,24 @@ parameters! {
 }
 
 impl Rooms {
-    fn map(&self, seed: Seed) -> TileMap {
+    /// With the uid of each room.
+    fn map(&self, seed: Seed) -> (TileMap, Vec<Uid>) {
         let mut floor = Bits::new(self.width, self.height);
         let (mut lots, room_seed) = (Lots::new(floor.bounds().grown(-1)), seed.child("rooms.room"));
         let draw = |index| {
             let mut random = room_seed.nth(index).stream();
-            ([(); 2].map(|()| random.between(self.room_min_size, self.room_max_size)), random)
+            ([(); 2].map(|()| random.between(self.room_min_size, self.room_max_size)), random, index)
         };
         let mut drawn: Vec<_> = (0..self.max_rooms as usize).map(draw).collect();
         // The largest go first, as the small can still find a place between them.
-        drawn.sort_by_key(|([width, height], _)| -width * height);
-        for ([width, height], mut random) in drawn {
-            lots.place(width, height, self.attempts_per_room, &mut random);
+        drawn.sort_by_key(|([width, height], ..)| -width * height);
+        for ([width, height], mut random, index) in drawn {
+            lots.place(index, width, height, self.attempts_per_room, &mut random);
         }
-        let rooms = lots.into_rooms();
+        let (rooms, uids) = lots.into_rooms();
         rooms.iter().for_each(|&room| floor.fill(room));
         corridors::dig(&mut floor, &rooms, self.loops, seed.child("rooms.corridor"));
-        TileMap::with_rooms(floor, &rooms)
+        (TileMap::with_rooms(floor, &rooms), uids)
     }
 }
 
@@ -79,15 +79,15 @@ impl Draw for Rooms {
             .with_corridors(boxes::corridors(rooms, side, map.tiles) * (1.0 + self.loops) * cell, cell)
     }
 
-    fn sketch(&self, seed: Seed, cell: i32) -> Sketch {
-        let map = self.map(seed);
+    fn sketch(&self, seed: Seed, cell: i32, _dice: Dice) -> Sketch {
+        let (map, uids) = self.map(seed);
         Sketch {
             notes: boxes::shortfall("rooms.max_rooms", self.max_rooms, &map),
-            ..boxes::sketch(&map, cell)
+            ..boxes::sketch(&map, &uids, cell)
         }
     }
 
     fn tile_map(&self, seed: Seed) -> Option<TileMap> {
-        Some(self.map(seed))
+        Some(self.map(seed).0)
     }
 }

@@ -14,17 +14,19 @@ use super::{Draw, Layout, Size, read};
 use crate::base::geom::{Point, metres, mm};
 use crate::base::params::{Conflict, Group, Note, parameters};
 use crate::base::seed::Seed;
-use crate::stages::sketch::{Mark, MarkKind, ROCK, Sketch};
+use crate::stages::sketch::{Dice, Mark, MarkKind, ROCK, Sketch, Uid};
 
 pub(super) const LAYOUT: Layout = Layout {
     name: "rows",
     help: "Halls in rows, with straight and diagonal passages named by the compass",
-    revisions: &[("rows", 1)],
     theme: "castle",
     tiled: false,
     params: Rows::PARAMS,
     read: read::<Rows>,
 };
+
+/// In metres.
+const USUAL_SIZE: f64 = 12.0;
 
 parameters! {
     struct Rows in "rows" {
@@ -37,7 +39,7 @@ parameters! {
         /// Chance that a link between rows runs south-west, and the same that it runs south-east.
         diagonal_chance: u32 = 20, Whole(0, 50, "%");
         /// Width of the largest rooms. It is raised where eight corridors would not fit around one.
-        room_size: f64 = 12.0, Real(5.0, 30.0, "m");
+        room_size: f64 = USUAL_SIZE, Real(5.0, 30.0, "m");
         /// How much narrower than that a room may be.
         size_variation: f64 = 0.35, Real(0.0, 0.6, "× room size");
         /// Distance between the centres of neighbouring rooms. It is raised where they need more.
@@ -52,6 +54,16 @@ parameters! {
 /// Up to the next tenth of a metre.
 fn rounded_up(metres: f64) -> f64 {
     (metres * 10.0 - 1e-6).ceil() / 10.0
+}
+
+/// Which of the names each hall gets. By uid, one more hall takes the name of at most one other.
+fn deal(halls: usize, seed: Seed, dice: Dice) -> Vec<usize> {
+    let (mut order, mut random) = (Vec::from_iter(0..halls), seed.stream());
+    match dice {
+        Dice::ByUid => (1..halls).for_each(|last| order.swap(last, random.below(last + 1))),
+        Dice::ByNumber => random.shuffle(&mut order),
+    }
+    order
 }
 
 impl Rows {
@@ -94,19 +106,24 @@ impl Rows {
         self.names.iter().map(|name| name.trim()).filter(|name| !name.is_empty()).collect()
     }
 
-    fn hubs(&self, links: &[[usize; 2]], [size, spacing]: [f64; 2], seed: Seed) -> Vec<Hub> {
+    fn hubs(&self, links: &[[usize; 2]], [size, spacing]: [f64; 2], seed: Seed, dice: Dice) -> Vec<Hub> {
         let mut ways = vec![Vec::new(); self.rooms as usize];
         for [from, to] in links.iter().flat_map(|&[a, b]| [[a, b], [b, a]]) {
             ways[from].push(self.cell(to) - self.cell(from));
         }
-        let mut order: Vec<usize> = (0..ways.len()).collect();
-        seed.child("rows.order").stream().shuffle(&mut order);
+        let order = deal(ways.len(), seed.child("rows.order"), dice);
         let (names, seed) = (self.given_names(), seed.child("rows.room"));
         let hub = |(place, room): (usize, usize)| {
             let sizes = [size * (1.0 - self.size_variation), size];
-            let corners =
-                hall::corners(sizes, self.corridor_width, &ways[place], &mut seed.nth(room).stream());
+            let uid = Uid::nth("hall", place);
+            let corners = hall::corners(
+                sizes,
+                self.corridor_width,
+                &ways[place],
+                &mut dice.seed(seed, uid, room).stream(),
+            );
             Hub {
+                uid,
                 at: self.cell(place).as_dvec2() * metres(mm(spacing)),
                 room: Some(HubRoom {
                     walls: HubWalls::Given(corners),
@@ -161,10 +178,10 @@ impl Draw for Rows {
         .with_corridors(f64::from(links) * (spacing * 1.1 - side), self.corridor_width)
     }
 
-    fn sketch(&self, seed: Seed, _cell: i32) -> Sketch {
+    fn sketch(&self, seed: Seed, _cell: i32, dice: Dice) -> Sketch {
         let (used, links) = (self.fitted(), self.links(seed.child("rows.links")));
         let network = Network {
-            hubs: self.hubs(&links, used, seed),
+            hubs: self.hubs(&links, used, seed, dice),
             stride: self.per_row as usize,
             links,
             spacing: used[1],
@@ -175,7 +192,10 @@ impl Draw for Rows {
             let [from, to] = link.map(|hub| Point::near(network.hubs[hub].at));
             Mark { kind: MarkKind::Link, from, to }
         };
+        let last = IVec2::new(self.per_row.min(self.rooms) as i32 - 1, self.cell(self.rooms as usize - 1).y);
         Sketch {
+            middle: Some(Point::near(last.as_dvec2() * used[1] / 2.0)),
+            scale: Some(used[0] / USUAL_SIZE),
             marks: network.links.iter().map(mark).collect(),
             notes: self.notes(used),
             ..network.sketch()

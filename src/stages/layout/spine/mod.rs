@@ -10,12 +10,11 @@ use super::{Draw, Layout, Size, read};
 use crate::base::geom::Point;
 use crate::base::params::{Conflict, Group, Note, parameters};
 use crate::base::seed::Seed;
-use crate::stages::sketch::{Mark, MarkKind, ROCK, Sketch};
+use crate::stages::sketch::{Dice, Mark, MarkKind, ROCK, Sketch, Uid};
 
 pub(super) const LAYOUT: Layout = Layout {
     name: "spine",
     help: "A safe trunk along one side, with branches off it",
-    revisions: &[("spine", 1)],
     theme: "castle",
     tiled: false,
     params: Spine::PARAMS,
@@ -101,6 +100,7 @@ impl Spine {
             let ends_trunk = column == 0 && (row == 0 || row == self.rows - 1);
             let is_room = degrees[index] > 2 || ends_trunk || dead_end_room;
             Hub {
+                uid: Uid::at("point", column, row),
                 at: lattice.points[index] * spacing,
                 room: is_room.then_some(HubRoom { walls: HubWalls::Round { radius, facet }, name: None }),
                 tag: Some(if column == 0 { "spine" } else { "branch" }),
@@ -151,7 +151,7 @@ impl Draw for Spine {
         .with_corridors(points * (1.0 + self.loops) * link, self.corridor_width)
     }
 
-    fn sketch(&self, seed: Seed, _cell: i32) -> Sketch {
+    fn sketch(&self, seed: Seed, _cell: i32, _dice: Dice) -> Sketch {
         let used = self.fitted();
         let lattice = Lattice::scatter(self.columns, self.rows, used.jitter, used.warp, seed);
         let links = lattice.link(self.loops, seed);
@@ -163,6 +163,9 @@ impl Draw for Spine {
             corridor_width: self.corridor_width,
             door_position: self.door_position,
         };
-        Sketch { marks: self.marks(&lattice, &network), notes: self.notes(&used), ..network.sketch() }
+        let middle = Some(Point::near(
+            DVec2::new((self.columns - 1).into(), (self.rows - 1).into()) * used.spacing / 2.0,
+        ));
+        Sketch { middle, marks: self.marks(&lattice, &network), notes: self.notes(&used), ..network.sketch() }
     }
 }

@@ -25,20 +25,12 @@ use super::{Draw, Layout, Size, boxes, read};
 use crate::base::params::{self, Conflict, Group, Note, parameters};
 use crate::base::seed::Seed;
 use crate::base::tiles::{Rect, TileMap, Tiles};
-use crate::stages::sketch::{Label, Sketch, SpaceKind};
+use crate::stages::sketch::{Dice, Label, Sketch, SpaceKind};
 use crate::theme::{self, Family};
 
 pub(super) const LAYOUT: Layout = Layout {
     name: "vaults",
     help: "Shaped rooms in several themes, joined by corridors that snake through the rock",
-    revisions: &[
-        ("vaults", 1),
-        ("rooms_castle", 1),
-        ("rooms_crypt", 1),
-        ("rooms_mine", 1),
-        ("rooms_cavern", 1),
-        ("rooms_sewer", 1),
-    ],
     theme: "crypt",
     tiled: true,
     params: Vaults::PARAMS,
@@ -167,15 +159,31 @@ pub(crate) fn bare_shapes(values: &params::Values, level: params::Scope) -> Vec<
         .collect()
 }
 
-/// Rooms are named after their shapes, with a number from the second of a name on.
+/// Numbers each room from the second of its name on.
+fn number_twins(labels: &mut [Label], dice: Dice) {
+    let mut rooms =
+        Vec::from_iter(labels.iter_mut().filter_map(|label| Some((label.uid?, label.name.as_mut()?))));
+    dice.line_up(&mut rooms, |room| room.0);
+    let mut counts = BTreeMap::new();
+    for (_, name) in rooms {
+        let count = *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if count > 1 {
+            *name = format!("{name} {count}");
+        }
+    }
+}
+
+/// Rooms are named after their shapes.
 fn labels(rooms: &[Vault], themes: &Themes) -> Vec<Label> {
     let themed = |kind, theme: Family| Label { theme: Some(theme.name().to_owned()), ..Label::new(kind) };
-    let mut counts = BTreeMap::new();
     let rooms = rooms.iter().map(|room| {
-        let count = *counts.entry(&room.name).and_modify(|count| *count += 1).or_insert(1);
-        let name = if count == 1 { room.name.clone() } else { format!("{} {count}", room.name) };
         let tags = Vec::from_iter(room.merged.then_some("merged"));
-        Label { name: Some(name), tags, ..themed(SpaceKind::Room, room.theme) }
+        Label {
+            uid: Some(room.uid),
+            name: Some(room.name.clone()),
+            tags,
+            ..themed(SpaceKind::Room, room.theme)
+        }
     });
     let corridors = themes.row.iter().map(|&theme| themed(SpaceKind::Corridor, theme));
     rooms.chain(corridors.flat_map(|plain| [plain.clone(), plain.tagged("hewn")])).collect()
@@ -195,8 +203,9 @@ impl Draw for Vaults {
             .with_corridors(boxes::corridors(rooms, side / 2.0, map.tiles) * (1.5 + self.loops) * cell, cell)
     }
 
-    fn sketch(&self, seed: Seed, cell: i32) -> Sketch {
-        let map = self.map(seed).expect("the parameters were checked");
+    fn sketch(&self, seed: Seed, cell: i32, dice: Dice) -> Sketch {
+        let mut map = self.map(seed).expect("the parameters were checked");
+        number_twins(&mut map.labels, dice);
         Sketch {
             marks: map.rock.marks(cell),
             notes: map.notes,

@@ -11,6 +11,7 @@ use super::rock::{Extent, Rock, tile_of};
 use super::shape::{Exit, Shape, places};
 use crate::base::seed::{Seed, Stream};
 use crate::base::tiles::STEPS;
+use crate::stages::sketch::Uid;
 use crate::theme::Family;
 
 /// A map holds a shape if it is this many tiles larger: border, lane and wall on both sides, and one
@@ -26,6 +27,7 @@ const SPOTS_COMPARED: usize = 4;
 const PATIENCE: usize = 16;
 
 pub(super) struct Vault {
+    pub uid: Uid,
     pub name: String,
     pub theme: Family,
     pub merged: bool,
@@ -189,7 +191,16 @@ impl Vaults {
                 let (entry, shape, merged) = self.draw_shape(quarter, is_last, &mut random);
                 let (plot, corner) = site.settle(&shape, &quarter.spots, &mut random)?;
                 let (name, ports) = (entry.name.clone(), ports(&shape, corner, plot));
-                Some(Vault { name, theme: quarter.theme, merged, shape, corner, plot, ports })
+                Some(Vault {
+                    uid: Uid::nth("draw", index),
+                    name,
+                    theme: quarter.theme,
+                    merged,
+                    shape,
+                    corner,
+                    plot,
+                    ports,
+                })
             });
             failures = if room.is_some() { 0 } else { failures + 1 };
             rooms.extend(room);

@@ -95,6 +95,13 @@ fn whole(height: f64) -> i32 {
 fn ceilings(plan: &Plan, shells: &[Shell]) -> Vec<i32> {
     let mut ceilings: Vec<i32> =
         (0..plan.sectors.len()).map(|sector| shells[plan.level_of(sector)].ceiling(plan, sector)).collect();
+    // A room may touch the end of a flight at a corner of its landing, and two ceilings that were both
+    // higher than the landing's would meet in a line there.
+    for end in plan.stairs().flat_map(|stair| plan.stair_ends(stair)) {
+        if let (tread, Some(landing)) = (plan.sector_of(end), plan.across(end)) {
+            ceilings[tread] = ceilings[tread].min(ceilings[landing]);
+        }
+    }
     // The air under a pit reaches up to it, so the headers around that air are the shaft.
     plan.pits.iter().for_each(|pit| ceilings[pit.bottom] = plan.sectors[pit.top].floor);
     ceilings

@@ -1,0 +1,74 @@
+//! Who a thing is. Its number is its place in a list, and changes whenever another comes or goes.
+
+use std::fmt;
+
+use crate::base::digest::{digest, digest_pair};
+
+/// Such as `1/point/3,4`: a level, and the key that the thing was born with. Engines store it and dice
+/// are rolled from it, so how it is made is never to change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Uid {
+    /// Counted from 1. It is 0 in a sketch, which does not know its level.
+    level: u8,
+    kind: &'static str,
+    key: BirthKey,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum BirthKey {
+    Number(u32),
+    Place(i32, i32),
+    Digest(u64),
+}
+
+impl Uid {
+    /// `index` counts from 0, and shows as counted from 1.
+    pub fn nth(kind: &'static str, index: usize) -> Self {
+        Self { level: 0, kind, key: BirthKey::Number(index as u32 + 1) }
+    }
+
+    pub fn at(kind: &'static str, x: i32, y: i32) -> Self {
+        Self { level: 0, kind, key: BirthKey::Place(x, y) }
+    }
+
+    /// For a thing that is known by others, from a digest of their [words](Self::word).
+    pub fn derived(kind: &'static str, digest: u64) -> Self {
+        Self { level: 0, kind, key: BirthKey::Digest(digest) }
+    }
+
+    /// `level` counts from 0.
+    pub fn on_level(self, level: usize) -> Self {
+        Self { level: level as u8 + 1, ..self }
+    }
+
+    /// For the next thing that was born with the same key, as when stairs cut a room in two.
+    pub fn twin(self) -> Self {
+        Self { key: BirthKey::Digest(self.word()), ..self }
+    }
+
+    /// All of it as one number.
+    pub fn word(self) -> u64 {
+        let key = match self.key {
+            BirthKey::Number(number) => number.into(),
+            BirthKey::Place(x, y) => u64::from(x as u32) << 32 | u64::from(y as u32),
+            BirthKey::Digest(digest) => digest,
+        };
+        digest_pair(digest(self.kind) ^ u64::from(self.level), key)
+    }
+
+    /// A digest of it and of something that belongs to it.
+    pub fn with(self, other: u64) -> u64 {
+        digest_pair(self.word(), other)
+    }
+}
+
+impl fmt::Display for Uid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}/", self.level, self.kind)?;
+        match self.key {
+            BirthKey::Number(number) => write!(f, "{number}"),
+            BirthKey::Place(x, y) => write!(f, "{x},{y}"),
+            BirthKey::Digest(digest) => write!(f, "{digest:016x}"),
+        }
+    }
+}

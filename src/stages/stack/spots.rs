@@ -1,0 +1,95 @@
+//! The tiles beside a level's walls at which a stair may start, in the order in which they are tried.
+
+use glam::{DVec2, IVec2};
+
+use super::site::Site;
+use crate::base::geom::{self, Bounds, Point, metres};
+use crate::base::seed::{Seed, Stream};
+use crate::stages::sketch::{Label, SpaceKind};
+
+/// How many random walls are drawn.
+const WALLS: usize = 160;
+/// How many spaces are tried in turn, and how many tiles beside each.
+const SPACES: usize = 14;
+const TILES: usize = 24;
+
+#[derive(Clone, Copy)]
+pub(super) struct StairSpot {
+    pub tile: IVec2,
+    /// The space whose wall it lies behind.
+    pub space: usize,
+    /// Which way down is tried first.
+    pub way: usize,
+}
+
+fn may_have_stair(label: &Label) -> bool {
+    label.kind != SpaceKind::Stair && !label.tags.iter().any(|tag| ["landing", "unreachable"].contains(tag))
+}
+
+/// The tile that lies `depth` tiles behind a place on a wall.
+fn behind(site: &Site, [from, to]: [DVec2; 2], share: f64, depth: f64) -> IVec2 {
+    site.tile_at(from.lerp(to, share) - (to - from).normalize().perp() * (metres(site.cell) * depth))
+}
+
+/// Behind walls that are drawn by their numbers, the cheapest first.
+pub(super) fn drawn(site: &Site, random: &mut Stream, cost: impl Fn(StairSpot) -> f64) -> Vec<StairSpot> {
+    let draw = |_| {
+        let patch = site.sketch.patches.get(random.below(site.sketch.patches.len()))?;
+        let corner = random.below(patch.outline.len());
+        let ends = [corner, (corner + 1) % patch.outline.len()].map(|corner| patch.outline[corner]);
+        let (tile, space) = (behind(site, ends.map(Point::metres), random.unit(), 1.7), patch.space);
+        (may_have_stair(&site.sketch.spaces[space]) && site.is_wall(ends)).then(|| StairSpot {
+            tile,
+            space,
+            way: random.below(4),
+        })
+    };
+    let mut spots: Vec<(f64, StairSpot)> =
+        (0..WALLS).filter_map(draw).map(|spot| (cost(spot), spot)).collect();
+    spots.sort_by(|a, b| a.0.total_cmp(&b.0));
+    spots.into_iter().map(|(_, spot)| spot).collect()
+}
+
+/// Around the spaces whose middles are cheapest, and there by a roll of each tile's own. So the order of
+/// two spots does not depend on what else there is.
+pub(super) fn ranked(
+    site: &Site,
+    seed: Seed,
+    cost: impl Fn(&Label, DVec2) -> f64,
+) -> impl Iterator<Item = StairSpot> + Clone {
+    let mut boxes = vec![None; site.sketch.spaces.len()];
+    for patch in &site.sketch.patches {
+        let known = boxes[patch.space].into_iter().flat_map(|Bounds { min, max }| [min, max]);
+        boxes[patch.space] = Some(Bounds::of(known.chain(patch.outline.iter().copied())));
+    }
+    let rank = |(space, (label, bounds)): (usize, (&Label, Option<Bounds>))| {
+        let bounds = bounds.filter(|_| may_have_stair(label))?;
+        let roll = seed.keyed(label.word()).unit();
+        Some((cost(label, bounds.min.metres().midpoint(bounds.max.metres())) + roll * 0.01, space, bounds))
+    };
+    let mut spaces: Vec<_> = site.sketch.spaces.iter().zip(boxes).enumerate().filter_map(rank).collect();
+    spaces.sort_by(|a, b| a.0.total_cmp(&b.0));
+    spaces.truncate(SPACES);
+    spaces.into_iter().flat_map(move |(_, space, bounds)| around(site, space, bounds, seed))
+}
+
+fn around(site: &Site, space: usize, bounds: Bounds, seed: Seed) -> Vec<StairSpot> {
+    let mut tiles = Vec::new();
+    for (_, patch) in site.patches_near(bounds).filter(|(_, patch)| patch.space == space) {
+        for ends in geom::edges(&patch.outline).map(|(from, to)| [from.metres(), to.metres()]) {
+            let steps = (ends[0].distance(ends[1]) / metres(site.cell) * 2.0).ceil();
+            let shares = (0..steps as u32).map(|step| (f64::from(step) + 0.5) / steps);
+            tiles.extend(
+                shares.flat_map(|share| [1.2, 1.9, 2.6].map(|depth| behind(site, ends, share, depth))),
+            );
+        }
+    }
+    let roll = |tile: &IVec2| seed.at(tile.x, tile.y);
+    tiles.sort_by_cached_key(|tile| roll(tile).unit().to_bits());
+    tiles.dedup();
+    let in_rock = tiles.into_iter().filter(|&tile| site.is_solid(&site.span(tile, tile).outline()));
+    in_rock
+        .take(TILES)
+        .map(|tile| StairSpot { tile, space, way: (roll(&tile).nth(0).unit() * 4.0) as usize })
+        .collect()
+}
