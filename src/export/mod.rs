@@ -64,6 +64,21 @@ pub(crate) fn check_size(recipe: &Recipe, path: &Path, options: &ExportOptions) 
     gltf::check_size(recipe, options, &extension(path)).map_err(|error| error.in_file(path))
 }
 
+/// The file of each level that is exported, such as `keep-level-2.dd2vtt` if there are several.
+fn level_files(count: usize, path: &Path, options: &ExportOptions) -> Vec<(PathBuf, usize)> {
+    let levels: Vec<usize> = (0..count).filter(|&level| options.has_level(level)).collect();
+    let numbered = |level: usize| {
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-level-{}.", level + 1));
+        name.push(path.extension().unwrap_or_default());
+        path.with_file_name(name)
+    };
+    levels
+        .iter()
+        .map(|&level| (if levels.len() > 1 { numbered(level) } else { path.to_owned() }, level))
+        .collect()
+}
+
 impl Recipe {
     /// The files that an export to `path`, or a picture saved there, would wrongly replace: a source of
     /// this dungeon, a `.json` or `.toml` that Undercroft did not write, or any file of another program
@@ -75,27 +90,11 @@ impl Recipe {
         let names = match writer_for(path) {
             _ if options.force => Vec::new(),
             Ok(Writer::ByLevel(..)) => {
-                self.level_files(path, options).into_iter().map(|(name, _)| name).collect()
+                level_files(self.levels().count(), path, options).into_iter().map(|(name, _)| name).collect()
             }
             _ => vec![path.to_owned()],
         };
         names.iter().filter_map(|name| self.overwrite(name, name == path)).collect()
-    }
-
-    /// The file of each level that is exported, such as `keep-level-2.dd2vtt` if there are several.
-    fn level_files(&self, path: &Path, options: &ExportOptions) -> Vec<(PathBuf, usize)> {
-        let levels: Vec<usize> =
-            (0..self.levels().count()).filter(|&level| options.has_level(level)).collect();
-        let numbered = |level: usize| {
-            let mut name = path.file_stem().unwrap_or_default().to_owned();
-            name.push(format!("-level-{}.", level + 1));
-            name.push(path.extension().unwrap_or_default());
-            path.with_file_name(name)
-        };
-        levels
-            .iter()
-            .map(|&level| (if levels.len() > 1 { numbered(level) } else { path.to_owned() }, level))
-            .collect()
     }
 
     /// Fails on the first of [`Self::overwrites`].
@@ -165,7 +164,7 @@ impl Dungeon {
             Writer::Whole(write) => Ok(vec![take(path, &|out| write(dungeon, options, out))?]),
             Writer::ByLevel(check, write) => {
                 check(dungeon, options).map_err(|error| error.in_file(path))?;
-                let files = self.recipe.level_files(path, options).into_iter();
+                let files = level_files(self.plan.levels.len(), path, options).into_iter();
                 files.map(|(name, level)| take(&name, &|out| write(dungeon, options, level, out))).collect()
             }
             Writer::Recipe => Ok(vec![take(path, &|out| out.write_all(self.recipe.to_toml().as_bytes()))?]),

@@ -126,15 +126,14 @@ fn of_toml(path: &Path, home: &Home, text: String) -> Result<Found> {
 /// The JSON chunk of a `.glb`.
 fn glb_json(file: OpenFile) -> Result<String> {
     const HEADER: usize = 20;
-    let (path, size, header) =
-        (file.path, file.length.unwrap_or(u64::MAX), file.start.first_chunk::<HEADER>());
-    let numbers = header.map(|header| {
-        Vec::from_iter(header.as_chunks().0.iter().map(|&bytes| u64::from(u32::from_le_bytes(bytes))))
-    });
-    let has_json = header.is_some_and(|header| header.ends_with(b"JSON"));
-    let text = match numbers.as_deref() {
-        Some(&[_, (3..), ..]) => Err("it is a .glb of a newer version than 2"),
-        Some(&[_, _, whole, json, _]) if whole <= size => {
+    let (path, size) = (file.path, file.length.unwrap_or(u64::MAX));
+    let header = &file.start[..file.start.len().min(HEADER)];
+    let numbers =
+        Vec::from_iter(header.as_chunks().0.iter().map(|&bytes| u64::from(u32::from_le_bytes(bytes))));
+    let has_json = header.ends_with(b"JSON");
+    let text = match numbers[..] {
+        [_, (3..), ..] => Err("it is a .glb of a newer version than 2"),
+        [_, _, whole, json, _] if whole <= size => {
             let end = Some(json + HEADER as u64).filter(|&end| has_json && end <= whole);
             let bytes = end.map(|end| file.first(end)).transpose()?;
             bytes

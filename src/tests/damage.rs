@@ -164,7 +164,7 @@ fn joined(width: i32, height: i32) -> Dungeon {
 #[test]
 fn a_way_must_be_a_metre_wide() {
     assert_eq!(flaws(&joined(1000, 0)), []);
-    assert_eq!(flaws(&joined(990, 0)), [Flaw::NarrowWay; 2]);
+    assert_eq!(flaws(&joined(990, 0)), [Flaw::NarrowWay; 4]);
 }
 
 #[test]

@@ -42,11 +42,11 @@ fn a_build_with_kept_meshes_equals_a_fresh_one() {
 
 #[test]
 fn one_more_room_extrudes_only_what_lies_beside_it() {
-    let mut recipe = recipe("rows", &["rows.rooms=103", "rows.per_row=10"]);
+    let mut recipe = recipe("rows", &["rows.rooms=410", "rows.per_row=20"]);
     let mut generator = Generator::default();
     generator.generate(&recipe).unwrap();
     assert_eq!(generator.extruded()[0], generator.extruded()[1]);
-    generator.generate(recipe.set("rows.rooms", 104).unwrap()).unwrap();
+    generator.generate(recipe.set("rows.rooms", 411).unwrap()).unwrap();
     let [extruded, all] = generator.extruded();
     assert!(extruded >= 2 && extruded * 20 <= all, "{extruded} of {all}");
 }

@@ -2,6 +2,7 @@
 //! all of which come from the types.
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::path::Path;
 
 use serde::de::value::{MapDeserializer, SeqDeserializer, StrDeserializer};
@@ -20,7 +21,24 @@ pub(crate) fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de>, U>(
     allowed: impl fmt::Display,
     accept: impl FnOnce(T) -> Option<U>,
 ) -> Result<U, D::Error> {
-    T::deserialize(from).ok().and_then(accept).ok_or_else(|| de::Error::custom(allowed))
+    from.deserialize_newtype_struct("", Attempt(PhantomData))?
+        .and_then(accept)
+        .ok_or_else(|| de::Error::custom(allowed))
+}
+
+/// Gives nothing for a value that is no `T`. A key that is missing has no value, and stays that error.
+struct Attempt<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Attempt<T> {
+    type Value = Option<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a value")
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, from: D) -> Result<Option<T>, D::Error> {
+        Ok(T::deserialize(from).ok())
+    }
 }
 
 pub(crate) struct TomlFile<'a> {
@@ -188,6 +206,10 @@ impl<'de> Deserializer<'de> for TomlValue<'_> {
         visitor.visit_some(self)
     }
 
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Complaint> {
+        visitor.visit_newtype_struct(self)
+    }
+
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         _: &str,
@@ -210,7 +232,7 @@ impl<'de> Deserializer<'de> for TomlValue<'_> {
     }
 
     forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str bytes byte_buf unit unit_struct newtype_struct seq
+        i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str bytes byte_buf unit unit_struct seq
         tuple tuple_struct map identifier ignored_any
     }
 }

@@ -1,18 +1,23 @@
 //! Can one step over every open edge, and pass between the walls? It measures heights and corners, and
 //! asks nothing of the rule that routes follow.
 
+use glam::DVec2;
+
 use super::{Fault, Flaw, HIGHEST_STEP, ROUTE_WIDTH};
-use crate::base::geom::{self, Point};
+use crate::base::geom::{self, Bounds, Point};
 use crate::dungeon::Dungeon;
 use crate::stages::plan::Plan;
 
 /// Two walls that meet within this many metres along the wall make a nook, and no way.
 const NOOK: f64 = 4.0;
+/// How far the post of a door reaches from the end of its span, in metres.
+const POST: f64 = 0.26;
 /// What rounding to millimetres may take off a width, in metres.
 const ROUNDING: f64 = 0.002;
 
 pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
     let plan = &*dungeon.plan;
+    let is_drawn = Vec::from_iter(dungeon.recipe.levels().map(|level| dungeon.recipe.map(level).is_some()));
     let fault = |edge: usize| {
         let own = &plan.sectors[plan.sector_of(edge)];
         let flaw = match plan.across(edge).map(|other| &plan.sectors[other]) {
@@ -20,7 +25,16 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
                 let is_route = own.ground.is_walkable() && other.ground.is_walkable();
                 (is_route && other.floor - own.floor > HIGHEST_STEP).then_some(Flaw::HighStep)
             }
-            None => is_pinched(plan, edge).then_some(Flaw::NarrowWay),
+            None => {
+                // A map may draw a door with floor beside it. The gaps beside its post are then as it is drawn.
+                let is_post = |at: DVec2| {
+                    let mut ends =
+                        plan.doorways_near(Bounds::around(at, POST)).flat_map(|doorway| doorway.span);
+                    is_drawn.get(plan.spaces[own.space].level) == Some(&true)
+                        && ends.any(|end| end.distance(at) < POST)
+                };
+                is_pinched(plan, edge, is_post).then_some(Flaw::NarrowWay)
+            }
         };
         Some(Fault { flaw: flaw?, id: plan.spaces[own.space].id(), at: plan.points[edge].metres() })
     };
@@ -29,22 +43,23 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
 
 /// Whether the corner where a wall starts juts out to within a route's width of another wall. A way is
 /// narrowest at such a corner.
-fn is_pinched(plan: &Plan, wall: usize) -> bool {
+fn is_pinched(plan: &Plan, wall: usize, is_excused: impl Fn(DVec2) -> bool) -> bool {
     let [corner, next] = plan.ends(wall);
     if geom::turn(plan.points[plan.previous_wall(wall)], corner, next) > 0 {
         return false;
     }
     let at = corner.metres();
-    let is_near = |&edge: &usize| {
-        geom::nearest_on(plan.ends(edge).map(Point::metres), at).distance(at) < ROUTE_WIDTH - ROUNDING
-    };
+    let nearest = |edge: usize| geom::nearest_on(plan.ends(edge).map(Point::metres), at);
+    let is_near = |&edge: &usize| nearest(edge).distance(at) < ROUTE_WIDTH - ROUNDING;
     let (mut sectors, mut done) = (vec![plan.sector_of(wall)], 0);
     while let Some(&sector) = sectors.get(done) {
         done += 1;
         for edge in plan.sectors[sector].edges.clone().filter(is_near) {
             match plan.across(edge) {
                 Some(other) if !sectors.contains(&other) => sectors.push(other),
-                None if !is_in_nook(plan, wall, edge) => return true,
+                None if !(is_in_nook(plan, wall, edge) || is_excused(at) || is_excused(nearest(edge))) => {
+                    return true;
+                }
                 _ => {}
             }
         }

@@ -2,14 +2,14 @@
 
 use glam::DVec2;
 
-use crate::base::geom;
+use crate::base::geom::{self, Bounds};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::{Dice, Ground};
 use crate::stages::walk::{Reach, Spot};
 
 /// How far a marker keeps from the edges of its sector, in metres.
 pub(super) const MARGIN: f64 = 0.6;
-/// The walk to the exit is at least this share of the longest on the last level, unless a map says otherwise.
+/// The exit ends the trunk, if that is at least this share of the longest walk on the last level.
 const FAR_ENOUGH: f64 = 0.4;
 
 pub(super) struct Course {
@@ -76,24 +76,17 @@ fn start(plan: &Plan) -> (Spot, DVec2) {
     (Spot { sector, at: centre - facing * (clearance - 0.8).clamp(0.0, 3.0) }, facing)
 }
 
-/// A map's ending or the furthest room of the last level, or if that is the entrance, its furthest corner.
+/// A map's ending or a room at the far end of the last level, or if that is the entrance, its furthest corner.
 fn exit(plan: &Plan, centres: &[Spot], from_start: &Reach, start: Spot, dice: Dice) -> Spot {
     let mut walks: Vec<(usize, f64)> =
         plan.rooms().filter_map(|room| Some((room, from_start.distance(centres[room].sector)?))).collect();
     let last_level = walks.last().map(|&(room, _)| plan.spaces[room].level);
     walks.retain(|&(room, _)| Some(plan.spaces[room].level) == last_level);
-    let (nearest, furthest) =
-        walks.iter().fold((f64::MAX, 0.0), |(low, high), walk| (walk.1.min(low), walk.1.max(high)));
-    let arrival = walks.iter().find(|walk| walk.1 == nearest).map_or(start.at, |walk| centres[walk.0].at);
-    let merit = |&(room, walk): &(usize, f64)| {
-        let (space, is_far) = (&plan.spaces[room], walk - nearest >= (furthest - nearest) * FAR_ENOUGH);
-        // The longest walk changes with any corridor, and a straight line only with the two rooms.
-        let distance = if dice == Dice::ByUid { centres[room].at.distance(arrival) } else { walk };
-        ((space.has_tag("ending") || space.has_tag("spine") && is_far, is_far), distance)
+    let chosen = match dice {
+        Dice::ByUid => far_end(plan, &walks, start),
+        Dice::ByNumber => longest_walk(plan, &walks),
     };
-    let chosen =
-        walks.iter().max_by(|a, b| merit(a).0.cmp(&merit(b).0).then(merit(a).1.total_cmp(&merit(b).1)));
-    if let Some(&(room, _)) = chosen.filter(|(room, _)| *room != plan.entrance) {
+    if let Some(room) = chosen.filter(|&room| room != plan.entrance) {
         return centres[room];
     }
     let floor = plan.spaces[plan.entrance]
@@ -111,4 +104,34 @@ fn exit(plan: &Plan, centres: &[Spot], from_start: &Reach, start: Spot, dice: Di
     });
     let walk = |spot: Spot| spot.at.distance(start.at);
     corners.max_by(|a, b| a.0.cmp(&b.0).then(walk(a.1).total_cmp(&walk(b.1)))).map_or(start, |best| best.1)
+}
+
+/// Far in a straight line from where one arrives on its level, which no corridor changes.
+fn far_end(plan: &Plan, walks: &[(usize, f64)], start: Spot) -> Option<usize> {
+    let level = plan.spaces[walks.first()?.0].level;
+    let mut feet = plan.stairs().filter_map(|stair| plan.twin(plan.stair_ends(stair)[1]));
+    let foot = feet.find(|&foot| level > 0 && plan.level_of(plan.sector_of(foot)) == level);
+    let arrival = foot.map_or(start.at, |foot| plan.points[foot].metres());
+    let distance = |room: usize| {
+        let Bounds { min, max } = plan.bounds_of(room);
+        min.metres().midpoint(max.metres()).distance(arrival)
+    };
+    let rooms: Vec<(usize, f64)> = walks.iter().map(|&(room, _)| (room, distance(room))).collect();
+    let furthest = rooms.iter().map(|room| room.1).fold(1.0, f64::max);
+    let rank = |&(room, distance): &(usize, f64)| {
+        let space = &plan.spaces[room];
+        space.label.rank_as_far_end(distance / furthest, true)
+            - if space.has_tag("ending") { 4.0 } else { 0.0 }
+    };
+    rooms.iter().map(|room| (rank(room), room.0)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, room)| room)
+}
+
+fn longest_walk(plan: &Plan, walks: &[(usize, f64)]) -> Option<usize> {
+    let (nearest, furthest) =
+        walks.iter().fold((f64::MAX, 0.0), |(low, high), walk| (walk.1.min(low), walk.1.max(high)));
+    let ends_trunk = |&(room, walk): &(usize, f64)| {
+        plan.spaces[room].has_tag("ending")
+            || plan.spaces[room].has_tag("spine") && walk - nearest >= (furthest - nearest) * FAR_ENOUGH
+    };
+    walks.iter().max_by(|a, b| ends_trunk(a).cmp(&ends_trunk(b)).then(a.1.total_cmp(&b.1))).map(|walk| walk.0)
 }

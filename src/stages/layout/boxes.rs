@@ -2,7 +2,7 @@
 
 use crate::base::params::{Conflict, Note};
 use crate::base::tiles::{Cell, Side, TileMap, Tiles};
-use crate::stages::sketch::{Label, Sketch, SpaceKind, Uid};
+use crate::stages::sketch::{Dice, Label, Sketch, SpaceKind, Uid};
 
 /// Fails unless `size` and `margin` more tiles fit in the map's `extent`.
 pub(super) fn fits(
@@ -40,11 +40,19 @@ pub(super) fn shortfall(param: &'static str, asked: i32, map: &TileMap) -> Vec<N
     (placed < asked as usize).then(note).into_iter().collect()
 }
 
-/// A sketch without tags, whose entrance is the first room. `uids` has that of each room.
-pub(super) fn sketch(map: &TileMap, uids: &[Uid], cell: i32) -> Sketch {
+/// A sketch without tags, whose entrance is in the west. `uids` has that of each room.
+pub(super) fn sketch(map: &TileMap, uids: &[Uid], cell: i32, dice: Dice) -> Sketch {
     let mut labels = Vec::from_iter(uids.iter().map(|&uid| Label::born(SpaceKind::Room, uid)));
     labels.push(Label::new(SpaceKind::Corridor));
-    Sketch::from_tiles(&paint(map, |_, _| map.rooms.len()), &labels, 0, cell)
+    let mut western =
+        Vec::from_iter((0..uids.len()).filter(|&room| map.rooms[room].rect.x * 4 < map.width()));
+    dice.line_up(&mut western, |&room| uids[room]);
+    Sketch::from_tiles(
+        &paint(map, |_, _| map.rooms.len()),
+        &labels,
+        western.first().copied().unwrap_or(0),
+        cell,
+    )
 }
 
 /// Labels each room with its index, and all other floor as `corridor` says.

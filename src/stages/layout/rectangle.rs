@@ -43,8 +43,8 @@ impl Draw for Rectangle {
             .with_rooms(1.0, [self.width, self.height].map(|side| f64::from(side - 2) * cell))
     }
 
-    fn sketch(&self, _seed: Seed, cell: i32, _dice: Dice) -> Sketch {
-        boxes::sketch(&self.map(), &[Uid::nth("room", 0)], cell)
+    fn sketch(&self, _seed: Seed, cell: i32, dice: Dice) -> Sketch {
+        boxes::sketch(&self.map(), &[Uid::nth("room", 0)], cell, dice)
     }
 
     fn tile_map(&self, _seed: Seed) -> Option<TileMap> {

@@ -3,6 +3,7 @@
 mod uid;
 mod dice;
 mod drawn;
+mod far;
 mod mouths;
 mod from_tiles;
 mod levels;

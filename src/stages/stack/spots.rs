@@ -50,24 +50,27 @@ pub(super) fn drawn(site: &Site, random: &mut Stream, cost: impl Fn(StairSpot) -
     spots.into_iter().map(|(_, spot)| spot).collect()
 }
 
-/// Around the spaces whose middles are cheapest, and there by a roll of each tile's own. So the order of
-/// two spots does not depend on what else there is.
-pub(super) fn ranked(
-    site: &Site,
-    seed: Seed,
-    cost: impl Fn(&Label, DVec2) -> f64,
-) -> impl Iterator<Item = StairSpot> + Clone {
+/// Around the rooms that are far from `shunned`, then around the corridors, and there by a roll of each
+/// tile's own. So the order of two spots hardly depends on what else there is.
+pub(super) fn ranked(site: &Site, shunned: &[DVec2], seed: Seed) -> impl Iterator<Item = StairSpot> + Clone {
     let mut boxes = vec![None; site.sketch.spaces.len()];
     for patch in &site.sketch.patches {
         let known = boxes[patch.space].into_iter().flat_map(|Bounds { min, max }| [min, max]);
         boxes[patch.space] = Some(Bounds::of(known.chain(patch.outline.iter().copied())));
     }
-    let rank = |(space, (label, bounds)): (usize, (&Label, Option<Bounds>))| {
+    let measure = |(space, (label, bounds)): (usize, (&Label, Option<Bounds>))| {
         let bounds = bounds.filter(|_| may_have_stair(label))?;
-        let roll = seed.keyed(label.word()).unit();
-        Some((cost(label, bounds.min.metres().midpoint(bounds.max.metres())) + roll * 0.01, space, bounds))
+        let middle = bounds.min.metres().midpoint(bounds.max.metres());
+        Some((shunned.iter().map(|other| other.distance(middle)).fold(f64::MAX, f64::min), space, bounds))
     };
-    let mut spaces: Vec<_> = site.sketch.spaces.iter().zip(boxes).enumerate().filter_map(rank).collect();
+    let labels = &site.sketch.spaces;
+    let mut spaces: Vec<_> = labels.iter().zip(boxes).enumerate().filter_map(measure).collect();
+    let is_room = |space: usize| labels[space].kind == SpaceKind::Room;
+    let furthest = spaces.iter().filter(|found| is_room(found.1)).map(|found| found.0).fold(1.0, f64::max);
+    for (rank, space, _) in &mut spaces {
+        *rank = labels[*space].rank_as_far_end(*rank / furthest, shunned.len() == 1)
+            + if is_room(*space) { 0.0 } else { 4.0 };
+    }
     spaces.sort_by(|a, b| a.0.total_cmp(&b.0));
     spaces.truncate(SPACES);
     spaces.into_iter().flat_map(move |(_, space, bounds)| around(site, space, bounds, seed))

@@ -78,13 +78,15 @@ impl StairSearch<'_> {
         let upper = self.sites[0];
         let Bounds { min, max } = upper.drawn;
         let width = min.metres().distance(max.metres());
-        let share_from =
-            |at: DVec2| shunned.iter().map(|other| other.distance(at) / width).fold(1.0, f64::min);
-        let remoteness = |tile: IVec2| share_from(tile.as_dvec2() * metres(upper.cell));
+        let remoteness = |tile: IVec2| {
+            let at = tile.as_dvec2() * metres(upper.cell);
+            shunned.iter().map(|other| other.distance(at) / width).fold(1.0, f64::min)
+        };
         // Lower is better. A tile of tunnel costs 1.
-        let off_trunk =
-            |label: &Label| if shunned.len() == 1 && label.tags.contains(&"branch") { 20.0 } else { 0.0 };
-        let place_cost = |tile: IVec2, label: &Label| off_trunk(label) - remoteness(tile) * REMOTENESS;
+        let place_cost = |tile: IVec2, label: &Label| {
+            let off_trunk = shunned.len() == 1 && label.tags.contains(&"branch");
+            f64::from(u8::from(off_trunk)) * 20.0 - remoteness(tile) * REMOTENESS
+        };
         let cost = |stair: &Stair| {
             let tunnels = stair.tunnels.iter().zip(self.sites);
             let digging = tunnels.map(|(tunnel, site)| {
@@ -97,13 +99,10 @@ impl StairSearch<'_> {
             let digging = self.sites[1].tiles_from(tile) + if label.kind == SpaceKind::Room { 0 } else { 4 };
             place_cost(tile, label) + f64::from(digging)
         };
-        let space_cost = |label: &Label, middle: DVec2| {
-            off_trunk(label) + (f64::from(label.kind != SpaceKind::Room) - share_from(middle)) * REMOTENESS
-        };
         // By uid, the first that works is taken, since the cheapest of several changes with every tunnel.
         let (drawn, ranked, choices) = match self.dice {
             Dice::ByNumber => (spots::drawn(upper, random, spot_cost), None, CHOICES),
-            Dice::ByUid => (Vec::new(), Some(spots::ranked(upper, self.seed, space_cost)), 1),
+            Dice::ByUid => (Vec::new(), Some(spots::ranked(upper, shunned, self.seed)), 1),
         };
         let inside = |length| {
             let stairs =

@@ -69,6 +69,8 @@ impl Body {
                 let ends = plan.ends(edge).map(Point::metres);
                 if geom::nearest_on(ends, self.spot.at).distance(self.spot.at) < RADIUS + STRIDE * 2.0 {
                     match self.beyond(plan, edge) {
+                        // What lies under a drop is not in the way of who is still above it.
+                        Some(next) if plan.crossing(edge) == Crossing::Drop(next) => {}
                         Some(next) => sectors.extend((!sectors.contains(&next)).then_some(next)),
                         None => obstacles.push((ends, 0.0)),
                     }

@@ -165,11 +165,11 @@ impl Draw for Maze {
             .with_corridors(passages * cell, cell)
     }
 
-    fn sketch(&self, seed: Seed, cell: i32, _dice: Dice) -> Sketch {
+    fn sketch(&self, seed: Seed, cell: i32, dice: Dice) -> Sketch {
         let (map, uids) = self.map(seed);
         Sketch {
             notes: boxes::shortfall("maze.min_rooms", self.min_rooms, &map),
-            ..boxes::sketch(&map, &uids, cell)
+            ..boxes::sketch(&map, &uids, cell, dice)
         }
     }
 

@@ -79,11 +79,11 @@ impl Draw for Rooms {
             .with_corridors(boxes::corridors(rooms, side, map.tiles) * (1.0 + self.loops) * cell, cell)
     }
 
-    fn sketch(&self, seed: Seed, cell: i32, _dice: Dice) -> Sketch {
+    fn sketch(&self, seed: Seed, cell: i32, dice: Dice) -> Sketch {
         let (map, uids) = self.map(seed);
         Sketch {
             notes: boxes::shortfall("rooms.max_rooms", self.max_rooms, &map),
-            ..boxes::sketch(&map, &uids, cell)
+            ..boxes::sketch(&map, &uids, cell, dice)
         }
     }
 

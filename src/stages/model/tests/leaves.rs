@@ -34,7 +34,16 @@ fn flaws(dungeon: &Dungeon, change: impl Fn(&mut f32, &mut f32)) -> Vec<Flaw> {
 #[test]
 fn a_raised_portcullis_stays_under_the_level_above() {
     for (storey, walls) in [(4.0, 3.8), (3.6, 8.0), (5.0, 2.6), (5.2, 3.8), (6.0, 5.0)] {
-        let mut recipe = few_rooms(1, &["levels.count=2", "play.portcullises=1"]);
+        let mut recipe = few_rooms(
+            1,
+            &[
+                "levels.count=2",
+                "play.portcullises=1",
+                "play.arches=0",
+                "play.locks=0",
+                "play.secret_doors=0",
+            ],
+        );
         recipe.set("levels.height", storey).unwrap().set("shell.wall_height", walls).unwrap();
         let dungeon = sound(&recipe);
         let (model, mut tops) = (&dungeon.model, Vec::new());
@@ -50,7 +59,17 @@ fn a_raised_portcullis_stays_under_the_level_above() {
 
 #[test]
 fn the_audit_finds_a_portcullis_that_rises_too_far_or_too_little() {
-    let dungeon = sound(&few_rooms(1, &["levels.count=2", "levels.height=4", "play.portcullises=1"]));
+    let dungeon = sound(&few_rooms(
+        1,
+        &[
+            "levels.count=2",
+            "levels.height=4",
+            "play.portcullises=1",
+            "play.arches=0",
+            "play.locks=0",
+            "play.secret_doors=0",
+        ],
+    ));
     assert_eq!(flaws(&dungeon, |_, lift| *lift *= 3.0), [Flaw::LeafStrikes]);
     assert_eq!(flaws(&dungeon, |_, lift| *lift *= 0.6), [Flaw::LeafInTheWay]);
 }
