@@ -105,7 +105,7 @@ fn stair_stays(before: &Plan, after: &Plan) -> Option<bool> {
 }
 
 /// How many were compared, and how many of those stayed.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Share(usize, usize);
 
 impl Share {
@@ -144,13 +144,22 @@ fn after_a_small_step_of_any_slider_rooms_keep_uid_name_and_purpose_and_stairs_t
         kept.into_iter().for_each(|stays| rooms.entry((layout, param)).or_default().add(stays));
         stays.into_iter().for_each(|stays| stairs.entry((layout, param)).or_default().add(stays));
     }
-    for (what, all) in [("rooms", &rooms), ("stairs", &stairs)] {
-        for (key, share) in all.iter().filter(|(_, share)| !share.is_at_least(96)) {
-            println!("{what} {key:?}: {} of {}", share.1, share.0);
-        }
-        println!("{what}: {:?}", all.values().fold((0, 0), |sum, share| (sum.0 + share.1, sum.1 + share.0)));
-    }
-    assert!(rooms.values().all(|share| share.is_at_least(95)));
+    let sum = |all: &BTreeMap<_, Share>| {
+        all.values().fold(Share::default(), |sum, share| Share(sum.0 + share.0, sum.1 + share.1))
+    };
+    let (all_rooms, all_stairs) = (sum(&rooms), sum(&stairs));
+    rooms.retain(|_, share| !share.is_at_least(95));
+    println!("compared and kept: rooms {all_rooms:?}, stairs {all_stairs:?}; under 95%: {rooms:?}");
+    assert!(
+        all_rooms.0 > seeds * 3000
+            && all_rooms.is_at_least(99)
+            && all_stairs.0 > seeds * 50
+            && all_stairs.is_at_least(95)
+    );
+    // A step of the size of rooms redraws nearly all, and among the two or three that are left to compare,
+    // an exit that moves weighs much.
+    let least = |all: usize| if all < seeds * 3 { 85 } else { 95 };
+    assert!(rooms.values().all(|&Share(all, kept)| Share(all, kept + 2).is_at_least(least(all))));
 }
 
 #[test]

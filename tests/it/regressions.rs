@@ -46,3 +46,11 @@ fn a_flight_that_touches_a_room_at_a_corner_is_sealed_under_low_ceilings() {
     folder.write("map.txt", [level("##<...^...###"), level("##<...~...>##")].join("\n"));
     folder.succeeds("audit map.txt --set levels.height=3.6 --set shell.wall_height=2.6");
 }
+
+#[test]
+fn no_pit_is_dug_under_the_start_of_a_map() {
+    let folder = Folder::new();
+    folder.write("map.txt", "#####\n#...#\n#.@.#\n#...#\n#####\n");
+    let below = "--set levels.count=2 --set level.2.layout=rectangle --set rectangle.width=9 --set rectangle.height=9";
+    folder.succeeds(&format!("audit map.txt {below} --seeds 0..3"));
+}

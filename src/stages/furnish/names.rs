@@ -26,6 +26,7 @@ static WORDS: LazyLock<Words> = LazyLock::new(|| {
 struct Words {
     /// By theme.
     adjectives: HashMap<String, Vec<String>>,
+    more_adjectives: HashMap<String, Vec<String>>,
     /// Words of a given name that tell only a shape.
     shapes: Vec<String>,
     /// By purpose, the words of a given name that call for it, and those of a map's note.
@@ -103,11 +104,13 @@ pub(super) fn give(
             None => words_of(note).find_map(|word| listed(&words.fixtures, &word)),
         };
         furnished.purpose = called_for.and_then(|name| words.purpose(name, theme)).or(rolled);
-        if let (Some(purpose), Some(adjectives), true) =
-            (furnished.purpose, words.adjectives.get(theme), furnished.name.is_empty())
-        {
-            unnamed.push(Candidates { room, adjectives, nouns: &purpose.nouns, random });
-        }
+        let nouns = match (&label.name, furnished.purpose) {
+            (Some(name), _) if label.takes_adjective => std::slice::from_ref(name),
+            (None, Some(purpose)) => &purpose.nouns,
+            _ => continue,
+        };
+        let more = if dice == Dice::ByUid { &words.more_adjectives[theme][..] } else { &[] };
+        unnamed.push(Candidates { room, adjectives: [&words.adjectives[theme], more], nouns, random });
     }
     unique::draw(plan, unnamed, dice, |room, name| spaces[room].name = name);
     if plan.spaces.iter().any(|space| space.label.name.is_some()) {
@@ -144,7 +147,9 @@ mod tests {
     #[test]
     fn every_theme_has_words_for_every_kind_of_room() {
         for theme in crate::theme::NAMES {
-            assert!(!WORDS.adjectives[theme].is_empty());
+            let mut adjectives = [&WORDS.adjectives[theme][..], &WORDS.more_adjectives[theme]].concat();
+            adjectives.sort();
+            assert!(adjectives.len() > 50 && adjectives.windows(2).all(|pair| pair[0] != pair[1]), "{theme}");
             for found in [
                 Entrance, Exit, Guarded, Pit, Stair, Pillared, Long, Junction, DeadEnd, Small, Large, Round,
                 Plain,

@@ -10,21 +10,22 @@ use crate::stages::sketch::Dice;
 const TRIES: u32 = 6;
 
 /// The names that a room may draw.
-pub(super) struct Candidates {
+pub(super) struct Candidates<'a> {
     pub room: usize,
-    pub adjectives: &'static [String],
-    pub nouns: &'static [String],
+    /// Two lists that count as one.
+    pub adjectives: [&'a [String]; 2],
+    pub nouns: &'a [String],
     pub random: Stream,
 }
 
-type Wording = (&'static str, &'static str);
+type Wording<'a> = (&'a str, &'a str);
 
-impl Candidates {
-    fn draw(&mut self) -> Wording {
-        (
-            &self.adjectives[self.random.below(self.adjectives.len())],
-            &self.nouns[self.random.below(self.nouns.len())],
-        )
+impl<'a> Candidates<'a> {
+    fn draw(&mut self) -> Wording<'a> {
+        let [first, more] = self.adjectives;
+        let index = self.random.below(first.len() + more.len());
+        let adjective = first.get(index).unwrap_or_else(|| &more[index - first.len()]);
+        (adjective, &self.nouns[self.random.below(self.nouns.len())])
     }
 }
 

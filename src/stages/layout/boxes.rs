@@ -40,19 +40,18 @@ pub(super) fn shortfall(param: &'static str, asked: i32, map: &TileMap) -> Vec<N
     (placed < asked as usize).then(note).into_iter().collect()
 }
 
-/// A sketch without tags, whose entrance is in the west. `uids` has that of each room.
+/// A sketch without tags, whose entrance is at an end of the map. `uids` has that of each room.
 pub(super) fn sketch(map: &TileMap, uids: &[Uid], cell: i32, dice: Dice) -> Sketch {
     let mut labels = Vec::from_iter(uids.iter().map(|&uid| Label::born(SpaceKind::Room, uid)));
     labels.push(Label::new(SpaceKind::Corridor));
-    let mut western =
-        Vec::from_iter((0..uids.len()).filter(|&room| map.rooms[room].rect.x * 4 < map.width()));
-    dice.line_up(&mut western, |&room| uids[room]);
-    Sketch::from_tiles(
-        &paint(map, |_, _| map.rooms.len()),
-        &labels,
-        western.first().copied().unwrap_or(0),
-        cell,
-    )
+    // By uid it is the first to be drawn there, and by number the westernmost.
+    let is_at_end = |&room: &usize| {
+        let rect = map.rooms[room].rect;
+        rect.x.min(map.width() - rect.right()) * 4 < map.width()
+    };
+    let entrance =
+        (0..uids.len()).filter(is_at_end).min_by_key(|&room| uids[room]).filter(|_| dice == Dice::ByUid);
+    Sketch::from_tiles(&paint(map, |_, _| map.rooms.len()), &labels, entrance.unwrap_or(0), cell)
 }
 
 /// Labels each room with its index, and all other floor as `corridor` says.

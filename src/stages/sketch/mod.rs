@@ -106,6 +106,10 @@ pub(crate) struct Label {
     /// Without one, it is known only by its place among the others.
     pub uid: Option<Uid>,
     pub name: Option<String>,
+    /// Whether that name is only a noun, which other rooms may have too.
+    pub takes_adjective: bool,
+    /// Whether it is too slight for the exit or a stair, as long as another room will do.
+    pub is_minor: bool,
     pub theme: Option<String>,
     /// What a map's author wrote about it.
     pub note: Option<String>,
@@ -120,7 +124,18 @@ pub(crate) struct Label {
 
 impl Label {
     pub fn new(kind: SpaceKind) -> Self {
-        Self { kind, uid: None, name: None, theme: None, note: None, keys: 0, stock: None, tags: Vec::new() }
+        Self {
+            kind,
+            uid: None,
+            name: None,
+            takes_adjective: false,
+            is_minor: false,
+            theme: None,
+            note: None,
+            keys: 0,
+            stock: None,
+            tags: Vec::new(),
+        }
     }
 
     pub fn born(kind: SpaceKind, uid: Uid) -> Self {

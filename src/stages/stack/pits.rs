@@ -44,7 +44,9 @@ pub(super) fn dig(upper: &mut Site, lower: &mut Site, count: u32, cup: &mut Cup)
             let tile = glam::IVec2::new(random.between(min.x, max.x), random.between(min.y, max.y));
             let square = upper.span(tile, tile).grown(-((upper.cell - WIDEST) / 2).max(250));
             let under = lower.patches_near(square).find(|&(under, _)| holds(lower, under, square))?.0;
-            (holds(upper, patch, square) && has_ledge(upper, square)).then_some((square, under))
+            let is_on_start = upper.sketch.arrival.is_some_and(|[at, _]| square.meets(Bounds::of([at])));
+            (holds(upper, patch, square) && has_ledge(upper, square) && !is_on_start)
+                .then_some((square, under))
         });
         if let Some((square, under)) = found {
             cut(upper, patch, square, Ground::Pit, key);

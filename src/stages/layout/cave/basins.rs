@@ -24,6 +24,8 @@ pub(super) struct Basins {
     pub hearts: Vec<(i32, i32)>,
     /// Wide floor, labelled with its basin.
     pub tiles: Tiles,
+    /// For each tile in row order, how far the rock is.
+    pub clearances: Vec<i32>,
 }
 
 impl Basins {
@@ -57,7 +59,7 @@ impl Basins {
                 }
             }
         }
-        Self { hearts, tiles }
+        Self { hearts, tiles, clearances: distances }
     }
 }
 

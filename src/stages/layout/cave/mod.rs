@@ -50,6 +50,8 @@ type TilePlace = (i32, i32);
 
 /// The radius of the chamber that a closed cave gets, in tiles.
 const CHAMBER: i32 = 4;
+/// The fewest tiles of a room that is fit for the entrance or the exit.
+const LEAST_MAJOR: usize = 50;
 
 impl Cave {
     /// The map, its grottos, and whether a chamber had to be opened in it.
@@ -91,10 +93,10 @@ impl Draw for Cave {
         }
     }
 
-    fn sketch(&self, seed: Seed, cell: i32, _dice: Dice) -> Sketch {
+    fn sketch(&self, seed: Seed, cell: i32, dice: Dice) -> Sketch {
         let (map, grottos, closed) = self.map(seed);
-        let (mut tiles, hearts) = spaces::divide(&map.floor, self.room_spacing);
-        let rooms = hearts.len();
+        let (mut tiles, middles) = spaces::divide(&map.floor, self.room_spacing);
+        let rooms = middles.len();
         for &Grotto { door: (x, y), .. } in &grottos {
             if tiles.label(x, y) == Some(rooms) && map.floor.is_neck(x, y) {
                 tiles.set(x, y, Cell::Door, rooms);
@@ -102,10 +104,16 @@ impl Draw for Cave {
         }
         let is_grotto =
             |room| grottos.iter().any(|&Grotto { heart: (x, y), .. }| tiles.label(x, y) == Some(room));
-        let entrance = (0..rooms).find(|&room| !is_grotto(room)).unwrap_or(0);
+        let mut sizes = vec![0; rooms + 1];
+        tiles.places().filter_map(|(x, y)| tiles.label(x, y)).for_each(|label| sizes[label] += 1);
+        let is_minor = |room: usize| sizes[room] < LEAST_MAJOR;
+        let major = (0..rooms).find(|&room| dice == Dice::ByUid && !is_minor(room));
+        let entrance = major.or_else(|| (0..rooms).find(|&room| !is_grotto(room))).unwrap_or(0);
         spaces::hang_doors(&mut tiles, &map.floor, rooms, self.door_chance, seed.child("cave.door"));
-        let mut labels =
-            Vec::from_iter(hearts.iter().map(|&(x, y)| Label::born(SpaceKind::Room, Uid::at("heart", x, y))));
+        let mut labels = Vec::from_iter((0..).zip(middles).map(|(room, (x, y))| Label {
+            is_minor: is_minor(room),
+            ..Label::born(SpaceKind::Room, Uid::at("chamber", x, y))
+        }));
         labels.push(Label::new(SpaceKind::Corridor));
         let note = || Note {
             param: "cave.fill",

@@ -32,7 +32,7 @@ fn region(start: TilePlace, seen: &mut Bits, belongs: impl Fn(i32, i32) -> bool)
     region
 }
 
-/// Labels the rooms from west to east, and gives their hearts. Their number is the label of all corridors.
+/// Labels the rooms from west to east, and gives the roomiest tile of each. Their number is the label of all corridors.
 /// The floor must have a 3 × 3 block, and then there is at least one room.
 pub(super) fn divide(floor: &Bits, spacing: i32) -> (Tiles, Vec<TilePlace>) {
     let basins = Basins::of(floor, spacing);
@@ -61,7 +61,14 @@ pub(super) fn divide(floor: &Bits, spacing: i32) -> (Tiles, Vec<TilePlace>) {
     absorb_nooks(&mut tiles, corridor, |_, _| true);
     let hearts: Vec<TilePlace> = rooms.iter().map(|room| room[0]).collect();
     part_corners(&mut tiles, &hearts);
-    (tiles, hearts)
+    // A heart depends on the hearts around it, and this only on the room.
+    let mut roomiest = vec![(0, (0, 0)); corridor];
+    for ((x, y), &clearance) in tiles.places().zip(&basins.clearances) {
+        if let Some(best) = tiles.label(x, y).and_then(|room| roomiest.get_mut(room)) {
+            *best = (clearance, (x, y)).max(*best);
+        }
+    }
+    (tiles, roomiest.into_iter().map(|(_, tile)| tile).collect())
 }
 
 /// Where two tiles of rooms meet only at a corner beside a corridor, gives one to the corridor, along

@@ -25,6 +25,7 @@ use super::{Draw, Layout, Size, boxes, read};
 use crate::base::params::{self, Conflict, Group, Note, parameters};
 use crate::base::seed::Seed;
 use crate::base::tiles::{Rect, TileMap, Tiles};
+use crate::base::words::capital;
 use crate::stages::sketch::{Dice, Label, Sketch, SpaceKind};
 use crate::theme::{self, Family};
 
@@ -159,6 +160,13 @@ pub(crate) fn bare_shapes(values: &params::Values, level: params::Scope) -> Vec<
         .collect()
 }
 
+/// An adjective of its own tells a room from others of its shape. A number would depend on those.
+fn make_noun(label: &mut Label) {
+    let titled = |word: &str| if ["of", "the"].contains(&word) { word.to_owned() } else { capital(word) };
+    label.name = label.name.as_ref().map(|name| Vec::from_iter(name.split(' ').map(titled)).join(" "));
+    label.takes_adjective = true;
+}
+
 /// Numbers each room from the second of its name on.
 fn number_twins(labels: &mut [Label], dice: Dice) {
     let mut rooms =
@@ -205,7 +213,11 @@ impl Draw for Vaults {
 
     fn sketch(&self, seed: Seed, cell: i32, dice: Dice) -> Sketch {
         let mut map = self.map(seed).expect("the parameters were checked");
-        number_twins(&mut map.labels, dice);
+        if dice == Dice::ByUid && self.shapes.files.is_empty() {
+            map.labels.iter_mut().for_each(make_noun);
+        } else {
+            number_twins(&mut map.labels, dice);
+        }
         Sketch {
             marks: map.rock.marks(cell),
             notes: map.notes,
