@@ -19,7 +19,7 @@ impl Recipe {
     pub fn tile_map(&self) -> Result<TileMap> {
         self.check()?;
         let (top, layout) = (Some(1), self.layout(Some(1)));
-        (layout.read)(&self.values, top).tile_map(self.level_seed(top)).ok_or_else(|| {
+        (layout.read)(&self.values, top).tile_map(self.level_seed(top), self.dice()).ok_or_else(|| {
             let tiled: Vec<_> = LAYOUTS.iter().filter(|other| other.tiled).map(|other| other.name).collect();
             Error::input(format_args!(
                 "the layout {} does not draw on tiles, so it has no tile map; these do: {}",

@@ -261,3 +261,17 @@ fn version_1_is_migrated_by_an_ordinary_parameter_and_no_other_recipe_is() {
         assert_eq!(Recipe::from_toml(text).unwrap(), recipe("cave", &[]), "{text}");
     }
 }
+
+#[test]
+fn one_more_room_leaves_the_corridors_that_are_far_from_it() {
+    for (layout, slider) in [("rooms", "rooms.max_rooms"), ("vaults", "vaults.rooms")] {
+        let (width, height) = (format!("{layout}.width=260"), format!("{layout}.height=160"));
+        let mut recipe = recipe(layout, &[&width, &height]);
+        let [before, after] =
+            [120, 121].map(|rooms| recipe.set(slider, rooms).unwrap().tile_map().unwrap().floor);
+        let places = || before.bounds().places();
+        let moved = places().filter(|&(x, y)| before.get(x, y) != after.get(x, y)).count();
+        let floor = places().filter(|&(x, y)| before.get(x, y)).count();
+        assert!(moved > 0 && moved * 20 < floor, "{layout}: {moved} of {floor}");
+    }
+}

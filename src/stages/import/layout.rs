@@ -157,7 +157,7 @@ impl Draw for MapLevel {
         sketch
     }
 
-    fn tile_map(&self, _seed: Seed) -> Option<TileMap> {
+    fn tile_map(&self, _seed: Seed, _dice: Dice) -> Option<TileMap> {
         Some(build::tile_map(self.imported.map()?.levels.first()?))
     }
 }

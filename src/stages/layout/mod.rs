@@ -70,7 +70,7 @@ pub(crate) trait Draw: Send + Sync {
     fn sketch(&self, seed: Seed, cell: i32, dice: Dice) -> Sketch;
 
     /// The floor of that sketch and the layout's report, if it draws on tiles.
-    fn tile_map(&self, _seed: Seed) -> Option<TileMap> {
+    fn tile_map(&self, _seed: Seed, _dice: Dice) -> Option<TileMap> {
         None
     }
 }

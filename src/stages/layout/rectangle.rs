@@ -47,7 +47,7 @@ impl Draw for Rectangle {
         boxes::sketch(&self.map(), &[Uid::nth("room", 0)], cell, dice)
     }
 
-    fn tile_map(&self, _seed: Seed) -> Option<TileMap> {
+    fn tile_map(&self, _seed: Seed, _dice: Dice) -> Option<TileMap> {
         Some(self.map())
     }
 }

@@ -27,12 +27,17 @@ impl From<Rolling> for Dice {
 }
 
 impl Dice {
+    /// What tells one thing's dice from another's.
+    pub fn key(self, uid: Uid, number: usize) -> u64 {
+        match self {
+            Self::ByUid => uid.word(),
+            Self::ByNumber => number as u64,
+        }
+    }
+
     /// The seed of one thing.
     pub fn seed(self, seed: Seed, uid: Uid, number: usize) -> Seed {
-        match self {
-            Self::ByUid => seed.keyed(uid.word()),
-            Self::ByNumber => seed.nth(number),
-        }
+        seed.keyed(self.key(uid, number))
     }
 
     pub fn cup(self, seed: Seed) -> Cup {

@@ -76,7 +76,7 @@ pub(super) fn ranked(site: &Site, shunned: &[DVec2], seed: Seed) -> impl Iterato
     spaces.into_iter().flat_map(move |(_, space, bounds)| around(site, space, bounds, seed))
 }
 
-fn around(site: &Site, space: usize, bounds: Bounds, seed: Seed) -> Vec<StairSpot> {
+fn around(site: &Site, space: usize, bounds: Bounds, seed: Seed) -> impl Iterator<Item = StairSpot> + Clone {
     let mut tiles = Vec::new();
     for (_, patch) in site.patches_near(bounds).filter(|(_, patch)| patch.space == space) {
         for ends in geom::edges(&patch.outline).map(|(from, to)| [from.metres(), to.metres()]) {
@@ -87,12 +87,13 @@ fn around(site: &Site, space: usize, bounds: Bounds, seed: Seed) -> Vec<StairSpo
             );
         }
     }
-    let roll = |tile: &IVec2| seed.at(tile.x, tile.y);
+    let roll = move |tile: &IVec2| seed.at(tile.x, tile.y);
     tiles.sort_by_cached_key(|tile| roll(tile).unit().to_bits());
     tiles.dedup();
     let in_rock = tiles.into_iter().filter(|&tile| site.is_solid(&site.span(tile, tile).outline()));
-    in_rock
-        .take(TILES)
-        .map(|tile| StairSpot { tile, space, way: (roll(&tile).nth(0).unit() * 4.0) as usize })
-        .collect()
+    in_rock.take(TILES).map(move |tile| StairSpot {
+        tile,
+        space,
+        way: (roll(&tile).nth(0).unit() * 4.0) as usize,
+    })
 }

@@ -132,7 +132,7 @@ impl Draw for Cave {
         }
     }
 
-    fn tile_map(&self, seed: Seed) -> Option<TileMap> {
+    fn tile_map(&self, seed: Seed, _dice: Dice) -> Option<TileMap> {
         Some(self.map(seed).0)
     }
 }

@@ -177,7 +177,7 @@ impl Draw for Chain {
         Sketch::from_tiles(&tiles, &labels, 0, cell)
     }
 
-    fn tile_map(&self, seed: Seed) -> Option<TileMap> {
+    fn tile_map(&self, seed: Seed, _dice: Dice) -> Option<TileMap> {
         Some(self.draw(seed).map)
     }
 }

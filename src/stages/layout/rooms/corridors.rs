@@ -18,13 +18,15 @@ struct ElbowDigger<'a> {
     floor: &'a mut Bits,
     /// Each room's columns and rows.
     rooms: Vec<[Lines; 2]>,
+    /// What each room's dice are keyed by.
+    keys: &'a [i32],
     nearest: Nearest,
     joined: Sets,
     seed: Seed,
 }
 
 /// Joins all rooms. Each near pair that needs no corridor gets one with the chance `loops`.
-pub(super) fn dig(floor: &mut Bits, rooms: &[Rect], loops: f64, seed: Seed) {
+pub(super) fn dig(floor: &mut Bits, rooms: &[Rect], keys: &[i32], loops: f64, seed: Seed) {
     let lines = |room: &Rect| {
         [[room.x, room.right() - 2], [room.y, room.bottom() - 2]].map(|ends| ends.map(|end| end / 2))
     };
@@ -32,6 +34,7 @@ pub(super) fn dig(floor: &mut Bits, rooms: &[Rect], loops: f64, seed: Seed) {
         nearest: Nearest::new(floor.bounds(), rooms),
         rooms: rooms.iter().map(lines).collect(),
         joined: Sets::new(rooms.len()),
+        keys,
         floor,
         seed,
     };
@@ -47,8 +50,9 @@ pub(super) fn dig(floor: &mut Bits, rooms: &[Rect], loops: f64, seed: Seed) {
 }
 
 impl ElbowDigger<'_> {
-    fn seed_of(&self, [one, other]: [usize; 2]) -> Seed {
-        self.seed.at(one.min(other) as i32, one.max(other) as i32)
+    fn seed_of(&self, pair: [usize; 2]) -> Seed {
+        let [one, other] = pair.map(|room| self.keys[room]);
+        self.seed.at(one.min(other), one.max(other))
     }
 
     fn distance(&self, [one, other]: [usize; 2]) -> i32 {

@@ -42,7 +42,7 @@ parameters! {
 
 impl Rooms {
     /// With the uid of each room.
-    fn map(&self, seed: Seed) -> (TileMap, Vec<Uid>) {
+    fn map(&self, seed: Seed, dice: Dice) -> (TileMap, Vec<Uid>) {
         let mut floor = Bits::new(self.width, self.height);
         let (mut lots, room_seed) = (Lots::new(floor.bounds().grown(-1)), seed.child("rooms.room"));
         let draw = |index| {
@@ -57,7 +57,8 @@ impl Rooms {
         }
         let (rooms, uids) = lots.into_rooms();
         rooms.iter().for_each(|&room| floor.fill(room));
-        corridors::dig(&mut floor, &rooms, self.loops, seed.child("rooms.corridor"));
+        let keys = Vec::from_iter(uids.iter().enumerate().map(|(number, &uid)| dice.key(uid, number) as i32));
+        corridors::dig(&mut floor, &rooms, &keys, self.loops, seed.child("rooms.corridor"));
         (TileMap::with_rooms(floor, &rooms), uids)
     }
 }
@@ -80,14 +81,14 @@ impl Draw for Rooms {
     }
 
     fn sketch(&self, seed: Seed, cell: i32, dice: Dice) -> Sketch {
-        let (map, uids) = self.map(seed);
+        let (map, uids) = self.map(seed, dice);
         Sketch {
             notes: boxes::shortfall("rooms.max_rooms", self.max_rooms, &map),
             ..boxes::sketch(&map, &uids, cell, dice)
         }
     }
 
-    fn tile_map(&self, seed: Seed) -> Option<TileMap> {
-        Some(self.map(seed).0)
+    fn tile_map(&self, seed: Seed, dice: Dice) -> Option<TileMap> {
+        Some(self.map(seed, dice).0)
     }
 }

@@ -7,6 +7,7 @@ use super::dig::{Digger, OldCorridors};
 use super::place::Vault;
 use crate::base::geom::{Bounds, Buckets, Point};
 use crate::base::seed::Seed;
+use crate::stages::sketch::Dice;
 
 pub(super) const LINKINGS: [&str; 3] = ["sequence", "entrance", "exit"];
 
@@ -64,7 +65,7 @@ impl Vaults {
     }
 
     /// `rooms` are in their [order](Self::order).
-    pub(super) fn link(&self, rooms: &[Vault], digger: &mut Digger, seed: Seed) {
+    pub(super) fn link(&self, rooms: &[Vault], digger: &mut Digger, seed: Seed, dice: Dice) {
         let last = rooms.len().saturating_sub(1);
         if self.linking == "sequence" {
             // No corridor leads to the next room yet.
@@ -77,7 +78,11 @@ impl Vaults {
             others.into_iter().for_each(|room| digger.join(room, goal, OldCorridors::StopAt));
         }
         let (near, seed) = (Neighbourhood::new(rooms), seed.child("vaults.loop"));
-        for room in (0..rooms.len()).filter(|&room| seed.nth(room).unit() < self.loops) {
+        let mut looped = Vec::from_iter(
+            (0..rooms.len()).filter(|&room| dice.seed(seed, rooms[room].uid, room).unit() < self.loops),
+        );
+        dice.line_up(&mut looped, |&room| rooms[room].uid);
+        for room in looped {
             let is_linked = |other: usize| self.linking == "sequence" && room.abs_diff(other) == 1;
             let other = near.nearest(room, 4, |other| digger.has_spare_exit(other) && !is_linked(other));
             if let Some(other) = other.filter(|_| digger.has_spare_exit(room)) {

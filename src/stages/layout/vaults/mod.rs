@@ -101,14 +101,14 @@ impl Vaults {
     }
 
     /// Fails just where [`Draw::check`] does.
-    pub(crate) fn map(&self, seed: Seed) -> Result<VaultMap, Conflict> {
+    pub(crate) fn map(&self, seed: Seed, dice: Dice) -> Result<VaultMap, Conflict> {
         let (shapes, themes) = self.prepare()?;
         let size = IVec2::new(self.width, self.height);
         let rock = Rock::new(size, self.hard_rock, self.granularity / 100.0, seed.child("vaults.rock"));
         let rooms = self.order(self.place(&shapes, &themes.chosen, &rock, seed));
         let blank = Tiles::new(self.width, self.height);
         let mut digger = Digger::new(blank, &rock, &rooms, self.hard_cost, seed.child("vaults.grain"));
-        self.link(&rooms, &mut digger, seed);
+        self.link(&rooms, &mut digger, seed, dice);
 
         let Digger { mut tiles, dug, .. } = digger;
         for (at, stretch) in dug.iter().zip(stretches::of(&tiles, &dug, &rooms, &themes, &rock)) {
@@ -212,7 +212,7 @@ impl Draw for Vaults {
     }
 
     fn sketch(&self, seed: Seed, cell: i32, dice: Dice) -> Sketch {
-        let mut map = self.map(seed).expect("the parameters were checked");
+        let mut map = self.map(seed, dice).expect("the parameters were checked");
         if dice == Dice::ByUid && self.shapes.files.is_empty() {
             map.labels.iter_mut().for_each(make_noun);
         } else {
@@ -225,8 +225,8 @@ impl Draw for Vaults {
         }
     }
 
-    fn tile_map(&self, seed: Seed) -> Option<TileMap> {
-        let map = self.map(seed).ok()?;
+    fn tile_map(&self, seed: Seed, dice: Dice) -> Option<TileMap> {
+        let map = self.map(seed, dice).ok()?;
         let rect =
             |Extent { min, max }: &Extent| Rect::new(min.x, min.y, max.x - min.x + 1, max.y - min.y + 1);
         Some(TileMap::from_tiles(&map.tiles, &map.rooms.iter().map(rect).collect::<Vec<_>>()))

@@ -79,9 +79,12 @@ impl Rim {
             // Just under 1, so that the ends of its own lines, which it only grazes, do not count.
             let (corner, excess) = (line.from - at, step.length_squared() - 0.96);
             let (ahead, square) = (corner.dot(step), corner.length_squared());
-            let root = ahead * ahead - excess * square;
-            if ahead > 0.01 && root > 0.0 {
-                least = least.min(square / (ahead + root.sqrt()));
+            // The root is less than `ahead`, so most corners are too far to need it.
+            if square < 2.0 * ahead * least {
+                let root = ahead * ahead - excess * square;
+                if ahead > 0.01 && root > 0.0 {
+                    least = least.min(square / (ahead + root.sqrt()));
+                }
             }
         });
         least

@@ -22,7 +22,7 @@ fn vaults(settings: &[&str]) -> Recipe {
 }
 
 fn map_of(recipe: &Recipe) -> VaultMap {
-    recipe.group::<Vaults>(None).map(recipe.level_seed(None)).unwrap()
+    recipe.group::<Vaults>(None).map(recipe.level_seed(None), recipe.dice()).unwrap()
 }
 
 /// The sum of a figure over the maps of twenty seeds.
