@@ -9,6 +9,8 @@ mod gltf;
 mod text;
 mod vtt;
 mod open;
+#[cfg(any(test, feature = "viewer"))]
+mod summary;
 #[cfg(test)]
 mod tests;
 
@@ -36,6 +38,18 @@ pub(crate) enum Writer {
     ),
     /// The recipe is saved.
     Recipe,
+}
+
+/// What an export would hold.
+#[cfg(any(test, feature = "viewer"))]
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Summary {
+    /// How many it has of each thing, such as `"triangle"`.
+    pub counts: Vec<(usize, &'static str)>,
+    /// Of all its files.
+    pub bytes: u64,
+    /// Whether that is a guess, since to know it would take as long as the export.
+    pub is_guess: bool,
 }
 
 /// Each extension and what writes it.
@@ -149,6 +163,16 @@ impl Dungeon {
         })
     }
 
+    /// Without what its recipe tells of levels that are left out.
+    fn for_export(&self, path: &Path, options: &ExportOptions) -> Self {
+        let is_partial = !options.levels.is_empty() && LEVELLED.contains(&&*extension(path));
+        let mut dungeon = self.clone();
+        if is_partial {
+            dungeon.recipe = self.recipe.without_other_maps(options);
+        }
+        dungeon
+    }
+
     /// Gives `take` the name of each file, and what writes its bytes.
     fn write_each<T>(
         &self,
@@ -156,10 +180,7 @@ impl Dungeon {
         options: &ExportOptions,
         take: impl Fn(&Path, &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let is_partial = !options.levels.is_empty() && LEVELLED.contains(&&*extension(path));
-        let partial =
-            is_partial.then(|| Self { recipe: self.recipe.without_other_maps(options), ..self.clone() });
-        let dungeon = partial.as_ref().unwrap_or(self);
+        let dungeon = &self.for_export(path, options);
         match writer_for(path)? {
             Writer::Whole(write) => Ok(vec![take(path, &|out| write(dungeon, options, out))?]),
             Writer::ByLevel(check, write) => {

@@ -1,7 +1,7 @@
 //! Writes a recipe as arguments of the command line, which give it again on this machine.
 
 use super::names::{find, full_name};
-use super::{LAYOUT, Recipe};
+use super::{LAYOUT, Recipe, SEED};
 use crate::base::files::Store;
 use crate::base::params::Value;
 
@@ -67,7 +67,9 @@ impl Recipe {
         changes.extend((self.seed != base.seed).then(|| ("seed".to_owned(), self.seed.clone())));
         let gone = base.values.0.keys().filter(|key| !self.values.0.contains_key(key));
         let changed = self.values.0.iter().filter(|(key, value)| base.values.0.get(key) != Some(value));
-        for (scope, name) in gone.map(|&(_, name)| (None, name)).chain(changed.map(|(key, _)| *key)) {
+        // A value for all levels takes those of single levels away, but for their seeds.
+        let gone = gone.map(|&(scope, name)| (scope.filter(|_| name == SEED.name), name));
+        for (scope, name) in gone.chain(changed.map(|(key, _)| *key)) {
             let value = self.get(scope, find(name).ok()?.1);
             let is_there = match &value {
                 Value::File(file) => file.path.is_empty() || file.place.0.is_file(),

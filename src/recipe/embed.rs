@@ -9,7 +9,7 @@ use toml::Table;
 use super::map::FILE;
 use super::names::{find, full_name};
 use super::write::{framed, insert};
-use super::{LAYOUT, Recipe, params_of};
+use super::{LAYOUT, Recipe, SEED, params_of};
 use crate::base::files::paths::{bare_name, unique_name};
 use crate::base::params::{Bundle, Folder, Value};
 use crate::recipe::export_options::ExportOptions;
@@ -76,7 +76,7 @@ impl Recipe {
     fn in_use(&self) -> Self {
         let mut read = BTreeSet::from([(None, LAYOUT.name)]);
         for level in self.levels() {
-            let names = params_of(self.layout(level)).chain([&LAYOUT]).map(|param| param.name);
+            let names = params_of(self.layout(level)).chain([&LAYOUT, &SEED]).map(|param| param.name);
             read.extend(names.map(|name| (self.owner(level, name), name)));
         }
         let mut used = Self { seed: self.seed.clone(), values: self.values.clone(), ..Self::default() };

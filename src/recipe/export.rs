@@ -23,7 +23,7 @@ pub struct ExportSettings {
 
 /// Reads a value as a parameter of this kind would.
 fn read_as(kind: Kind, key: &str, value: &Value) -> Result<Value> {
-    let param = Param { name: TABLE, kind, default: || Value::Switch(false), doc: "" };
+    let param = Param { name: TABLE, label: "", kind, default: || Value::Switch(false), doc: "" };
     param.accept(value.clone()).map_err(|_| refuse(key, value, &param.allowed()))
 }
 

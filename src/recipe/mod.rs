@@ -33,7 +33,7 @@ pub(crate) use self::checksum::{CHECKSUM, Checksum, is_summed};
 pub use self::export::ExportSettings;
 pub use self::guard::{Overwrite, OverwriteCause};
 use self::names::find;
-pub(crate) use self::names::{LAYOUT, all_layouts, all_params, params_of, varies_by_level};
+pub(crate) use self::names::{LAYOUT, SEED, all_layouts, all_params, params_of, varies_by_level};
 use self::origin::Origin;
 pub(crate) use self::presets::PRESETS;
 pub(crate) use self::random::LARGEST_SIZE;
@@ -49,6 +49,7 @@ use crate::theme::{Family, Ribs, Theme};
 
 const FORMAT: &str = "undercroft-recipe";
 const VERSION: i64 = 2;
+const FAVOURITES: &str = "favourites";
 const DEFAULT_SEED: &str = "undercroft";
 
 /// Everything that decides a dungeon. The same recipe always gives the same dungeon.
@@ -66,6 +67,8 @@ pub struct Recipe {
     values: Values,
     /// How and where the dungeon is exported. Recipes that differ only in this are equal.
     pub export: ExportSettings,
+    /// Seeds that the user has marked, to come back to. They decide nothing either, and no export holds them.
+    pub(crate) favourites: Vec<String>,
     origin: Origin,
 }
 
@@ -81,6 +84,7 @@ impl Default for Recipe {
             seed: DEFAULT_SEED.to_owned(),
             values: Values::default(),
             export: ExportSettings::default(),
+            favourites: Vec::new(),
             origin: Origin::default(),
         }
     }
@@ -119,10 +123,12 @@ impl Recipe {
     }
 
     /// Sets names to values as the flags of the command line do: a value for all levels replaces those
-    /// that single levels had before, and the order of different names does not matter.
+    /// that single levels had before, seeds aside, and the order of different names does not matter.
     pub(crate) fn override_with(&mut self, settings: &[(String, String)]) -> Result<&mut Self> {
-        for (_, param) in
-            settings.iter().filter_map(|(name, _)| find(name).ok()).filter(|found| found.0.is_none())
+        for (_, param) in settings
+            .iter()
+            .filter_map(|(name, _)| find(name).ok())
+            .filter(|found| found.0.is_none() && found.1.name != SEED.name)
         {
             let stays = |&(scope, name): &(Scope, &str)| scope.is_none() || name != param.name;
             self.values.0.retain(|key, _| stays(key));
@@ -153,7 +159,7 @@ impl Recipe {
     pub(crate) fn put(&mut self, scope: Scope, param: &'static Param, value: Value) {
         self.origin.edited.retain(|(key, _)| *key != (scope, param.name));
         // A default is not stored, so recipes with equal values are equal.
-        if scope.is_none() && value == (param.default)() {
+        if (scope.is_none() || param.name == SEED.name) && value == (param.default)() {
             self.values.0.remove(&(scope, param.name));
         } else {
             self.values.0.insert((scope, param.name), value);
@@ -207,8 +213,15 @@ impl Recipe {
         Seed::new(&self.seed)
     }
 
+    /// That of one level, unless it follows the dungeon's.
+    pub(crate) fn own_seed(&self, level: Scope) -> Option<String> {
+        self.values.0.get(&(level, SEED.name)).map(Value::to_string)
+    }
+
+    /// A level with a seed of its own is drawn as it would be if the whole dungeon had that seed.
     pub(crate) fn level_seed(&self, level: Scope) -> Seed {
-        self.root_seed().child("level").nth(level.unwrap_or(1) as usize)
+        let root = self.own_seed(level).map_or_else(|| self.root_seed(), |own| Seed::new(&own));
+        root.child("level").nth(level.unwrap_or(1) as usize)
     }
 
     /// The scope of each level, from the top.
@@ -246,7 +259,7 @@ impl Recipe {
         let is_overridden =
             |level: &Scope| scope.is_none() && self.values.0.contains_key(&(*level, param.name));
         let levels: Vec<Scope> = levels.filter(|level| !is_overridden(level)).collect();
-        let mut used = levels.iter().flat_map(|&level| params_of(self.layout(level))).chain([&LAYOUT]);
+        let mut used = levels.iter().flat_map(|&level| params_of(self.layout(level))).chain([&LAYOUT, &SEED]);
         let has_theme_file = |&level: &Scope| !self.group::<Look>(level).theme_file.path.is_empty();
         if levels.is_empty() {
             Some("every level has a value of its own".to_owned())

@@ -18,9 +18,19 @@ const LAYOUT_CHOICES: [&str; layout::NAMES.len() + 1] = {
 /// The layout is chosen like any parameter, but belongs to no group.
 pub(crate) const LAYOUT: Param = Param {
     name: "layout",
+    label: "Layout",
     kind: Kind::Choice(&LAYOUT_CHOICES),
     default: || Value::Text(layout::NAMES[0].to_owned()),
     doc: "The kind of dungeon.",
+};
+
+/// As `level.2.seed`, which is empty while that level follows the dungeon's seed. That one is no parameter.
+pub(crate) const SEED: Param = Param {
+    name: "seed",
+    label: "Seed",
+    kind: Kind::Text,
+    default: || Value::Text(String::new()),
+    doc: "Any text. The same seed and values give the same dungeon.",
 };
 
 /// The groups that every layout has.
@@ -66,9 +76,9 @@ pub(super) fn find(full_name: &str) -> Result<(Scope, &'static Param)> {
         }
         None => (None, lower.as_str()),
     };
-    let known = || all_params().chain([&LAYOUT]);
+    let known = || all_params().chain([&LAYOUT, &SEED]);
     let param = known().find(|param| param.name == name).ok_or_else(|| {
-        let guess = nearest(name, known().map(|param| param.name).chain(["seed"])).unwrap_or_default();
+        let guess = nearest(name, known().map(|param| param.name)).unwrap_or_default();
         Error::input(format_args!(
             "there is no parameter {full_name:?}; the nearest is {guess} (`undercroft params` lists all)"
         ))

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{LAYOUT, Recipe, find, params_of, varies_by_level};
+use super::{LAYOUT, Recipe, SEED, find, params_of, varies_by_level};
 use crate::base::limits::{MOST_LEVELS, MOST_POINTS, MOST_TILES};
 use crate::base::params::{Group, Kind, Param, Scope, Value};
 use crate::base::seed::{Seed, Stream};
@@ -20,6 +20,8 @@ const USUAL: f64 = 0.2;
 /// The chance of several levels, and then of a layout and values of its own for each.
 const STACKED: f64 = 0.5;
 const MIXED: f64 = 0.5;
+/// The chance that one of several levels has a seed of its own.
+const RESEEDED: f64 = 0.2;
 /// The chance that a level is an imported map.
 const MAPPED: f64 = 0.15;
 /// The chance that a map may be any shape, however thin. The others are roughly square.
@@ -97,6 +99,10 @@ impl Recipe {
             // Small levels over and under large ones are the hardest to join.
             let share = if random.chance(0.5) { 1.0 } else { log_uniform(0.01, 1.0, &mut random) };
             recipe.scramble(level, size / count * share, seed.nth(index));
+        }
+        let mut random = seed.child("own seeds").stream();
+        for level in recipe.levels().filter(|_| is_stacked && random.chance(RESEEDED)) {
+            recipe.put(level, &SEED, Value::Text(format!("{number} again")));
         }
         let mut random = seed.child("maps").stream();
         if random.chance(MAPPED) {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use toml::de::{DeTable, DeValue};
 
 use super::write::{FIRST_LINE, LAST_LINE};
-use super::{FORMAT, LAYOUT, Recipe, VERSION, all_params, export, find, map};
+use super::{FAVOURITES, FORMAT, LAYOUT, Recipe, VERSION, all_params, export, find, map};
 use crate::base::error::{Error, Result, nearest};
 use crate::base::files::{self, Home, kinds, line_at};
 use crate::base::params::{Bundle, Folder, ImageFile, Scope, Value};
@@ -123,6 +123,13 @@ impl Reading {
                 let refusal = || Error::input("the seed must be text in quotes, or a whole number");
                 self.recipe.set_seed(value.word().ok_or_else(refusal)?);
                 Ok(())
+            }
+            (FAVOURITES, Value::List(seeds)) => {
+                self.recipe.favourites.clone_from(seeds);
+                Ok(())
+            }
+            (FAVOURITES, _) => {
+                Err(Error::input("favourites must be a list of seeds, such as [\"barrow\", 7]"))
             }
             _ => match name.split_once('.') {
                 // Version 1 wrote a 1 for each layout there, and nothing went by it.

@@ -1,6 +1,6 @@
 //! Small recipes that stand for the levels of a large one, and are built in a moment.
 
-use super::{Recipe, find};
+use super::{Recipe, SEED, find};
 use crate::base::params::{Scope, Value};
 
 /// A small map of tiles has few rooms and much edge. In random recipes, that made it up to twice as
@@ -32,7 +32,9 @@ impl Recipe {
     fn alone(&self, level: Scope) -> Option<Self> {
         let mut alone = self.clone();
         alone.values.0.retain(|(scope, _), _| scope.is_none());
-        for ((_, name), value) in self.values.0.iter().filter(|((scope, _), _)| *scope == level) {
+        for ((_, name), value) in
+            self.values.0.iter().filter(|((scope, name), _)| *scope == level && *name != SEED.name)
+        {
             alone.put(None, find(name).ok()?.1, value.clone());
         }
         alone.set("levels.count", 1).ok()?;

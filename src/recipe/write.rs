@@ -5,7 +5,7 @@ use std::path::Path;
 use toml::{Table, toml};
 
 use super::names::full_name;
-use super::{FORMAT, LAYOUT, Recipe, VERSION, export, params_of};
+use super::{FAVOURITES, FORMAT, LAYOUT, Recipe, VERSION, export, params_of};
 use crate::base::params::Value;
 
 /// The lines around a saved recipe. The first without the last shows that a file was cut short.
@@ -70,6 +70,9 @@ impl Recipe {
             spelt.push((std::mem::replace(path, new.clone()), new));
         }
         let mut table = saved.table();
+        table.extend(
+            (!self.favourites.is_empty()).then(|| (FAVOURITES.to_owned(), self.favourites.clone().into())),
+        );
         table.extend(self.export.table(spell).map(|export| (export::TABLE.to_owned(), export.into())));
         table
     }

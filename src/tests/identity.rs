@@ -275,3 +275,29 @@ fn one_more_room_leaves_the_corridors_that_are_far_from_it() {
         assert!(moved > 0 && moved * 20 < floor, "{layout}: {moved} of {floor}");
     }
 }
+
+#[test]
+fn a_level_is_rolled_alone_and_the_others_keep_their_rooms() {
+    // Stairs and pits cut rooms and may shift a level, but leave the size of a room's box.
+    let rooms_on = |recipe: &Recipe, level: usize| {
+        let dungeon = super::sound(recipe);
+        let on_it = dungeon.rooms().filter(|room| dungeon.plan.spaces[room.space].level == level);
+        let describe = |room: crate::Room| {
+            let bounds = dungeon.plan.bounds_of(room.space);
+            let size = (bounds.max.metres() - bounds.min.metres()).round();
+            (room.uid(), size, room.name().to_owned())
+        };
+        Vec::from_iter(on_it.map(describe))
+    };
+    for layout in ["spine", "vaults", "maze", "rooms", "chain", "rows", "rectangle"] {
+        let before = recipe(layout, &["levels.count=3", "look.props=0"]);
+        let mut after = before.clone();
+        after.set("Level.2.Seed", "again").unwrap();
+        assert_ne!(rooms_on(&before, 1), rooms_on(&after, 1), "{layout}");
+        for level in [0, 2] {
+            let shapes =
+                |recipe| Vec::from_iter(rooms_on(recipe, level).into_iter().map(|room| (room.0, room.1)));
+            assert_eq!(shapes(&before), shapes(&after), "{layout}");
+        }
+    }
+}

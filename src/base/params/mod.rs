@@ -38,6 +38,9 @@ pub(crate) enum Kind {
 pub(crate) struct Param {
     /// `group.name`.
     pub name: &'static str,
+    /// What the panel calls it, in words that need no manual.
+    #[cfg_attr(not(feature = "viewer"), expect(dead_code))]
+    pub label: &'static str,
     pub kind: Kind,
     pub default: fn() -> Value,
     /// The declaration's doc comment.
@@ -115,13 +118,13 @@ impl Note {
 /// parameters! {
 ///     pub(crate) struct Spine in "spine" {
 ///         /// Distance between neighbouring points.
-///         spacing: f64 = 15.0, Real(6.0, 40.0, "m");
+///         spacing as "Grid spacing": f64 = 15.0, Real(6.0, 40.0, "m");
 ///     }
 /// }
 /// ```
 macro_rules! parameters {
     ($(#[$meta:meta])* $vis:vis struct $group:ident in $prefix:literal {
-        $($(#[doc = $doc:literal])+ $field:ident: $ty:ty = $default:expr, $kind:expr;)+
+        $($(#[doc = $doc:literal])+ $field:ident as $label:literal: $ty:ty = $default:expr, $kind:expr;)+
     }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
@@ -134,6 +137,7 @@ macro_rules! parameters {
                 use $crate::base::params::Kind::*;
                 &[$($crate::base::params::Param {
                     name: concat!($prefix, ".", stringify!($field)),
+                    label: $label,
                     kind: $kind,
                     default: || <$ty as $crate::base::params::Field>::into_value($default),
                     doc: concat!($($doc),+),

@@ -10,6 +10,7 @@ use std::time::Duration;
 use bevy_ecs::prelude::*;
 use web_time::Instant;
 
+use crate::base::digest::digest;
 use crate::base::geom::mm;
 use crate::base::params::{Scope, Value};
 use crate::base::progress::Progress;
@@ -64,6 +65,7 @@ pub(super) struct Drawing {
     layout: &'static str,
     values: Vec<Value>,
     seed: Seed,
+    salt: u32,
     cell: i32,
     dice: Dice,
     /// Made from `values`.
@@ -72,8 +74,8 @@ pub(super) struct Drawing {
 
 impl PartialEq for Drawing {
     fn eq(&self, other: &Self) -> bool {
-        (self.layout, &self.values, self.seed, self.cell, self.dice)
-            == (other.layout, &other.values, other.seed, other.cell, other.dice)
+        (self.layout, &self.values, self.seed, self.salt, self.cell, self.dice)
+            == (other.layout, &other.values, other.seed, other.salt, other.cell, other.dice)
             && self.draw.surroundings() == other.draw.surroundings()
     }
 }
@@ -85,6 +87,10 @@ impl Drawing {
             layout: layout.name,
             values: layout.params.iter().map(|param| recipe.get(level, param)).collect(),
             seed: recipe.level_seed(level),
+            salt: recipe
+                .own_seed(level)
+                .filter(|own| own != recipe.seed())
+                .map_or(0, |own| digest(own) as u32),
             cell: mm(recipe.group::<Tiling>(level).cell_size),
             dice: recipe.dice(),
             draw: (layout.read)(recipe.values(), level),
@@ -101,8 +107,8 @@ fn lay_out(
         let levels = &drawings.0;
         progress.expect(levels.len());
         progress.each(levels.len(), |level| {
-            let Drawing { seed, cell, dice, ref draw, .. } = levels[level];
-            draw.sketch(seed, cell, dice)
+            let Drawing { seed, salt, cell, dice, ref draw, .. } = levels[level];
+            Sketch { salt, ..draw.sketch(seed, cell, dice) }
         })
     });
 }

@@ -61,6 +61,30 @@ fn write(
         .write(out)
 }
 
+/// Its triangles are those that are drawn, of a shared mesh each time it is placed.
+#[cfg(any(test, feature = "viewer"))]
+pub(super) fn summary(
+    dungeon: &Dungeon,
+    options: &ExportOptions,
+    extension: &str,
+) -> Result<super::Summary, String> {
+    use self::scene::NodeKind;
+    use crate::stages::model::Role;
+
+    let container = if extension == "glb" { Container::Binary } else { Container::Text };
+    let scene = choose::scene(dungeon, options);
+    let buffer = Buffer::new(&scene, dungeon.library(), options).painted();
+    let file = GltfFile::new(dungeon, options, &scene, buffer, container, LARGEST_OUTPUT);
+    let bytes = file.map_err(|TooLarge(bytes)| refusal(bytes))?.length;
+    let drawn =
+        scene.nodes.iter().filter_map(|node| Some(&scene.shapes[node.shape?])).filter(|shape| shape.is_drawn);
+    let triangles = drawn.flat_map(|shape| shape.parts()).map(|(part, _)| part.indices.len() / 3).sum();
+    let lights =
+        scene.nodes.iter().filter(|node| matches!(node.kind, NodeKind::Model(Role::Light(_)))).count();
+    let counts = vec![(triangles, "triangle"), (scene.nodes.len(), "node"), (lights, "light")];
+    Ok(super::Summary { counts, bytes, is_guess: false })
+}
+
 fn refusal(bytes: u64) -> String {
     let gib = |bytes: u64| bytes as f64 / f64::from(1 << 30);
     format!(

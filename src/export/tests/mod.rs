@@ -3,6 +3,7 @@
 mod levels;
 mod names;
 mod paper;
+mod summary;
 mod tabletops;
 mod text;
 mod vtt;

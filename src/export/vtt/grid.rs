@@ -96,6 +96,17 @@ impl Grid {
         self.squares * self.painted
     }
 
+    /// How large the file of a level will roughly be.
+    #[cfg(any(test, feature = "viewer"))]
+    pub fn likely_bytes(&self, sheet: &MapSheet) -> u64 {
+        // For each painted pixel, as base64.
+        let (of_rock, of_floor) = (0.85, 2.15);
+        let floor: f64 = sheet.sectors().map(|sector| area(sheet.plan.outline(sector))).sum();
+        let floor = floor * f64::from(self.pixels_to_a_metre()).powi(2);
+        let all = self.size().as_dvec2().element_product();
+        ((floor * of_floor + (all - floor) * of_rock) * f64::from(self.repeats).sqrt()) as u64
+    }
+
     pub fn pixels_to_a_metre(&self) -> f32 {
         (f64::from(self.painted) / self.square) as f32
     }

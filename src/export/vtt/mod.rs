@@ -55,6 +55,21 @@ pub(super) fn write(
     BattleMap::new(MapSheet::new(dungeon, level), grid, options).write(out)
 }
 
+/// It paints nothing.
+#[cfg(any(test, feature = "viewer"))]
+pub(super) fn summary(dungeon: &Dungeon, options: &ExportOptions) -> Result<super::Summary> {
+    let grid = Grid::of(dungeon, options)?;
+    let mut counts = vec![(0, "map"), (0, "door"), (0, "light")];
+    let mut bytes = 0;
+    for level in (0..dungeon.plan.levels.len()).filter(|&level| options.has_level(level)) {
+        let map = BattleMap::new(MapSheet::new(dungeon, level), grid, options);
+        let found = [1, map.walls.doors.len(), map.things.lamps.len()];
+        counts.iter_mut().zip(found).for_each(|(count, more)| count.0 += more);
+        bytes += grid.likely_bytes(&map.sheet);
+    }
+    Ok(super::Summary { counts, bytes, is_guess: true })
+}
+
 /// Tells of a map that is too large to have the grid which Foundry's importer gives it.
 pub(super) fn unusual_grid(dungeon: &Dungeon, options: &ExportOptions) -> Option<String> {
     let pixels = Grid::of(dungeon, options).ok()?.pixels();

@@ -45,34 +45,34 @@ const THEME_CHOICES: [&str; theme::NAMES.len() + 1] = {
 parameters! {
     pub(crate) struct Look in "look" {
         /// What walls and floors are made of. `auto` takes what suits the layout.
-        theme: String = AUTOMATIC.to_owned(), Choice(&THEME_CHOICES);
+        theme as "Theme": String = AUTOMATIC.to_owned(), Choice(&THEME_CHOICES);
         /// A theme file of your own, which wins over `look.theme`. Start from a copy of a shipped one.
-        theme_file: Bundle = Bundle::default(), File(theme::read_file);
+        theme_file as "Your theme file": Bundle = Bundle::default(), File(theme::read_file);
         /// Length of wall between torches in a room. Corridors have fewer.
-        torch_spacing: f64 = 10.0, Real(3.0, 40.0, "m");
+        torch_spacing as "Wall between torches": f64 = 10.0, Real(3.0, 40.0, "m");
         /// Strength of one torch.
-        torch_strength: f64 = 24.0, Real(2.0, 100.0, "cd");
+        torch_strength as "Torch brightness": f64 = 24.0, Real(2.0, 100.0, "cd");
         /// How densely furniture, clutter and pillars stand. 0 leaves the rooms bare.
-        props: f64 = 0.5, Real(0.0, 1.0, "of the most");
+        props as "Furniture and clutter": f64 = 0.5, Real(0.0, 1.0, "of the most");
     }
 }
 
 parameters! {
     pub(crate) struct Play in "play" {
         /// A second seed. It rerolls doors, keys, monsters, treasure and names, and keeps the floor plan.
-        seed: String = String::new(), Text;
+        seed as "Reroll the contents": String = String::new(), Text;
         /// How many keys there are. Each opens one door, or all the doors into one part.
-        locks: u32 = 1, Whole(0, 12, "locks");
+        locks as "Locks, each with a key": u32 = 1, Whole(0, 12, "locks");
         /// How many doors look like wall. They hide side rooms and short cuts.
-        secret_doors: u32 = 1, Whole(0, 40, "doors");
+        secret_doors as "Secret doors": u32 = 1, Whole(0, 40, "doors");
         /// Chance that any other doorway is an open arch.
-        arches: f64 = 0.15, Real(0.0, 1.0, "chance");
+        arches as "Open arches": f64 = 0.15, Real(0.0, 1.0, "chance");
         /// Chance that a doorway which is no arch has a portcullis.
-        portcullises: f64 = 0.1, Real(0.0, 1.0, "chance");
+        portcullises as "Portcullises": f64 = 0.1, Real(0.0, 1.0, "chance");
         /// Monsters in the most dangerous room. There are none on the safe route.
-        monsters: f64 = 3.0, Real(0.0, 10.0, "a room");
+        monsters as "Most monsters in a room": f64 = 3.0, Real(0.0, 10.0, "a room");
         /// Treasures in the most dangerous room. Locked and hidden rooms have more.
-        treasure: f64 = 1.5, Real(0.0, 10.0, "a room");
+        treasure as "Most treasure in a room": f64 = 1.5, Real(0.0, 10.0, "a room");
     }
 }
 

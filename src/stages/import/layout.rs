@@ -27,11 +27,11 @@ const DRAWN: &str = "drawn";
 parameters! {
     pub(crate) struct Imported in "map" {
         /// The map: Watabou's JSON, donjon's JSON or TSV, or text.
-        file: Bundle = Bundle::default(), File(read_file);
+        file as "Map file": Bundle = Bundle::default(), File(read_file);
         /// `drawn` keeps each door's kind, and `rolled` leaves it to the parameters of `play`.
-        doors: String = DRAWN.to_owned(), Choice(&[DRAWN, "rolled"]);
+        doors as "Kinds of door": String = DRAWN.to_owned(), Choice(&[DRAWN, "rolled"]);
         /// `drawn` keeps the monsters and treasure of a stocked map, and `rolled` leaves them to `play`.
-        contents: String = DRAWN.to_owned(), Choice(&[DRAWN, "rolled"]);
+        contents as "Monsters and treasure": String = DRAWN.to_owned(), Choice(&[DRAWN, "rolled"]);
     }
 }
 

@@ -49,7 +49,7 @@ pub(crate) const NAMES: [&str; LAYOUTS.len()] = {
 parameters! {
     pub(crate) struct Tiling in "shell" {
         /// Width of one tile, and so of a corridor.
-        cell_size: f64 = 2.0, Real(1.4, 6.0, "m");
+        cell_size as "Tile size": f64 = 2.0, Real(1.4, 6.0, "m");
     }
 }
 

@@ -18,9 +18,9 @@ pub(super) const LAYOUT: Layout = Layout {
 parameters! {
     struct Rectangle in "rectangle" {
         /// Size of the map from west to east, its border of rock included.
-        width: i32 = 80, Whole(3, 1000, "tiles");
+        width as "Map west to east": i32 = 80, Whole(3, 1000, "tiles");
         /// Size of the map from north to south, its border of rock included.
-        height: i32 = 50, Whole(3, 1000, "tiles");
+        height as "Map north to south": i32 = 50, Whole(3, 1000, "tiles");
     }
 }
 

@@ -112,7 +112,7 @@ impl Plan {
                         _ => None,
                     };
                     if let Some(kind) = kind {
-                        let uid = register.enter(Uid::derived(kind, patch.key).on_level(level));
+                        let uid = register.enter(Uid::derived(kind, patch.key).on_level(level, sketch.salt));
                         register.uids.insert(self.sectors.len(), uid);
                     }
                     self.add_sector(piece, patch, elevation);
@@ -120,7 +120,8 @@ impl Plan {
             }
             register.numbers[label.kind as usize] += 1;
             self.spaces.push(Space {
-                uid: register.enter(label.uid.unwrap_or(Uid::nth("space", index)).on_level(level)),
+                uid: register
+                    .enter(label.uid.unwrap_or(Uid::nth("space", index)).on_level(level, sketch.salt)),
                 label: label.clone(),
                 level,
                 number: register.numbers[label.kind as usize],

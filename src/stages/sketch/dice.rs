@@ -9,7 +9,7 @@ pub(crate) const BY_NUMBER: &str = "number";
 parameters! {
     pub(crate) struct Rolling in "play" {
         /// With `uid`, a room keeps its name and contents, and a stair its place, while sliders move. With `number`, they are rolled again when the rooms are renumbered, as in recipes of version 1.
-        dice: String = "uid".to_owned(), Choice(&["uid", BY_NUMBER]);
+        dice as "While sliders move": String = "uid".to_owned(), Choice(&["uid", BY_NUMBER]);
     }
 }
 

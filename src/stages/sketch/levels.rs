@@ -13,13 +13,13 @@ pub(crate) const TALLEST_STOREY: f64 = 10.0;
 parameters! {
     pub(crate) struct Levels in "levels" {
         /// How many levels lie over each other.
-        count: u32 = 1, Whole(1, MOST_LEVELS as i64, "levels");
+        count as "Levels": u32 = 1, Whole(1, MOST_LEVELS as i64, "levels");
         /// How many stairs join each level to the next.
-        stairs: u32 = 1, Whole(1, 8, "stairs");
+        stairs as "Stairs to the next level": u32 = 1, Whole(1, 8, "stairs");
         /// How many pit traps drop from each level into a room of the next.
-        pits: u32 = 1, Whole(0, 12, "pits");
+        pits as "Pits to the next level": u32 = 1, Whole(0, 12, "pits");
         /// Height from one floor to the next. Ceilings are lowered to fit.
-        height: f64 = 6.0, Real(3.6, TALLEST_STOREY, "m");
+        height as "Floor to floor": f64 = 6.0, Real(3.6, TALLEST_STOREY, "m");
     }
 }
 

@@ -50,6 +50,8 @@ pub(crate) struct Sketch {
     pub shafts: Vec<Shaft>,
     pub marks: Vec<Mark>,
     pub notes: Vec<Note>,
+    /// 0, unless the level has a seed of its own, which then rolls its names and contents too.
+    pub salt: u32,
     /// The height of its floor in millimetres, which stacking sets.
     pub elevation: i32,
     /// Where the corner of its first tile lies, which stacking sets.

@@ -10,6 +10,8 @@ use crate::base::digest::{digest, digest_pair};
 pub(crate) struct Uid {
     /// Counted from 1. It is 0 in a sketch, which does not know its level.
     level: u8,
+    /// That of its level. It changes the thing's dice, and does not show.
+    salt: u32,
     kind: &'static str,
     key: BirthKey,
 }
@@ -24,21 +26,21 @@ enum BirthKey {
 impl Uid {
     /// `index` counts from 0, and shows as counted from 1.
     pub fn nth(kind: &'static str, index: usize) -> Self {
-        Self { level: 0, kind, key: BirthKey::Number(index as u32 + 1) }
+        Self { level: 0, salt: 0, kind, key: BirthKey::Number(index as u32 + 1) }
     }
 
     pub fn at(kind: &'static str, x: i32, y: i32) -> Self {
-        Self { level: 0, kind, key: BirthKey::Place(x, y) }
+        Self { level: 0, salt: 0, kind, key: BirthKey::Place(x, y) }
     }
 
     /// For a thing that is known by others, from a digest of their [words](Self::word).
     pub fn derived(kind: &'static str, digest: u64) -> Self {
-        Self { level: 0, kind, key: BirthKey::Digest(digest) }
+        Self { level: 0, salt: 0, kind, key: BirthKey::Digest(digest) }
     }
 
     /// `level` counts from 0.
-    pub fn on_level(self, level: usize) -> Self {
-        Self { level: level as u8 + 1, ..self }
+    pub fn on_level(self, level: usize, salt: u32) -> Self {
+        Self { level: level as u8 + 1, salt, ..self }
     }
 
     /// For the next thing that was born with the same key, as when stairs cut a room in two.
@@ -53,7 +55,7 @@ impl Uid {
             BirthKey::Place(x, y) => u64::from(x as u32) << 32 | u64::from(y as u32),
             BirthKey::Digest(digest) => digest,
         };
-        digest_pair(digest(self.kind) ^ u64::from(self.level), key)
+        digest_pair(digest(self.kind) ^ u64::from(self.level) ^ u64::from(self.salt) << 8, key)
     }
 
     /// A digest of it and of something that belongs to it.

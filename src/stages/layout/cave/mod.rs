@@ -28,21 +28,21 @@ pub(super) const LAYOUT: Layout = Layout {
 parameters! {
     struct Cave in "cave" {
         /// Size of the map from west to east.
-        width: i32 = 80, Whole(5, 1000, "tiles");
+        width as "Map west to east": i32 = 80, Whole(5, 1000, "tiles");
         /// Size of the map from north to south.
-        height: i32 = 50, Whole(5, 1000, "tiles");
+        height as "Map north to south": i32 = 50, Whole(5, 1000, "tiles");
         /// Chance that a tile starts as rock. The cave is most open near 40, and breaks up towards both ends.
-        fill: i32 = 40, Whole(30, 55, "%");
+        fill as "Rock at the start": i32 = 40, Whole(30, 55, "%");
         /// How many times the rock is smoothed.
-        iterations: i32 = 7, Whole(0, 20, "passes");
+        iterations as "Smoothing": i32 = 7, Whole(0, 20, "passes");
         /// How many of the first iterations also put rock into wide open spaces.
-        big_area_cutoff: i32 = 4, Whole(0, 20, "passes");
+        big_area_cutoff as "Break up wide spaces": i32 = 4, Whole(0, 20, "passes");
         /// The least walk between the middles of two rooms. It divides the cave and moves no rock.
-        room_spacing: i32 = 12, Whole(6, 40, "tiles");
+        room_spacing as "Chamber spacing": i32 = 12, Whole(6, 40, "tiles");
         /// Chance of a door where a neck one tile wide meets a room.
-        door_chance: f64 = 0.5, Real(0.0, 1.0, "chance");
+        door_chance as "Doors in necks": f64 = 0.5, Real(0.0, 1.0, "chance");
         /// How many small side chambers are dug, each behind a door that can be locked or hidden.
-        grottos: u32 = 2, Whole(0, 200, "grottos");
+        grottos as "Grottos on each level": u32 = 2, Whole(0, 200, "grottos");
     }
 }
 

@@ -23,27 +23,27 @@ const SMALLEST_ROOM: i32 = 2;
 parameters! {
     struct Chain in "chain" {
         /// Size of the map from west to east. A wider map holds a longer chain.
-        width: i32 = 46, Whole(6, 1000, "tiles");
+        width as "Map west to east": i32 = 46, Whole(6, 1000, "tiles");
         /// Size of the map from north to south.
-        height: i32 = 30, Whole(4, 1000, "tiles");
+        height as "Map north to south": i32 = 30, Whole(4, 1000, "tiles");
         /// The shortest corridor on the main route.
-        corridor_min_length: i32 = 2, Whole(2, 30, "tiles");
+        corridor_min_length as "Shortest corridor": i32 = 2, Whole(2, 30, "tiles");
         /// The longest corridor on the main route.
-        corridor_max_length: i32 = 5, Whole(2, 30, "tiles");
+        corridor_max_length as "Longest corridor": i32 = 5, Whole(2, 30, "tiles");
         /// The shortest side of a room on the main route.
-        room_min_size: i32 = 3, Whole(SMALLEST_ROOM as i64, 30, "tiles");
+        room_min_size as "Smallest room side": i32 = 3, Whole(SMALLEST_ROOM as i64, 30, "tiles");
         /// The longest side of a room on the main route.
-        room_max_size: i32 = 6, Whole(SMALLEST_ROOM as i64, 30, "tiles");
+        room_max_size as "Largest room side": i32 = 6, Whole(SMALLEST_ROOM as i64, 30, "tiles");
         /// Chance of a side room to the north of each room, and of one to the south, if it fits.
-        branch_chance: i32 = 50, Whole(0, 100, "%");
+        branch_chance as "Side rooms": i32 = 50, Whole(0, 100, "%");
         /// The shortest corridor to a side room.
-        branch_min_length: i32 = 2, Whole(2, 30, "tiles");
+        branch_min_length as "Shortest side corridor": i32 = 2, Whole(2, 30, "tiles");
         /// The longest corridor to a side room.
-        branch_max_length: i32 = 5, Whole(2, 30, "tiles");
+        branch_max_length as "Longest side corridor": i32 = 5, Whole(2, 30, "tiles");
         /// The shortest side of a side room.
-        side_room_min_size: i32 = 2, Whole(SMALLEST_ROOM as i64, 30, "tiles");
+        side_room_min_size as "Smallest side room": i32 = 2, Whole(SMALLEST_ROOM as i64, 30, "tiles");
         /// The longest side of a side room.
-        side_room_max_size: i32 = 5, Whole(SMALLEST_ROOM as i64, 30, "tiles");
+        side_room_max_size as "Largest side room": i32 = 5, Whole(SMALLEST_ROOM as i64, 30, "tiles");
     }
 }
 

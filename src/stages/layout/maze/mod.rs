@@ -30,41 +30,41 @@ const UNLIMITED: i32 = 1000;
 parameters! {
     struct Maze in "maze" {
         /// Size of the map from west to east. An even size leaves a spare line of rock.
-        width: i32 = 80, Whole(9, 1000, "tiles");
+        width as "Map west to east": i32 = 80, Whole(9, 1000, "tiles");
         /// Size of the map from north to south. An even size leaves a spare line of rock.
-        height: i32 = 50, Whole(9, 1000, "tiles");
+        height as "Map north to south": i32 = 50, Whole(9, 1000, "tiles");
         /// The fewest rooms to try to place.
-        min_rooms: i32 = 12, Whole(1, 20_000, "rooms");
+        min_rooms as "Fewest rooms a level": i32 = 12, Whole(1, 20_000, "rooms");
         /// The most rooms to try to place.
-        max_rooms: i32 = 18, Whole(1, 20_000, "rooms");
+        max_rooms as "Most rooms a level": i32 = 18, Whole(1, 20_000, "rooms");
         /// The smallest size drawn for a room, before it is stretched and its sides are made odd.
-        room_min_size: i32 = 4, Whole(SMALLEST_ROOM as i64, 60, "tiles");
+        room_min_size as "Smallest room side": i32 = 4, Whole(SMALLEST_ROOM as i64, 60, "tiles");
         /// The largest size drawn for a room, before it is stretched and its sides are made odd.
-        room_max_size: i32 = 9, Whole(SMALLEST_ROOM as i64, 60, "tiles");
+        room_max_size as "Largest room side": i32 = 9, Whole(SMALLEST_ROOM as i64, 60, "tiles");
         /// Stretches rooms from west to east, as far as the map has space.
-        room_ratio_x: f64 = 1.0, Real(0.25, 4.0, "× size");
+        room_ratio_x as "Stretch west to east": f64 = 1.0, Real(0.25, 4.0, "× size");
         /// Stretches rooms from north to south, as far as the map has space.
-        room_ratio_y: f64 = 1.0, Real(0.25, 4.0, "× size");
+        room_ratio_y as "Stretch north to south": f64 = 1.0, Real(0.25, 4.0, "× size");
         /// How many positions a room tries before it draws a new size.
-        placement_attempts: i32 = 10, Whole(1, 50, "attempts");
+        placement_attempts as "Places tried per room": i32 = 10, Whole(1, 50, "attempts");
         /// How many sizes a room tries before it is left out.
-        creation_attempts: i32 = 10, Whole(1, 50, "attempts");
+        creation_attempts as "Sizes tried per room": i32 = 10, Whole(1, 50, "attempts");
         /// How much each straight step adds to the chance of a turn. 0 turns only at a wall.
-        turn_increase: i32 = 10, Whole(0, 100, "%");
+        turn_increase as "Twistiness": i32 = 10, Whole(0, 100, "%");
         /// The fewest sides of a room that have doors.
-        min_sides: i32 = 1, Whole(1, 4, "sides");
+        min_sides as "Fewest walls with doors": i32 = 1, Whole(1, 4, "sides");
         /// The most sides of a room that have doors.
-        max_sides: i32 = 4, Whole(1, 4, "sides");
+        max_sides as "Most walls with doors": i32 = 4, Whole(1, 4, "sides");
         /// Chance that a side of a room goes without doors.
-        drop_side_chance: i32 = 50, Whole(0, 100, "%");
+        drop_side_chance as "Walls without doors": i32 = 50, Whole(0, 100, "%");
         /// Chance that a side's first door is its last.
-        stop_doors_chance: i32 = 70, Whole(0, 100, "%");
+        stop_doors_chance as "Just one door in a wall": i32 = 70, Whole(0, 100, "%");
         /// How much each further door on a side adds to the chance that it is the last.
-        stop_doors_increase: i32 = 10, Whole(0, 100, "%");
+        stop_doors_increase as "Fewer further doors": i32 = 10, Whole(0, 100, "%");
         /// How many times to take a tile off every dead end. 0 keeps the whole maze, and 1000 sets no limit.
-        trim_passes: i32 = UNLIMITED, Whole(0, UNLIMITED as i64, "passes");
+        trim_passes as "Shorten dead ends": i32 = UNLIMITED, Whole(0, UNLIMITED as i64, "passes");
         /// Chance, at each pass, that a dead end is spared for good.
-        keep_dead_end_chance: i32 = 0, Whole(0, 100, "%");
+        keep_dead_end_chance as "Dead ends kept": i32 = 0, Whole(0, 100, "%");
     }
 }
 

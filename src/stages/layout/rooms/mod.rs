@@ -24,19 +24,19 @@ pub(super) const LAYOUT: Layout = Layout {
 parameters! {
     struct Rooms in "rooms" {
         /// Size of the map from west to east.
-        width: i32 = 80, Whole(4, 1000, "tiles");
+        width as "Map west to east": i32 = 80, Whole(4, 1000, "tiles");
         /// Size of the map from north to south.
-        height: i32 = 50, Whole(4, 1000, "tiles");
+        height as "Map north to south": i32 = 50, Whole(4, 1000, "tiles");
         /// How many rooms to try to place. One that finds no place is left out.
-        max_rooms: i32 = 12, Whole(1, 20_000, "rooms");
+        max_rooms as "Rooms on each level": i32 = 12, Whole(1, 20_000, "rooms");
         /// The shortest side of a room.
-        room_min_size: i32 = 5, Whole(2, 60, "tiles");
+        room_min_size as "Smallest room side": i32 = 5, Whole(2, 60, "tiles");
         /// The longest side of a room.
-        room_max_size: i32 = 9, Whole(2, 60, "tiles");
+        room_max_size as "Largest room side": i32 = 9, Whole(2, 60, "tiles");
         /// How many positions each room tries. More pack a crowded map tighter.
-        attempts_per_room: i32 = 10, Whole(1, 200, "attempts");
+        attempts_per_room as "Places tried per room": i32 = 10, Whole(1, 200, "attempts");
         /// Chance of a corridor between two near rooms that are already joined by way of others.
-        loops: f64 = 0.35, Real(0.0, 1.0, "chance");
+        loops as "Loops": f64 = 0.35, Real(0.0, 1.0, "chance");
     }
 }
 

@@ -31,23 +31,23 @@ const USUAL_SIZE: f64 = 12.0;
 parameters! {
     struct Rows in "rows" {
         /// How many rooms there are. The last row may be short.
-        rooms: u32 = 20, Whole(1, 4000, "rooms");
+        rooms as "Rooms on each level": u32 = 20, Whole(1, 4000, "rooms");
         /// Rooms in a row, from west to east.
-        per_row: u32 = 5, Whole(1, 200, "rooms");
+        per_row as "Rooms in a row": u32 = 5, Whole(1, 200, "rooms");
         /// Links drawn between each row and the next. A repeated link counts once.
-        connections: u32 = 2, Whole(1, 50, "links");
+        connections as "Links between rows": u32 = 2, Whole(1, 50, "links");
         /// Chance that a link between rows runs south-west, and the same that it runs south-east.
-        diagonal_chance: u32 = 20, Whole(0, 50, "%");
+        diagonal_chance as "Diagonal links": u32 = 20, Whole(0, 50, "%");
         /// Width of the largest rooms. It is raised where eight corridors would not fit around one.
-        room_size: f64 = USUAL_SIZE, Real(5.0, 30.0, "m");
+        room_size as "Largest room width": f64 = USUAL_SIZE, Real(5.0, 30.0, "m");
         /// How much narrower than that a room may be.
-        size_variation: f64 = 0.35, Real(0.0, 0.6, "× room size");
+        size_variation as "Variety of room size": f64 = 0.35, Real(0.0, 0.6, "× room size");
         /// Distance between the centres of neighbouring rooms. It is raised where they need more.
-        spacing: f64 = 16.0, Real(8.0, 40.0, "m");
+        spacing as "Room spacing": f64 = 16.0, Real(8.0, 40.0, "m");
         /// Width of the corridors, from wall to wall.
-        corridor_width: f64 = 2.2, Real(1.4, 6.0, "m");
+        corridor_width as "Corridor width": f64 = 2.2, Real(1.4, 6.0, "m");
         /// A name for each room. They are dealt out in shuffled order.
-        names: Vec<String> = Vec::new(), List;
+        names as "Room names": Vec<String> = Vec::new(), List;
     }
 }
 

@@ -24,29 +24,29 @@ pub(super) const LAYOUT: Layout = Layout {
 parameters! {
     struct Spine in "spine" {
         /// Points from west to east, the trunk included.
-        columns: i32 = 10, Whole(2, 400, "points");
+        columns as "Grid west to east": i32 = 10, Whole(2, 400, "points");
         /// Points from north to south, which is the length of the trunk.
-        rows: i32 = 10, Whole(2, 400, "points");
+        rows as "Grid north to south": i32 = 10, Whole(2, 400, "points");
         /// Distance between neighbouring points. It is raised where the corridors need more.
-        spacing: f64 = 15.0, Real(6.0, 40.0, "m");
+        spacing as "Grid spacing": f64 = 15.0, Real(6.0, 40.0, "m");
         /// How far a point may stray, as a share of the spacing. 0 keeps the grid square.
-        jitter: f64 = 0.25, Real(0.0, 0.35, "× spacing");
+        jitter as "Irregularity": f64 = 0.25, Real(0.0, 0.35, "× spacing");
         /// Bends the whole grid smoothly. This is the steepest slope of the bend.
-        warp: f64 = 0.05, Real(0.0, 0.3, "m/m");
+        warp as "Bend of the grid": f64 = 0.05, Real(0.0, 0.3, "m/m");
         /// Width of the corridors, from wall to wall.
-        corridor_width: f64 = 2.4, Real(1.4, 8.0, "m");
+        corridor_width as "Corridor width": f64 = 2.4, Real(1.4, 8.0, "m");
         /// The smallest radius drawn for a room. A room is always wider than its corridors.
-        room_radius_min: f64 = 3.5, Real(1.0, 15.0, "m");
+        room_radius_min as "Smallest room radius": f64 = 3.5, Real(1.0, 15.0, "m");
         /// The largest radius drawn for a room. A room shrinks to keep clear of its neighbours.
-        room_radius_max: f64 = 6.0, Real(1.0, 15.0, "m");
+        room_radius_max as "Largest room radius": f64 = 6.0, Real(1.0, 15.0, "m");
         /// Chance of each extra link that closes a loop. 0 gives a tree.
-        loops: f64 = 0.05, Real(0.0, 1.0, "chance");
+        loops as "Loops": f64 = 0.05, Real(0.0, 1.0, "chance");
         /// Chance that a dead end is a room.
-        dead_end_rooms: f64 = 0.7, Real(0.0, 1.0, "chance");
+        dead_end_rooms as "Rooms at dead ends": f64 = 0.7, Real(0.0, 1.0, "chance");
         /// How far along its link a door stands from the room's centre. It never stands in the room.
-        door_position: f64 = 0.3, Real(0.0, 0.5, "× link");
+        door_position as "Door down the corridor": f64 = 0.3, Real(0.0, 0.5, "× link");
         /// Chance that a room has a few long walls instead of a round one.
-        faceted_rooms: f64 = 0.5, Real(0.0, 1.0, "chance");
+        faceted_rooms as "Angular rooms": f64 = 0.5, Real(0.0, 1.0, "chance");
     }
 }
 

@@ -41,31 +41,31 @@ pub(super) const LAYOUT: Layout = Layout {
 parameters! {
     pub(crate) struct Vaults in "vaults" {
         /// Size of the map from west to east.
-        width: i32 = 80, Whole(16, 1000, "tiles");
+        width as "Map west to east": i32 = 80, Whole(16, 1000, "tiles");
         /// Size of the map from north to south.
-        height: i32 = 50, Whole(16, 1000, "tiles");
+        height as "Map north to south": i32 = 50, Whole(16, 1000, "tiles");
         /// How many rooms to place, if they fit.
-        rooms: u32 = 13, Whole(1, 10_000, "rooms");
+        rooms as "Rooms on each level": u32 = 13, Whole(1, 10_000, "rooms");
         /// The usual length of a room. Shapes of the nearest size class are drawn most often.
-        room_size: i32 = 9, Whole(4, 16, "tiles");
+        room_size as "Usual room length": i32 = 9, Whole(4, 16, "tiles");
         /// Whether shapes are also used in reflection.
-        mirror: bool = true, Switch;
+        mirror as "Mirror room shapes": bool = true, Switch;
         /// Chance that two shapes overlap into one room.
-        merge_chance: f64 = 0.2, Real(0.0, 1.0, "chance");
+        merge_chance as "Merged rooms": f64 = 0.2, Real(0.0, 1.0, "chance");
         /// How much of the rock is hard. Rooms and corridors avoid it.
-        hard_rock: f64 = 0.45, Real(0.0, 1.0, "of the rock");
+        hard_rock as "Hard rock": f64 = 0.45, Real(0.0, 1.0, "of the rock");
         /// High gives small pockets of hard rock, which make corridors snake. Low gives large masses.
-        granularity: f64 = 14.0, Real(2.0, 40.0, "per 100 tiles");
+        granularity as "Pockets of hard rock": f64 = 14.0, Real(2.0, 40.0, "per 100 tiles");
         /// What it costs a corridor to go through hard rock. At 1 it goes straight through.
-        hard_cost: f64 = 6.0, Real(1.0, 30.0, "× soft rock");
+        hard_cost as "Avoid hard rock": f64 = 6.0, Real(1.0, 30.0, "× soft rock");
         /// Whether each room is joined to the next in order of nearness, to the first or to the last.
-        linking: String = LINKINGS[0].to_owned(), Choice(&LINKINGS);
+        linking as "Corridors lead to": String = LINKINGS[0].to_owned(), Choice(&LINKINGS);
         /// Chance that a room gets one more corridor to a room near it, if that can keep clear of the others.
-        loops: f64 = 0.35, Real(0.0, 1.0, "chance");
+        loops as "Loops": f64 = 0.35, Real(0.0, 1.0, "chance");
         /// The themes that rooms take. Each has its own shapes and its own part of the map.
-        themes: Vec<String> = ["castle", "crypt", "mine", "cavern"].map(String::from).to_vec(), Choices(&theme::NAMES);
+        themes as "Themes of the rooms": Vec<String> = ["castle", "crypt", "mine", "cavern"].map(String::from).to_vec(), Choices(&theme::NAMES);
         /// A folder of your own room shapes in .txt files, which replace the shipped ones.
-        shapes: params::Folder = params::Folder::default(), Folder;
+        shapes as "Your room shapes": params::Folder = params::Folder::default(), Folder;
     }
 }
 
