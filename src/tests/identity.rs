@@ -266,13 +266,18 @@ fn version_1_is_migrated_by_an_ordinary_parameter_and_no_other_recipe_is() {
 fn one_more_room_leaves_the_corridors_that_are_far_from_it() {
     for (layout, slider) in [("rooms", "rooms.max_rooms"), ("vaults", "vaults.rooms")] {
         let (width, height) = (format!("{layout}.width=260"), format!("{layout}.height=160"));
-        let mut recipe = recipe(layout, &[&width, &height]);
-        let [before, after] =
-            [120, 121].map(|rooms| recipe.set(slider, rooms).unwrap().tile_map().unwrap().floor);
-        let places = || before.bounds().places();
-        let moved = places().filter(|&(x, y)| before.get(x, y) != after.get(x, y)).count();
-        let floor = places().filter(|&(x, y)| before.get(x, y)).count();
-        assert!(moved > 0 && moved * 20 < floor, "{layout}: {moved} of {floor}");
+        let moved = |dice: &str| -> usize {
+            let mut recipe = recipe(layout, &[&width, &height, dice]);
+            let floors = Vec::from_iter(
+                (120..126).map(|rooms| recipe.set(slider, rooms).unwrap().tile_map().unwrap().floor),
+            );
+            let differing = |pair: &[crate::base::tiles::Bits]| {
+                pair[0].bounds().places().filter(|&(x, y)| pair[0].get(x, y) != pair[1].get(x, y)).count()
+            };
+            floors.windows(2).map(differing).sum()
+        };
+        let [by_uid, by_number] = ["play.dice=uid", "play.dice=number"].map(moved);
+        assert!(by_uid > 0 && by_uid * 2 < by_number, "{layout}: {by_uid} and {by_number}");
     }
 }
 

@@ -122,13 +122,13 @@ fn a_minimum_above_its_maximum_is_refused_or_pushes_it() {
 
 #[test]
 fn the_seed_of_a_level_is_saved_exported_and_taken_back_and_favourites_are_only_saved() {
-    let typed = "levels.count = 2\nfavourites = ['secret', 7]\n[level.2]\nseed = 7";
+    let typed = "levels.count = 2\nfavourites = ['mine alone', 7]\n[level.2]\nseed = 7";
     let mut own = Recipe::from_toml(typed).unwrap();
     assert_eq!(own, recipe("spine", &["levels.count=2", "level.2.seed= 7 "]));
     let saved = Recipe::from_toml(&own.to_toml()).unwrap();
-    assert!(saved == own && saved.favourites == ["secret", "7"]);
+    assert!(saved == own && saved.favourites == ["mine alone", "7"]);
     let carried = own.embedded(&Default::default()).text().unwrap();
-    assert!(Recipe::from_toml(&carried).unwrap() == own && !carried.contains("secret"));
+    assert!(Recipe::from_toml(&carried).unwrap() == own && !carried.contains("mine alone"));
     assert!(own.arguments().ends_with("--set level.2.seed=7") && own.warnings().is_empty());
     own.override_with(&[("seed".into(), "new".into())]).unwrap();
     assert_eq!(own.own_seed(Some(2)).as_deref(), Some("7"));
