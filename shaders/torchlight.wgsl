@@ -15,9 +15,12 @@ const RAYS: u32 = 256u;
 const BOUNCE: f32 = 0.16;
 
 struct Settings {
-    // The grid's corner in x and z, the width of a cell, and how far the levels are pulled apart.
-    grid: vec4<f32>,
+    // While the levels lie side by side, the corner and the size of the first one's ground.
+    plots: vec4<f32>,
+    // The grid of torches: its corner in x and z, its size, and the width of a cell.
+    corner: vec2<f32>,
     cells: vec2<u32>,
+    cell: f32,
     is_water: u32,
 }
 
@@ -25,7 +28,6 @@ struct Torch {
     position: vec3<f32>,
     range: f32,
     colour: vec3<f32>,
-    level: f32,
     // The lowest and highest that it lights, and the phase of its flicker.
     heights: vec4<f32>,
 }
@@ -68,7 +70,11 @@ fn ripples(at: vec2<f32>) -> vec3<f32> {
 @fragment
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> FragmentOutput {
     var surface = pbr_input_from_standard_material(in, is_front);
-    let at = in.world_position.xyz;
+    var at = in.world_position.xyz;
+    if settings.plots.z > 0.0 {
+        let shift = floor((at.xz - settings.plots.xy) / settings.plots.zw) * settings.plots.zw;
+        at -= vec3(shift.x, 0.0, shift.y);
+    }
     if settings.is_water != 0u {
         surface.N = ripples(at.xz);
     }
@@ -78,15 +84,14 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Fragment
 
     var diffuse = vec3(0.0);
     var gloss = vec3(0.0);
-    let cell = min(vec2<u32>(max((at.xz - settings.grid.xy) / settings.grid.z, vec2(0.0))), settings.cells - 1u);
+    let cell = min(vec2<u32>(max((at.xz - settings.corner) / settings.cell, vec2(0.0))), settings.cells - 1u);
     let list = cell.y * settings.cells.x + cell.x;
     for (var entry = lists[list]; entry < lists[list + 1u]; entry++) {
         let index = lists[entry];
         let torch = torches[index];
-        let height = at.y + torch.level * settings.grid.w;
-        let to_torch = torch.position - vec3(at.x, height, at.z);
+        let to_torch = torch.position - at;
         let share = dot(to_torch, to_torch) / (torch.range * torch.range);
-        if share >= 1.0 || height < torch.heights.x || height > torch.heights.y {
+        if share >= 1.0 || at.y < torch.heights.x || at.y > torch.heights.y {
             continue;
         }
         let fade = (1.0 - share * share) * (1.0 - share * share) / (dot(to_torch, to_torch) + 0.9);

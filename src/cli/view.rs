@@ -76,6 +76,7 @@ impl View {
             unchanged: changed.map(Recipe::load).transpose()?,
             name: self.source.preset.clone(),
             resumes: self.source == Source::default(),
+            is_first: false,
             at_start: self.camera == Camera::Start || self.bench == Some(crate::viewer::Bench::Flight),
             bench: self.bench,
             screenshot: self.screenshot,

@@ -37,6 +37,9 @@ pub(crate) enum News {
     FoundKey(usize),
     NeedsKey(usize),
     Unlocked(usize),
+    /// One has started behind this lock, and maybe behind earlier ones.
+    #[cfg(feature = "viewer")]
+    GivenKey(usize),
     FoundSecret,
     Fell,
     Finished,
@@ -70,6 +73,40 @@ impl Game {
         }
     }
 
+    /// Puts the body at a spot, with the keys that it would have taken to get there.
+    #[cfg(feature = "viewer")]
+    pub fn skip_to(&mut self, dungeon: &Dungeon, spot: Spot) {
+        let (plan, doors) = (&*dungeon.plan, &dungeon.contents.doors);
+        self.body = Body::new(plan, spot);
+        plan.doorway_at(spot.sector).into_iter().for_each(|doorway| self.is_open[doorway] = true);
+        let Some(last) = doors.iter().filter_map(|door| door.lock).max() else { return };
+        let ends = [dungeon.contents.start, spot];
+        let reaches = |held: &[usize]| {
+            dungeon
+                .walk()
+                .graph
+                .search(plan, ends, |doorway| doors[doorway].lock.is_none_or(|lock| held.contains(&lock)))
+                .is_some()
+        };
+        if reaches(&self.keys) {
+            return;
+        }
+        // Of all other keys, each is left out that the way can do without.
+        let lacking = Vec::from_iter((0..=last).filter(|lock| !self.keys.contains(lock)));
+        let mut held = [self.keys.as_slice(), &lacking].concat();
+        if !reaches(&held) {
+            return;
+        }
+        for &lock in lacking.iter().rev() {
+            held.retain(|&other| other != lock);
+            if !reaches(&held) {
+                held.push(lock);
+                self.news.get_or_insert(News::GivenKey(lock));
+            }
+        }
+        self.keys = held;
+    }
+
     pub fn advance(&mut self, dungeon: &Dungeon, controls: Controls, seconds: f64) {
         let velocity = controls.way.normalize_or_zero() * if controls.runs { RUNNING } else { WALKING };
         let (seconds, plan) = (seconds.min(LONGEST_FRAME), &*dungeon.plan);
@@ -87,7 +124,9 @@ impl Game {
             {
                 if let Some(lock) = marker.lock.filter(|_| !self.taken.contains(&index)) {
                     self.taken.push(index);
-                    self.keys.extend(lacking(dungeon, lock, &self.taken).is_none().then_some(lock));
+                    let is_whole =
+                        !self.keys.contains(&lock) && lacking(dungeon, lock, &self.taken).is_none();
+                    self.keys.extend(is_whole.then_some(lock));
                     self.news = Some(News::FoundKey(lock));
                 } else if marker.kind == MarkerKind::Exit {
                     self.news = Some(News::Finished);

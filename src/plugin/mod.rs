@@ -174,7 +174,7 @@ impl DoorLeaf {
 pub struct Marker {
     kind: MarkerKind,
     rank: Option<u32>,
-    lock: Option<usize>,
+    pub(crate) lock: Option<usize>,
     /// Its place among the dungeon's markers.
     #[cfg_attr(not(feature = "viewer"), expect(dead_code))]
     pub(crate) index: usize,

@@ -35,6 +35,8 @@ pub use self::guard::{Overwrite, OverwriteCause};
 use self::names::find;
 pub(crate) use self::names::{LAYOUT, SEED, all_layouts, all_params, params_of, varies_by_level};
 use self::origin::Origin;
+#[cfg(feature = "viewer")]
+pub(crate) use self::presets::PRESET_PICTURES;
 pub(crate) use self::presets::PRESETS;
 pub(crate) use self::random::LARGEST_SIZE;
 #[cfg(test)]

@@ -8,6 +8,9 @@ macro_rules! presets {
         /// Each preset's name and text.
         pub(crate) const PRESETS: &[(&str, &str)] =
             &[$(($name, include_str!(concat!("../../assets/presets/", $name, ".toml")))),+];
+        /// The view from each one's entrance as a JPEG, which `docs/make-images` makes.
+        #[cfg(feature = "viewer")]
+        pub(crate) const PRESET_PICTURES: &[&[u8]] = &[$(include_bytes!(concat!("../../assets/pictures/", $name, ".jpg"))),+];
     };
 }
 

@@ -10,8 +10,8 @@ use bevy::render::storage::ShaderBuffer;
 use bevy::time::TimeUpdateStrategy;
 
 use super::builder::Builder;
-use super::camera::{Mode, Rig};
-use super::input::{Intent, Jump};
+use super::camera::{Rig, Tour};
+use super::intent::{Intent, Jump, Mode};
 use super::light::{Quality, Torchlight};
 use super::redraw::{Redraw, keep_drawing};
 use super::shown::{Draft, Shown};
@@ -95,20 +95,20 @@ struct Flyby {
 fn fly(
     mut commands: Commands,
     (run, shown, torchlight): (Res<BenchRun>, Res<Shown>, Res<Torchlight>),
-    (adapter, quality, rig): (Res<RenderAdapterInfo>, Res<Quality>, Single<&Rig>),
+    (adapter, quality, tour): (Res<RenderAdapterInfo>, Res<Quality>, Res<Tour>),
     meshes: Query<&ViewVisibility, With<Mesh3d>>,
     mut intent: ResMut<Intent>,
     mut flight: Local<Flyby>,
 ) {
     let busy = run.frame_began.elapsed();
     let Some(last_began) = flight.last_began.replace(run.frame_began) else {
-        intent.jump = Some(Jump::Tour);
+        intent.jump = Some(Jump::Mode(Mode::Tour));
         return;
     };
     let [frame, busy] = [run.frame_began - last_began, busy].map(|time| time.as_secs_f64() * 1e3);
     let drawn = meshes.iter().filter(|visibility| visibility.get()).count();
     flight.frames.push([frame, busy, drawn as f64, torchlight.count as f64]);
-    if rig.mode == Mode::Tour && flight.frames.len() < FLIGHT_FRAMES {
+    if !tour.is_paused && flight.frames.len() < FLIGHT_FRAMES {
         return;
     }
     // The first two frames hold the search for the route.

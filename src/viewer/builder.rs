@@ -8,8 +8,11 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
+use super::camera::Rig;
 use super::culling::{Backdrop, Backdrops, Index};
+use super::intent::Mode;
 use super::light::{Lamps, ShownLamps, Torchlight};
+use super::overlays::{Overlay, Overlays};
 use super::redraw::{Redraw, keep_drawing};
 use super::shown::{Draft, Shown};
 use super::{Launch, Step, tasks};
@@ -34,6 +37,7 @@ pub(super) fn plugin(app: &mut App) {
             prints: default(),
             requested: None,
             error: None,
+            instead: None,
         })
         .add_systems(Update, (receive, request).chain().in_set(Step::Build))
         .add_systems(Last, stay_awake.before(keep_drawing));
@@ -50,6 +54,8 @@ pub(super) struct Builder {
     prints: Arc<ShellPrints>,
     /// The recipe of the last build, unless that was cancelled.
     requested: Option<Recipe>,
+    /// An older recipe to show in place of the draft, while a key is held.
+    pub instead: Option<Recipe>,
     /// Why the last build failed, if it did.
     pub error: Option<Error>,
 }
@@ -79,52 +85,59 @@ impl Builder {
             .map(|build| Arc::clone(&build.progress))
     }
 
+    fn wanted<'a>(&'a self, draft: &'a Draft) -> &'a Recipe {
+        self.instead.as_ref().unwrap_or(&draft.0)
+    }
+
     pub fn is_busy(&self, draft: &Draft) -> bool {
-        self.running.is_some() || self.requested.as_ref() != Some(&draft.0)
+        self.running.is_some() || self.requested.as_ref() != Some(self.wanted(draft))
     }
 }
 
-fn prepare(
-    dungeon: Dungeon,
-    before: &ShellPrints,
-    build_time: Duration,
-    progress: &Progress,
-) -> Option<Prepared> {
+fn prepare(mut shown: Shown, before: &ShellPrints, needs_way: bool, progress: &Progress) -> Option<Prepared> {
+    let dungeon = shown.dungeon.clone();
     progress.begin("prepare")?;
     let scene = DungeonScene::after(dungeon.clone(), Some(before));
     progress.go_on()?;
+    shown.materials.clone_from(&scene.materials);
+    if needs_way {
+        shown.way();
+    }
     let lamps = Arc::new(Lamps::new(&dungeon, &scene.placements));
     Some(Prepared {
         torchlight: lamps.around(dungeon.start().into()),
         lamps: ShownLamps(lamps),
         index: Index::new(&scene),
         backdrops: Backdrops(Backdrop::all(&scene)),
-        shown: Shown {
-            build_time,
-            rooms: dungeon.rooms().count(),
-            triangles: dungeon.model.triangles(),
-            materials: scene.materials.clone(),
-            dungeon,
-        },
+        shown,
         scene,
     })
 }
 
-fn request(draft: Res<Draft>, mut builder: ResMut<Builder>) {
-    if builder.requested.as_ref() == Some(&draft.0) {
+fn request(draft: Res<Draft>, mut builder: ResMut<Builder>, (rig, overlays): (Single<&Rig>, Res<Overlays>)) {
+    if builder.requested.as_ref() == Some(builder.wanted(&draft)) {
         return;
     }
     if builder.running.is_some() {
         return builder.long_build().iter().for_each(|progress| progress.cancel());
     }
-    let (mut generator, recipe) = (builder.generator.take().unwrap_or_default(), draft.0.clone());
+    let (mut generator, recipe) =
+        (builder.generator.take().unwrap_or_default(), builder.wanted(&draft).clone());
+    let (requested, is_glimpse) = (recipe.clone(), builder.instead.is_some());
+    let needs_way = matches!(rig.mode, Mode::Walk | Mode::Tour) || overlays.shows(Overlay::Way);
     let (began, progress) = (Instant::now(), Arc::<Progress>::default());
     let (watched, before) = (Arc::clone(&progress), Arc::clone(&builder.prints));
     let task = tasks::start(AsyncComputeTaskPool::get(), move || {
         let built = generator.generate_watched(&recipe, &watched);
-        (generator, built.map(|dungeon| prepare(dungeon?, &before, began.elapsed(), &watched)))
+        let build_time = began.elapsed();
+        let prepared = |dungeon: Option<Dungeon>| {
+            let mut shown = Shown::new(dungeon?);
+            (shown.build_time, shown.is_glimpse) = (build_time, is_glimpse);
+            prepare(shown, &before, needs_way, &watched)
+        };
+        (generator, built.map(prepared))
     });
-    (builder.running, builder.requested) = (Some(Build { began, progress, task }), Some(draft.0.clone()));
+    (builder.running, builder.requested) = (Some(Build { began, progress, task }), Some(requested));
 }
 
 fn receive(mut commands: Commands, mut builder: ResMut<Builder>) {

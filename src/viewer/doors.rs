@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::Step;
 use super::camera::Rig;
+use super::camera::Walker;
 use super::redraw::Redraw;
-use super::roaming::Roaming;
 use super::shown::Shown;
 use crate::plugin::DoorLeaf;
 
@@ -26,17 +26,17 @@ struct Openness(f32);
 fn swing(
     shown: Res<Shown>,
     rig: Single<&Rig>,
-    (time, roaming): (Res<Time>, Res<Roaming>),
+    (time, walker): (Res<Time>, Res<Walker>),
     mut redraw: ResMut<Redraw>,
     mut leaves: Query<(&DoorLeaf, &mut Openness, &mut Transform)>,
 ) {
     for (leaf, mut openness, mut transform) in &mut leaves {
         let [from, to] = shown.dungeon.plan.doorways[leaf.doorway].span.map(|end| end.as_vec2());
-        let offset = rig.eye.xz() - from.midpoint(to);
+        let offset = rig.now.eye.xz() - from.midpoint(to);
         let is_near = offset.length() < OPENS_WITHIN
-            && (0.0..3.5).contains(&(rig.eye.y - leaf.opened(0.0).translation.y));
+            && (0.0..3.5).contains(&(rig.now.eye.y - leaf.opened(0.0).translation.y));
         let way = if openness.0 == 0.0 { (to - from).perp_dot(offset) } else { openness.0 };
-        let is_open = roaming.game.as_ref().map_or(is_near, |game| game.is_open[leaf.doorway]);
+        let is_open = walker.game.as_ref().map_or(is_near, |game| game.is_open[leaf.doorway]);
         let goal = if is_open { way.signum() } else { 0.0 };
         if openness.0 != goal {
             let step = SWING_RATE * time.delta_secs().max(0.001);

@@ -1,62 +1,132 @@
-//! Undo and redo, which also go back to the document that was open before.
-
-use std::collections::VecDeque;
+//! Undo and redo by named steps, which also go back to the document that was open before.
 
 use bevy::prelude::*;
 
 use super::Launch;
 use super::document::Documents;
-use crate::recipe::Recipe;
+use super::phrases::value_text;
+use crate::recipe::{LAYOUT, Recipe, SEED, all_params};
 
 const MOST_STEPS: usize = 500;
+/// A step that changes more values than this is named by how many.
+const MOST_NAMED: usize = 2;
 
 pub(super) fn plugin(app: &mut App) {
-    let present = (app.world().resource::<Launch>().recipe.clone(), 0);
-    app.insert_resource(History { past: VecDeque::new(), present, future: Vec::new() });
+    let recipe = app.world().resource::<Launch>().recipe.clone();
+    app.insert_resource(History::from(recipe));
 }
 
-/// A draft, and the index of its document.
-type Revision = (Recipe, usize);
+struct Revision {
+    /// Of the step that led to it.
+    name: String,
+    recipe: Recipe,
+    /// The index of its document.
+    document: usize,
+}
 
 #[derive(Resource)]
 pub(super) struct History {
-    past: VecDeque<Revision>,
-    /// As it was when the last edit ended.
-    present: Revision,
-    future: Vec<Revision>,
+    revisions: Vec<Revision>,
+    /// Which of them the draft was when the last edit ended.
+    pub place: usize,
+}
+
+impl From<Recipe> for History {
+    fn from(recipe: Recipe) -> Self {
+        Self {
+            revisions: vec![Revision { name: "As it was opened".to_owned(), recipe, document: 0 }],
+            place: 0,
+        }
+    }
+}
+
+/// Such as "Corridor width: 2.4 m to 3 m".
+fn name_of(before: &Recipe, after: &Recipe) -> String {
+    let mut changes =
+        Vec::from_iter((before.seed() != after.seed()).then(|| format!("Seed: {:.40}", after.seed())));
+    let mut keys = Vec::from_iter([before, after].into_iter().flat_map(|recipe| recipe.values().0.keys()));
+    keys.sort();
+    keys.dedup();
+    for key @ &(scope, name) in keys {
+        let param = all_params().chain([&LAYOUT, &SEED]).find(|param| param.name == name);
+        if let Some(param) = param.filter(|_| before.values().0.get(key) != after.values().0.get(key)) {
+            let [old, new] = [before, after].map(|recipe| value_text(param, &recipe.get(scope, param)));
+            let level = scope.map_or(String::new(), |level| format!(" of level {level}"));
+            let how = match name {
+                _ if name == SEED.name => new,
+                _ if old == new => format!("{new} again"),
+                _ => format!("{old} to {new}"),
+            };
+            changes.push(format!("{}{level}: {how}", param.label));
+        }
+    }
+    if changes.len() > MOST_NAMED { format!("{} values at once", changes.len()) } else { changes.join(", ") }
 }
 
 impl History {
     fn has_changed(&self, draft: &Recipe, documents: &Documents) -> bool {
-        *draft != self.present.0 || documents.index != self.present.1
+        let present = &self.revisions[self.place];
+        *draft != present.recipe || documents.index != present.document
     }
 
     /// Makes one step of whatever has changed. Call it when no drag or typing is going on.
     pub fn commit(&mut self, draft: &Recipe, documents: &Documents) {
-        if self.has_changed(draft, documents) {
-            self.past.push_back(std::mem::replace(&mut self.present, (draft.clone(), documents.index)));
-            self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));
-            self.future.clear();
+        if !self.has_changed(draft, documents) {
+            return;
         }
+        let present = &self.revisions[self.place];
+        let name = match documents.index == present.document {
+            true => name_of(&present.recipe, draft),
+            false => format!("Opened {}", documents.current().name),
+        };
+        self.revisions.truncate(self.place + 1);
+        self.revisions.push(Revision { name, recipe: draft.clone(), document: documents.index });
+        self.revisions.drain(..self.revisions.len().saturating_sub(MOST_STEPS + 1));
+        self.place = self.revisions.len() - 1;
     }
 
-    pub fn can_undo(&self, draft: &Recipe, documents: &Documents) -> bool {
-        !self.past.is_empty() || self.has_changed(draft, documents)
+    /// The oldest first.
+    pub fn names(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
+        self.revisions.iter().map(|revision| revision.name.as_str())
     }
 
-    pub fn can_redo(&self) -> bool {
-        !self.future.is_empty()
+    /// The recipe that undo would give.
+    pub fn before(&self, draft: &Recipe, documents: &Documents) -> Option<&Recipe> {
+        let place = self.place.checked_sub(usize::from(!self.has_changed(draft, documents)))?;
+        Some(&self.revisions[place].recipe)
     }
 
-    pub fn undo(&mut self, draft: &mut Recipe, documents: &mut Documents) {
+    /// Undoes some steps if `by` is negative, and else redoes them.
+    pub fn step(&mut self, by: isize, draft: &mut Recipe, documents: &mut Documents) {
         self.commit(draft, documents);
-        self.future.extend(self.past.pop_back().map(|before| std::mem::replace(&mut self.present, before)));
-        (*draft, documents.index) = self.present.clone();
+        self.place = self.place.saturating_add_signed(by).min(self.revisions.len() - 1);
+        let Revision { recipe, document, .. } = &self.revisions[self.place];
+        (*draft, documents.index) = (recipe.clone(), *document);
     }
+}
 
-    pub fn redo(&mut self, draft: &mut Recipe, documents: &mut Documents) {
-        self.commit(draft, documents);
-        self.past.extend(self.future.pop().map(|after| std::mem::replace(&mut self.present, after)));
-        (*draft, documents.index) = self.present.clone();
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::viewer::document::Document;
+
+    #[test]
+    fn steps_are_named_by_what_they_changed_and_one_can_go_to_any() {
+        let (mut draft, mut documents) = (Recipe::default(), Documents::with(Document::default()));
+        let mut history = History::from(draft.clone());
+        for (name, value) in
+            [("look.props", "0.8"), ("levels.count", "2"), ("level.2.seed", "7"), ("seed", "x")]
+        {
+            history.commit(draft.set(name, value).unwrap(), &documents);
+        }
+        assert_eq!(
+            Vec::from_iter(history.names().skip(1)),
+            ["Furniture and clutter: 50 % to 80 %", "Levels: 1 to 2", "Seed of level 2: 7", "Seed: x"]
+        );
+        assert_eq!(history.before(&draft, &documents).unwrap().seed(), Recipe::default().seed());
+        history.step(-9, &mut draft, &mut documents);
+        assert!(draft == Recipe::default() && history.before(&draft, &documents).is_none());
+        history.step(2, &mut draft, &mut documents);
+        assert_eq!((draft.levels().count(), draft.own_seed(Some(2))), (2, None));
     }
 }

@@ -31,8 +31,8 @@ struct Snapshot {
 
 impl Snapshot {
     fn is_like(&self, other: &Self) -> bool {
-        (self.index, &self.recipe, &self.recipe.export, &self.about)
-            == (other.index, &other.recipe, &other.recipe.export, &other.about)
+        (self.index, &self.recipe, &self.recipe.export, &self.recipe.favourites, &self.about)
+            == (other.index, &other.recipe, &other.recipe.export, &other.recipe.favourites, &other.about)
     }
 }
 
@@ -130,7 +130,7 @@ fn keep(
     }
     let about = About { is_on_trial: size > LARGE.max(*survived), ..about(document, &draft.0) };
     let mut recipe = draft.0.clone();
-    recipe.export = document.export.clone();
+    (recipe.export, recipe.favourites) = (document.export.clone(), document.favourites.clone());
     let now = Snapshot { index: documents.index, recipe, about, entry: document.entry.clone() };
 
     let Backlog { latest, is_due, writer } = &mut *held(&keeper.state);

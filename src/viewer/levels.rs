@@ -1,31 +1,21 @@
-//! Shows one level, all of them, or all pulled apart.
+//! Shows one level, all of them, or all side by side.
 
 use bevy::prelude::*;
 
 use super::Step;
-use super::shown::Shown;
-use crate::base::geom::metres;
+use super::intent::Layering;
+use crate::base::geom::{Point, metres};
 use crate::plugin::Level;
+use crate::stages::plan::Plan;
+use crate::stages::walk::Spot;
 
-/// How far levels are pulled apart, as a share of their size from north to south.
-const SPREAD: f32 = 0.72;
+/// The room around a level that is pulled apart, as a share of its size, and in metres.
+const GAP: (f32, f32) = (0.05, 5.0);
+/// The width over the depth of the ground that a usual view shows.
+const USUAL_SHAPE: f32 = 1.25;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Stack>()
-        .add_systems(
-            Update,
-            measure.after(Step::Build).before(Step::Move).run_if(resource_exists_and_changed::<Shown>),
-        )
-        .add_systems(Update, arrange.in_set(Step::Present));
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Layering {
-    Together,
-    #[default]
-    Apart,
-    /// Counted from 0.
-    One(usize),
+    app.init_resource::<Stack>().add_systems(Update, arrange.in_set(Step::Present));
 }
 
 #[derive(Resource, Clone, Default, PartialEq)]
@@ -33,75 +23,125 @@ pub(super) struct Stack {
     pub chosen: Layering,
     /// While one is in the dungeon, its levels are together whatever was chosen.
     pub is_entered: bool,
+    /// The levels over this one are cut away.
+    pub top: usize,
     /// Of each level, in metres.
     elevations: Vec<f32>,
-    spread: f32,
+    /// The ground that holds any level. Apart, each has a copy of it, in rows of `columns`.
+    plot: Rect,
+    columns: usize,
 }
 
 impl Stack {
+    /// A small change leaves the levels where they are.
+    pub fn measure(&mut self, plan: &Plan) {
+        let corners = plan.levels.iter().flat_map(|level| [level.bounds.min, level.bounds.max]);
+        let floors = corners.fold(Rect::EMPTY, |all, corner| all.union_point(corner.metres().as_vec2()));
+        let (gap, count) = (floors.size().max_element() * GAP.0 + GAP.1, plan.levels.len());
+        let (needed, wanted) = (floors.inflate(gap / 2.0), floors.inflate(gap));
+        let suits =
+            self.plot.union(needed) == self.plot && self.plot.size().cmplt(wanted.size() * 1.15).all();
+        if !suits || count != self.elevations.len() {
+            let reach = |&columns: &usize| {
+                (columns as f32 * wanted.width() / USUAL_SHAPE)
+                    .max(count.div_ceil(columns) as f32 * wanted.height())
+            };
+            self.columns = (1..=count).min_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or(1);
+            self.plot = wanted;
+        }
+        self.elevations = plan.levels.iter().map(|level| metres(level.elevation) as f32).collect();
+    }
+
+    pub fn count(&self) -> usize {
+        self.elevations.len()
+    }
+
     pub fn layering(&self) -> Layering {
         match self.chosen {
-            _ if self.is_entered || self.elevations.len() < 2 => Layering::Together,
-            Layering::One(level) => Layering::One(level.min(self.elevations.len() - 1)),
+            _ if self.is_entered || self.count() < 2 => Layering::Together,
+            Layering::One(level) => Layering::One(level.min(self.count() - 1)),
             chosen => chosen,
         }
     }
 
-    pub fn is_together(&self) -> bool {
-        self.layering() == Layering::Together
+    /// Whether a level is shown under another.
+    pub fn overlaps(&self) -> bool {
+        self.layering() == Layering::Together && self.floors().count() > 1
     }
 
-    pub fn shows_one(&self) -> bool {
-        self.floors().count() == 1
+    /// The corner and the size of the first level's ground if the levels are apart, and else zeros.
+    pub fn plots(&self) -> Vec4 {
+        if self.layering() == Layering::Apart { (self.plot.min, self.plot.size()).into() } else { Vec4::ZERO }
     }
 
-    /// How much further each level is drawn below the one before.
-    pub fn gap(&self) -> f32 {
-        if self.layering() == Layering::Apart { self.spread } else { 0.0 }
+    /// How far from its true place a level is drawn. It keeps its height.
+    pub fn shift(&self, level: usize) -> Vec3 {
+        let columns = self.columns.max(1);
+        (Vec2::new((level % columns) as f32, (level / columns) as f32) * self.plots().zw()).extend(0.0).xzy()
     }
 
-    /// How far over its true place a level is drawn, if it is shown.
-    pub fn offset(&self, level: usize) -> Option<f32> {
-        let is_hidden = matches!(self.layering(), Layering::One(only) if only != level);
-        (!is_hidden).then(|| -self.gap() * level as f32)
+    /// That, if the level is shown.
+    pub fn offset(&self, level: usize) -> Option<Vec3> {
+        let is_hidden = level < self.top || matches!(self.layering(), Layering::One(only) if only != level);
+        (!is_hidden).then(|| self.shift(level))
     }
 
-    /// Each level that is shown, from the top, with the height at which its floor is drawn.
+    /// Each level that is shown, from the top, with the height of its floor.
     pub fn floors(&self) -> impl Iterator<Item = (usize, f32)> {
-        self.elevations
-            .iter()
-            .enumerate()
-            .filter_map(|(level, elevation)| Some((level, elevation + self.offset(level)?)))
+        self.elevations.iter().copied().enumerate().filter(|&(level, _)| self.offset(level).is_some())
     }
 
-    /// The highest floor that is under `eye`, or else the lowest of all.
-    pub fn floor_under(&self, eye: Vec3) -> (usize, f32) {
-        self.floors().find(|&(_, floor)| floor < eye.y).or(self.floors().last()).unwrap_or_default()
+    pub fn elevation(&self, level: usize) -> f32 {
+        self.elevations.get(level).or(self.elevations.last()).copied().unwrap_or_default()
+    }
+
+    /// The level that is drawn under a place, or else the nearest.
+    pub fn level_under(&self, at: Vec3) -> usize {
+        let last = self.count().saturating_sub(1);
+        match self.layering() {
+            Layering::One(level) => level,
+            Layering::Together => {
+                self.elevations.iter().position(|&floor| floor < at.y + 0.05).unwrap_or(last)
+            }
+            Layering::Apart => {
+                let distance = |&level: &usize| (at - self.shift(level)).xz().distance(self.plot.center());
+                (0..=last).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+            }
+        }
     }
 
     pub fn altitude(&self, eye: Vec3) -> f32 {
-        eye.y - self.floor_under(eye).1
+        eye.y - self.elevation(self.level_under(eye))
     }
 
     /// The level that a true height belongs to. A stair belongs to the level at its top.
     pub fn level_at(&self, height: f32) -> usize {
         self.elevations.iter().rposition(|&elevation| elevation >= height - 0.01).unwrap_or(0)
     }
+
+    /// The first floor that a ray from above meets, at its true place.
+    pub fn floor_hit(&self, plan: &Plan, ray: Ray3d) -> Option<Spot> {
+        self.floors().find_map(|(level, height)| {
+            let at = (on_plane(ray, height)? - self.shift(level)).xz().as_dvec2();
+            let mut sectors = (at.length() < 1e6).then(|| plan.sectors_at(Point::near(at)))?;
+            sectors.find(|&sector| plan.level_of(sector) == level).map(|sector| Spot { sector, at })
+        })
+    }
 }
 
-fn measure(shown: Res<Shown>, mut stack: ResMut<Stack>) {
-    let levels = &shown.dungeon.plan.levels;
-    stack.elevations = levels.iter().map(|level| metres(level.elevation) as f32).collect();
-    stack.spread = levels
-        .iter()
-        .map(|level| metres(level.bounds.max.z - level.bounds.min.z) as f32 * SPREAD)
-        .fold(15.0, f32::max);
+/// Where a ray that points down has a height.
+pub(super) fn on_plane(ray: Ray3d, height: f32) -> Option<Vec3> {
+    let length = (height - ray.origin.y) / ray.direction.y;
+    (ray.direction.y < -0.01 && length > 0.0).then(|| ray.get_point(length))
 }
 
 fn arrange(stack: Res<Stack>, mut levels: Query<(&Level, &mut Transform, &mut Visibility)>) {
     for (level, mut transform, mut visibility) in &mut levels {
-        let offset = stack.offset(level.0);
-        transform.set_if_neq(Transform::from_xyz(0.0, offset.unwrap_or_default(), 0.0));
-        visibility.set_if_neq(if offset.is_some() { Visibility::Inherited } else { Visibility::Hidden });
+        transform.set_if_neq(Transform::from_translation(stack.shift(level.0)));
+        visibility.set_if_neq(if stack.offset(level.0).is_some() {
+            Visibility::Inherited
+        } else {
+            Visibility::Hidden
+        });
     }
 }

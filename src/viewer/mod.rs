@@ -1,31 +1,34 @@
 //! The window. The panel edits a recipe and records what the user wants the camera to do; other
 //! systems act on that.
 
+mod phrases;
+mod landmarks;
 mod shown;
 mod tasks;
 mod document;
 mod history;
-mod input;
+mod intent;
+mod keyboard;
+mod redraw;
 mod levels;
+mod air;
+mod selection;
 mod camera;
 mod vantage;
 mod machine;
 mod randomise;
-mod redraw;
 mod culling;
 mod files;
 mod keeper;
 mod light;
+mod overlays;
 mod builder;
 mod bench;
-mod roaming;
 mod doors;
 mod screenshot;
-mod selection;
-mod overlays;
+mod tokens;
 mod probe;
 mod panel;
-mod tokens;
 mod watch;
 
 use std::path::PathBuf;
@@ -36,11 +39,15 @@ use bevy::window::PresentMode;
 
 pub(crate) use self::bench::Bench;
 use self::document::{Document, Documents, Recent};
+use self::intent::{Intent, Jump, ViewArea};
 use self::keeper::Keeper;
 pub(crate) use self::light::Quality;
 use crate::base::error::{Error, Result};
 use crate::plugin::{Spawning, UndercroftPlugin};
 use crate::recipe::Recipe;
+
+/// What one sees who has never worked on a dungeon.
+const FIRST_PRESET: &str = "keep";
 
 /// How the viewer opens.
 #[derive(Resource, Clone)]
@@ -52,6 +59,8 @@ pub(crate) struct Launch {
     pub name: Option<String>,
     /// Open the dungeon that was last worked on in its place, if there is one.
     pub resumes: bool,
+    /// Whether there turned out to be none, so that the presets are offered.
+    pub is_first: bool,
     /// At the entrance, not over the whole dungeon.
     pub at_start: bool,
     /// Save a picture here and quit.
@@ -98,10 +107,19 @@ pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
     if let Some(keeper) = keeper.as_ref().filter(|_| launch.resumes) {
         let resumed;
         (resumed, trouble) = keeper.resume();
-        (document, launch.recipe) = resumed.unwrap_or((document, launch.recipe));
+        launch.is_first = resumed.is_none();
+        let first =
+            || Recipe::preset(FIRST_PRESET).map(|recipe| (Document::named(FIRST_PRESET, &recipe), recipe));
+        (document, launch.recipe) = resumed.map_or_else(first, Ok)?;
     }
+    let (jump, [width, height]) =
+        (if launch.at_start { Jump::Entrance } else { Jump::Everything }, launch.size);
+    app.world_mut().spawn((Camera3d::default(), camera::Rig::default()));
     app.insert_resource(launch.clone())
         .insert_resource(Documents::with(document))
+        .insert_resource(Intent { jump: Some(jump), ..default() })
+        .insert_resource(ViewArea { aspect: width as f32 / height as f32, covers: Vec::new() })
+        .init_resource::<overlays::Overlays>()
         .configure_sets(Update, (Step::Build, Step::Move, Step::Look, Spawning, Step::Present).chain())
         .add_plugins((
             UndercroftPlugin,
@@ -112,7 +130,6 @@ pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
             levels::plugin,
             light::plugin,
             redraw::plugin,
-            roaming::plugin,
             vantage::plugin,
         ));
     if let Some(path) = launch.screenshot {
@@ -122,10 +139,10 @@ pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
         document::plugin,
         files::plugin,
         history::plugin,
+        keyboard::plugin,
         overlays::plugin,
         panel::plugin,
         probe::plugin,
-        selection::plugin,
         tokens::plugin,
         watch::plugin,
     ));

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use glam::{DVec2, DVec3};
 
 use super::Step;
+use super::landmarks::{Landmark, lock_colour};
 use super::levels::Stack;
 use super::selection::Selection;
 use super::shown::Shown;
@@ -16,22 +17,37 @@ use crate::plugin::Level;
 use crate::stages::sketch::MarkKind;
 
 /// From safe to deadly. It darkens nowhere, so it reads without hue too.
-const DANGER: [Srgba; 3] =
+pub(super) const DANGER: [Srgba; 3] =
     [Srgba::rgb(0.1, 0.2, 0.6), Srgba::rgb(0.75, 0.35, 0.5), Srgba::rgb(1.0, 0.85, 0.1)];
 
+/// Of the selection and of a route, and of the way where it has all its keys.
+pub(super) const CHOSEN: [u8; 3] = [120, 255, 255];
+pub(super) const TO_THE_EXIT: [u8; 3] = [255, 255, 255];
+/// How far apart the arrows on the way are, in metres.
+const ARROWS: f32 = 7.0;
+
 pub(super) fn plugin(app: &mut App) {
-    let changed = resource_exists_and_changed::<Shown>
-        .or_eager(resource_changed::<Overlays>)
-        .or_eager(resource_changed::<Selection>)
-        .or_eager(resource_changed::<Stack>);
-    app.init_resource::<Overlays>().add_systems(
+    app.add_systems(
         Update,
-        (draw_lines, draw_danger).in_set(Step::Present).run_if(changed.and_then(resource_exists::<Shown>)),
+        (draw_lines, draw_danger).in_set(Step::Present).run_if(resource_exists::<Shown>.and_then(is_stale)),
     );
+}
+
+/// All that the lines are drawn from, but for the dungeon.
+type Inked = (Overlays, Stack, Option<usize>, Option<Vec<Vec3>>);
+
+fn is_stale(
+    (shown, overlays, selection, stack): (Res<Shown>, Res<Overlays>, Res<Selection>, Res<Stack>),
+    mut last: Local<Option<Inked>>,
+) -> bool {
+    let now = Some((overlays.clone(), stack.clone(), selection.space(), selection.ends.clone()));
+    std::mem::replace(&mut *last, now) != *last || shown.is_changed()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Overlay {
+    Signs,
+    Way,
     Marks(MarkKind),
     Outlines,
     Doors,
@@ -41,18 +57,30 @@ pub(super) enum Overlay {
 }
 
 impl Overlay {
-    /// Each with its name and colour. The colours stay apart for colour-blind eyes (Okabe and Ito).
-    pub const ALL: [(Self, &str, [u8; 3]); 10] = [
-        (Self::Marks(MarkKind::Grid), "Grid", [130, 130, 130]),
-        (Self::Marks(MarkKind::Point), "Points", [240, 228, 66]),
-        (Self::Marks(MarkKind::Link), "Links", [86, 180, 233]),
-        (Self::Marks(MarkKind::Spine), "Spine", [230, 159, 0]),
-        (Self::Marks(MarkKind::HardRock), "Hard rock", [225, 50, 20]),
-        (Self::Outlines, "Outlines", [255, 255, 255]),
-        (Self::Doors, "Doors", [0, 200, 140]),
-        (Self::WalkGraph, "Walk graph", [204, 121, 167]),
-        (Self::Danger, "Danger", [255, 255, 255]),
-        (Self::Markers, "Markers", [255, 255, 255]),
+    /// Each with its name, what it shows, and its colour. The colours stay apart for colour-blind eyes (Okabe and Ito).
+    pub const ALL: [(Self, &str, &str, [u8; 3]); 12] = [
+        (
+            Self::Signs,
+            "Signs",
+            "The entrance, the exit, locks, keys, stairs and secret doors",
+            [255, 255, 255],
+        ),
+        (Self::Way, "Way through", "From the entrance by the keys to the exit", TO_THE_EXIT),
+        (Self::Markers, "Monsters and treasure", "A token on each marker", [255, 255, 255]),
+        (Self::Danger, "Danger", "How far each room is from the safe route", [255, 255, 255]),
+        (Self::Outlines, "Outlines", "Edge of a room or corridor", [255, 255, 255]),
+        (Self::Doors, "Doors", "Door", [0, 200, 140]),
+        (
+            Self::WalkGraph,
+            "Walk graph",
+            "Walk graph: small rings are doors, large ones join its parts",
+            [204, 121, 167],
+        ),
+        (Self::Marks(MarkKind::Grid), "Grid", "Grid that it grew on", [130, 130, 130]),
+        (Self::Marks(MarkKind::Point), "Points", "Where a point moved", [240, 228, 66]),
+        (Self::Marks(MarkKind::Link), "Links", "Link between points", [86, 180, 233]),
+        (Self::Marks(MarkKind::Spine), "Spine", "Safe trunk", [230, 159, 0]),
+        (Self::Marks(MarkKind::HardRock), "Hard rock", "Hard rock, which corridors avoid", [225, 50, 20]),
     ];
 
     /// Whether it has anything to show.
@@ -66,8 +94,8 @@ impl Overlay {
         }
     }
 
-    fn draw(self, dungeon: &Dungeon, pens: &mut Pens) {
-        let plan = &dungeon.plan;
+    fn draw(self, shown: &Shown, pens: &mut Pens) {
+        let (dungeon, plan) = (&shown.dungeon, &shown.dungeon.plan);
         let on = |at: DVec2, level: usize| DVec3::new(at.x, metres(plan.levels[level].elevation), at.y);
         match self {
             Self::Marks(kind) => {
@@ -108,14 +136,21 @@ impl Overlay {
                     radii.into_iter().flatten().for_each(|radius| pens.circle(node.at, radius));
                 }
             }
-            Self::Danger | Self::Markers => {}
+            Self::Way => pens.way(shown),
+            Self::Signs | Self::Danger | Self::Markers => {}
         }
     }
 }
 
 /// Which of [`Overlay::ALL`] are on.
-#[derive(Resource, Clone, Default, PartialEq)]
+#[derive(Resource, Clone, PartialEq)]
 pub(super) struct Overlays(pub [bool; Overlay::ALL.len()]);
+
+impl Default for Overlays {
+    fn default() -> Self {
+        Self(Overlay::ALL.map(|known| known.0 == Overlay::Signs))
+    }
+}
 
 impl Overlays {
     pub fn shows(&self, overlay: Overlay) -> bool {
@@ -148,6 +183,38 @@ impl Pens<'_> {
         (0..10).for_each(|step| self.line([rim(step), rim(step + 1)]));
     }
 
+    fn dip(&mut self, [red, green, blue]: [u8; 3]) {
+        self.colour = Color::srgb_u8(red, green, blue);
+    }
+
+    /// Each leg has the colour of what it leads to. It keeps to the right, so that the way back shows too.
+    fn way(&mut self, shown: &Shown) {
+        let key_at = |at: Vec3| {
+            shown.landmarks.posts.iter().find_map(|post| match post.landmark {
+                Landmark::Key(lock) if post.at.distance(at) < 0.01 => Some(lock),
+                _ => None,
+            })
+        };
+        let (mut to_arrow, mut next) = (ARROWS / 2.0, None);
+        self.dip(TO_THE_EXIT);
+        for pair in shown.way().windows(2).rev() {
+            key_at(pair[1]).into_iter().for_each(|lock| self.dip(lock_colour(lock)));
+            let (ahead, length) = ((pair[1] - pair[0]).normalize_or_zero(), pair[0].distance(pair[1]));
+            let right = ahead.cross(Vec3::Y);
+            let [from, to] = [pair[0], pair[1]].map(|end| end + right * 0.3);
+            self.line([from.as_dvec3(), to.as_dvec3()]);
+            next.replace(from).into_iter().for_each(|next| self.line([to.as_dvec3(), next.as_dvec3()]));
+            while to_arrow < length {
+                let tip = to - ahead * to_arrow;
+                for side in [-0.6, 0.6] {
+                    self.line([tip.as_dvec3(), (tip - ahead + right * side).as_dvec3()]);
+                }
+                to_arrow += ARROWS;
+            }
+            to_arrow -= length;
+        }
+    }
+
     fn outline(&mut self, dungeon: &Dungeon, space: usize) {
         let plan = &dungeon.plan;
         for &edge in plan.spaces[space].rings.iter().flatten() {
@@ -169,16 +236,19 @@ fn draw_lines(
         stack: &stack,
         colour: Color::WHITE,
     };
-    for (overlay, _, [red, green, blue]) in
-        Overlay::ALL.into_iter().filter(|(overlay, ..)| overlays.shows(*overlay))
-    {
-        pens.colour = Color::srgb_u8(red, green, blue);
-        overlay.draw(dungeon, &mut pens);
+    for (overlay, _, _, colour) in Overlay::ALL.into_iter().filter(|(overlay, ..)| overlays.shows(*overlay)) {
+        pens.dip(colour);
+        overlay.draw(&shown, &mut pens);
     }
-    pens.colour = Color::srgb_u8(120, 255, 255);
-    selection.space.into_iter().for_each(|space| pens.outline(dungeon, space));
-    selection.ends.iter().flatten().for_each(|&end| pens.circle(end, 0.7));
-    selection.route.windows(2).for_each(|pair| pens.line([pair[0], pair[1]]));
+    pens.dip(CHOSEN);
+    // Inside, the selection is the room that one stands in.
+    selection
+        .space()
+        .into_iter()
+        .filter(|_| !stack.is_entered)
+        .for_each(|space| pens.outline(dungeon, space));
+    selection.ends.iter().flatten().for_each(|end| pens.circle(end.as_dvec3(), 0.7));
+    selection.route.windows(2).for_each(|pair| pens.line([pair[0].as_dvec3(), pair[1].as_dvec3()]));
     for (entity, level) in &levels {
         // Retained lines are drawn whether or not their entity is visible.
         let lines = if stack.offset(level.0).is_some() {

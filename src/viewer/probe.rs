@@ -8,12 +8,12 @@ use bevy_egui::egui;
 use serde_json::{Map, Value, json};
 
 use super::builder::Builder;
-use super::camera::Rig;
+use super::camera::Walker;
+use super::camera::{Rig, Tour};
 use super::document::Documents;
 use super::files::Files;
 use super::levels::Stack;
 use super::redraw::{Redraw, keep_drawing};
-use super::roaming::Roaming;
 use super::selection::Selection;
 use super::shown::{Draft, Shown};
 
@@ -37,11 +37,15 @@ pub(super) struct Probe {
 impl Probe {
     /// Notes where a widget is, and passes it on.
     pub fn see(&mut self, name: &str, widget: egui::Response) -> egui::Response {
-        if self.file.is_some() && widget.interact_rect.is_positive() {
-            let egui::Rect { min, max } = widget.interact_rect * widget.ctx.pixels_per_point();
-            self.widgets.insert(name.to_owned(), json!([min.x, min.y, max.x, max.y]));
-        }
+        self.see_place(|| name.to_owned(), widget.interact_rect, &widget.ctx);
         widget
+    }
+
+    pub fn see_place(&mut self, name: impl FnOnce() -> String, place: egui::Rect, ctx: &egui::Context) {
+        if self.file.is_some() && place.is_positive() {
+            let egui::Rect { min, max } = place * ctx.pixels_per_point();
+            self.widgets.insert(name(), json!([min.x, min.y, max.x, max.y]));
+        }
     }
 }
 
@@ -50,8 +54,8 @@ fn write(
     shown: Res<Shown>,
     (builder, draft): (Res<Builder>, Res<Draft>),
     (files, documents): (Res<Files>, Res<Documents>),
-    redraw: Res<Redraw>,
-    (rig, roaming, selection, stack): (Single<&Rig>, Res<Roaming>, Res<Selection>, Res<Stack>),
+    (redraw, tour): (Res<Redraw>, Res<Tour>),
+    (rig, walker, selection, stack): (Single<&Rig>, Res<Walker>, Res<Selection>, Res<Stack>),
 ) {
     let Some(file) = probe.file.clone() else { return };
     probe.frames += 1;
@@ -66,13 +70,16 @@ fn write(
         "widgets": std::mem::take(&mut probe.widgets),
         "recipe": shown.dungeon.recipe.table(),
         "triangles": shown.triangles,
-        "camera": {"mode": format!("{:?}", rig.mode), "eye": rig.eye.to_array(), "yaw": rig.yaw, "speed": rig.speed},
+        "camera": {"mode": format!("{:?}", rig.mode), "eye": rig.now.eye.to_array(), "yaw": rig.now.yaw, "speed": rig.speed},
         "layering": format!("{:?}", stack.layering()),
         "route": selection.route.len(),
-        "selected": selection.space.map(|space| shown.dungeon.plan.spaces[space].id()),
-        "open_doors": roaming.game.as_ref().map(|game| game.is_open.iter().filter(|&&is_open| is_open).count()),
+        "selected": selection.space().map(|space| shown.dungeon.plan.spaces[space].id()),
+        "open_doors": walker.game.as_ref().map(|game| game.is_open.iter().filter(|&&is_open| is_open).count()),
+        "keys": walker.game.as_ref().map(|game| &game.keys),
+        "tour": {"at": tour.at, "length": tour.length, "is_paused": tour.is_paused},
+        "favourites": documents.current().favourites,
         "title": documents.current().title(&draft.0),
-        "prompt": files.prompt.as_ref().map(|prompt| &prompt.1),
+        "prompt": files.prompt.as_ref().map(|prompt| &prompt.text),
         "question": files.question.as_ref().map(|question| &question.reasons),
         "message": files.message.as_ref().and_then(|message| message.as_ref().ok()),
         "error": files.message.as_ref().and_then(|message| message.as_ref().err()).or(builder.error.as_ref()).map(ToString::to_string),

@@ -14,19 +14,16 @@ use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, egui};
 
 /// A change takes a few frames to pass through the panel, the scene and the renderer.
 const FRAMES_TO_SETTLE: u32 = 5;
+/// How long an idle window sleeps.
+const NAP: Duration = Duration::from_secs(60);
 /// How long flames and water keep moving after the last input.
 const ATTENTION: Duration = Duration::from_secs(60);
 
 pub(super) fn plugin(app: &mut App) {
-    let idle = UpdateMode::reactive_low_power(Duration::from_secs(60));
+    let idle = UpdateMode::reactive_low_power(NAP);
     let compiling = Arc::new(AtomicBool::new(true));
     app.insert_resource(WinitSettings { focused_mode: idle, unfocused_mode: idle })
-        .insert_resource(Redraw {
-            frames_left: FRAMES_TO_SETTLE,
-            has_flames: false,
-            last_change: Instant::now(),
-            compiling: Arc::clone(&compiling),
-        })
+        .insert_resource(Redraw::new(Arc::clone(&compiling)))
         .add_systems(
             PreUpdate,
             drop_stale_modifiers.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass),
@@ -46,11 +43,29 @@ pub(super) struct Redraw {
     last_change: Instant,
     /// Whether flames are in sight, and may move.
     pub has_flames: bool,
+    /// How soon there has to be another frame, even if nothing happens. It holds for one frame.
+    pub alarm: Option<Duration>,
     /// Until its shaders have compiled, a mesh is not drawn.
     compiling: Arc<AtomicBool>,
 }
 
 impl Redraw {
+    /// For tests that have no window.
+    #[cfg(test)]
+    pub fn unwatched() -> Self {
+        Self::new(default())
+    }
+
+    fn new(compiling: Arc<AtomicBool>) -> Self {
+        Self {
+            frames_left: FRAMES_TO_SETTLE,
+            has_flames: false,
+            last_change: Instant::now(),
+            alarm: None,
+            compiling,
+        }
+    }
+
     pub fn request(&mut self) {
         self.frames_left = FRAMES_TO_SETTLE;
     }
@@ -85,7 +100,10 @@ pub(super) fn keep_drawing(
     mut is_hidden: Local<bool>,
     mut requests: MessageWriter<RequestRedraw>,
     window: Single<&Window>,
+    mut winit: ResMut<WinitSettings>,
 ) {
+    let idle = UpdateMode::reactive_low_power(redraw.alarm.take().unwrap_or(NAP));
+    (winit.focused_mode, winit.unfocused_mode) = (idle, idle);
     let mut has_input = false;
     for event in events.read() {
         has_input |= !matches!(event, WindowEvent::RequestRedraw(_) | WindowEvent::MouseMotion(_));

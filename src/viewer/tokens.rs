@@ -4,11 +4,21 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
 use super::Step;
+use super::camera::Walker;
+use super::landmarks::LOCK_COLOURS;
 use super::overlays::{Overlay, Overlays};
-use super::roaming::Roaming;
 use super::vantage::Vantage;
 use crate::plugin::Marker;
 use crate::stages::furnish::MarkerKind;
+
+/// Each kind with its legend and its colour.
+pub(super) const TOKENS: [(MarkerKind, &str, [u8; 3]); 5] = [
+    (MarkerKind::Monster, "Monster (cone)", [225, 80, 10]),
+    (MarkerKind::Treasure, "Treasure (ball)", [86, 180, 233]),
+    (MarkerKind::Trap, "Trap (plate)", [204, 121, 167]),
+    (MarkerKind::Key, "Key", LOCK_COLOURS[0]),
+    (MarkerKind::Exit, "Exit (ring)", [0, 210, 150]),
+];
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, make).add_systems(Update, (attach, show).chain().in_set(Step::Present));
@@ -16,7 +26,11 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Each kind has its own shape as well as its own colour.
 #[derive(Resource)]
-struct Looks(Vec<(MarkerKind, Handle<Mesh>, Handle<StandardMaterial>)>);
+struct Looks {
+    kinds: Vec<(MarkerKind, Handle<Mesh>, Handle<StandardMaterial>)>,
+    /// A key has the colour of its lock.
+    keys: Vec<Handle<StandardMaterial>>,
+}
 
 #[derive(Component)]
 struct Token;
@@ -37,49 +51,51 @@ fn make(
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
-    let looks = [
-        (MarkerKind::Monster, Mesh::from(Cone::new(0.2, 0.55)), Color::srgb_u8(225, 80, 10)),
-        (MarkerKind::Treasure, Mesh::from(Sphere::new(0.15)), Color::srgb_u8(86, 180, 233)),
-        (MarkerKind::Trap, Mesh::from(Cuboid::new(0.3, 0.06, 0.3)), Color::srgb_u8(204, 121, 167)),
-        (MarkerKind::Key, key(), Color::srgb_u8(250, 228, 66)),
-        (MarkerKind::Exit, Mesh::from(Torus::new(0.42, 0.5)), Color::srgb_u8(0, 210, 150)),
+    let shapes = [
+        Mesh::from(Cone::new(0.2, 0.55)),
+        Mesh::from(Sphere::new(0.15)),
+        Mesh::from(Cuboid::new(0.3, 0.06, 0.3)),
+        key(),
+        Mesh::from(Torus::new(0.42, 0.5)),
     ];
-    let material = |colour: Color| StandardMaterial {
-        base_color: colour,
-        emissive: colour.to_linear() * 0.9,
-        ..default()
+    let mut material = |[red, green, blue]: [u8; 3]| {
+        let colour = Color::srgb_u8(red, green, blue);
+        materials.add(StandardMaterial {
+            base_color: colour,
+            emissive: colour.to_linear() * 0.9,
+            ..default()
+        })
     };
-    commands.insert_resource(Looks(
-        looks.map(|(kind, mesh, colour)| (kind, meshes.add(mesh), materials.add(material(colour)))).into(),
-    ));
+    let kinds = TOKENS
+        .into_iter()
+        .zip(shapes)
+        .map(|((kind, _, colour), mesh)| (kind, meshes.add(mesh), material(colour)))
+        .collect();
+    commands.insert_resource(Looks { kinds, keys: LOCK_COLOURS.map(material).into() });
 }
 
-fn attach(mut commands: Commands, looks: Res<Looks>, markers: Query<(Entity, &Marker), Added<Marker>>) {
-    for (entity, &marker) in &markers {
-        if let Some((_, mesh, material)) = looks.0.iter().find(|look| look.0 == marker.kind()) {
-            commands.spawn((
-                Token,
-                Mesh3d(mesh.clone()),
-                MeshMaterial3d(material.clone()),
-                NotShadowCaster,
-                ChildOf(entity),
-            ));
+fn attach(mut commands: Commands, looks: Res<Looks>, markers: Query<(Entity, &Marker), Changed<Marker>>) {
+    for (entity, marker) in &markers {
+        if let Some((_, mesh, material)) = looks.kinds.iter().find(|look| look.0 == marker.kind()) {
+            let material = marker.lock.map_or(material, |lock| &looks.keys[lock % looks.keys.len()]);
+            let token = (Token, Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()), NotShadowCaster);
+            commands.entity(entity).despawn_children().with_child(token);
         }
     }
 }
 
 fn show(
-    (overlays, roaming, vantage): (Res<Overlays>, Res<Roaming>, Res<Vantage>),
+    (overlays, walker, vantage): (Res<Overlays>, Res<Walker>, Res<Vantage>),
     markers: Query<&Marker>,
     mut tokens: Query<(&ChildOf, &mut Visibility, &mut Transform), With<Token>>,
 ) {
     for (parent, mut visibility, mut transform) in &mut tokens {
         let Ok(marker) = markers.get(parent.parent()) else { continue };
         let is_goal = matches!(marker.kind(), MarkerKind::Key | MarkerKind::Exit);
-        let is_taken = roaming.game.as_ref().is_some_and(|game| game.taken.contains(&marker.index));
-        let is_shown = !is_taken && (is_goal && !vantage.is_above() || overlays.shows(Overlay::Markers));
+        let is_taken = walker.game.as_ref().is_some_and(|game| game.taken.contains(&marker.index));
+        let is_shown = !is_taken && (is_goal && !vantage.is_cut || overlays.shows(Overlay::Markers));
         visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
-        let size = if vantage.is_above() { 3.5 } else { 1.0 };
+        let size = if vantage.is_cut { 3.5 } else { 1.0 };
         transform.set_if_neq(Transform::from_xyz(0.0, 0.8 + 0.25 * size, 0.0).with_scale(Vec3::splat(size)));
     }
 }

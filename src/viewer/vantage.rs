@@ -1,51 +1,48 @@
-//! Whether the camera is inside the dungeon or above it.
+//! Whether the dungeon is seen from inside, or cut open from above or from the rock.
 
 use bevy::prelude::*;
 
 use super::Step;
+use super::air::air_at;
 use super::camera::Rig;
+use super::intent::{Layering, Mode};
 use super::levels::Stack;
+use super::redraw::Redraw;
 use super::shown::Shown;
-use crate::base::geom::metres;
 
-/// How far over the roof the daylight is full, in metres.
-const DAWN: f32 = 6.0;
+/// How long the daylight takes to come or go, in seconds.
+const DAWN: f32 = 0.3;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Vantage>()
+    app.insert_resource(Vantage { is_cut: true, daylight: 1.0 })
         .add_systems(Update, find_vantage.in_set(Step::Look).run_if(resource_exists::<Shown>));
 }
 
-/// How far the camera has risen out of the dungeon, from 0 inside it to 1 well above it.
-#[derive(Resource, Default)]
-pub(super) struct Vantage(pub f32);
-
-impl Vantage {
-    pub fn is_above(&self) -> bool {
-        self.0 > 0.0
-    }
+#[derive(Resource)]
+pub(super) struct Vantage {
+    pub is_cut: bool,
+    /// From 0 inside to 1 outside.
+    pub daylight: f32,
 }
 
 pub(super) fn find_vantage(
-    shown: Res<Shown>,
-    stack: Res<Stack>,
+    (shown, time): (Res<Shown>, Res<Time>),
+    mut stack: ResMut<Stack>,
     rig: Single<&Rig>,
-    mut roofs: Local<Vec<f32>>,
     mut vantage: ResMut<Vantage>,
+    mut redraw: ResMut<Redraw>,
 ) {
-    let (plan, ceilings) = (&shown.dungeon.plan, &shown.dungeon.model.ceilings);
-    if shown.is_changed() {
-        *roofs = vec![f32::MIN; plan.levels.len()];
-        for (sector, &ceiling) in ceilings.iter().enumerate() {
-            let roof = &mut roofs[plan.level_of(sector)];
-            *roof = roof.max(metres(ceiling) as f32);
-        }
-    }
-    let outside = |level: usize| {
-        let (height, floor) = (rig.eye.y - stack.offset(level)?, metres(plan.levels[level].elevation) as f32);
-        // Together, the rock between two levels counts as inside.
-        let lowest = if stack.is_together() { f32::MIN } else { floor - 1.0 };
-        Some((height - roofs[level]).max(lowest - height))
+    let is_carried = matches!(rig.mode, Mode::Walk | Mode::Tour) && !rig.is_gliding();
+    vantage.is_cut = !(stack.is_entered && (is_carried || air_at(&shown.dungeon, rig.now.eye).is_some()));
+    // From the rock, a level overhead would show the undersides of its props.
+    stack.top = if vantage.is_cut && !rig.mode.is_overhead() && stack.layering() == Layering::Together {
+        stack.level_under(rig.goal.eye)
+    } else {
+        0
     };
-    vantage.0 = ((0..plan.levels.len()).filter_map(outside).fold(DAWN, f32::min) / DAWN).max(0.0);
+    let (goal, step) = (f32::from(vantage.is_cut), time.delta_secs().max(0.001) / DAWN);
+    if vantage.daylight != goal {
+        vantage.daylight = goal.clamp(vantage.daylight - step, vantage.daylight + step);
+        redraw.request();
+    }
 }

@@ -85,9 +85,9 @@ fn show(
 ) {
     let (scene, wanted, spawned) = *stage;
     for (handle, mut visibility) in &mut flats {
-        visibility.set_if_neq(if vantage.is_above() { Visibility::Inherited } else { Visibility::Hidden });
-        if let Some(mut material) = vantage.is_above().then(|| materials.get_mut(handle)).flatten() {
-            material.extension.detail.x = detail_reach(scene, wanted, spawned, &stack, rig.eye);
+        visibility.set_if_neq(if vantage.is_cut { Visibility::Inherited } else { Visibility::Hidden });
+        if let Some(mut material) = vantage.is_cut.then(|| materials.get_mut(handle)).flatten() {
+            material.extension.detail.x = detail_reach(scene, wanted, spawned, &stack, rig.now.eye);
         }
     }
 }

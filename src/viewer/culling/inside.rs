@@ -8,6 +8,7 @@ use super::portals;
 use crate::base::geom::{Bounds, Buckets, Point, depth_in};
 use crate::plugin::DungeonScene;
 use crate::stages::model::Model;
+use crate::viewer::air::air_at;
 
 /// In metres. Past this the fog hides everything.
 const SIGHT: f64 = 200.0;
@@ -51,7 +52,7 @@ impl Index {
     /// Nothing, if `eye` is in the rock.
     pub(super) fn sight(&self, scene: &DungeonScene, eye: Vec3) -> Option<Sight> {
         let (plan, model, at) = (&*scene.dungeon().plan, &*scene.dungeon().model, eye.xz().as_dvec2());
-        let own = portals::sector_around(plan, &model.ceilings, at, eye.y.into())?;
+        let own = air_at(scene.dungeon(), eye)?;
         let (sectors, range) = (portals::seen_from(plan, own, at, SIGHT), Bounds::around(at, SIGHT));
         let in_range = |&sector: &usize| {
             let Bounds { min, max } = Bounds::of(plan.outline(sector).iter().copied());

@@ -14,7 +14,8 @@ pub(super) use self::backdrop::Backdrops;
 pub(super) use self::canvas::Backdrop;
 pub(super) use self::inside::Index;
 use super::Step;
-use super::camera::Rig;
+use super::camera::{Pose, Rig};
+use super::intent::ViewArea;
 use super::levels::Stack;
 use super::redraw::Redraw;
 use super::shown::Shown;
@@ -47,24 +48,22 @@ pub(super) struct InSight {
     /// The props and doors of those, by their nodes. Nothing, if all are.
     details: Option<HashSet<usize>>,
     /// What it was chosen for.
-    view: Option<(Rig, Stack, f32)>,
+    view: Option<(Pose, Stack, f32, bool)>,
 }
 
 fn choose(
     (shown, stack, vantage): (Res<Shown>, Res<Stack>, Res<Vantage>),
     index: Res<Index>,
-    camera: Single<(&Rig, &Projection)>,
+    (rig, area): (Single<&Rig>, Res<ViewArea>),
     stage: Single<(&DungeonScene, &mut Wanted)>,
     mut in_sight: ResMut<InSight>,
 ) {
-    let ((rig, lens), (scene, mut wanted)) = (*camera, stage.into_inner());
-    let Projection::Perspective(lens) = lens else { return };
-    let view = Some((rig.clone(), stack.clone(), lens.aspect_ratio));
+    let (pose, (scene, mut wanted)) = (&rig.now, stage.into_inner());
+    let view = Some((*pose, stack.clone(), area.aspect, vantage.is_cut));
     if !shown.is_changed() && in_sight.view == view {
         return;
     }
-    // Levels that are pulled apart show each other through their stairs.
-    let sight = (!vantage.is_above() && stack.is_together()).then(|| index.sight(scene, rig.eye));
+    let sight = (!vantage.is_cut).then(|| index.sight(scene, pose.eye));
     let (seen, details) = sight.flatten().map(|sight| (sight.pieces, sight.details)).unzip();
     let drawn: Vec<usize> = match &seen {
         Some(pieces) => {
@@ -72,7 +71,7 @@ fn choose(
             pieces.iter().map(chunk_of).collect()
         }
         None if index.is_small => (0..scene.chunks.len()).collect(),
-        None => chunks_ahead(scene, &stack, rig, (lens.fov / 2.0).tan() * lens.aspect_ratio.hypot(1.0)),
+        None => chunks_ahead(scene, &stack, pose, pose.slope() * area.aspect.hypot(1.0)),
     };
     let pieces = seen
         .clone()
@@ -81,7 +80,7 @@ fn choose(
     let middle =
         || drawn.iter().map(|&chunk| middle_of(scene, chunk) / drawn.len() as f32).reduce(|a, b| a + b);
     *in_sight = InSight {
-        focus: if seen.is_some() { rig.eye } else { middle().unwrap_or(in_sight.focus) },
+        focus: if seen.is_some() { pose.eye } else { middle().unwrap_or(in_sight.focus) },
         only: (seen.is_some() || !index.is_small).then(|| only.collect()),
         details,
         view,
@@ -89,8 +88,8 @@ fn choose(
     wanted.0 = match seen {
         _ if index.is_small => (0..scene.chunks.len()).collect(),
         Some(_) => {
-            let level = stack.floor_under(rig.eye).0;
-            drawn.into_iter().chain(chunks_near(scene, level, rig.eye.xz(), READY)).collect()
+            let level = stack.level_under(pose.eye);
+            drawn.into_iter().chain(chunks_near(scene, level, pose.eye.xz(), READY)).collect()
         }
         None => drawn,
     };
@@ -112,11 +111,12 @@ fn chunks_near(scene: &DungeonScene, level: usize, at: Vec2, reach: f32) -> impl
 }
 
 /// The nearest chunks in a cone ahead, which widens by `slope`.
-fn chunks_ahead(scene: &DungeonScene, stack: &Stack, rig: &Rig, slope: f32) -> Vec<usize> {
-    let (mut near, forward) = (Vec::new(), rig.forward());
-    for (level, floor) in stack.floors() {
-        for chunk in chunks_near(scene, level, rig.eye.xz(), DETAIL_RANGE) {
-            let offset = middle_of(scene, chunk).with_y(floor) - rig.eye;
+fn chunks_ahead(scene: &DungeonScene, stack: &Stack, pose: &Pose, slope: f32) -> Vec<usize> {
+    let (mut near, forward) = (Vec::new(), pose.forward());
+    for (level, _) in stack.floors() {
+        let eye = pose.eye - stack.shift(level);
+        for chunk in chunks_near(scene, level, eye.xz(), DETAIL_RANGE) {
+            let offset = middle_of(scene, chunk) - eye;
             let aside = offset.reject_from_normalized(forward).length();
             if offset.length() < DETAIL_RANGE && aside < offset.dot(forward) * slope + CHUNK_WIDTH * 2.0 {
                 near.push((offset.length(), chunk));
@@ -137,8 +137,7 @@ fn chunks_ahead(scene: &DungeonScene, stack: &Stack, rig: &Rig, slope: f32) -> V
 fn detail_reach(scene: &DungeonScene, wanted: &Wanted, spawned: &Spawned, stack: &Stack, eye: Vec3) -> f32 {
     let spent: usize = wanted.0.iter().map(|&chunk| scene.chunks[chunk].weight).sum();
     let last = spawned.missing.or(wanted.0.last().copied().filter(|_| spent >= DETAIL_BUDGET));
-    let drawn_at =
-        |chunk: usize| Some(middle_of(scene, chunk) + Vec3::Y * stack.offset(scene.chunks[chunk].level)?);
+    let drawn_at = |chunk: usize| Some(middle_of(scene, chunk) + stack.offset(scene.chunks[chunk].level)?);
     // A piece can reach well out of its chunk.
     last.and_then(drawn_at).map_or(DETAIL_RANGE, |at| at.distance(eye)) - CHUNK_WIDTH * 1.5
 }

@@ -7,7 +7,7 @@ use std::collections::{HashMap, VecDeque};
 
 use glam::DVec2;
 
-use crate::base::geom::{self, Point};
+use crate::base::geom::{self};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
 
@@ -75,15 +75,10 @@ fn through_pit(plan: &Plan, sector: usize) -> Option<usize> {
     pits.find(|pit| pit.top == sector || pit.bottom == sector).map(|pit| pit.top + pit.bottom - sector)
 }
 
-/// The sector whose air holds a place, where `ceilings` has the height of each in millimetres.
-pub(super) fn sector_around(plan: &Plan, ceilings: &[i32], at: DVec2, height: f64) -> Option<usize> {
-    let mut sectors = (at.length() < 1e6).then(|| plan.sectors_at(Point::near(at)))?;
-    sectors.find(|&sector| (plan.sectors[sector].floor..=ceilings[sector]).contains(&geom::mm(height)))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::geom::Point;
     use crate::tests::recipe;
 
     /// Steps along rays with no use of the openings, and so checks them from outside.

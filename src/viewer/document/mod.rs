@@ -32,6 +32,7 @@ pub(super) struct Document {
     /// When that file had last been changed, as of the last time that it was read or written.
     pub stamp: Option<SystemTime>,
     pub export: ExportSettings,
+    pub favourites: Vec<String>,
     /// The recent dungeon that it goes on with.
     pub entry: Option<Entry>,
 }
@@ -47,6 +48,7 @@ impl Document {
             name: name.to_owned(),
             saved: Some(recipe.clone()),
             export: recipe.export.clone(),
+            favourites: recipe.favourites.clone(),
             ..default()
         }
     }
@@ -79,14 +81,17 @@ impl Document {
                 (recipe, saved, stamp)
             }
         };
-        let export = recipe.export.clone();
-        Ok((Self { name, file, is_recipe, saved, stamp, export, entry: Some(entry.clone()) }, recipe))
+        let (export, favourites) = (recipe.export.clone(), recipe.favourites.clone());
+        Ok((
+            Self { name, file, is_recipe, saved, stamp, export, favourites, entry: Some(entry.clone()) },
+            recipe,
+        ))
     }
 
     /// The draft with all that belongs to the document.
     pub fn recipe(&self, draft: &Recipe) -> Recipe {
         let mut recipe = draft.clone();
-        recipe.export = self.export.clone();
+        (recipe.export, recipe.favourites) = (self.export.clone(), self.favourites.clone());
         if recipe.origin().map(files::paths::resolved) != self.file {
             recipe.set_origin(self.file.clone());
         }
@@ -94,7 +99,9 @@ impl Document {
     }
 
     pub fn is_unsaved(&self, draft: &Recipe) -> bool {
-        self.saved.as_ref().is_none_or(|saved| saved != draft || saved.export != self.export)
+        self.saved.as_ref().is_none_or(|saved| {
+            saved != draft || saved.export != self.export || saved.favourites != self.favourites
+        })
     }
 
     /// The recipe that saving replaces, if it has one.

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::Action;
+use super::prompt::Prompt;
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, paths};
 use crate::dungeon::Dungeon;
-use crate::export::{FORMATS, notes, writer_for};
+use crate::export::{notes, writer_for};
 use crate::recipe::Recipe;
 use crate::viewer::document::{Document, stamp_of};
 
@@ -53,7 +54,8 @@ pub(super) enum Leave {
 }
 
 /// There is no path if the dialog is cancelled, or if the system has none.
-pub(super) async fn ask(action: Action, usual: PathBuf) -> Option<PathBuf> {
+pub(super) async fn ask(prompt: Prompt) -> Option<PathBuf> {
+    let (action, usual) = (prompt.action, prompt.file().unwrap_or_default());
     let dialog = rfd::AsyncFileDialog::new()
         .set_title(action.name())
         .set_directory(paths::resolved(paths::folder_of(&usual)));
@@ -64,12 +66,7 @@ pub(super) async fn ask(action: Action, usual: PathBuf) -> Option<PathBuf> {
             dialog.add_filter("Recipes, exports and maps", &known).pick_file().await
         }
         Action::Save => saving.add_filter("Recipe", &["toml"]).save_file().await,
-        Action::Export => {
-            let offer = |dialog: rfd::AsyncFileDialog, (extension, _): &(&str, _)| {
-                dialog.add_filter(*extension, &[extension])
-            };
-            FORMATS.iter().fold(saving, offer).save_file().await
-        }
+        Action::Export => saving.add_filter(prompt.extension, &[prompt.extension]).save_file().await,
     };
     file.map(|file| file.path().to_owned())
 }

@@ -1,6 +1,9 @@
 //! Opening, saving and exporting. Dialogs and disks are slow, so each runs in a task.
 
+mod prompt;
 mod jobs;
+mod live;
+mod staleness;
 
 use std::path::{Path, PathBuf};
 
@@ -10,9 +13,10 @@ use bevy::tasks::{IoTaskPool, Task, block_on};
 
 pub(super) use self::jobs::finish_writing;
 use self::jobs::{Leave, Outcome, Subject};
+pub(super) use self::prompt::Prompt;
 use super::document::{Document, Documents, Entry, stamp_of};
-use super::input::{Intent, Jump};
-use super::redraw::Redraw;
+use super::intent::{Intent, Jump};
+use super::redraw::{Redraw, keep_drawing};
 use super::shown::{Draft, Shown};
 use super::{Step, tasks};
 use crate::base::error::{Error, Result};
@@ -21,7 +25,11 @@ use crate::recipe::Recipe;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Files>()
-        .add_systems(Update, (open_dropped, follow_dialog, collect).chain().before(Step::Build));
+        .add_systems(
+            Update,
+            (open_dropped, follow_dialog, collect, live::export_at_rest).chain().before(Step::Build),
+        )
+        .add_systems(Last, staleness::forget.before(keep_drawing));
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,15 +73,20 @@ pub(super) struct Question {
 
 #[derive(Resource, Default)]
 pub(super) struct Files {
-    /// The action that waits for a path to be typed, and the path so far.
-    pub prompt: Option<(Action, String)>,
+    pub prompt: Option<Prompt>,
+    /// The index of the document that is exported again whenever it rests.
+    pub live: Option<usize>,
+    /// What was last sent to be exported.
+    exported: Option<Recipe>,
+    /// Whether nobody asked for that, so that its notes are known.
+    is_unasked: bool,
     pub question: Option<Question>,
     /// How the last action ended.
     pub message: Option<Result<String>>,
     /// Whether a write has ended since the files were last looked at.
     pub just_wrote: bool,
     /// The system's dialog, which is open beside the prompt if there is one.
-    dialog: Option<(Action, Task<Option<PathBuf>>)>,
+    dialog: Option<(Prompt, Task<Option<PathBuf>>)>,
     /// With the index of its document.
     job: Option<(Task<Option<Result<Outcome>>>, usize)>,
 }
@@ -92,21 +105,45 @@ impl Files {
         self.job = Some((tasks::start(IoTaskPool::get(), move || job(subject)), work.documents.index));
     }
 
-    /// Asks for a path, which can be typed or chosen in the system's dialog.
+    /// Asks for a path. Beside a small prompt, the system's dialog opens too.
     pub fn begin(&mut self, action: Action, work: Work) {
-        let usual = action.usual_file(work.documents.current());
-        let near = std::env::current_dir().ok().and_then(|folder| usual.strip_prefix(folder).ok());
-        self.prompt = Some((action, near.unwrap_or(&usual).display().to_string()));
+        self.prompt = Some(Prompt::new(action, &action.usual_file(work.documents.current())));
         (self.message, self.question) = (None, None);
-        if self.dialog.as_ref().is_none_or(|(open, _)| *open != action) {
-            self.dialog = Some((action, IoTaskPool::get().spawn(jobs::ask(action, usual))));
+        if action != Action::Export {
+            self.browse();
+        }
+    }
+
+    /// Opens the system's dialog for the prompt.
+    pub fn browse(&mut self) {
+        if let Some(prompt) = self
+            .prompt
+            .as_ref()
+            .filter(|prompt| self.dialog.as_ref().is_none_or(|open| open.0.action != prompt.action))
+        {
+            self.dialog = Some((prompt.clone(), IoTaskPool::get().spawn(jobs::ask(prompt.clone()))));
+        }
+    }
+
+    fn perform(&mut self, action: Action, path: PathBuf, leave: Leave, work: Work) {
+        if action == Action::Export {
+            (self.exported, self.is_unasked) = (Some(work.documents.current().recipe(work.draft)), false);
+        }
+        self.start(work, move |subject| jobs::perform(action, path, subject, leave));
+    }
+
+    /// Repeats the document's last export, or asks for a first.
+    pub fn export_again(&mut self, work: Work) {
+        match work.documents.current().export.path.clone() {
+            Some(path) => self.perform(Action::Export, path, Leave::None, work),
+            None => self.begin(Action::Export, work),
         }
     }
 
     /// Saves the document to its own file, or asks for one.
     pub fn save(&mut self, work: Work) {
         match work.documents.current().own_file().map(Path::to_owned) {
-            Some(path) => self.start(work, |subject| jobs::perform(Action::Save, path, subject, Leave::None)),
+            Some(path) => self.perform(Action::Save, path, Leave::None, work),
             None => self.begin(Action::Save, work),
         }
     }
@@ -124,22 +161,17 @@ impl Files {
 
     /// Acts on the path that was typed. The prompt stays until that succeeds.
     pub fn confirm(&mut self, work: Work) {
-        let Some((action, path)) = self.prompt.clone() else { return };
-        self.start(work, move |subject| jobs::perform(action, typed_path(&path), subject, Leave::None));
+        match self.prompt.as_ref().map(|prompt| (prompt.action, prompt.file())) {
+            Some((action, Ok(path))) => self.perform(action, path, Leave::None, work),
+            Some((_, Err(error))) => self.message = Some(Err(error)),
+            None => {}
+        }
     }
 
     /// Answers the question with yes.
     pub fn replace(&mut self, work: Work) {
         let Some(Question { action, path, .. }) = self.question.take() else { return };
-        self.start(work, move |subject| jobs::perform(action, path, subject, Leave::All));
-    }
-}
-
-/// Takes `~` for the home folder, as a shell would.
-fn typed_path(text: &str) -> PathBuf {
-    match (text.trim().strip_prefix("~/"), std::env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => text.trim().into(),
+        self.perform(action, path, Leave::All, work);
     }
 }
 
@@ -166,13 +198,15 @@ fn follow_dialog(
     mut redraw: ResMut<Redraw>,
 ) {
     let is_busy = files.is_busy();
-    let Some((action, dialog)) = files.dialog.as_mut().filter(|_| !is_busy) else { return };
+    let Some((prompt, dialog)) = files.dialog.as_mut().filter(|_| !is_busy) else { return };
     redraw.request();
-    let (action, Some(chosen)) = (*action, check_ready(dialog)) else { return };
+    let (prompt, Some(chosen)) = (prompt.clone(), check_ready(dialog)) else { return };
     files.dialog = None;
-    if let Some(path) = chosen {
+    if let Some(named) = chosen {
         let work = Work { documents: &documents, draft: &draft.0, shown: shown.as_deref() };
-        files.start(work, move |subject| jobs::perform(action, path, subject, Leave::Named));
+        let path = prompt.completed(named.clone());
+        let leave = if path == named { Leave::Named } else { Leave::None };
+        files.perform(prompt.action, path, leave, work);
     }
 }
 
@@ -214,8 +248,15 @@ fn collect(
                 Some(Ok(done("Saved", &path)))
             }
             Ok(Outcome::Wrote(named, paths, notes)) => {
-                (document.export.path, files.prompt, files.just_wrote) =
-                    (Some(paths::resolved(&named)), None, true);
+                (document.export.path, files.just_wrote) = (Some(paths::resolved(&named)), true);
+                if !files.is_unasked {
+                    files.prompt = None;
+                }
+                files
+                    .exported
+                    .iter_mut()
+                    .for_each(|exported| exported.export.path.clone_from(&document.export.path));
+                let notes = notes.into_iter().filter(|_| !files.is_unasked);
                 Some(Ok(Vec::from_iter(paths.iter().map(|path| done("Wrote", path)).chain(notes)).join("\n")))
             }
             Ok(Outcome::Asks(action, path, reasons)) => {
@@ -240,6 +281,9 @@ fn take_changes(
     merged.check().map_err(|error| error.at("the edited file does not suit what was changed here"))?;
     *draft = merged;
     if let Some(file) = own {
+        if before.favourites != after.favourites {
+            document.favourites.clone_from(&after.favourites);
+        }
         if before.export != after.export {
             document.export = after.export.clone();
         }

@@ -40,8 +40,10 @@ pub(super) fn plugin(app: &mut App) {
 
 #[derive(Clone, Copy, Default, ShaderType)]
 struct LightGrid {
-    grid: Vec4,
+    plots: Vec4,
+    corner: Vec2,
     cells: UVec2,
+    cell: f32,
     is_water: u32,
 }
 
@@ -103,11 +105,13 @@ fn relight(
     mut materials: ResMut<Assets<Lit>>,
 ) {
     let torchlit = &mut swapped.torchlit;
-    if !light.is_changed() && torchlit.settings.grid.w == stack.gap() {
+    if !light.is_changed() && torchlit.settings.plots == stack.plots() {
         return;
     }
     torchlit.settings = LightGrid {
-        grid: light.corner.extend(light.cell).extend(stack.gap()),
+        plots: stack.plots(),
+        corner: light.corner,
+        cell: light.cell,
         cells: light.cells,
         is_water: 0,
     };

@@ -51,11 +51,11 @@ fn equip(mut commands: Commands, camera: Single<Entity, With<Rig>>) {
 }
 
 fn animate(vantage: Res<Vantage>, quality: Res<Quality>, mut redraw: ResMut<Redraw>) {
-    redraw.has_flames = *quality > Quality::Low && !vantage.is_above();
+    redraw.has_flames = *quality > Quality::Low && !vantage.is_cut;
 }
 
 fn cut_open(vantage: Res<Vantage>, mut meshes: Query<(&Seen, &mut Visibility)>) {
-    let hidden = if vantage.is_above() { Layer::High } else { Layer::Cap };
+    let hidden = if vantage.is_cut { Layer::High } else { Layer::Cap };
     for (seen, mut visibility) in &mut meshes {
         visibility.set_if_neq(if seen.0 == hidden { Visibility::Hidden } else { Visibility::Inherited });
     }
@@ -69,11 +69,11 @@ fn light(
 ) {
     let ((mut sun, mut shadows), (rig, mut fog)) = (sun.into_inner(), camera.into_inner());
     ambient.color = Color::srgb(0.7, 0.8, 1.0);
-    ambient.brightness = 190.0.lerp(400.0, vantage.0);
-    sun.illuminance = 2500.0 * vantage.0;
+    ambient.brightness = 190.0.lerp(400.0, vantage.daylight);
+    sun.illuminance = 2500.0 * vantage.daylight;
     // Levels that are seen together would shade each other.
-    sun.shadow_maps_enabled = vantage.is_above() && *quality > Quality::Low && stack.shows_one();
-    let height = stack.altitude(rig.eye).max(5.0);
+    sun.shadow_maps_enabled = vantage.is_cut && *quality > Quality::Low && !stack.overlaps();
+    let height = stack.altitude(rig.now.eye).max(5.0);
     *shadows = CascadeShadowConfigBuilder {
         num_cascades: 1,
         minimum_distance: height * 0.5,
@@ -81,5 +81,5 @@ fn light(
         ..default()
     }
     .build();
-    fog.falloff = FogFalloff::Exponential { density: 0.022 * (1.0 - vantage.0) };
+    fog.falloff = FogFalloff::Exponential { density: 0.022 * (1.0 - vantage.daylight) };
 }

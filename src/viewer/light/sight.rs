@@ -126,7 +126,7 @@ impl Lamp {
             (reach / range * 255.0) as u8
         });
         let (at, colour) = (at.as_vec3(), Vec3::from(light.colour) * light.candela);
-        let (level, [low, high]) = (plan.level_of(sector) as f32, heights.map(|height| height as f32));
+        let [low, high] = heights.map(|height| height as f32);
         let record = [
             at.x,
             at.y,
@@ -135,7 +135,7 @@ impl Lamp {
             colour.x,
             colour.y,
             colour.z,
-            level,
+            0.0,
             low - 0.45,
             high + 0.2,
             (at.x * 7.1 + at.z * 13.7).rem_euclid(160.0),

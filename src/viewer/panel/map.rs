@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Sense, Stroke};
-use glam::DVec2;
 
 use super::Panel;
-use super::pictures::Pictures;
-use crate::export::picture;
-use crate::viewer::camera::Mode;
-use crate::viewer::input::Jump;
+use super::level_map::LevelMap;
+use super::results::Results;
+use super::signs::Wording;
+use super::style::{MARGIN, PAPER};
+use crate::viewer::intent::Jump;
+use crate::viewer::landmarks::Landmarks;
+use crate::viewer::overlays::Overlay;
 
 /// The longest side of the small map, in points.
-const SMALL: f32 = 210.0;
+const SMALL: f32 = 250.0;
+const CAPTION: f32 = 16.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum MapSize {
@@ -34,15 +36,15 @@ impl MapSize {
 }
 
 #[derive(Clone)]
-pub(super) struct MapKey {
-    contents: Arc<crate::stages::furnish::Contents>,
+struct MapKey {
+    landmarks: Arc<Landmarks>,
     level: usize,
     pixels: u32,
 }
 
 impl PartialEq for MapKey {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.contents, &other.contents)
+        Arc::ptr_eq(&self.landmarks, &other.landmarks)
             && (self.level, self.pixels) == (other.level, other.pixels)
     }
 }
@@ -50,66 +52,87 @@ impl PartialEq for MapKey {
 #[derive(Default)]
 pub(super) struct SmallMap {
     pub size: MapSize,
-    pictures: Pictures<MapKey>,
+    drawn: Results<MapKey, LevelMap>,
 }
 
 impl Panel<'_, '_> {
-    pub(super) fn paper_map(&mut self, ctx: &egui::Context, view: egui::Rect) {
-        let (map, rig) = (&mut self.state.map, *self.rig);
-        let Some(shown) = self.shown.as_ref().filter(|_| map.size != MapSize::Hidden) else { return };
-        let side = if map.size == MapSize::Large {
-            view.size().min_elem() - 24.0
+    /// In the top right corner of `room`. Gives the place that it takes.
+    pub(super) fn paper_map(
+        &mut self,
+        ctx: &egui::Context,
+        room: egui::Rect,
+        view: egui::Rect,
+    ) -> Option<egui::Rect> {
+        let (map, pose, is_overhead) = (&mut self.state.map, self.rig.now, self.rig.mode.is_overhead());
+        let shown = self.shown.as_ref().filter(|_| map.size != MapSize::Hidden)?;
+        let (is_large, caption) =
+            (map.size == MapSize::Large, if self.stack.count() > 1 { CAPTION } else { 0.0 });
+        let most = room.shrink(MARGIN).size() - egui::vec2(0.0, caption);
+        let most = most.min(egui::Vec2::splat(if is_large {
+            1000.0
         } else {
-            SMALL.min(view.width() * 0.3)
+            SMALL.min(view.width() * 0.25).min(view.height() * 0.42)
+        }));
+        if most.min_elem() < 32.0 {
+            return None;
         }
-        .clamp(32.0, 1000.0);
         // From above, the place that the camera looks at says more than the place where it is.
-        let here = if rig.mode == Mode::Orbit { rig.pivot() } else { rig.eye };
-        let level = self.stack.floor_under(if rig.mode == Mode::Orbit { rig.eye } else { here }).0;
-        let key = MapKey {
-            contents: Arc::clone(&shown.dungeon.contents),
-            level,
-            pixels: (side * ctx.pixels_per_point().max(1.5)) as u32,
-        };
+        let here = if is_overhead { pose.pivot() } else { pose.eye };
+        let chosen = self
+            .selection
+            .space()
+            .filter(|_| is_overhead)
+            .map(|space| shown.dungeon.plan.spaces[space].level);
+        let level = chosen.unwrap_or(self.stack.level_under(here)).min(shown.dungeon.plan.levels.len() - 1);
+        let pixels = (most.max_elem() * ctx.pixels_per_point().max(1.5)) as u32;
+        let key = MapKey { landmarks: Arc::clone(&shown.landmarks), level, pixels };
         let draw = |key: &MapKey| {
-            let (dungeon, level, pixels) = (shown.dungeon.clone(), key.level, key.pixels);
-            move || Some(picture(&dungeon, level, pixels))
+            let (ctx, dungeon, key) = (ctx.clone(), shown.dungeon.clone(), key.clone());
+            move || LevelMap::draw(&ctx, &dungeon, &key.landmarks, key.level, key.pixels)
         };
-        if map.pictures.work(ctx, std::slice::from_ref(&key), draw) {
+        if map.drawn.work(&[key], |_, _| true, draw) {
             self.redraw.request();
         }
+        let corner = room.right_top() + egui::vec2(-MARGIN, MARGIN);
+        let place = |size: egui::Vec2| {
+            egui::Rect::from_two_pos(corner, corner + egui::vec2(-size.x, size.y + caption))
+        };
         // Until the new one is ready, the old one stays.
-        let Some(drawn) = map.pictures.get(&key).or(map.pictures.drawn.last()) else { return };
-        let Some((picture, texture)) = &drawn.map else { return };
-        let size = texture.size_vec2() * side / texture.size_vec2().max_elem();
-        egui::Area::new("map".into())
-            .fade_in(false)
-            .fixed_pos(view.right_top() + egui::vec2(-size.x - 10.0, 10.0))
-            .show(ctx, |ui| {
-                let image = egui::Image::new((texture.id(), size))
-                    .tint(Color32::from_rgb(235, 228, 212))
-                    .corner_radius(4.0);
-                let image = self.probe.see("map", ui.add(image.sense(Sense::click())));
-                let share = picture.share_of(here.xz().as_dvec2()).as_vec2().clamp(Vec2::ZERO, Vec2::ONE);
-                let (middle, ahead) = (
-                    image.rect.min + size * egui::vec2(share.x, share.y),
-                    -egui::vec2(rig.yaw.sin(), rig.yaw.cos()),
+        let Some((key, Some(drawn))) = map.drawn.made.last() else { return Some(place(most)) };
+        let whole = place(drawn.size_within(most));
+        egui::Area::new("map".into()).fade_in(false).constrain(false).fixed_pos(whole.min).show(ctx, |ui| {
+            let image = self.probe.see("map", ui.allocate_rect(whole, Sense::click()));
+            let (frame, painter) = (whole.with_min_y(whole.top() + caption), ui.painter());
+            painter.rect_filled(whole, 3.0, PAPER);
+            let wording = if is_large { Wording::Labelled } else { Wording::Brief(10.5) };
+            drawn.paint(painter, frame, self.overlays.shows(Overlay::Signs).then_some(wording));
+            if caption > 0.0 {
+                let text = format!("Level {}", key.level + 1);
+                painter.text(
+                    whole.min + egui::vec2(5.0, 2.0),
+                    egui::Align2::LEFT_TOP,
+                    text,
+                    egui::FontId::proportional(12.0),
+                    Color32::BLACK,
                 );
+            }
+            let middle = drawn.place(frame, here - self.stack.shift(key.level));
+            if frame.contains(middle) && (!is_overhead || pose.distance < 120.0) {
+                let ahead = -egui::vec2(pose.yaw.sin(), pose.yaw.cos());
                 let arrow =
-                    [ahead * 9.0, ahead.rot90() * 5.0 - ahead * 5.0, -ahead.rot90() * 5.0 - ahead * 5.0]
-                        .map(|corner| middle + corner);
-                ui.painter().add(egui::Shape::convex_polygon(
-                    arrow.into(),
-                    Color32::from_rgb(213, 60, 0),
-                    Stroke::new(1.0, Color32::WHITE),
+                    [ahead * 9.0, ahead.rot90() * 5.0 - ahead * 5.0, -ahead.rot90() * 5.0 - ahead * 5.0];
+                let (fill, rim) = (Color32::from_rgb(213, 60, 0), Stroke::new(1.0, Color32::WHITE));
+                painter.add(egui::Shape::convex_polygon(
+                    arrow.map(|corner| middle + corner).into(),
+                    fill,
+                    rim,
                 ));
-                if let Some(click) = image.interact_pointer_pos().filter(|_| image.clicked()) {
-                    let share = (click - image.rect.min) / size;
-                    self.intent.jump = Some(Jump::To {
-                        level: drawn.key.level,
-                        at: picture.world_at(DVec2::new(share.x.into(), share.y.into())),
-                    });
-                }
-            });
+            }
+            if let Some(click) = image.interact_pointer_pos().filter(|_| image.clicked()) {
+                self.intent.jump = Some(Jump::To { level: key.level, at: drawn.world_at(frame, click) });
+            }
+            image.on_hover_text("Click to go there. M makes it larger, or hides it.");
+        });
+        Some(whole)
     }
 }

@@ -1,48 +1,63 @@
 //! The side panel, and all that lies over and around the view.
 
-mod chords;
-mod export_options;
-mod file_bar;
-mod pictures;
-mod gallery;
-mod map;
-mod recent;
-mod room_card;
-mod status;
-mod toolbar;
+mod style;
 mod widgets;
-mod recipe;
+mod results;
+mod signs;
+mod level_map;
+mod pointer;
+mod commands;
+mod map;
+mod labels;
+mod legend;
+mod hud;
+mod room_card;
+mod rooms;
+mod status;
+mod help;
+mod recent;
+mod toolbar;
+mod gallery;
+mod menu_bar;
+mod param_row;
+mod topics;
+mod prompts;
+mod export_choices;
+mod export_dialog;
+mod side;
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::camera::{CameraOutputMode, Viewport};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::render::render_resource::BlendState;
-use bevy_egui::egui::{self, Color32, Key, Modifiers, Sense, Ui};
+use bevy_egui::egui::{self, Sense, Ui};
 use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
 
+use super::Launch;
 use super::builder::Builder;
-use super::camera::Rig;
+use super::camera::{Rig, Tour, Walker};
 use super::document::Documents;
-use super::files::Files;
+use super::files::{Action, Files};
 use super::history::History;
-use super::input::Intent;
+use super::intent::{Intent, ViewArea};
 use super::keeper::Keeper;
+use super::keyboard::{Keyboard, Shortcut};
 use super::levels::Stack;
 use super::light::Quality;
 use super::overlays::Overlays;
 use super::probe::Probe;
 use super::redraw::Redraw;
-use super::roaming::Roaming;
 use super::screenshot::snap;
 use super::selection::Selection;
 use super::shown::{Draft, Shown};
+use super::vantage::Vantage;
 use crate::base::params::Scope;
 
+/// Of the side panel, in points.
 const WIDTH: f32 = 380.0;
-const ACCENT: Color32 = Color32::from_rgb(232, 170, 80);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
@@ -67,15 +82,23 @@ fn spawn_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>
 struct PanelState {
     /// The level that is being edited, or all of them.
     scope: Scope,
-    shows_all: bool,
+    search: String,
+    /// For each topic.
+    shows_all: [bool; topics::Topic::ALL.len()],
     /// The names of the parameters that randomising leaves alone.
     locked: HashSet<&'static str>,
     map: map::SmallMap,
     gallery: gallery::Gallery,
     recent: recent::Menu,
-    /// Whether the field for a path is to take the keyboard.
-    wants_path: bool,
-    /// Nothing, before the first frame.
+    rooms: rooms::RoomList,
+    summaries: export_dialog::Summaries,
+    file_jobs: VecDeque<commands::FileJob>,
+    shows_help: bool,
+    /// What a shortcut has asked of the next frame.
+    opens_rooms: bool,
+    opens_search: bool,
+    takes_picture: bool,
+    /// Whether a field, a menu or a dialog had the keyboard. Nothing, before the first frame.
     was_typing: Option<bool>,
 }
 
@@ -88,43 +111,49 @@ struct Panel<'w, 's> {
     documents: ResMut<'w, Documents>,
     keeper: Option<Res<'w, Keeper>>,
     shown: Option<Res<'w, Shown>>,
-    builder: Res<'w, Builder>,
+    builder: ResMut<'w, Builder>,
     files: ResMut<'w, Files>,
     overlays: ResMut<'w, Overlays>,
     quality: ResMut<'w, Quality>,
-    stack: ResMut<'w, Stack>,
+    stack: Res<'w, Stack>,
     selection: ResMut<'w, Selection>,
-    roaming: Res<'w, Roaming>,
+    walker: Res<'w, Walker>,
+    tour: Res<'w, Tour>,
+    vantage: Res<'w, Vantage>,
     intent: ResMut<'w, Intent>,
+    area: ResMut<'w, ViewArea>,
     redraw: ResMut<'w, Redraw>,
     probe: ResMut<'w, Probe>,
     rig: Single<'w, 's, &'static Rig>,
+    exit: MessageWriter<'w, AppExit>,
 }
 
 fn show(
     mut commands: Commands,
     mut contexts: EguiContexts,
     mut panel: Panel,
-    mut chords: chords::Chords,
-    keys: Res<ButtonInput<KeyCode>>,
+    (keyboard, launch): (Res<Keyboard>, Res<Launch>),
     window: Single<&Window>,
     mut camera: Single<&mut Camera, With<Rig>>,
 ) -> Result {
     let ctx = contexts.ctx_mut()?;
-    chords.restore(ctx);
     if panel.state.was_typing.is_none() {
         ctx.set_theme(egui::Theme::Dark);
-        ctx.all_styles_mut(style);
+        ctx.all_styles_mut(style::apply);
+        ctx.options_mut(|options| options.input_options.max_double_click_delay = 0.5);
+        panel.state.gallery.page = launch.is_first.then_some(gallery::GalleryPage::Presets);
     }
     let screen = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(ctx.viewport_rect());
     let mut ui = Ui::new(ctx.clone(), "screen".into(), screen);
+    egui::Panel::bottom("status").show(&mut ui, |ui| panel.status_line(ui));
+    egui::Panel::top("menus").show(&mut ui, |ui| ui.horizontal_wrapped(|ui| panel.menu_bar(ui)));
     let side = egui::Panel::left("side")
         .exact_size(WIDTH)
         .resizable(false)
         .show(&mut ui, |ui| panel.side(ui))
         .response;
     egui::Panel::top("tools").show(&mut ui, |ui| ui.horizontal_wrapped(|ui| panel.toolbar(ui)));
-    egui::Panel::bottom("status").show(&mut ui, |ui| panel.status_line(ui));
+    panel.gallery(&mut ui);
     let view = panel
         .probe
         .see("view", ui.interact(ui.available_rect_before_wrap(), "view".into(), Sense::click_and_drag()));
@@ -133,91 +162,110 @@ fn show(
         (Vec2::new(at.x, at.y) * ctx.pixels_per_point()).as_uvec2().min(window.physical_size())
     };
     let (corner, size) = (pixel(view.rect.min), pixel(view.rect.max).saturating_sub(pixel(view.rect.min)));
-    // Behind the gallery there is nothing to see.
-    camera.is_active = size.min_element() >= 16 && panel.state.gallery.page.is_none();
-    camera.viewport = (size.min_element() >= 16).then(|| Viewport {
-        physical_position: corner,
-        physical_size: size,
-        ..default()
-    });
-
-    if keys.just_pressed(KeyCode::F12) && camera.is_active {
+    camera.is_active = size.min_element() >= 16;
+    camera.viewport =
+        camera.is_active.then(|| Viewport { physical_position: corner, physical_size: size, ..default() });
+    if std::mem::take(&mut panel.state.takes_picture) && camera.is_active {
         snap(&mut commands, URect::from_corners(corner, corner + size));
     } else if camera.is_active {
-        panel.controls_help(&ui, view.rect);
-        panel.paper_map(ctx, view.rect);
-        panel.room_card(ctx, view.rect);
+        panel.cover_view(&mut ui, view.rect);
     }
-    panel.gallery(ctx, view.rect);
+    let has_dialog = panel.dialog(ctx);
 
-    panel.intent.read_pointer(&view, ctx.pixels_per_point() / window.scale_factor());
-    panel.file_shortcuts(ctx);
-    if ctx.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Q)) {
-        commands.write_message(AppExit::Success);
-    }
+    let frames = panel.rig.mode.is_overhead() && panel.selection.ends.is_none();
+    pointer::read(&mut panel.intent, &view, frames);
     let is_pressing = ctx.input(|input| input.pointer.any_pressed() || input.pointer.any_down());
     // In one slow frame a field can be clicked, typed in and left again.
     let is_typing =
         ctx.egui_wants_keyboard_input() || side.contains_pointer() && is_pressing && !view.dragged();
-    if panel.state.was_typing.replace(is_typing) != Some(true) && !is_typing {
-        panel.intent.read_keys(&keys);
-        panel.shortcuts(ctx);
-    }
+    let is_taken = is_typing || has_dialog || egui::Popup::is_any_open(ctx);
+    let has_keys = panel.state.was_typing.replace(is_taken) != Some(true) && !is_taken;
+    panel.read_keys(&keyboard, has_keys, has_dialog);
     if !is_typing && !is_pressing {
         panel.history.commit(&panel.draft.0, &panel.documents);
     }
+    panel.start_file_job();
     Ok(())
 }
 
-fn style(style: &mut egui::Style) {
-    style.spacing.item_spacing = egui::vec2(6.0, 4.0);
-    style.spacing.button_padding = egui::vec2(6.0, 2.0);
-    style.interaction.selectable_labels = false;
-    style.visuals.panel_fill = Color32::from_rgb(26, 27, 32);
-    style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(195);
-    style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(215);
-    style.visuals.selection.bg_fill = Color32::from_rgb(140, 95, 35);
-    style.visuals.selection.stroke.color = Color32::from_rgb(255, 235, 205);
-    style.visuals.error_fg_color = Color32::from_rgb(255, 125, 110);
-    style.visuals.slider_trailing_fill = true;
-    style.visuals.text_cursor.blink = false;
-}
-
 impl Panel<'_, '_> {
-    fn shortcuts(&mut self, ctx: &egui::Context) {
-        let pressed = |modifiers, key| ctx.input_mut(|input| input.consume_key(modifiers, key));
-        if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(Modifiers::COMMAND, Key::Y) {
-            self.history.redo(&mut self.draft.0, &mut self.documents);
-        } else if pressed(Modifiers::COMMAND, Key::Z) {
-            self.history.undo(&mut self.draft.0, &mut self.documents);
-        } else if pressed(Modifiers::NONE, Key::M) {
-            self.state.map.size = self.state.map.size.next();
-        }
+    /// Each thing keeps clear of those before it, and the camera is told of those that stay.
+    fn cover_view(&mut self, ui: &mut Ui, view: egui::Rect) {
+        let [mut lasting, passing] = self.hud(ui.ctx(), view);
+        let over = |left: f32, right: f32| {
+            let below =
+                lasting.iter().chain(&passing).filter(|plate| plate.left() < right && plate.right() > left);
+            below.fold(view.with_min_x(left).with_max_x(right), |room, plate| {
+                room.with_max_y(room.bottom().min(plate.top()))
+            })
+        };
+        let card = self.room_card(ui.ctx(), over(view.left(), view.right()));
+        let is_small = self.state.map.size == map::MapSize::Small;
+        let left = card.map_or(view.left(), |card| card.right()).max(if is_small {
+            view.right() - 270.0
+        } else {
+            0.0
+        });
+        let map = self.paper_map(ui.ctx(), over(left, view.right()), view);
+        let taken = lasting.iter().chain(&passing).copied().chain(card).chain(map).collect();
+        self.label_dungeon(ui, view, taken);
+        lasting.extend(card.into_iter().chain(map.filter(|_| is_small)));
+        let covers = lasting.iter().map(|cover| {
+            Rect::from_corners(pointer::in_view(view, cover.min), pointer::in_view(view, cover.max))
+        });
+        *self.area = ViewArea { aspect: view.aspect_ratio(), covers: covers.collect() };
     }
 
-    fn side(&mut self, ui: &mut Ui) {
-        ui.add_space(6.0);
-        self.file_bar(ui);
-        ui.separator();
-        self.choices(ui);
-        ui.separator();
-        egui::Panel::bottom("messages").frame(egui::Frame::NONE.inner_margin(egui::vec2(0.0, 4.0))).show(
-            ui,
-            |ui| {
-                egui::ScrollArea::vertical()
-                    .max_height(130.0)
-                    .min_scrolled_height(130.0)
-                    .auto_shrink([false, true])
-                    .show(ui, |ui| {
-                        self.file_message(ui);
-                        self.notes(ui);
-                    });
-                self.probe.see("Show all", ui.checkbox(&mut self.state.shows_all, "Show all parameters"));
-            },
-        );
-        egui::ScrollArea::vertical()
-            .id_salt("parameters")
-            .auto_shrink(false)
-            .show(ui, |ui| self.parameters(ui));
+    /// Tells whether one is open.
+    fn dialog(&mut self, ctx: &egui::Context) -> bool {
+        let action = self.files.prompt.as_ref().map(|prompt| prompt.action);
+        let name = match action {
+            Some(action) => action.name(),
+            None if self.files.question.is_some() => "question",
+            None if self.state.shows_help => "help",
+            None => return false,
+        };
+        let modal = egui::Modal::new(name.into()).area(egui::Modal::default_area(name.into()).fade_in(false));
+        let most = (ctx.viewport_rect().size() - egui::Vec2::splat(40.0)).max(egui::Vec2::splat(1.0));
+        let shown = modal.frame(style::plate().inner_margin(14.0)).show(ctx, |ui| {
+            let scroll = egui::ScrollArea::both()
+                .max_width(most.x)
+                .max_height(most.y)
+                .min_scrolled_width(most.x)
+                .min_scrolled_height(most.y);
+            scroll.show(ui, |ui| match action {
+                Some(Action::Export) => self.export_dialog(ui),
+                Some(action) => self.path_dialog(ui, action),
+                None if self.files.question.is_some() => self.question(ui),
+                None => self.help(ui),
+            });
+        });
+        if shown.should_close() && !self.files.is_busy() {
+            (self.files.prompt, self.files.question, self.files.message) = (None, None, None);
+            self.state.shows_help = false;
+        }
+        self.probe.see("dialog", shown.response);
+        true
+    }
+
+    fn read_keys(&mut self, keyboard: &Keyboard, has_keys: bool, has_dialog: bool) {
+        for &shortcut in &keyboard.shortcuts {
+            let closes_help = shortcut == Shortcut::Help && self.state.shows_help;
+            if has_keys
+                || closes_help
+                || shortcut == Shortcut::Quit
+                || shortcut.works_while_typing() && !has_dialog
+            {
+                self.obey(shortcut);
+            }
+        }
+        if has_keys {
+            keyboard.steer(&mut self.intent);
+        }
+        let before = self
+            .history
+            .before(&self.draft.0, &self.documents)
+            .filter(|_| has_keys && keyboard.holds_before());
+        self.builder.instead = before.cloned();
     }
 }

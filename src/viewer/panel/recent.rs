@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use bevy_egui::egui::containers::menu::{MenuButton, MenuConfig};
 use bevy_egui::egui::{self, Button, RichText, Ui};
 
-use super::{ACCENT, Panel};
+use super::Panel;
+use super::style::ACCENT;
+use super::widgets::lasting_menu;
 use crate::base::error::Error;
 use crate::viewer::document::Entry;
 
@@ -31,8 +32,7 @@ fn age(entry: &Entry) -> String {
 
 impl Panel<'_, '_> {
     pub(super) fn recent_menu(&mut self, ui: &mut Ui) {
-        let stays_open = MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-        let (button, shown) = MenuButton::new("Recent ⏷").config(stays_open).ui(ui, |ui| {
+        let (button, shown) = lasting_menu("Recent ⏷").ui(ui, |ui| {
             let listed = || self.keeper.as_ref().map_or(Vec::new(), |keeper| keeper.recent.list());
             let entries = self.state.recent.entries.get_or_insert_with(listed).clone();
             egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
@@ -71,7 +71,7 @@ impl Panel<'_, '_> {
                 }
             }
         } else if row.on_hover_text(tip).clicked() {
-            self.with_files(|files, work| files.resume(entry, work));
+            self.with_files(move |files, work| files.resume(entry, work));
             ui.close();
         }
     }

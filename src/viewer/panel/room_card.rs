@@ -1,20 +1,28 @@
-//! The card that describes the room that was clicked.
+//! The card that describes the room that was clicked or walked into.
 
 use bevy_egui::egui::{self, RichText};
 
-use super::{ACCENT, Panel};
+use super::Panel;
+use super::signs::{self, Wording};
+use super::style::{ACCENT, MARGIN, plate};
 use crate::base::geom::{self, Bounds};
+use crate::base::words::capital;
 use crate::dungeon::Dungeon;
-use crate::stages::furnish::key_id;
-use crate::stages::sketch::Ground;
+use crate::stages::furnish::MarkerKind;
+use crate::stages::sketch::{Ground, SpaceKind};
+use crate::viewer::intent::{Jump, Mode};
+use crate::viewer::phrases::counted;
 
+const WIDTH: f32 = 224.0;
 /// A maze may have thousands of openings.
 const MOST_EXITS: usize = 10;
 
-fn title(dungeon: &Dungeon, space: usize) -> String {
+pub(super) fn title(dungeon: &Dungeon, space: usize) -> String {
     match (&dungeon.plan.spaces[space], &dungeon.contents.spaces[space].name) {
         (room, name) if room.is_room() => format!("{}. {name}", room.number),
-        (other, _) => other.id().replace('_', " "),
+        (other, _) if other.has_tag("landing") => "Landing".to_owned(),
+        (other, _) if other.label.kind == SpaceKind::Stair => "Stairs".to_owned(),
+        (other, _) => format!("Corridor {}", other.number),
     }
 }
 
@@ -40,7 +48,7 @@ fn describe(dungeon: &Dungeon, space: usize) -> Vec<String> {
         let way = match opening.doorway.map(|doorway| contents.doors[doorway]) {
             None => "opening".to_owned(),
             Some(door) => match door.lock {
-                Some(lock) => format!("{} ({})", door.kind.noun(), key_id(lock)),
+                Some(lock) => format!("lock {}", lock + 1),
                 None => door.kind.noun().to_owned(),
             },
         };
@@ -51,38 +59,86 @@ fn describe(dungeon: &Dungeon, space: usize) -> Vec<String> {
         };
         let note = opening.doorway.and_then(|doorway| plan.doorways[doorway].note.as_ref());
         let note = note.map_or(String::new(), |note| format!(". {note}"));
-        format!("Exit {}: {way} to {to}{note}", opening.compass())
+        format!("{}: {way} to {to}{note}", capital(opening.compass()))
     }));
     lines.extend(
         (openings.len() > MOST_EXITS).then(|| format!("and {} more exits", openings.len() - MOST_EXITS)),
     );
-    let pits = sectors.filter(|&sector| plan.sectors[sector].ground == Ground::Pit).map(|_| "pit".to_owned());
-    let markers = contents.markers_in(space).map(|(_, marker)| match (marker.lock, marker.rank) {
-        (Some(lock), _) => key_id(lock),
-        (_, Some(rank)) => format!("{} of rank {rank}", marker.kind.name()),
-        _ => marker.kind.name().to_owned(),
+    let count = |kind: MarkerKind| contents.markers_in(space).filter(|marker| marker.1.kind == kind).count();
+    let best = |kind: MarkerKind| {
+        contents
+            .markers_in(space)
+            .filter(|marker| marker.1.kind == kind)
+            .filter_map(|marker| marker.1.rank)
+            .max()
+    };
+    let kinds = [MarkerKind::Monster, MarkerKind::Treasure, MarkerKind::Trap]
+        .into_iter()
+        .filter(|&kind| count(kind) > 0);
+    let things = kinds.map(|kind| {
+        counted(count(kind), kind.name())
+            + &best(kind).map_or(String::new(), |rank| format!(" up to rank {rank}"))
     });
-    let things: Vec<String> = pits.chain(markers).collect();
-    lines.push(format!(
-        "Contents: {}",
-        if things.is_empty() { "nothing".to_owned() } else { things.join(", ") }
-    ));
+    let pit =
+        sectors.clone().any(|sector| plan.sectors[sector].ground == Ground::Pit).then(|| "a pit".to_owned());
+    let things = Vec::from_iter(things.chain(pit));
+    lines.splice(1..1, (!things.is_empty()).then(|| capital(&things.join(", "))));
     lines
 }
 
 impl Panel<'_, '_> {
-    pub(super) fn room_card(&mut self, ctx: &egui::Context, view: egui::Rect) {
-        let (Some(shown), Some(space)) = (&self.shown, self.selection.space) else { return };
-        egui::Area::new("room".into()).fade_in(false).fixed_pos(view.min + egui::vec2(10.0, 10.0)).show(
-            ctx,
-            |ui| {
-                let card = egui::Frame::popup(ui.style()).show(ui, |ui| {
-                    ui.set_width(250.0);
-                    ui.label(RichText::new(title(&shown.dungeon, space)).size(15.0).color(ACCENT));
-                    describe(&shown.dungeon, space).into_iter().for_each(|line| _ = ui.label(line));
+    /// In the top left corner of `room`. Gives the place that it takes.
+    pub(super) fn room_card(&mut self, ctx: &egui::Context, room: egui::Rect) -> Option<egui::Rect> {
+        let (shown, space) = (self.shown.as_ref()?, self.selection.space()?);
+        let area = egui::Area::new("room".into())
+            .fade_in(false)
+            .constrain(false)
+            .fixed_pos(room.min + egui::Vec2::splat(MARGIN));
+        let card = area.show(ctx, |ui| {
+            plate().show(ui, |ui| {
+                ui.set_width(WIDTH);
+                ui.horizontal_top(|ui| {
+                    let name = RichText::new(title(&shown.dungeon, space)).size(15.0).color(ACCENT);
+                    ui.vertical(|ui| {
+                        ui.set_width(WIDTH - 26.0);
+                        ui.add(egui::Label::new(name).wrap())
+                    });
+                    if self
+                        .probe
+                        .see("close card", ui.small_button("🗙"))
+                        .on_hover_text("Close (Escape)")
+                        .clicked()
+                    {
+                        self.selection.close();
+                    }
                 });
-                self.probe.see("room card", card.response);
-            },
-        );
+                ui.horizontal_wrapped(|ui| {
+                    for (name, jump) in [
+                        ("Walk here", Jump::Mode(Mode::Walk)),
+                        ("Fly here", Jump::Mode(Mode::Fly)),
+                        ("Frame", Jump::Frame),
+                    ] {
+                        if self.rig.mode.is_overhead() && self.probe.see(name, ui.button(name)).clicked() {
+                            self.intent.jump = Some(jump);
+                        }
+                    }
+                    if self.stack.count() > 1 {
+                        ui.weak(format!("Level {}", shown.dungeon.plan.spaces[space].level + 1));
+                    }
+                    for post in
+                        shown.landmarks.posts.iter().filter(|post| post.space == space).take(MOST_EXITS)
+                    {
+                        signs::chip(ui, post.landmark, signs::words(post.landmark, Wording::Labelled));
+                    }
+                });
+                let height = (room.bottom() - ui.cursor().top() - MARGIN - 4.0).max(0.0);
+                egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+                    describe(&shown.dungeon, space)
+                        .into_iter()
+                        .for_each(|line| _ = ui.label(RichText::new(line).size(12.0)));
+                });
+            })
+        });
+        Some(self.probe.see("room card", card.inner.response).rect)
     }
 }

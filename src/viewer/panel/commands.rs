@@ -1,0 +1,78 @@
+//! What a shortcut does, and so the button that has it.
+
+use std::hash::{BuildHasher, RandomState};
+
+use super::Panel;
+use crate::base::params::{Scope, Value};
+use crate::recipe::SEED;
+use crate::viewer::files::{Action, Files, Work};
+use crate::viewer::keyboard::Shortcut;
+
+pub(super) type FileJob = Box<dyn FnOnce(&mut Files, Work) + Send + Sync>;
+
+pub(super) fn any_number() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
+}
+
+impl Panel<'_, '_> {
+    /// It starts when no other is running.
+    pub(super) fn with_files(&mut self, job: impl FnOnce(&mut Files, Work) + Send + Sync + 'static) {
+        self.state.file_jobs.push_back(Box::new(job));
+    }
+
+    pub(super) fn start_file_job(&mut self) {
+        if let Some(job) = self.state.file_jobs.pop_front_if(|_| !self.files.is_busy()) {
+            job(
+                &mut self.files,
+                Work { documents: &self.documents, draft: &self.draft.0, shown: self.shown.as_deref() },
+            );
+            self.redraw.request();
+        }
+    }
+
+    /// That of one level, or of the dungeon.
+    pub(super) fn set_seed(&mut self, scope: Scope, seed: &str) {
+        match scope {
+            Some(_) => self.draft.0.put(scope, &SEED, Value::Text(seed.to_owned())),
+            None => _ = self.draft.0.set_seed(seed),
+        }
+    }
+
+    pub(super) fn new_seed(&mut self, scope: Scope) {
+        self.set_seed(scope, &any_number().to_string());
+    }
+
+    pub(super) fn obey(&mut self, shortcut: Shortcut) {
+        match shortcut {
+            Shortcut::Jump(jump) => self.intent.jump = Some(jump),
+            Shortcut::Map => self.state.map.size = self.state.map.size.next(),
+            Shortcut::Rooms => self.state.opens_rooms = true,
+            Shortcut::Help => self.state.shows_help ^= true,
+            Shortcut::Search => self.state.opens_search = true,
+            Shortcut::NewSeed => self.new_seed(self.state.scope),
+            Shortcut::Undo => self.history.step(-1, &mut self.draft.0, &mut self.documents),
+            Shortcut::Redo => self.history.step(1, &mut self.draft.0, &mut self.documents),
+            Shortcut::Open => self.with_files(|files, work| files.begin(Action::Open, work)),
+            Shortcut::Save => self.with_files(Files::save),
+            Shortcut::SaveAs => self.with_files(|files, work| files.begin(Action::Save, work)),
+            Shortcut::Export => self.with_files(|files, work| files.begin(Action::Export, work)),
+            Shortcut::ExportAgain => self.with_files(Files::export_again),
+            Shortcut::Dismiss => self.dismiss(),
+            Shortcut::Screenshot => self.state.takes_picture = true,
+            Shortcut::Quit => _ = self.exit.write_default(),
+        }
+    }
+
+    /// Closes one thing, the foremost.
+    fn dismiss(&mut self) {
+        if self.files.message.is_some() {
+            self.files.message = None;
+        } else if self.selection.ends.take().is_some() {
+            self.selection.route.clear();
+        } else if self.selection.space().is_some() {
+            self.selection.close();
+        } else {
+            self.state.gallery.page = None;
+        }
+    }
+}

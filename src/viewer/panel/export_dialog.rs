@@ -1,0 +1,133 @@
+//! The dialog for an export, which tells what the file will hold, and the panel's section for repeating it.
+
+use std::path::Path;
+
+use bevy_egui::egui::{self, Button, Label, RichText, Ui};
+
+use super::Panel;
+use super::export_choices::{FORMAT_NAMES, targets};
+use super::results::Results;
+use super::widgets::heading;
+use crate::base::error::Result;
+use crate::base::files::extension;
+use crate::export::{ExportOptions, Summary, notes};
+use crate::recipe::Recipe;
+use crate::viewer::keyboard::Shortcut;
+use crate::viewer::phrases::{counted, file_size};
+
+/// With the notes for whoever opens the file.
+pub(super) type Summaries = Results<(Recipe, ExportOptions, &'static str), Result<(Summary, Vec<String>)>>;
+
+fn words(summary: &Summary) -> String {
+    let size = format!("{}{}", if summary.is_guess { "about " } else { "" }, file_size(summary.bytes));
+    Vec::from_iter(summary.counts.iter().map(|&(count, thing)| counted(count, thing)).chain([size]))
+        .join("  ·  ")
+}
+
+impl Panel<'_, '_> {
+    pub(super) fn export_dialog(&mut self, ui: &mut Ui) {
+        ui.set_width(700.0);
+        ui.heading("Export");
+        let Some(prompt) = &self.files.prompt else { return };
+        let format = prompt.extension;
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                for (extension, name, what) in FORMAT_NAMES {
+                    let about = RichText::new(format!("{what} (.{extension})")).small();
+                    let row = Button::selectable(extension == format, name)
+                        .right_text(about)
+                        .min_size(egui::vec2(330.0, 21.0));
+                    if self.probe.see(&format!("format {extension}"), ui.add(row)).clicked() {
+                        self.files.prompt.iter_mut().for_each(|prompt| prompt.set_extension(extension));
+                    }
+                }
+            });
+            ui.add_space(14.0);
+            ui.vertical(|ui| self.export_choices(ui, format));
+        });
+        ui.separator();
+        // It keeps its height, so that no button moves while the figures come.
+        egui::ScrollArea::vertical()
+            .id_salt("summary")
+            .max_height(84.0)
+            .min_scrolled_height(84.0)
+            .auto_shrink(false)
+            .show(ui, |ui| self.summary(ui, format));
+        ui.separator();
+        self.path_field(ui);
+        self.live_switch(ui, "live in dialog");
+        self.dialog_buttons(ui);
+    }
+
+    fn summary(&mut self, ui: &mut Ui, format: &'static str) {
+        let key = (self.draft.0.clone(), self.documents.current().export.options.clone(), format);
+        if let Some(shown) = self.shown.as_ref().filter(|shown| shown.dungeon.recipe == key.0) {
+            let job = |(_, options, format): &(Recipe, ExportOptions, &str)| {
+                let (dungeon, options, name) =
+                    (shown.dungeon.clone(), options.clone(), Path::new("dungeon").with_extension(format));
+                move || Ok((dungeon.summary(&name, &options)?, notes(&dungeon, &name, &options)))
+            };
+            if self.state.summaries.work(std::slice::from_ref(&key), |_, _| true, job) {
+                self.redraw.request();
+            }
+        }
+        match self.state.summaries.get(&key) {
+            Some(Ok((summary, notes))) => {
+                self.probe.see("summary", ui.strong(format!("It will hold  {}", words(summary))));
+                for note in notes {
+                    ui.add(Label::new(RichText::new(format!("{note}.")).small()).selectable(true));
+                }
+            }
+            Some(Err(error)) => _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
+            None => match &self.builder.error {
+                Some(error) => _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
+                None => _ = ui.weak("Measuring…"),
+            },
+        }
+    }
+
+    fn live_switch(&mut self, ui: &mut Ui, name: &str) {
+        let mut is_live = self.files.live.is_some();
+        let switch = self.probe.see(name, ui.checkbox(&mut is_live, "Export again whenever a slider rests"));
+        if switch.on_hover_text("So Godot or Blender can follow beside this window.").changed() {
+            self.files.live = is_live.then_some(self.documents.index);
+        }
+    }
+
+    pub(super) fn export_section(&mut self, ui: &mut Ui) {
+        let export = self.documents.current().export.clone();
+        let last = export.path.as_ref().map(|path| {
+            let target = targets(&extension(path))
+                .iter()
+                .find(|known| known.0 == export.options.target && known.0 != Default::default());
+            format!(
+                "{}{}",
+                path.file_name().unwrap_or_default().display(),
+                target.map_or(String::new(), |known| format!(", for {}", known.1))
+            )
+        });
+        heading(ui, "Export", last.as_deref().unwrap_or_default(), |_| {});
+        ui.horizontal(|ui| {
+            if self.probe.see("export here", ui.button("Export…")).clicked() {
+                self.obey(Shortcut::Export);
+            }
+            if last.is_some()
+                && self.tool(ui, "Export again", false, "The same file, with the same options (Ctrl+E).")
+            {
+                self.obey(Shortcut::ExportAgain);
+            }
+            if self.tool(ui, "Copy command", false, "Copy the command line that exports this dungeon.") {
+                let format = export.path.as_deref().map_or("glb".to_owned(), extension);
+                let flags = export.options.flags().into_iter().filter(|flag| flag.1.contains(&&*format));
+                let flags: String = flags.map(|(flag, _)| format!(" {flag}")).collect();
+                let arguments = self.documents.current().recipe(&self.draft.0).arguments();
+                let command = format!("undercroft export {arguments}{flags} -o dungeon.{format}");
+                self.files.message = Some(Ok(format!("Copied: {command}")));
+                ui.ctx().copy_text(command);
+            }
+        });
+        if last.is_some() {
+            self.live_switch(ui, "live");
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What is written on the dungeon from above: its signs, the names of its levels, and what joins those.
+
+use bevy::prelude::Vec3;
+use bevy_egui::egui::{self, Color32, Pos2, Rect, RichText, Stroke, Ui};
+
+use super::Panel;
+use super::pointer::in_window;
+use super::signs::{self, Wording};
+use super::style::{GROUND, OWN};
+use crate::viewer::intent::Layering;
+use crate::viewer::landmarks::Landmark;
+use crate::viewer::overlays::Overlay;
+
+const ARC_STEPS: usize = 24;
+
+impl Panel<'_, '_> {
+    /// Where a true place on a level is in the window, if that level is shown.
+    fn seen_at(&self, view: Rect, level: usize, at: Vec3) -> Option<Pos2> {
+        Some(in_window(view, self.rig.now.project(at + self.stack.offset(level)?)?))
+    }
+
+    pub(super) fn label_dungeon(&mut self, ui: &mut Ui, view: Rect, mut taken: Vec<Rect>) {
+        let Some(landmarks) =
+            self.shown.as_ref().filter(|_| self.vantage.is_cut).map(|shown| shown.landmarks.clone())
+        else {
+            return;
+        };
+        let painter = ui.painter_at(view);
+        if self.stack.layering() == Layering::Apart {
+            for (top, level, foot) in &landmarks.joins {
+                if let Some((from, to)) =
+                    self.seen_at(view, top.level, top.at).zip(self.seen_at(view, *level, *foot))
+                {
+                    join(&painter, [from, to], matches!(top.landmark, Landmark::Pit(_)));
+                }
+            }
+            for (level, hull) in landmarks.hulls.iter().enumerate() {
+                let corners =
+                    Vec::from_iter(hull.iter().filter_map(|&corner| self.seen_at(view, level, corner)));
+                let label =
+                    self.level_label(ui, level, Rect::from_points(&corners).intersect(view), view, &taken);
+                taken.extend(label);
+            }
+        }
+        if self.overlays.shows(Overlay::Signs) {
+            let top = self.stack.floors().next().filter(|_| self.stack.overlaps()).map(|floor| floor.0);
+            let posts = landmarks.posts.iter().filter(|post| top.is_none_or(|top| post.level == top));
+            let spots = posts
+                .filter_map(|post| Some((post.landmark, self.seen_at(view, post.level, post.at + Vec3::Y)?)));
+            for (landmark, place) in signs::paint(&painter, view, spots, &taken, Wording::Labelled) {
+                self.probe.see_place(|| format!("sign {landmark:?}"), place, ui.ctx());
+            }
+        }
+    }
+
+    /// Over the level's outline `around`, or else under it, with a button that rolls the level.
+    fn level_label(
+        &mut self,
+        ui: &mut Ui,
+        level: usize,
+        around: Rect,
+        view: Rect,
+        taken: &[Rect],
+    ) -> Option<Rect> {
+        let (scope, size) = (Some(level as u32 + 1), egui::vec2(128.0, 24.0));
+        let places = [
+            around.center_top() - egui::vec2(0.0, 30.0),
+            around.center_bottom() + egui::vec2(0.0, 24.0),
+            around.left_top(),
+        ];
+        let places = places.map(|at| Rect::from_center_size(view.shrink2(size / 2.0).clamp(at), size));
+        let place = places
+            .into_iter()
+            .find(|place| around.is_positive() && !taken.iter().any(|it| it.intersects(*place)))?;
+        ui.painter().rect(
+            place,
+            5.0,
+            GROUND,
+            Stroke::new(1.0, Color32::from_gray(90)),
+            egui::StrokeKind::Inside,
+        );
+        let builder = egui::UiBuilder::new().id_salt(level).max_rect(place.shrink2(egui::vec2(6.0, 0.0)));
+        let mut row = ui.new_child(builder.layout(egui::Layout::right_to_left(egui::Align::Center)));
+        let roll = self.probe.see(&format!("roll level {}", level + 1), row.small_button("🎲 Roll"));
+        if roll.on_hover_text("A new seed for this level alone.").clicked() {
+            self.new_seed(scope);
+        }
+        let name = RichText::new(format!("Level {}", level + 1)).size(14.0);
+        match self.draft.0.own_seed(scope) {
+            Some(own) => _ = row.label(name.color(OWN)).on_hover_text(format!("It has its own seed, {own}.")),
+            None => _ = row.label(name.strong()),
+        }
+        Some(place)
+    }
+}
+
+/// An arc, which is dotted for a pit.
+fn join(painter: &egui::Painter, [from, to]: [Pos2; 2], is_pit: bool) {
+    let bend = (to - from).rot90() * 0.5;
+    let point = |step: usize| {
+        let share = step as f32 / ARC_STEPS as f32;
+        from.lerp(to, share) + bend * share * (1.0 - share)
+    };
+    // Near the camera it may be far longer than any screen.
+    if from.distance(to) < 20_000.0 {
+        let arc = Vec::from_iter((0..=ARC_STEPS).map(point));
+        let (colour, dash) =
+            if is_pit { (Color32::from_gray(170), 2.0) } else { (Color32::from_rgb(120, 170, 255), 9.0) };
+        painter.extend(egui::Shape::dashed_line(&arc, Stroke::new(1.8, colour), dash, 5.0));
+    }
+}

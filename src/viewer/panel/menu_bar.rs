@@ -1,0 +1,119 @@
+//! The row at the top of the window: files, undo, the galleries and help.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Button, RichText, Ui};
+
+use super::Panel;
+use super::commands::any_number;
+use super::gallery::GalleryPage;
+use crate::base::seed::Seed;
+use crate::viewer::keyboard::{BEFORE, Shortcut};
+use crate::viewer::light::Quality;
+use crate::viewer::randomise::randomise;
+
+impl Panel<'_, '_> {
+    pub(super) fn menu_bar(&mut self, ui: &mut Ui) {
+        self.recent_menu(ui);
+        for (name, text, shortcut, tip) in [
+            (
+                "Open",
+                "Open…",
+                Shortcut::Open,
+                "Open a recipe, an export, or a map from Watabou, donjon or a text file (Ctrl+O).",
+            ),
+            ("Save now", "Save", Shortcut::Save, "Save the recipe (Ctrl+S)."),
+            ("Save", "Save as…", Shortcut::SaveAs, "Save the recipe under a name (Ctrl+Shift+S)."),
+            (
+                "Export",
+                "Export…",
+                Shortcut::Export,
+                "Write a model for an engine, or a map for the table (Ctrl+Shift+E).",
+            ),
+        ] {
+            if self.probe.see(name, ui.button(text)).on_hover_text(tip).clicked() {
+                self.obey(shortcut);
+            }
+        }
+        ui.separator();
+        self.undo_buttons(ui);
+        ui.separator();
+        for (name, page, tip) in [
+            ("Presets", GalleryPage::Presets, "Start from a finished dungeon."),
+            ("Compare seeds", GalleryPage::Seeds, "See the maps of many seeds, and try them."),
+        ] {
+            let is_open = self.state.gallery.page == Some(page);
+            if self.tool(ui, name, is_open, tip) {
+                self.toggle_gallery(page);
+            }
+        }
+        if self.tool(ui, "Randomise", false, "Roll every parameter whose padlock is open.") {
+            let mut random = Seed::new(&any_number().to_string()).stream();
+            randomise(&mut self.draft.0, self.state.scope, &self.state.locked, &mut random);
+        }
+        ui.separator();
+        let menu = ui.menu_button("Quality ⏷", |ui| self.quality_switches(ui));
+        self.probe.see("quality", menu.response);
+        if self.tool(ui, "? Controls", false, "All keys and mouse buttons (?).") {
+            self.obey(Shortcut::Help);
+        }
+    }
+
+    fn undo_buttons(&mut self, ui: &mut Ui) {
+        let (names, place) = (Vec::from_iter(self.history.names()), self.history.place);
+        let can_undo = self.history.before(&self.draft.0, &self.documents).is_some();
+        let mut by = 0;
+        for (name, step, what, keys) in [
+            (
+                "Undo",
+                -1,
+                can_undo.then(|| names[place]),
+                format!("Ctrl+Z. Hold {BEFORE} to see what it would give."),
+            ),
+            ("Redo", 1, names.get(place + 1).copied(), "Ctrl+Shift+Z".to_owned()),
+        ] {
+            let button = self.probe.see(name, ui.add_enabled(what.is_some(), Button::new(name)));
+            if button.on_hover_text(format!("{}\n{keys}", what.unwrap_or_default())).clicked() {
+                by = step;
+            }
+        }
+        let menu = ui.menu_button("History ⏷", |ui| {
+            ui.set_width(300.0);
+            egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
+                for (index, &name) in names.iter().enumerate().rev() {
+                    let text = if index > place {
+                        RichText::new(name).weak().italics()
+                    } else {
+                        RichText::new(name)
+                    };
+                    if self
+                        .probe
+                        .see(
+                            &format!("step {index}"),
+                            ui.add(Button::selectable(index == place, text).truncate()),
+                        )
+                        .clicked()
+                    {
+                        by = index as isize - place as isize;
+                    }
+                }
+            });
+            ui.label(
+                RichText::new(format!("Hold {BEFORE} to see the dungeon before the last step."))
+                    .small()
+                    .weak(),
+            );
+        });
+        self.probe.see("History", menu.response);
+        if by != 0 {
+            self.history.step(by, &mut self.draft.0, &mut self.documents);
+        }
+    }
+
+    fn quality_switches(&mut self, ui: &mut Ui) {
+        let mut quality = *self.quality;
+        for (choice, name, tip) in Quality::ALL {
+            self.probe.see(name, ui.selectable_value(&mut quality, choice, name)).on_hover_text(tip);
+        }
+        self.quality.set_if_neq(quality);
+    }
+}

@@ -1,0 +1,41 @@
+//! The pointer over the view. It comes through egui, so a drag belongs to whatever it began on.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, PointerButton};
+
+use crate::viewer::intent::{Intent, Jump};
+
+/// A place in the window as the camera has it.
+pub(super) fn in_view(view: egui::Rect, at: egui::Pos2) -> Vec2 {
+    Vec2::new(at.x - view.center().x, view.center().y - at.y) * 2.0 / view.height().max(1.0)
+}
+
+/// The inverse.
+pub(super) fn in_window(view: egui::Rect, at: Vec2) -> egui::Pos2 {
+    view.center() + egui::vec2(at.x, -at.y) * view.height() / 2.0
+}
+
+/// A double click `frames` what its first has selected.
+pub(super) fn read(intent: &mut Intent, view: &egui::Response, frames: bool) {
+    let place = |at: Option<egui::Pos2>| at.map(|at| in_view(view.rect, at));
+    let (pointer, shift) = view.ctx.input(|input| (input.pointer.clone(), input.modifiers.shift));
+    intent.pointer = place(pointer.latest_pos()).unwrap_or_default();
+    intent.grip = place(pointer.press_origin()).filter(|_| view.drag_started());
+    if view.double_clicked() && frames {
+        intent.jump = Some(Jump::Frame);
+    }
+    intent.click = place(view.interact_pointer_pos()).filter(|_| view.clicked());
+    let drag = in_view(view.rect, view.rect.center() + view.drag_delta());
+    if view.dragged() {
+        *if view.dragged_by(PointerButton::Middle) || shift { &mut intent.pan } else { &mut intent.look } +=
+            drag;
+    }
+    if view.hovered() {
+        let notches = |event: &egui::Event| match event {
+            egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta, .. } => delta.y / 50.0,
+            egui::Event::MouseWheel { delta, .. } => delta.y,
+            _ => 0.0,
+        };
+        intent.wheel += view.ctx.input(|input| input.events.iter().map(notches).sum::<f32>());
+    }
+}

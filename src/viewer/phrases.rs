@@ -1,0 +1,103 @@
+//! Numbers and values in the words that the window uses.
+
+use crate::base::params::{Kind, Param, Value};
+use crate::base::words::capital;
+
+/// Choices whose names need the manual.
+const CHOICES: [(&str, &str, &str); 11] = [
+    ("vaults.linking", "sequence", "The next room"),
+    ("vaults.linking", "entrance", "The entrance"),
+    ("vaults.linking", "exit", "The exit"),
+    ("map.doors", "drawn", "As on the map"),
+    ("map.doors", "rolled", "By the sliders"),
+    ("map.contents", "drawn", "As on the map"),
+    ("map.contents", "rolled", "By the sliders"),
+    ("shell.ceilings", "theme", "As the theme has them"),
+    ("look.theme", "auto", "Automatic"),
+    ("play.dice", "uid", "Rooms keep contents"),
+    ("play.dice", "number", "Contents may reroll"),
+];
+
+/// `12345` as `12,345`.
+pub(super) fn grouped(number: usize) -> String {
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
+}
+
+pub(super) fn counted(count: usize, thing: &str) -> String {
+    format!("{} {thing}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn file_size(bytes: u64) -> String {
+    match bytes as f64 {
+        bytes @ ..1e6 => format!("{:.0} kB", (bytes / 1e3).ceil()),
+        bytes @ ..1e9 => format!("{:.1} MB", bytes / 1e6),
+        bytes => format!("{:.2} GB", bytes / 1e9),
+    }
+}
+
+/// A chance or a share is shown, and typed, in percent.
+pub(super) fn is_share(param: &Param) -> bool {
+    matches!(param.kind, Kind::Real(_, most, _) if most <= 1.0)
+}
+
+/// What follows the number. It is empty where the label says what is counted.
+pub(super) fn unit_of(param: &Param) -> &'static str {
+    match param.unit() {
+        _ if is_share(param) => "%",
+        unit @ ("m" | "%" | "cd" | "tiles" | "points" | "passes") => unit,
+        unit if unit.starts_with('×') => "×",
+        _ => "",
+    }
+}
+
+/// Without its unit.
+pub(super) fn number_text(param: &Param, number: f64) -> String {
+    let number = if is_share(param) { number * 100.0 } else { number };
+    ((number * 1000.0).round() / 1000.0).to_string()
+}
+
+pub(super) fn value_text(param: &Param, value: &Value) -> String {
+    match (value.number(), value, param.kind) {
+        (Some(number), ..) => {
+            format!("{} {}", number_text(param, number), unit_of(param)).trim_end().to_owned()
+        }
+        (_, &Value::Switch(is_on), _) => if is_on { "on" } else { "off" }.to_owned(),
+        (_, Value::Text(choice), Kind::Choice(_)) => CHOICES
+            .iter()
+            .find(|known| (known.0, known.1) == (param.name, choice))
+            .map_or_else(|| capital(choice), |known| known.2.to_owned()),
+        _ if value.to_string().is_empty() => "none".to_owned(),
+        _ => format!("{:.40}", value.to_string()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::recipe::{all_layouts, all_params, params_of};
+
+    #[test]
+    fn no_two_labels_of_a_layout_are_alike_and_values_read_plainly() {
+        for layout in all_layouts() {
+            for param in params_of(layout) {
+                assert_eq!(
+                    params_of(layout).filter(|other| other.label == param.label).count(),
+                    1,
+                    "{}",
+                    param.name
+                );
+            }
+        }
+        let named = |name: &str| all_params().find(|param| param.name == name).unwrap();
+        let usual = |name: &str| value_text(named(name), &(named(name).default)());
+        assert_eq!(
+            ["look.props", "spine.corridor_width", "play.monsters"].map(usual),
+            ["50 %", "2.4 m", "3"]
+        );
+        assert!(CHOICES.iter().all(|(name, choice, _)| named(name).parse(choice).is_ok()));
+    }
+}
