@@ -11,8 +11,8 @@ use crate::stages::walk::Spot;
 
 /// The room around a level that is pulled apart, as a share of its size, and in metres.
 const GAP: (f32, f32) = (0.05, 5.0);
-/// The width over the depth of the ground that a usual view shows.
-const USUAL_SHAPE: f32 = 1.25;
+/// The share of a view's width that levels can have, for its height, as they are seen aslant and beside the map.
+const USABLE: f32 = 0.8;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Stack>().add_systems(Update, arrange.in_set(Step::Present));
@@ -34,22 +34,18 @@ pub(super) struct Stack {
 
 impl Stack {
     /// A small change leaves the levels where they are.
-    pub fn measure(&mut self, plan: &Plan) {
+    pub fn measure(&mut self, plan: &Plan, aspect: f32) {
         let corners = plan.levels.iter().flat_map(|level| [level.bounds.min, level.bounds.max]);
         let floors = corners.fold(Rect::EMPTY, |all, corner| all.union_point(corner.metres().as_vec2()));
         let (gap, count) = (floors.size().max_element() * GAP.0 + GAP.1, plan.levels.len());
         let (needed, wanted) = (floors.inflate(gap / 2.0), floors.inflate(gap));
         let suits =
             self.plot.union(needed) == self.plot && self.plot.size().cmplt(wanted.size() * 1.15).all();
-        if !suits || count != self.elevations.len() {
-            let reach = |&columns: &usize| {
-                (columns as f32 * wanted.width() / USUAL_SHAPE)
-                    .max(count.div_ceil(columns) as f32 * wanted.height())
-            };
-            self.columns = (1..=count).min_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap_or(1);
-            self.plot = wanted;
-        }
-        self.elevations = plan.levels.iter().map(|level| metres(level.elevation) as f32).collect();
+        if !suits { self.plot = wanted; }
+let reach = |columns: usize| (columns as f32 * wanted.width() / (aspect * USABLE)).max(count.div_ceil(columns) as f32 * wanted.height());
+let best = (1..=count).min_by(|&a, &b| reach(a).total_cmp(&reach(b))).unwrap_or(1);
+if count != self.count() || reach(best) * 1.15 < reach(self.columns) { self.columns = best; }
+self.elevations = plan.levels.iter().map(|level| metres(level.elevation) as f32).collect();
     }
 
     pub fn count(&self) -> usize {

@@ -1,5 +1,6 @@
 //! Numbers and values in the words that the window uses.
 
+use crate::recipe::all_params;
 use crate::base::params::{Kind, Param, Value};
 use crate::base::words::capital;
 
@@ -12,10 +13,10 @@ const CHOICES: [(&str, &str, &str); 11] = [
     ("map.doors", "rolled", "By the sliders"),
     ("map.contents", "drawn", "As on the map"),
     ("map.contents", "rolled", "By the sliders"),
-    ("shell.ceilings", "theme", "As the theme has them"),
+    ("shell.ceilings", "theme", "Vaulted or rough"),
     ("look.theme", "auto", "Automatic"),
-    ("play.dice", "uid", "Rooms keep contents"),
-    ("play.dice", "number", "Contents may reroll"),
+    ("play.dice", "uid", "Contents stay"),
+    ("play.dice", "number", "Contents reroll"),
 ];
 
 /// `12345` as `12,345`.
@@ -75,10 +76,20 @@ pub(super) fn value_text(param: &Param, value: &Value) -> String {
     }
 }
 
+/// A note, with the parameters that it names called as the panel calls them.
+pub(super) fn with_labels(note: String) -> String {
+let relabel = |word: &str| {
+let name = word.trim_end_matches([':', ',', ';', '.']);
+let param = all_params().find(|param| param.name == name);
+param.map_or(word.to_owned(), |param| format!("“{}”{}", param.label, &word[name.len()..]))
+};
+Vec::from_iter(note.split(' ').map(relabel)).join(" ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::recipe::{all_layouts, all_params, params_of};
+    use crate::recipe::{all_layouts, params_of};
 
     #[test]
     fn no_two_labels_of_a_layout_are_alike_and_values_read_plainly() {
@@ -98,6 +109,7 @@ mod tests {
             ["look.props", "spine.corridor_width", "play.monsters"].map(usual),
             ["50 %", "2.4 m", "3"]
         );
-        assert!(CHOICES.iter().all(|(name, choice, _)| named(name).parse(choice).is_ok()));
+        assert_eq!(with_labels("levels.pits: raise levels.height.".into()), "“Pits to the next level”: raise “Floor to floor”.");
+assert!(CHOICES.iter().all(|(name, choice, _)| named(name).parse(choice).is_ok()));
     }
 }

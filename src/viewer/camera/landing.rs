@@ -41,7 +41,7 @@ pub(super) fn land(
         is_glimpse: shown.is_glimpse,
         left: None,
     };
-    let Some(mut before) = last.replace(now) else { return stack.measure(&shown.dungeon.plan) };
+    let Some(mut before) = last.replace(now) else { return stack.measure(&shown.dungeon.plan, area.aspect) };
     if shown.is_changed() || before.area.aspect != area.aspect {
         let (mode, goal, framed) = (rig.mode, rig.goal, rig.framed);
         let mut pilot =
@@ -64,11 +64,10 @@ impl Pilot<'_> {
         let is_comparing = self.shown.is_glimpse || before.is_glimpse;
         let old_rolls = &before.landmarks.rolls;
         let is_same = |level: usize| old_rolls.get(level) == landmarks.rolls.get(level);
-        if is_rebuilt {
-            self.stack.top = 0;
-            self.rig
-                .restack(self.stack, if was_whole { 0 } else { level }, |stack| stack.measure(&dungeon.plan));
-            self.rig.framed.take_if(|framed| framed.0 != Framed::Everything);
+        let measure = |stack: &mut Stack| stack.measure(&dungeon.plan, self.area.aspect);
+self.rig.restack(self.stack, if was_whole { 0 } else { level }, measure);
+if is_rebuilt { self.stack.top = 0;
+self.rig.framed.take_if(|framed| framed.0 != Framed::Everything);
             self.selection.carry_over(dungeon, is_same);
         }
         if let Some((_, pose)) =

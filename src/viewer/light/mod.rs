@@ -70,7 +70,7 @@ fn light(
     let ((mut sun, mut shadows), (rig, mut fog)) = (sun.into_inner(), camera.into_inner());
     ambient.color = Color::srgb(0.7, 0.8, 1.0);
     ambient.brightness = 190.0.lerp(400.0, vantage.daylight);
-    sun.illuminance = 2500.0 * vantage.daylight;
+    sun.illuminance = 3600.0 * vantage.daylight;
     // Levels that are seen together would shade each other.
     sun.shadow_maps_enabled = vantage.is_cut && *quality > Quality::Low && !stack.overlaps();
     let height = stack.altitude(rig.now.eye).max(5.0);

@@ -62,9 +62,9 @@ impl Panel<'_, '_> {
         view: Rect,
         taken: &[Rect],
     ) -> Option<Rect> {
-        let (scope, size) = (Some(level as u32 + 1), egui::vec2(128.0, 24.0));
+        let (scope, size) = (Some(level as u32 + 1), egui::vec2(if level < 9 { 114.0 } else { 122.0 }, 22.0));
         let places = [
-            around.center_top() - egui::vec2(0.0, 30.0),
+            around.center_top() - egui::vec2(0.0, 20.0),
             around.center_bottom() + egui::vec2(0.0, 24.0),
             around.left_top(),
         ];
@@ -96,7 +96,7 @@ impl Panel<'_, '_> {
 
 /// An arc, which is dotted for a pit.
 fn join(painter: &egui::Painter, [from, to]: [Pos2; 2], is_pit: bool) {
-    let bend = (to - from).rot90() * 0.5;
+    let bend = (to - from).rot90() * 0.3;
     let point = |step: usize| {
         let share = step as f32 / ARC_STEPS as f32;
         from.lerp(to, share) + bend * share * (1.0 - share)

@@ -23,7 +23,8 @@ impl Panel<'_, '_> {
         for (overlay, _, text, colour) in Overlay::ALL {
             match overlay {
                 _ if !self.overlays.shows(overlay) || !overlay.applies_to(&shown.dungeon) => {}
-                Overlay::Signs => {
+                Overlay::Signs if !self.vantage.is_cut => {}
+Overlay::Signs => {
                     let mut kinds = Vec::from_iter(shown.landmarks.posts.iter().map(|post| post.landmark));
                     kinds.dedup_by_key(|kind| std::mem::discriminant(kind));
                     let name = |kind: Landmark| match kind {
@@ -31,7 +32,7 @@ impl Panel<'_, '_> {
                         Landmark::Exit => "Exit",
                         Landmark::Key(_) => "Key",
                         Landmark::Lock(_) => "Its lock",
-                        Landmark::Down(_) => "Stairs",
+                        Landmark::Down(_) => "Down",
                         Landmark::Up(_) => "Up",
                         Landmark::Secret => "Secret",
                         Landmark::Pit(_) => "Pit",

@@ -7,7 +7,7 @@ use super::signs::{self, Wording};
 use super::style::PAPER;
 use crate::dungeon::Dungeon;
 use crate::export::{Picture, picture};
-use crate::viewer::landmarks::{Landmarks, Signpost};
+use crate::viewer::landmarks::{Landmark, Landmarks, Signpost};
 
 pub(super) struct LevelMap {
     picture: Picture,
@@ -62,7 +62,9 @@ impl LevelMap {
             PAPER,
         );
         if let Some(wording) = wording {
-            let spots = self.posts.iter().map(|post| (post.landmark, self.place(frame, post.at)));
+            // A thumbnail has room only for what one chooses a dungeon by.
+let is_minor = |post: &&Signpost| matches!(post.landmark, Landmark::Up(_) | Landmark::Pit(_)) && frame.width() < 140.0;
+let spots = self.posts.iter().filter(|post| !is_minor(post)).map(|post| (post.landmark, self.place(frame, post.at)));
             signs::paint(painter, frame, spots, &[], wording);
         }
     }

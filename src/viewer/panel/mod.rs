@@ -42,7 +42,7 @@ use super::camera::{Rig, Tour, Walker};
 use super::document::Documents;
 use super::files::{Action, Files};
 use super::history::History;
-use super::intent::{Intent, ViewArea};
+use super::intent::{Intent, Layering, ViewArea};
 use super::keeper::Keeper;
 use super::keyboard::{Keyboard, Shortcut};
 use super::levels::Stack;
@@ -62,7 +62,8 @@ const WIDTH: f32 = 380.0;
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
         .add_systems(PreStartup, spawn_camera)
-        .add_systems(EguiPrimaryContextPass, show);
+        .add_systems(EguiPrimaryContextPass, show)
+.add_plugins(pointer::plugin);
 }
 
 /// The panel has a camera of its own, so that the dungeon's can be fitted beside it.
@@ -93,7 +94,7 @@ struct PanelState {
     rooms: rooms::RoomList,
     summaries: export_dialog::Summaries,
     file_jobs: VecDeque<commands::FileJob>,
-    shows_help: bool,
+    shows_help: bool, card_tells_all: bool,
     /// What a shortcut has asked of the next frame.
     opens_rooms: bool,
     opens_search: bool,
@@ -132,7 +133,7 @@ fn show(
     mut commands: Commands,
     mut contexts: EguiContexts,
     mut panel: Panel,
-    (keyboard, launch): (Res<Keyboard>, Res<Launch>),
+    (keyboard, launch, mut clicks): (Res<Keyboard>, Res<Launch>, ResMut<pointer::SlowClicks>),
     window: Single<&Window>,
     mut camera: Single<&mut Camera, With<Rig>>,
 ) -> Result {
@@ -174,6 +175,7 @@ fn show(
 
     let frames = panel.rig.mode.is_overhead() && panel.selection.ends.is_none();
     pointer::read(&mut panel.intent, &view, frames);
+clicks.is_over_view = view.hovered();
     let is_pressing = ctx.input(|input| input.pointer.any_pressed() || input.pointer.any_down());
     // In one slow frame a field can be clicked, typed in and left again.
     let is_typing =
@@ -210,7 +212,9 @@ impl Panel<'_, '_> {
         let taken = lasting.iter().chain(&passing).copied().chain(card).chain(map).collect();
         self.label_dungeon(ui, view, taken);
         lasting.extend(card.into_iter().chain(map.filter(|_| is_small)));
-        let covers = lasting.iter().map(|cover| {
+        // The names of the levels stand over them.
+lasting.extend((self.stack.layering() == Layering::Apart).then(|| view.with_max_y(view.top() + 20.0)));
+let covers = lasting.iter().map(|cover| {
             Rect::from_corners(pointer::in_view(view, cover.min), pointer::in_view(view, cover.max))
         });
         *self.area = ViewArea { aspect: view.aspect_ratio(), covers: covers.collect() };

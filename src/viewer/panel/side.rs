@@ -10,17 +10,16 @@ use super::topics::{Topic, is_main, is_of_a_layout, listed};
 use super::widgets::{cell, heading};
 use crate::base::params::{Param, Scope, trimmed};
 use crate::base::words::capital;
-use crate::recipe::{SEED, all_params, varies_by_level};
+use crate::recipe::{SEED, varies_by_level};
 use crate::stages::furnish::{Look, MarkerKind};
-use crate::viewer::phrases::{counted, value_text};
+use crate::viewer::phrases::{counted, value_text, with_labels};
 
 impl Panel<'_, '_> {
     pub(super) fn side(&mut self, ui: &mut Ui) {
         let count = self.draft.0.levels().count() as u32;
         self.state.scope.take_if(|level| count == 1 || *level > count);
         ui.add_space(5.0);
-        self.seed_row(ui);
-        self.scope_row(ui);
+        self.scope_row(ui); self.seed_row(ui);
         let search = TextEdit::singleline(&mut self.state.search)
             .hint_text("🔍 Search all parameters")
             .desired_width(f32::INFINITY);
@@ -57,10 +56,11 @@ impl Panel<'_, '_> {
                 ui.spacing_mut().item_spacing.x = if levels.len() > 4 { 0.0 } else { 3.0 };
                 ui.spacing_mut().button_padding.x = if levels.len() > 10 { 1.0 } else { 5.0 };
                 ui.style_mut().override_text_style = (levels.len() > 14).then_some(egui::TextStyle::Small);
-                cell(ui, 34.0, |ui| ui.label("Edit"));
-                for scope in [None].into_iter().chain(levels.iter().copied().filter(|_| levels.len() > 1)) {
-                    let name = match (scope, levels.len()) {
-                        (None, 1) => "The one level".to_owned(),
+                if levels.len() == 1 { return _ = ui.label(RichText::new("With more levels, each can be edited and rolled alone.").small().weak()); }
+cell(ui, 34.0, |ui| ui.label("Edit"));
+for scope in [None].into_iter().chain(levels.iter().copied()) {
+let name = match (scope, levels.len()) {
+                        
                         (None, ..=4) => "All levels".to_owned(),
                         (None, _) => "All".to_owned(),
                         (Some(level), ..=4) => format!("Level {level}"),
@@ -68,7 +68,7 @@ impl Panel<'_, '_> {
                     };
                     let has_own = scope.is_some() && self.draft.0.values().0.keys().any(|key| key.0 == scope);
                     let text = if has_own { RichText::new(name).color(OWN).underline() } else { RichText::new(name) };
-                    let tab = ui.add_enabled(levels.len() > 1, Button::selectable(self.state.scope == scope, text));
+                    let tab = ui.add(Button::selectable(self.state.scope == scope, text));
                     let tab = self.probe.see(&format!("edit {}", scope.unwrap_or(0)), tab);
                     if tab.on_hover_text("A level can have its own seed, layout, theme and values. Those show in blue.").clicked() {
                         self.state.scope = scope;
@@ -282,17 +282,14 @@ impl Panel<'_, '_> {
             .error
             .iter()
             .map(|error| RichText::new(error.to_string()).color(ui.visuals().error_fg_color));
-        let of_dungeon = self.shown.iter().flat_map(|shown| shown.dungeon.notes()).map(|note| {
-            let param = all_params().find(|param| param.name == note.param);
-            format!("{}: {}", param.map_or(note.param, |param| param.label), note.text)
-        });
-        let warnings = self
+        let of_dungeon = self.shown.iter().flat_map(|shown| shown.dungeon.warnings());
+let warnings = self
             .draft
             .0
             .warnings()
             .into_iter()
             .chain(of_dungeon)
-            .map(|warning| RichText::new(warning).small().color(ACCENT));
+            .map(|warning| RichText::new(with_labels(warning)).small().color(ACCENT));
         let lines = Vec::from_iter(error.chain(warnings));
         if !lines.is_empty() {
             let notes = egui::Panel::bottom("notes")

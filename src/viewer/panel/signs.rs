@@ -18,7 +18,7 @@ pub(super) enum Wording {
 pub(super) fn words(landmark: Landmark, wording: Wording) -> String {
     let (symbol, number, label) = match landmark {
         Landmark::Entrance => ("▶", None, "Entrance"),
-        Landmark::Exit => ("🏁", None, "Exit"),
+        Landmark::Exit => ("🚩", None, "Exit"),
         Landmark::Key(lock) => ("🔑", Some(lock), "Key"),
         Landmark::Lock(lock) => ("🔒", Some(lock), "Lock"),
         Landmark::Down(level) => ("⬇", Some(level), "Down to"),
@@ -57,7 +57,7 @@ pub(super) fn chip(ui: &mut egui::Ui, landmark: Landmark, text: String) -> egui:
     response
 }
 
-/// The places around a spot for a sign of this size, the nearest first.
+/// The places on and around a spot for a sign of this size, the nearest first.
 fn places(spot: Pos2, size: Vec2) -> impl Iterator<Item = Rect> {
     let ways = [
         (0.0, -1.0),
@@ -69,9 +69,9 @@ fn places(spot: Pos2, size: Vec2) -> impl Iterator<Item = Rect> {
         (1.0, 1.0),
         (-1.0, 1.0),
     ];
-    [5.0, 16.0, 30.0].into_iter().flat_map(move |gap| {
-        ways.map(|way| Rect::from_center_size(spot + Vec2::from(way) * (size / 2.0 + Vec2::splat(gap)), size))
-    })
+    let around = [5.0, 16.0, 30.0].into_iter().flat_map(move |gap| {
+        ways.map(|way| Rect::from_center_size(spot + Vec2::from(way) * (size / 2.0 + Vec2::splat(gap)), size)) });
+[Rect::from_center_size(spot, size)].into_iter().chain(around)
 }
 
 /// Paints a dot on each spot that is `within` a rectangle and clear of `taken`, and a sign by as many as have
@@ -87,14 +87,16 @@ pub(super) fn paint(
         |&(_, spot): &(Landmark, Pos2)| within.contains(spot) && !taken.iter().any(|it| it.contains(spot));
     let spots = Vec::from_iter(spots.filter(is_seen).take(MOST_SIGNS));
     let (mut taken, mut signs) = (taken.to_vec(), Vec::new());
-    taken.extend(spots.iter().map(|spot| Rect::from_center_size(spot.1, Vec2::splat(5.0))));
+    // On a small map a sign stands on its spot if it can. In the view it would hide the thing.
+let is_labelled = wording == Wording::Labelled;
+taken.extend(spots.iter().filter(|_| is_labelled).map(|spot| Rect::from_center_size(spot.1, Vec2::splat(5.0))));
     for &(landmark, spot) in &spots {
         let (fill, ink) = colours(landmark);
-        let brief = if wording == Wording::Labelled { Wording::Brief(12.0) } else { wording };
+        let brief = if is_labelled { Wording::Brief(12.0) } else { wording };
         let found = [wording, brief].into_iter().find_map(|wording| {
             let letters = if let Wording::Brief(size) = wording { size } else { 12.5 };
             let galley = painter.layout_no_wrap(words(landmark, wording), FontId::proportional(letters), ink);
-            let size = galley.size() + egui::vec2(letters * 0.5, 1.0);
+            let size = galley.size() + egui::vec2(letters * if is_labelled { 0.5 } else { 0.2 }, 0.0);
             let is_free = |place: &Rect| {
                 within.contains_rect(*place) && !taken.iter().any(|it| it.intersects(place.expand(1.0)))
             };
@@ -109,7 +111,7 @@ pub(super) fn paint(
         }
     }
     for &(landmark, spot) in spots.iter().rev() {
-        let (radius, rim) = if wording == Wording::Labelled { (3.5, Color32::WHITE) } else { (2.5, GROUND) };
+        let (radius, rim) = if is_labelled { (3.5, Color32::WHITE) } else { (2.5, GROUND) };
         painter.circle(spot, radius, colours(landmark).0, Stroke::new(1.0, rim));
     }
     let finish = |(landmark, place, galley): (Landmark, Rect, std::sync::Arc<egui::Galley>)| {

@@ -54,9 +54,7 @@ fn a_document_keeps_changes_through_reloads_and_saves_with_its_comments_and_its_
     viewer.screen.folder.write("keep.toml", RECIPE.replace("rows = 3", "rows = 4"));
     assert_eq!(viewer.wait(|state| state["recipe"]["spine"]["rows"] == 4)["recipe"]["seed"], "two");
 
-    viewer.choose("export options", "godot");
-    viewer.click("export options");
-    viewer.click("Export");
+    viewer.choose("Export", "godot");
     assert_eq!(viewer.wait(|state| state["prompt"].is_string())["prompt"], "keep.glb");
     viewer.enter("path", "game.glb");
     viewer.wait(|state| says(state, "message", "game.glb"));

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::program::Folder;
 
-const SIZE: [usize; 2] = [800, 560];
+const SIZE: [usize; 2] = [1024, 600];
 /// Only a hung test waits this long. Nothing else depends on time.
 const PATIENCE: Duration = Duration::from_secs(200);
 
@@ -180,6 +180,25 @@ impl Viewer {
         self.act("keyup ctrl");
         self.act(&format!("type --delay 1 {text}"));
         self.act("key Return");
+    }
+
+    /// Each is within the window, and no two overlap.
+    #[track_caller]
+    pub fn assert_apart(&mut self, widgets: &[&str]) {
+        self.settle();
+        let all = Vec::from_iter(widgets.iter().map(|widget| self.bounds(widget)));
+        for (index, one) in all.iter().enumerate() {
+            assert!(
+                one[0] >= 0.0 && one[1] >= 0.0 && one[2] <= SIZE[0] as f64 && one[3] <= SIZE[1] as f64,
+                "{}: {one:?}",
+                widgets[index]
+            );
+            for (name, other) in widgets.iter().zip(&all).take(index) {
+                let is_apart =
+                    one[0] >= other[2] || other[0] >= one[2] || one[1] >= other[3] || other[1] >= one[3];
+                assert!(is_apart, "{} {one:?} overlaps {name} {other:?}", widgets[index]);
+            }
+        }
     }
 
     /// The green of each pixel of the 3D view, between the map and the help, once the picture is final.

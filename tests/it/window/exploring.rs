@@ -21,7 +21,8 @@ fn clicks_pick_a_level_a_room_a_route_and_a_place_on_the_map() {
 
     viewer.click("view");
     viewer.wait(|state| state["selected"] == "room_002" && state["widgets"]["room card"].is_array());
-    viewer.click("Route");
+    viewer.click("close card");
+    viewer.click("Measure");
     for across in [0.45, 0.55] {
         viewer.point("view", [across, 0.5]);
         viewer.act("click 1");
@@ -29,11 +30,10 @@ fn clicks_pick_a_level_a_room_a_route_and_a_place_on_the_map() {
     viewer.wait(|state| state["route"].as_u64() >= Some(2));
 
     viewer.act("key g");
-    let start = eye(&viewer.wait(|state| state["layering"] == "Together"));
-    viewer.settle();
+    let start = eye(&viewer.wait(|state| state["layering"] == "Together" && state["settled"] == true));
     viewer.point("map", [0.62, 0.62]);
     viewer.act("click 1");
-    let moved = eye(&viewer.wait(|state| eye(state) != start));
+    let moved = eye(&viewer.wait(|state| eye(state) != start && state["settled"] == true));
     assert_eq!(moved[1], start[1]);
 
     viewer.act("key F12");
@@ -48,9 +48,18 @@ fn clicks_pick_a_level_a_room_a_route_and_a_place_on_the_map() {
 fn the_tour_ends_on_the_lowest_level_and_a_walker_stays_on_its_floor() {
     let mut viewer = Viewer::open(HALLS);
     viewer.click("Tour");
-    viewer.wait(|state| state["camera"]["mode"] == "Tour");
+    viewer.wait(|state| state["tour"]["at"].as_f64() > Some(0.0));
+    viewer.point("scrub", [0.8, 0.5]);
+    viewer.act("click 1");
+    let scrubbed = viewer.wait(|state| state["tour"]["is_paused"] == true)["tour"].clone();
+    assert!(
+        (scrubbed["at"].as_f64().unwrap() / scrubbed["length"].as_f64().unwrap() - 0.8).abs() < 0.05,
+        "{scrubbed}"
+    );
+    viewer.assert_apart(&["tour bar", "map", "room card"]);
+    viewer.click("pause");
     viewer.input("keydown shift");
-    let end = eye(&viewer.wait(|state| state["camera"]["mode"] == "Fly"));
+    let end = eye(&viewer.wait(|state| state["tour"]["at"] == state["tour"]["length"]));
     viewer.act("keyup shift");
     assert!((end[1] - (1.65 - 6.0)).abs() < 0.01, "{end:?}");
 

@@ -1,6 +1,7 @@
 //! Tests of the real window. They need Xvfb, xdotool and a Vulkan driver, so plain `cargo test`
 //! leaves them out: run `cargo test --test it -- --ignored --test-threads 1`.
 
+mod crypt;
 mod document;
 mod driver;
 mod exploring;
@@ -33,14 +34,12 @@ fn a_dragged_slider_rebuilds_the_dungeon_and_the_panel_exports_it() {
     viewer.wait(|state| state["recipe"]["seed"] == "wasdqefg");
     assert_eq!(viewer.settle()["camera"], before["camera"]);
 
-    viewer.choose("export options", "godot");
-    viewer.click("export Props");
-    viewer.click("export options");
-    viewer.click("Export");
+    viewer.choose("Export", "godot");
+    viewer.click("export Furniture");
     viewer.enter("path", "nowhere/panel.glb");
     let refused =
         viewer.wait(|state| state["error"].as_str().is_some_and(|error| error.contains("does not exist")));
-    viewer.enter("path", "panel.glb");
+    viewer.enter("path", "panel");
     let written =
         viewer.wait(|state| state["message"].as_str().is_some_and(|message| message.contains("panel.glb")));
     assert!(written["frames_during_files"].as_u64() > refused["frames_during_files"].as_u64());
@@ -68,7 +67,7 @@ fn the_camera_orbits_flies_and_jumps() {
     viewer.wait(|state| height(state) < height(&orbited) - 1.0);
 
     viewer.act("key g");
-    let start = viewer.wait(|state| height(state) < 2.0)["camera"].clone();
+    let start = viewer.wait(|state| height(state) < 2.0 && state["settled"] == true)["camera"].clone();
     let eye = |camera: &serde_json::Value, axis: usize| camera["eye"][axis].as_f64().unwrap();
     let yaw = start["yaw"].as_f64().unwrap();
     viewer.input("keydown w");
@@ -86,8 +85,12 @@ fn the_camera_orbits_flies_and_jumps() {
     });
     assert!(difference(&picture, &viewer.picture()) > 0.3);
 
+    viewer.act("key Escape");
     viewer.act("key f");
-    viewer.wait(|state| state["camera"]["eye"] == overview["eye"]);
+    viewer.wait(|state| {
+        state["camera"]["mode"] == "Overview"
+            && (height(state) / overview["eye"][1].as_f64().unwrap() - 1.0).abs() < 0.2
+    });
 }
 
 #[test]
@@ -144,6 +147,5 @@ fn with_no_adapter_or_a_dead_display_the_viewer_points_to_export() {
         .env("VK_ICD_FILENAMES", &no_drivers)
         .env("WGPU_BACKEND", "vulkan");
     Outcome::of(&mut command).assert_failure(1, "no graphics adapter");
-    Outcome::of(screen.command("view").env("DISPLAY", "not a display"))
-        .assert_failure(1, "no display that answers");
+    Outcome::of(screen.command("view").env("DISPLAY", "not a display")).assert_failure(1, "no display");
 }

@@ -25,12 +25,12 @@ fn a_window_that_was_hidden_or_shrunk_to_nothing_comes_back_and_then_rests() {
     let mut viewer = Viewer::open(SMALL);
     viewer.settle();
     let (before, window) = (viewer.picture(), "search --name Undercroft$");
-    for size in ["1 1", "800 1", "381 560"] {
+    for size in ["1 1", "1024 1", "381 600"] {
         viewer.act(&format!("{window} windowsize --sync {size}"));
     }
     viewer.input(&format!("{window} windowunmap --sync windowmap --sync"));
-    viewer.act(&format!("{window} windowsize --sync 800 560"));
-    viewer.wait(|state| state["widgets"]["view"][2] == 800.0 && state["settled"] == true);
+    viewer.act(&format!("{window} windowsize --sync 1024 600"));
+    viewer.wait(|state| state["widgets"]["view"][2] == 1024.0 && state["settled"] == true);
     // The view may have moved by a pixel.
     assert!(difference(&before, &viewer.picture()) < 0.08);
 
@@ -43,7 +43,7 @@ fn a_window_that_was_hidden_or_shrunk_to_nothing_comes_back_and_then_rests() {
 #[ignore = "needs Xvfb"]
 fn the_flight_reports_the_meshes_that_it_drew() {
     let screen = Screen::new();
-    let arguments = "view --bench --size 560x200 --layout chain --set look.props=0 --set chain.width=20";
+    let arguments = "view --bench --size 640x300 --layout chain --set look.props=0 --set chain.width=20";
     let outcome = Outcome::of(&mut screen.command(arguments));
     assert_eq!(outcome.code, 0, "{}", outcome.messages);
     let row = outcome.data.lines().find(|line| line.starts_with("| Meshes drawn")).unwrap();

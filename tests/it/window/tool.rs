@@ -22,7 +22,11 @@ fn a_drag_is_one_step_to_undo_and_the_last_recipe_survives_a_crash() {
     }
     viewer.act("mouseup 1");
     let dragged = viewer.settle()["recipe"].clone();
-    viewer.click("Undo");
+    viewer.input("keydown b");
+    viewer.wait(|state| state["recipe"] == first);
+    viewer.input("keyup b");
+    viewer.wait(|state| state["recipe"] == dragged);
+    viewer.choose("History", "step 0");
     viewer.wait(|state| state["recipe"] == first);
     viewer.point("view", [0.5, 0.5]);
     viewer.act("keydown ctrl key y");
@@ -44,7 +48,8 @@ fn a_drag_is_one_step_to_undo_and_the_last_recipe_survives_a_crash() {
         rolled
     );
 
-    viewer.settle();
+    // With no more input, the message goes.
+    viewer.wait(|state| state["message"].is_null() && state["settled"] == true);
     assert_eq!(Viewer::open_on(viewer.crash(), "").settle()["recipe"], rolled);
 }
 
@@ -52,9 +57,16 @@ fn a_drag_is_one_step_to_undo_and_the_last_recipe_survives_a_crash() {
 #[ignore = "needs Xvfb"]
 fn a_thumbnail_leads_to_its_seed_or_its_preset() {
     let mut viewer = Viewer::open(&format!("{SMALL} --seed 7"));
-    viewer.click("Next seeds");
+    viewer.click("Compare");
     viewer.click("thumbnail 9");
     viewer.wait(|state| state["recipe"]["seed"] == "9" && state["recipe"]["spine"]["columns"] == 3);
+    viewer.click("thumbnail 8");
+    viewer.click("star 9");
+    viewer.wait(|state| state["recipe"]["seed"] == "8" && state["favourites"][0] == "9");
+    let mut viewer = Viewer::open_on(viewer.close(), "");
+    viewer.choose("Compare", "favourites");
+    viewer.click("thumbnail 9");
+    viewer.wait(|state| state["recipe"]["seed"] == "9");
     viewer.click("Presets");
     viewer.click("thumbnail keep");
     viewer.wait(|state| state["recipe"]["seed"] == "keep" && state["recipe"]["spine"]["columns"] != 3);
