@@ -41,11 +41,18 @@ impl Stack {
         let (needed, wanted) = (floors.inflate(gap / 2.0), floors.inflate(gap));
         let suits =
             self.plot.union(needed) == self.plot && self.plot.size().cmplt(wanted.size() * 1.15).all();
-        if !suits { self.plot = wanted; }
-let reach = |columns: usize| (columns as f32 * wanted.width() / (aspect * USABLE)).max(count.div_ceil(columns) as f32 * wanted.height());
-let best = (1..=count).min_by(|&a, &b| reach(a).total_cmp(&reach(b))).unwrap_or(1);
-if count != self.count() || reach(best) * 1.15 < reach(self.columns) { self.columns = best; }
-self.elevations = plan.levels.iter().map(|level| metres(level.elevation) as f32).collect();
+        if !suits {
+            self.plot = wanted;
+        }
+        let reach = |columns: usize| {
+            (columns as f32 * wanted.width() / (aspect * USABLE))
+                .max(count.div_ceil(columns) as f32 * wanted.height())
+        };
+        let best = (1..=count).min_by(|&a, &b| reach(a).total_cmp(&reach(b))).unwrap_or(1);
+        if count != self.count() || reach(best) * 1.15 < reach(self.columns) {
+            self.columns = best;
+        }
+        self.elevations = plan.levels.iter().map(|level| metres(level.elevation) as f32).collect();
     }
 
     pub fn count(&self) -> usize {

@@ -258,7 +258,10 @@ fn draw_lines(
         };
         commands.entity(entity).insert(Gizmo {
             handle: gizmos.add(lines),
-            line_config: GizmoLineConfig { width: if overlays.shows(Overlay::Way) { 4.0 } else { 2.5 }, ..default() },
+            line_config: GizmoLineConfig {
+                width: if overlays.shows(Overlay::Way) { 4.0 } else { 2.5 },
+                ..default()
+            },
             depth_bias: if stack.is_entered { -0.002 } else { -1.0 },
         });
     }

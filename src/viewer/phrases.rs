@@ -1,8 +1,8 @@
 //! Numbers and values in the words that the window uses.
 
-use crate::recipe::all_params;
 use crate::base::params::{Kind, Param, Value};
 use crate::base::words::capital;
+use crate::recipe::all_params;
 
 /// Choices whose names need the manual.
 const CHOICES: [(&str, &str, &str); 11] = [
@@ -78,12 +78,12 @@ pub(super) fn value_text(param: &Param, value: &Value) -> String {
 
 /// A note, with the parameters that it names called as the panel calls them.
 pub(super) fn with_labels(note: String) -> String {
-let relabel = |word: &str| {
-let name = word.trim_end_matches([':', ',', ';', '.']);
-let param = all_params().find(|param| param.name == name);
-param.map_or(word.to_owned(), |param| format!("“{}”{}", param.label, &word[name.len()..]))
-};
-Vec::from_iter(note.split(' ').map(relabel)).join(" ")
+    let relabel = |word: &str| {
+        let name = word.trim_end_matches([':', ',', ';', '.']);
+        let param = all_params().find(|param| param.name == name);
+        param.map_or(word.to_owned(), |param| format!("“{}”{}", param.label, &word[name.len()..]))
+    };
+    Vec::from_iter(note.split(' ').map(relabel)).join(" ")
 }
 
 #[cfg(test)]
@@ -109,7 +109,10 @@ mod tests {
             ["look.props", "spine.corridor_width", "play.monsters"].map(usual),
             ["50 %", "2.4 m", "3"]
         );
-        assert_eq!(with_labels("levels.pits: raise levels.height.".into()), "“Pits to the next level”: raise “Floor to floor”.");
-assert!(CHOICES.iter().all(|(name, choice, _)| named(name).parse(choice).is_ok()));
+        assert_eq!(
+            with_labels("levels.pits: raise levels.height.".into()),
+            "“Pits to the next level”: raise “Floor to floor”."
+        );
+        assert!(CHOICES.iter().all(|(name, choice, _)| named(name).parse(choice).is_ok()));
     }
 }

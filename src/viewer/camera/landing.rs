@@ -65,9 +65,10 @@ impl Pilot<'_> {
         let old_rolls = &before.landmarks.rolls;
         let is_same = |level: usize| old_rolls.get(level) == landmarks.rolls.get(level);
         let measure = |stack: &mut Stack| stack.measure(&dungeon.plan, self.area.aspect);
-self.rig.restack(self.stack, if was_whole { 0 } else { level }, measure);
-if is_rebuilt { self.stack.top = 0;
-self.rig.framed.take_if(|framed| framed.0 != Framed::Everything);
+        self.rig.restack(self.stack, if was_whole { 0 } else { level }, measure);
+        if is_rebuilt {
+            self.stack.top = 0;
+            self.rig.framed.take_if(|framed| framed.0 != Framed::Everything);
             self.selection.carry_over(dungeon, is_same);
         }
         if let Some((_, pose)) =

@@ -24,7 +24,7 @@ impl Panel<'_, '_> {
             match overlay {
                 _ if !self.overlays.shows(overlay) || !overlay.applies_to(&shown.dungeon) => {}
                 Overlay::Signs if !self.vantage.is_cut => {}
-Overlay::Signs => {
+                Overlay::Signs => {
                     let mut kinds = Vec::from_iter(shown.landmarks.posts.iter().map(|post| post.landmark));
                     kinds.dedup_by_key(|kind| std::mem::discriminant(kind));
                     let name = |kind: Landmark| match kind {

@@ -63,8 +63,14 @@ impl LevelMap {
         );
         if let Some(wording) = wording {
             // A thumbnail has room only for what one chooses a dungeon by.
-let is_minor = |post: &&Signpost| matches!(post.landmark, Landmark::Up(_) | Landmark::Pit(_)) && frame.width() < 140.0;
-let spots = self.posts.iter().filter(|post| !is_minor(post)).map(|post| (post.landmark, self.place(frame, post.at)));
+            let is_minor = |post: &&Signpost| {
+                matches!(post.landmark, Landmark::Up(_) | Landmark::Pit(_)) && frame.width() < 140.0
+            };
+            let spots = self
+                .posts
+                .iter()
+                .filter(|post| !is_minor(post))
+                .map(|post| (post.landmark, self.place(frame, post.at)));
             signs::paint(painter, frame, spots, &[], wording);
         }
     }

@@ -84,8 +84,9 @@ impl Panel<'_, '_> {
             .filter(|_| is_overhead)
             .map(|space| shown.dungeon.plan.spaces[space].level);
         let start = self.stack.offset(0).and_then(|_| pose.project(shown.landmarks.posts[0].at));
-let first = start.filter(|at| is_overhead && self.area.whole().contains(*at)).map(|_| 0);
-let level = chosen.or(first).unwrap_or(self.stack.level_under(here)).min(shown.dungeon.plan.levels.len() - 1);
+        let first = start.filter(|at| is_overhead && self.area.whole().contains(*at)).map(|_| 0);
+        let level =
+            chosen.or(first).unwrap_or(self.stack.level_under(here)).min(shown.dungeon.plan.levels.len() - 1);
         let pixels = (most.max_elem() * ctx.pixels_per_point().max(1.5)) as u32;
         let key = MapKey { landmarks: Arc::clone(&shown.landmarks), level, pixels };
         let draw = |key: &MapKey| {

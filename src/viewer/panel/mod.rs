@@ -63,7 +63,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
         .add_systems(PreStartup, spawn_camera)
         .add_systems(EguiPrimaryContextPass, show)
-.add_plugins(pointer::plugin);
+        .add_plugins(pointer::plugin);
 }
 
 /// The panel has a camera of its own, so that the dungeon's can be fitted beside it.
@@ -94,7 +94,8 @@ struct PanelState {
     rooms: rooms::RoomList,
     summaries: export_dialog::Summaries,
     file_jobs: VecDeque<commands::FileJob>,
-    shows_help: bool, card_tells_all: bool,
+    shows_help: bool,
+    card_tells_all: bool,
     /// What a shortcut has asked of the next frame.
     opens_rooms: bool,
     opens_search: bool,
@@ -175,7 +176,7 @@ fn show(
 
     let frames = panel.rig.mode.is_overhead() && panel.selection.ends.is_none();
     pointer::read(&mut panel.intent, &view, frames);
-clicks.is_over_view = view.hovered();
+    clicks.is_over_view = view.hovered();
     let is_pressing = ctx.input(|input| input.pointer.any_pressed() || input.pointer.any_down());
     // In one slow frame a field can be clicked, typed in and left again.
     let is_typing =
@@ -213,8 +214,9 @@ impl Panel<'_, '_> {
         self.label_dungeon(ui, view, taken);
         lasting.extend(card.into_iter().chain(map.filter(|_| is_small)));
         // The names of the levels stand over them.
-lasting.extend((self.stack.layering() == Layering::Apart).then(|| view.with_max_y(view.top() + 20.0)));
-let covers = lasting.iter().map(|cover| {
+        lasting
+            .extend((self.stack.layering() == Layering::Apart).then(|| view.with_max_y(view.top() + 20.0)));
+        let covers = lasting.iter().map(|cover| {
             Rect::from_corners(pointer::in_view(view, cover.min), pointer::in_view(view, cover.max))
         });
         *self.area = ViewArea { aspect: view.aspect_ratio(), covers: covers.collect() };

@@ -91,7 +91,7 @@ impl Panel<'_, '_> {
     pub(super) fn room_card(&mut self, ctx: &egui::Context, room: egui::Rect) -> Option<egui::Rect> {
         let (shown, space) = (self.shown.as_ref()?, self.selection.space()?);
         let is_overhead = self.rig.mode.is_overhead();
-let area = egui::Area::new("room".into())
+        let area = egui::Area::new("room".into())
             .fade_in(false)
             .constrain(false)
             .fixed_pos(room.min + egui::Vec2::splat(MARGIN));
@@ -113,24 +113,39 @@ let area = egui::Area::new("room".into())
                         self.selection.close();
                     }
                 });
-                if is_overhead { ui.horizontal(|ui| {
-for (name, jump) in [("Walk here", Jump::Mode(Mode::Walk)), ("Fly here", Jump::Mode(Mode::Fly)), ("Frame", Jump::Frame)] {
-if self.probe.see(name, ui.button(name)).clicked() { self.intent.jump = Some(jump); }
-} }); }
-ui.horizontal_wrapped(|ui| {
-if !is_overhead {
-self.state.card_tells_all ^= ui.small_button(if self.state.card_tells_all { "Less ⏶" } else { "More ⏷" }).clicked();
-}
-if self.stack.count() > 1 { ui.weak(format!("Level {}", shown.dungeon.plan.spaces[space].level + 1)); }
-for post in
+                if is_overhead {
+                    ui.horizontal(|ui| {
+                        for (name, jump) in [
+                            ("Walk here", Jump::Mode(Mode::Walk)),
+                            ("Fly here", Jump::Mode(Mode::Fly)),
+                            ("Frame", Jump::Frame),
+                        ] {
+                            if self.probe.see(name, ui.button(name)).clicked() {
+                                self.intent.jump = Some(jump);
+                            }
+                        }
+                    });
+                }
+                ui.horizontal_wrapped(|ui| {
+                    if !is_overhead {
+                        self.state.card_tells_all ^= ui
+                            .small_button(if self.state.card_tells_all { "Less ⏶" } else { "More ⏷" })
+                            .clicked();
+                    }
+                    if self.stack.count() > 1 {
+                        ui.weak(format!("Level {}", shown.dungeon.plan.spaces[space].level + 1));
+                    }
+                    for post in
                         shown.landmarks.posts.iter().filter(|post| post.space == space).take(MOST_EXITS)
                     {
                         signs::chip(ui, post.landmark, signs::words(post.landmark, Wording::Labelled));
                     }
                 });
                 // Inside, it leaves the view free.
-if !is_overhead && !self.state.card_tells_all { return; }
-let height = (room.bottom() - ui.cursor().top() - MARGIN - 4.0).max(0.0);
+                if !is_overhead && !self.state.card_tells_all {
+                    return;
+                }
+                let height = (room.bottom() - ui.cursor().top() - MARGIN - 4.0).max(0.0);
                 egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
                     describe(&shown.dungeon, space)
                         .into_iter()

@@ -19,7 +19,8 @@ impl Panel<'_, '_> {
         let count = self.draft.0.levels().count() as u32;
         self.state.scope.take_if(|level| count == 1 || *level > count);
         ui.add_space(5.0);
-        self.scope_row(ui); self.seed_row(ui);
+        self.scope_row(ui);
+        self.seed_row(ui);
         let search = TextEdit::singleline(&mut self.state.search)
             .hint_text("🔍 Search all parameters")
             .desired_width(f32::INFINITY);
@@ -56,7 +57,7 @@ impl Panel<'_, '_> {
                 ui.spacing_mut().item_spacing.x = if levels.len() > 4 { 0.0 } else { 3.0 };
                 ui.spacing_mut().button_padding.x = if levels.len() > 10 { 1.0 } else { 5.0 };
                 ui.style_mut().override_text_style = (levels.len() > 14).then_some(egui::TextStyle::Small);
-                if levels.len() == 1 { return _ = ui.label(RichText::new("With more levels, each can be edited and rolled alone.").small().weak()); }
+                if levels.len() == 1 { ui.label(RichText::new("With more levels, each can be edited and rolled alone.").small().weak()); return; }
 cell(ui, 34.0, |ui| ui.label("Edit"));
 for scope in [None].into_iter().chain(levels.iter().copied()) {
 let name = match (scope, levels.len()) {
@@ -283,7 +284,7 @@ let name = match (scope, levels.len()) {
             .iter()
             .map(|error| RichText::new(error.to_string()).color(ui.visuals().error_fg_color));
         let of_dungeon = self.shown.iter().flat_map(|shown| shown.dungeon.warnings());
-let warnings = self
+        let warnings = self
             .draft
             .0
             .warnings()

@@ -70,8 +70,9 @@ fn places(spot: Pos2, size: Vec2) -> impl Iterator<Item = Rect> {
         (-1.0, 1.0),
     ];
     let around = [5.0, 16.0, 30.0].into_iter().flat_map(move |gap| {
-        ways.map(|way| Rect::from_center_size(spot + Vec2::from(way) * (size / 2.0 + Vec2::splat(gap)), size)) });
-[Rect::from_center_size(spot, size)].into_iter().chain(around)
+        ways.map(|way| Rect::from_center_size(spot + Vec2::from(way) * (size / 2.0 + Vec2::splat(gap)), size))
+    });
+    [Rect::from_center_size(spot, size)].into_iter().chain(around)
 }
 
 /// Paints a dot on each spot that is `within` a rectangle and clear of `taken`, and a sign by as many as have
@@ -88,8 +89,10 @@ pub(super) fn paint(
     let spots = Vec::from_iter(spots.filter(is_seen).take(MOST_SIGNS));
     let (mut taken, mut signs) = (taken.to_vec(), Vec::new());
     // On a small map a sign stands on its spot if it can. In the view it would hide the thing.
-let is_labelled = wording == Wording::Labelled;
-taken.extend(spots.iter().filter(|_| is_labelled).map(|spot| Rect::from_center_size(spot.1, Vec2::splat(5.0))));
+    let is_labelled = wording == Wording::Labelled;
+    taken.extend(
+        spots.iter().filter(|_| is_labelled).map(|spot| Rect::from_center_size(spot.1, Vec2::splat(5.0))),
+    );
     for &(landmark, spot) in &spots {
         let (fill, ink) = colours(landmark);
         let brief = if is_labelled { Wording::Brief(12.0) } else { wording };
