@@ -4,7 +4,10 @@ use undercroft::Generator;
 
 use crate::cases::{number, recipe};
 use crate::report::Report;
-use crate::{Result, timed};
+use crate::{Result, median, timed};
+
+/// How many times a room is added.
+const ADDITIONS: usize = 11;
 
 /// A layout with about 1,000 rooms, the slider that adds one, and its notch.
 const CASES: [(&str, &str, &str, f64); 5] = [
@@ -19,24 +22,28 @@ pub fn measure(report: &mut Report) -> Result {
     for (layout, settings, slider, notch) in CASES {
         let (mut recipe, mut generator) = (recipe(layout, settings)?, Generator::default());
         let (first, whole) = timed(|| generator.generate(&recipe));
-        let (rooms, mut value) = (first?.rooms().count(), number(&recipe, layout, slider).ok_or(slider)?);
-        let again = loop {
+        let (first, mut value) = (first?.rooms().count(), number(&recipe, layout, slider).ok_or(slider)?);
+        let (mut rooms, mut shares, mut times) = (first, Vec::new(), Vec::new());
+        while shares.len() < ADDITIONS {
             value += notch;
             let (dungeon, ms) =
                 timed(|| generator.generate(recipe.set(&format!("{layout}.{slider}"), value)?));
-            if dungeon?.rooms().count() != rooms {
-                break ms;
+            if std::mem::replace(&mut rooms, dungeon?.rooms().count()) != rooms {
+                let [extruded, all] = generator.extruded();
+                shares.push(100.0 * extruded as f64 / all as f64);
+                times.push(ms / whole);
             }
-        };
-        let [extruded, all] = generator.extruded();
+        }
+        let (mean, most) =
+            (shares.iter().sum::<f64>() / ADDITIONS as f64, shares.iter().copied().fold(0.0, f64::max));
         report.target(
-            format_args!("One more room among {rooms} of `{layout}`"),
+            format_args!("One more room among {first} of `{layout}`"),
             format_args!(
-                "extrudes {extruded} of {all} spaces, in {:.2} of the first build's time",
-                again / whole
+                "extrudes {mean:.1}% of the spaces, at most {most:.1}%, in {:.2} of a first build's time",
+                median(times)
             ),
-            "a twentieth of the spaces",
-            extruded * 20 <= all,
+            "5%",
+            most <= 5.0,
         );
     }
     Ok(())

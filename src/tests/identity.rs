@@ -267,7 +267,7 @@ fn one_more_room_leaves_the_corridors_that_are_far_from_it() {
     for (layout, slider) in [("rooms", "rooms.max_rooms"), ("vaults", "vaults.rooms")] {
         let (width, height) = (format!("{layout}.width=260"), format!("{layout}.height=160"));
         let moved = |dice: &str| -> usize {
-            let mut recipe = recipe(layout, &[&width, &height, dice]);
+            let mut recipe = recipe(layout, &[&width, &height, dice, "vaults.linking=entrance"]);
             let floors = Vec::from_iter(
                 (120..126).map(|rooms| recipe.set(slider, rooms).unwrap().tile_map().unwrap().floor),
             );

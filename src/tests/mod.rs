@@ -10,7 +10,7 @@ mod play;
 mod recipes;
 mod routes;
 mod shapes;
-mod sweeps;
+pub(crate) mod sweeps;
 mod themes;
 mod unsolvable;
 mod walking;

@@ -9,7 +9,7 @@ use crate::dungeon::Dungeon;
 use crate::recipe::{PRESETS, Recipe, params_of};
 use crate::stages::layout::LAYOUTS;
 
-pub(super) fn rounds(usual: usize) -> usize {
+pub(crate) fn rounds(usual: usize) -> usize {
     usual * std::env::var("UNDERCROFT_SWEEP").map_or(1, |factor| factor.parse().unwrap())
 }
 

@@ -36,7 +36,7 @@ pub(super) fn find_vantage(
     vantage.is_cut = !(stack.is_entered && (is_carried || air_at(&shown.dungeon, rig.now.eye).is_some()));
     // From the rock, a level overhead would show the undersides of its props.
     stack.top = if vantage.is_cut && !rig.mode.is_overhead() && stack.layering() == Layering::Together {
-        stack.level_under(rig.goal.eye)
+        stack.level_under(rig.goal.eye - Vec3::Y * 0.05)
     } else {
         0
     };

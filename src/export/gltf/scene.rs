@@ -11,7 +11,7 @@ use crate::stages::model::{Layer, Mesh, Model, Part, Role};
 const INSIDE: &[Layer] = &[Layer::Low, Layer::High];
 
 /// A node's translation and rotation.
-type Pose = (Vec3, Quat);
+type Placing = (Vec3, Quat);
 
 pub(super) struct Scene<'a> {
     /// A parent comes before its children, and the first node is the root.
@@ -186,7 +186,7 @@ impl<'a> Scene<'a> {
     /// Removes the nodes that `keep` refuses. Their children go to their parents, and stay in place.
     pub fn retain(&mut self, keep: impl Fn(usize, &GltfNode) -> bool) {
         // For each node so far, the new parent of its children, and its place there if it is gone.
-        let mut homes: Vec<(Option<usize>, Option<Pose>)> = Vec::with_capacity(self.nodes.len());
+        let mut homes: Vec<(Option<usize>, Option<Placing>)> = Vec::with_capacity(self.nodes.len());
         let mut kept = 0;
         self.nodes.retain_mut(|node| {
             let is_kept = keep(homes.len(), node);

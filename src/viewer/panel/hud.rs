@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Color32, Rect, RichText, Ui};
 
-use super::signs::{self, Wording};
+use super::signs::{self, SignText};
 use super::style::{GOOD, MARGIN, plate};
 use super::{Panel, legend};
 use crate::dungeon::game::News;
@@ -94,7 +94,7 @@ impl Panel<'_, '_> {
         ui.horizontal_wrapped(|ui| {
             ui.label(if keys.is_empty() { "You hold no key" } else { "You hold" });
             for key in keys.iter().map(|&lock| Landmark::Key(lock)) {
-                signs::chip(ui, key, signs::words(key, Wording::Labelled));
+                signs::chip(ui, key, signs::words(key, SignText::Labelled));
             }
         });
     }

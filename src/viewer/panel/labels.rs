@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Color32, Pos2, Rect, RichText, Stroke, Ui};
 
 use super::Panel;
 use super::pointer::in_window;
-use super::signs::{self, Wording};
+use super::signs::{self, SignText};
 use super::style::{GROUND, OWN};
 use crate::viewer::intent::Layering;
 use crate::viewer::landmarks::Landmark;
@@ -47,7 +47,7 @@ impl Panel<'_, '_> {
             let posts = landmarks.posts.iter().filter(|post| top.is_none_or(|top| post.level == top));
             let spots = posts
                 .filter_map(|post| Some((post.landmark, self.seen_at(view, post.level, post.at + Vec3::Y)?)));
-            for (landmark, place) in signs::paint(&painter, view, spots, &taken, Wording::Labelled) {
+            for (landmark, place) in signs::paint(&painter, view, spots, &taken, SignText::Labelled) {
                 self.probe.see_place(|| format!("sign {landmark:?}"), place, ui.ctx());
             }
         }

@@ -4,7 +4,7 @@ use bevy::color::{ColorToPacked, Srgba};
 use bevy_egui::egui::{self, RichText, Ui};
 
 use super::Panel;
-use super::signs::{self, Wording};
+use super::signs::{self, SignText};
 use super::style::colour;
 use crate::viewer::landmarks::{Landmark, lock_colour};
 use crate::viewer::overlays::{CHOSEN, DANGER, Overlay, TO_THE_EXIT};
@@ -107,7 +107,7 @@ pub(super) fn show(ui: &mut Ui, entries: Vec<(LegendMark, String)>) {
                 ui.end_row();
             }
             match swatch {
-                LegendMark::Sign(kind) => _ = signs::chip(ui, kind, signs::words(kind, Wording::Brief(0.0))),
+                LegendMark::Sign(kind) => _ = signs::chip(ui, kind, signs::words(kind, SignText::Brief(0.0))),
                 LegendMark::Colour(fill) => {
                     let place = ui.allocate_space(egui::vec2(14.0, 8.0)).1;
                     ui.painter().rect_filled(place, 2.0, colour(fill));

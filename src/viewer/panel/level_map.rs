@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, ColorImage, Pos2, TextureHandle, TextureOptions};
 
-use super::signs::{self, Wording};
+use super::signs::{self, SignText};
 use super::style::PAPER;
 use crate::dungeon::Dungeon;
 use crate::export::{Picture, picture};
@@ -53,7 +53,7 @@ impl LevelMap {
         self.picture.world_at(Vec2::new(share.x, share.y).as_dvec2()).as_vec2()
     }
 
-    pub fn paint(&self, painter: &egui::Painter, frame: egui::Rect, wording: Option<Wording>) {
+    pub fn paint(&self, painter: &egui::Painter, frame: egui::Rect, wording: Option<SignText>) {
         painter.rect_filled(frame, 3.0, PAPER);
         painter.image(
             self.texture.id(),

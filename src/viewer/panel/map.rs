@@ -7,7 +7,7 @@ use bevy_egui::egui::{self, Color32, Sense, Stroke};
 use super::Panel;
 use super::level_map::LevelMap;
 use super::results::Results;
-use super::signs::Wording;
+use super::signs::SignText;
 use super::style::{MARGIN, PAPER};
 use crate::viewer::intent::Jump;
 use crate::viewer::landmarks::Landmarks;
@@ -107,7 +107,7 @@ impl Panel<'_, '_> {
             let image = self.probe.see("map", ui.allocate_rect(whole, Sense::click()));
             let (frame, painter) = (whole.with_min_y(whole.top() + caption), ui.painter());
             painter.rect_filled(whole, 3.0, PAPER);
-            let wording = if is_large { Wording::Labelled } else { Wording::Brief(10.5) };
+            let wording = if is_large { SignText::Labelled } else { SignText::Brief(10.5) };
             drawn.paint(painter, frame, self.overlays.shows(Overlay::Signs).then_some(wording));
             if caption > 0.0 {
                 let text = format!("Level {}", key.level + 1);

@@ -20,10 +20,11 @@ mod toolbar;
 mod gallery;
 mod menu_bar;
 mod param_row;
-mod topics;
+mod chapters;
 mod prompts;
 mod export_choices;
 mod export_dialog;
+mod sections;
 mod side;
 
 use std::collections::{HashSet, VecDeque};
@@ -84,8 +85,8 @@ struct PanelState {
     /// The level that is being edited, or all of them.
     scope: Scope,
     search: String,
-    /// For each topic.
-    shows_all: [bool; topics::Topic::ALL.len()],
+    /// For each chapter.
+    shows_all: [bool; chapters::Chapter::ALL.len()],
     /// The names of the parameters that randomising leaves alone.
     locked: HashSet<&'static str>,
     map: map::SmallMap,

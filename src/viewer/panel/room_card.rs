@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, RichText};
 
 use super::Panel;
-use super::signs::{self, Wording};
+use super::signs::{self, SignText};
 use super::style::{ACCENT, MARGIN, plate};
 use crate::base::geom::{self, Bounds};
 use crate::base::words::capital;
@@ -138,7 +138,7 @@ impl Panel<'_, '_> {
                     for post in
                         shown.landmarks.posts.iter().filter(|post| post.space == space).take(MOST_EXITS)
                     {
-                        signs::chip(ui, post.landmark, signs::words(post.landmark, Wording::Labelled));
+                        signs::chip(ui, post.landmark, signs::words(post.landmark, SignText::Labelled));
                     }
                 });
                 // Inside, it leaves the view free.

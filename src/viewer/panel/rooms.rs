@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Button, Key, RichText, TextEdit, Ui};
 
 use super::Panel;
 use super::room_card::title;
-use super::signs::{self, Wording};
+use super::signs::{self, SignText};
 use super::widgets::matches;
 use crate::viewer::intent::Jump;
 use crate::viewer::landmarks::Landmark;
@@ -57,7 +57,7 @@ impl Panel<'_, '_> {
         rooms.retain(|(room, marks)| {
             list.search.trim().is_empty() || {
                 let purpose = dungeon.contents.spaces[*room].purpose.map_or("", |purpose| &purpose.name);
-                let marks = marks.iter().map(|&mark| signs::words(mark, Wording::Labelled));
+                let marks = marks.iter().map(|&mark| signs::words(mark, SignText::Labelled));
                 let mut all =
                     [title(dungeon, *room), purpose.to_owned(), level(*room)].into_iter().chain(marks);
                 all.any(|text| matches(&list.search, &text))
@@ -83,7 +83,7 @@ impl Panel<'_, '_> {
                                 ui.label(RichText::new(level(*room)).small().weak());
                             }
                             marks.iter().take(4).for_each(|&mark| {
-                                _ = signs::chip(ui, mark, signs::words(mark, Wording::Brief(0.0)))
+                                _ = signs::chip(ui, mark, signs::words(mark, SignText::Brief(0.0)))
                             });
                             let name = Button::selectable(
                                 self.selection.space() == Some(*room),

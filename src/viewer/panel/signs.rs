@@ -9,13 +9,13 @@ use crate::viewer::landmarks::{Landmark, lock_colour};
 const MOST_SIGNS: usize = 150;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Wording {
+pub(super) enum SignText {
     Labelled,
     /// Its symbol and its number, with letters of this size.
     Brief(f32),
 }
 
-pub(super) fn words(landmark: Landmark, wording: Wording) -> String {
+pub(super) fn words(landmark: Landmark, wording: SignText) -> String {
     let (symbol, number, label) = match landmark {
         Landmark::Entrance => ("▶", None, "Entrance"),
         Landmark::Exit => ("🚩", None, "Exit"),
@@ -28,7 +28,7 @@ pub(super) fn words(landmark: Landmark, wording: Wording) -> String {
     };
     let number = number.map_or(String::new(), |number| (number + 1).to_string());
     match (wording, landmark) {
-        (Wording::Labelled, _) => format!("{symbol} {label} {number}").trim_end().to_owned(),
+        (SignText::Labelled, _) => format!("{symbol} {label} {number}").trim_end().to_owned(),
         (_, Landmark::Key(_) | Landmark::Lock(_)) => format!("{symbol}{number}"),
         _ => symbol.to_owned(),
     }
@@ -82,22 +82,22 @@ pub(super) fn paint(
     within: Rect,
     spots: impl Iterator<Item = (Landmark, Pos2)>,
     taken: &[Rect],
-    wording: Wording,
+    wording: SignText,
 ) -> Vec<(Landmark, Rect)> {
     let is_seen =
         |&(_, spot): &(Landmark, Pos2)| within.contains(spot) && !taken.iter().any(|it| it.contains(spot));
     let spots = Vec::from_iter(spots.filter(is_seen).take(MOST_SIGNS));
     let (mut taken, mut signs) = (taken.to_vec(), Vec::new());
     // On a small map a sign stands on its spot if it can. In the view it would hide the thing.
-    let is_labelled = wording == Wording::Labelled;
+    let is_labelled = wording == SignText::Labelled;
     taken.extend(
         spots.iter().filter(|_| is_labelled).map(|spot| Rect::from_center_size(spot.1, Vec2::splat(5.0))),
     );
     for &(landmark, spot) in &spots {
         let (fill, ink) = colours(landmark);
-        let brief = if is_labelled { Wording::Brief(12.0) } else { wording };
+        let brief = if is_labelled { SignText::Brief(12.0) } else { wording };
         let found = [wording, brief].into_iter().find_map(|wording| {
-            let letters = if let Wording::Brief(size) = wording { size } else { 12.5 };
+            let letters = if let SignText::Brief(size) = wording { size } else { 12.5 };
             let galley = painter.layout_no_wrap(words(landmark, wording), FontId::proportional(letters), ink);
             let size = galley.size() + egui::vec2(letters * if is_labelled { 0.5 } else { 0.2 }, 0.0);
             let is_free = |place: &Rect| {

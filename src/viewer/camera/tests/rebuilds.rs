@@ -1,7 +1,6 @@
 //! No rebuild strands the camera.
 
 use bevy::prelude::*;
-use rayon::prelude::*;
 
 use super::Viewing;
 use crate::base::params::Value;
@@ -9,6 +8,7 @@ use crate::base::seed::{Seed, Stream};
 use crate::recipe::{LAYOUT, Recipe, any_value, params_of};
 use crate::stages::layout::LAYOUTS;
 use crate::tests::recipe;
+use crate::tests::sweeps::rounds;
 use crate::viewer::intent::{Intent, Jump, Mode, ViewArea};
 
 /// After a slider, a seed, another layout or an undo.
@@ -36,7 +36,7 @@ fn changed(history: &[Recipe], random: &mut Stream) -> Recipe {
 
 #[test]
 fn after_any_slider_seed_or_undo_the_dungeon_is_in_view() {
-    (0..16).into_par_iter().for_each(|round: usize| {
+    for round in 0..rounds(12) {
         let mut random = Seed::new("rebuilds").nth(round).stream();
         let mut history = vec![recipe(LAYOUTS[round % LAYOUTS.len()].name, &["shell.ceilings=flat"])];
         let mut viewing = Viewing::of(&history[0]);
@@ -97,7 +97,7 @@ fn after_any_slider_seed_or_undo_the_dungeon_is_in_view() {
                 _ => assert!(viewing.space().is_some(), "{case}"),
             }
         }
-    });
+    }
 }
 
 #[test]

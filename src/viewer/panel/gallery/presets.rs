@@ -10,7 +10,7 @@ use crate::viewer::intent::Jump;
 use crate::viewer::landmarks::Landmarks;
 use crate::viewer::panel::Panel;
 use crate::viewer::panel::level_map::LevelMap;
-use crate::viewer::panel::signs::Wording;
+use crate::viewer::panel::signs::SignText;
 use crate::viewer::phrases::counted;
 
 const MAP_PIXELS: u32 = 420;
@@ -58,7 +58,7 @@ impl Panel<'_, '_> {
                 card = card.on_hover_ui(|ui| {
                     ui.label(text.lines().next().unwrap_or_default().trim_start_matches("# "));
                     let large = ui.allocate_space(map.size_within(egui::vec2(280.0, 220.0))).1;
-                    map.paint(ui.painter(), large, Some(Wording::Brief(11.0)));
+                    map.paint(ui.painter(), large, Some(SignText::Brief(11.0)));
                 });
             }
             let card = self

@@ -9,7 +9,7 @@ use crate::recipe::{Recipe, SEED};
 use crate::viewer::panel::Panel;
 use crate::viewer::panel::level_map::LevelMap;
 use crate::viewer::panel::results::Results;
-use crate::viewer::panel::signs::Wording;
+use crate::viewer::panel::signs::SignText;
 use crate::viewer::panel::style::ACCENT;
 use crate::viewer::phrases::counted;
 use crate::viewer::shown::{Shown, length_of};
@@ -70,7 +70,7 @@ impl SeedCard {
         let cell = frame.size() / egui::vec2(columns as f32, rows as f32);
         for (level, map) in self.maps.iter().enumerate() {
             let corner = frame.min + cell * egui::vec2((level % columns) as f32, (level / columns) as f32);
-            map.paint(painter, Rect::from_min_size(corner, cell).shrink(0.5), Some(Wording::Brief(letters)));
+            map.paint(painter, Rect::from_min_size(corner, cell).shrink(0.5), Some(SignText::Brief(letters)));
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::stages::import;
 
 /// What people come to do, but for exporting.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Topic {
+pub(super) enum Chapter {
     Shape,
     Look,
     Play,
@@ -50,7 +50,7 @@ pub(super) fn is_of_a_layout(param: &Param) -> bool {
     all_layouts().any(|layout| layout.name == param.split().0)
 }
 
-impl Topic {
+impl Chapter {
     pub const ALL: [Self; 3] = [Self::Shape, Self::Look, Self::Play];
 
     pub fn of(param: &Param) -> Self {
