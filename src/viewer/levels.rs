@@ -11,7 +11,7 @@ use crate::stages::walk::Spot;
 
 /// The room around a level that is pulled apart, as a share of its size, and in metres.
 const GAP: (f32, f32) = (0.05, 5.0);
-/// The share of a view's width that levels can have, for its height, as they are seen aslant and beside the map.
+/// Levels are seen aslant, so the ground in view is this much narrower, for its depth, than the view.
 const USABLE: f32 = 0.8;
 
 pub(super) fn plugin(app: &mut App) {

@@ -57,7 +57,8 @@ pub(super) enum Overlay {
 }
 
 impl Overlay {
-    /// Each with its name, what it shows, and its colour. The colours stay apart for colour-blind eyes (Okabe and Ito).
+    /// Each with its name, what it shows, and its colour. The colours stay apart for colour-blind eyes
+    /// (Okabe and Ito).
     pub const ALL: [(Self, &str, &str, [u8; 3]); 12] = [
         (
             Self::Signs,

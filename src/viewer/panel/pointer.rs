@@ -27,7 +27,10 @@ fn part_clicks(
 ) {
     let events = &mut input.events;
     events.splice(0..0, std::mem::take(&mut clicks.later));
-    let is = |event: &egui::Event, down: bool| matches!(event, egui::Event::PointerButton { pressed, .. } if *pressed == down);
+    let is = |event: &egui::Event, down: bool| match event {
+        egui::Event::PointerButton { pressed, .. } => *pressed == down,
+        _ => false,
+    };
     let press = events.iter().position(|event| is(event, true)).filter(|_| !clicks.is_over_view);
     if let Some(press) = press.filter(|&press| events[press..].iter().any(|event| is(event, false))) {
         clicks.later = events.split_off(press + 1);
