@@ -12,7 +12,7 @@ use crate::stages::walk::{Body, RADIUS, Spot};
 const WALKING: f64 = 3.2;
 const RUNNING: f64 = 7.0;
 /// How near a key or the exit has to be, in metres.
-const PICKING_UP: f64 = 1.0;
+const PICKING_UP: f64 = 1.3;
 /// How near a door opens when one walks at it, and when one tries it, in metres.
 const PUSHING: f64 = RADIUS + 1.1;
 const TRYING: f64 = 2.5;

@@ -69,14 +69,17 @@ impl Shortcut {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let read = |mut keyboard: ResMut<Keyboard>,
-                mut strokes: MessageReader<KeyboardInput>,
-                keys: Res<ButtonInput<KeyCode>>| {
-        keyboard.replay(strokes.read());
-        // A window that loses the focus is not told of keys that are let go.
-        keyboard.held.retain(|place, _| keys.pressed(*place));
-    };
     app.init_resource::<Keyboard>().add_systems(PreUpdate, read.after(InputSystems));
+}
+
+pub(super) fn read(
+    mut keyboard: ResMut<Keyboard>,
+    mut strokes: MessageReader<KeyboardInput>,
+    keys: Res<ButtonInput<KeyCode>>,
+) {
+    keyboard.replay(strokes.read());
+    // A window that loses the focus is not told of keys that are let go.
+    keyboard.held.retain(|place, _| keys.pressed(*place));
 }
 
 #[derive(Resource, Default)]
@@ -85,6 +88,8 @@ pub(super) struct Keyboard {
     held: HashMap<KeyCode, Option<String>>,
     /// Those without a name that were pressed in this frame, and may be up again.
     tapped: Vec<KeyCode>,
+    /// Those that were pressed with Ctrl in this frame.
+    pub chorded: Vec<KeyCode>,
     pub shortcuts: Vec<Shortcut>,
 }
 
@@ -107,13 +112,15 @@ impl Keyboard {
 
     fn replay<'a>(&mut self, strokes: impl Iterator<Item = &'a KeyboardInput>) {
         use KeyCode::*;
-        (self.tapped, self.shortcuts) = default();
+        (self.tapped, self.chorded, self.shortcuts) = default();
         for stroke in strokes {
             if !stroke.state.is_pressed() {
                 self.held.remove(&stroke.key_code);
                 continue;
             }
-            let is_command = self.holds([ControlLeft, ControlRight]) || self.holds([SuperLeft, SuperRight]);
+            // With Alt it is how some keyboards type signs.
+            let is_command = self.holds([ControlLeft, ControlRight]) && !self.holds([AltLeft, AltRight])
+                || self.holds([SuperLeft, SuperRight]);
             let name = match (is_command, self.holds([ShiftLeft, ShiftRight])) {
                 (true, true) => format!("Ctrl+Shift+{}", name_of(stroke)),
                 (true, false) => format!("Ctrl+{}", name_of(stroke)),
@@ -128,6 +135,7 @@ impl Keyboard {
                 shortcut.filter(|it| !stroke.repeat || matches!(it, Shortcut::Undo | Shortcut::Redo)),
             );
             self.tapped.extend((!is_named && !stroke.repeat).then_some(stroke.key_code));
+            self.chorded.extend(is_command.then_some(stroke.key_code));
             self.held.insert(stroke.key_code, is_named.then_some(name));
         }
     }

@@ -1,5 +1,8 @@
 //! The places that one looks for in a dungeon, and how far each level reaches.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use bevy::prelude::*;
 
 use crate::base::geom::{Point, centroid, metres};
@@ -81,6 +84,21 @@ fn post(plan: &Plan, landmark: Landmark, spot: Spot) -> Signpost {
     Signpost { landmark, space, level: plan.spaces[space].level, at }
 }
 
+/// For each sector, the last lock that one opens to get there, if they are opened in their order.
+pub(super) fn locked_areas(dungeon: &Dungeon) -> Vec<Option<usize>> {
+    let (plan, start) = (&*dungeon.plan, dungeon.contents.start.sector);
+    let (mut areas, mut is_met) = (vec![None; plan.sectors.len()], vec![false; plan.sectors.len()]);
+    let mut waiting = BinaryHeap::from([Reverse((None, start))]);
+    while let Some(Reverse((behind, sector))) = waiting.pop() {
+        if !std::mem::replace(&mut is_met[sector], true) {
+            areas[sector] = behind;
+            let lock_at = |next: usize| dungeon.contents.doors[plan.doorway_at(next)?].lock;
+            waiting.extend(plan.ways(sector).map(|next| Reverse((behind.max(lock_at(next)), next))));
+        }
+    }
+    areas
+}
+
 impl Landmarks {
     pub fn of(dungeon: &Dungeon) -> Self {
         let (plan, contents, recipe) = (&*dungeon.plan, &*dungeon.contents, &dungeon.recipe);
@@ -147,6 +165,15 @@ mod tests {
         found.dedup();
         use Landmark::*;
         assert_eq!(found, [Entrance, Exit, Key(0), Key(1), Lock(0), Lock(1), Down(1), Up(0), Secret, Pit(1)]);
+        let areas = locked_areas(&dungeon);
+        let area_of = |landmark| {
+            areas[dungeon.contents.spaces
+                [landmarks.posts.iter().find(|post| post.landmark == landmark).unwrap().space]
+                .centre
+                .sector]
+        };
+        assert!(area_of(Entrance).is_none() && area_of(Key(0)).is_none() && area_of(Key(1)) < Some(1));
+        assert!(areas.contains(&Some(0)) && areas.contains(&Some(1)));
         assert_eq!((landmarks.locks(), landmarks.joins.len()), (2, 2));
     }
 }

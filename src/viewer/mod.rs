@@ -22,6 +22,7 @@ mod files;
 mod keeper;
 mod light;
 mod overlays;
+mod tints;
 mod builder;
 mod bench;
 mod doors;
@@ -143,6 +144,7 @@ pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
         overlays::plugin,
         panel::plugin,
         probe::plugin,
+        tints::plugin,
         tokens::plugin,
         watch::plugin,
     ));

@@ -1,8 +1,5 @@
-//! Lines and colours over the dungeon that show how it was made and how it plays.
+//! Lines over the dungeon that show how it was made and how it plays.
 
-use bevy::asset::RenderAssetUsages;
-use bevy::light::NotShadowCaster;
-use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 use glam::{DVec2, DVec3};
 
@@ -11,32 +8,30 @@ use super::landmarks::{Landmark, lock_colour};
 use super::levels::Stack;
 use super::selection::Selection;
 use super::shown::Shown;
-use crate::base::geom::{Point, metres, triangulate};
+use crate::base::geom::metres;
 use crate::dungeon::Dungeon;
 use crate::plugin::Level;
 use crate::stages::sketch::MarkKind;
 
-/// From safe to deadly. It darkens nowhere, so it reads without hue too.
-pub(super) const DANGER: [Srgba; 3] =
-    [Srgba::rgb(0.1, 0.2, 0.6), Srgba::rgb(0.75, 0.35, 0.5), Srgba::rgb(1.0, 0.85, 0.1)];
-
 /// Of the selection and of a route, and of the way where it has all its keys.
 pub(super) const CHOSEN: [u8; 3] = [120, 255, 255];
 pub(super) const TO_THE_EXIT: [u8; 3] = [255, 255, 255];
+/// A selected room is outlined at its floor and at this height, in metres.
+const WALL_TOP: f64 = 1.8;
 /// How far apart the arrows on the way are, in metres.
 const ARROWS: f32 = 7.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (draw_lines, draw_danger).in_set(Step::Present).run_if(resource_exists::<Shown>.and_then(is_stale)),
+        draw_lines.in_set(Step::Present).run_if(resource_exists::<Shown>.and_then(is_stale)),
     );
 }
 
 /// All that the lines are drawn from, but for the dungeon.
-type Inked = (Overlays, Stack, Option<usize>, Option<Vec<Vec3>>);
+pub(super) type Inked = (Overlays, Stack, Option<usize>, Option<Vec<Vec3>>);
 
-fn is_stale(
+pub(super) fn is_stale(
     (shown, overlays, selection, stack): (Res<Shown>, Res<Overlays>, Res<Selection>, Res<Stack>),
     mut last: Local<Option<Inked>>,
 ) -> bool {
@@ -48,6 +43,7 @@ fn is_stale(
 pub(super) enum Overlay {
     Signs,
     Way,
+    Locked,
     Marks(MarkKind),
     Outlines,
     Doors,
@@ -59,7 +55,7 @@ pub(super) enum Overlay {
 impl Overlay {
     /// Each with its name, what it shows, and its colour. The colours stay apart for colour-blind eyes
     /// (Okabe and Ito).
-    pub const ALL: [(Self, &str, &str, [u8; 3]); 12] = [
+    pub const ALL: [(Self, &str, &str, [u8; 3]); 13] = [
         (
             Self::Signs,
             "Signs",
@@ -67,6 +63,7 @@ impl Overlay {
             [255, 255, 255],
         ),
         (Self::Way, "Way through", "From the entrance by the keys to the exit", TO_THE_EXIT),
+        (Self::Locked, "Locked areas", "The floor behind each lock, in its colour", [255, 255, 255]),
         (Self::Markers, "Monsters and treasure", "A token on each marker", [255, 255, 255]),
         (Self::Danger, "Danger", "How far each room is from the safe route", [255, 255, 255]),
         (Self::Outlines, "Outlines", "Edge of a room or corridor", [255, 255, 255]),
@@ -90,6 +87,7 @@ impl Overlay {
             Self::Marks(kind) => {
                 dungeon.plan.levels.iter().flat_map(|level| &level.marks).any(|mark| mark.kind == kind)
             }
+            Self::Locked => dungeon.contents.doors.iter().any(|door| door.lock.is_some()),
             Self::Doors => !dungeon.plan.doorways.is_empty(),
             _ => true,
         }
@@ -117,7 +115,7 @@ impl Overlay {
                     }
                 }
             }
-            Self::Outlines => (0..plan.spaces.len()).for_each(|space| pens.outline(dungeon, space)),
+            Self::Outlines => (0..plan.spaces.len()).for_each(|space| pens.outline(dungeon, space, 0.0)),
             Self::Doors => {
                 for span in plan
                     .doorways
@@ -138,7 +136,7 @@ impl Overlay {
                 }
             }
             Self::Way => pens.way(shown),
-            Self::Signs | Self::Danger | Self::Markers => {}
+            Self::Signs | Self::Locked | Self::Danger | Self::Markers => {}
         }
     }
 }
@@ -216,11 +214,13 @@ impl Pens<'_> {
         }
     }
 
-    fn outline(&mut self, dungeon: &Dungeon, space: usize) {
+    fn outline(&mut self, dungeon: &Dungeon, space: usize, height: f64) {
         let plan = &dungeon.plan;
         for &edge in plan.spaces[space].rings.iter().flatten() {
             let floor = metres(plan.sectors[plan.sector_of(edge)].floor);
-            self.line(plan.ends(edge).map(|end| end.metres().extend(floor).xzy()));
+            let [from, to] =
+                plan.ends(edge).map(|end| end.metres().extend(floor + height + 0.1).xzy().as_vec3());
+            self.lines[plan.spaces[space].level].line(from, to, self.colour);
         }
     }
 }
@@ -243,11 +243,9 @@ fn draw_lines(
     }
     pens.dip(CHOSEN);
     // Inside, the selection is the room that one stands in.
-    selection
-        .space()
-        .into_iter()
-        .filter(|_| !stack.is_entered)
-        .for_each(|space| pens.outline(dungeon, space));
+    selection.space().into_iter().filter(|_| !stack.is_entered).for_each(|space| {
+        [0.0, WALL_TOP].into_iter().for_each(|height| pens.outline(dungeon, space, height))
+    });
     selection.ends.iter().flatten().for_each(|end| pens.circle(end.as_dvec3(), 0.7));
     selection.route.windows(2).for_each(|pair| pens.line([pair[0].as_dvec3(), pair[1].as_dvec3()]));
     for (entity, level) in &levels {
@@ -265,52 +263,5 @@ fn draw_lines(
             },
             depth_bias: if stack.is_entered { -0.002 } else { -1.0 },
         });
-    }
-}
-
-#[derive(Component)]
-struct DangerTint;
-
-fn draw_danger(
-    mut commands: Commands,
-    (shown, overlays): (Res<Shown>, Res<Overlays>),
-    levels: Query<(Entity, &Level)>,
-    old: Query<Entity, With<DangerTint>>,
-    (mut meshes, mut materials): (ResMut<Assets<Mesh>>, ResMut<Assets<StandardMaterial>>),
-) {
-    old.iter().for_each(|entity| commands.entity(entity).try_despawn());
-    let (plan, contents) = (&shown.dungeon.plan, &shown.dungeon.contents);
-    for (entity, level) in levels.iter().filter(|_| overlays.shows(Overlay::Danger)) {
-        let (mut positions, mut colours) = (Vec::new(), Vec::new());
-        for room in plan.levels[level.0].spaces.clone().filter(|&space| plan.spaces[space].is_room()) {
-            for sector in plan.spaces[room].sectors.clone() {
-                let lift = |corner: Point| {
-                    corner.metres().extend(metres(plan.sectors[sector].floor) + 0.2).xzy().as_vec3()
-                };
-                positions.extend(
-                    triangulate(plan.outline(sector))
-                        .into_flattened()
-                        .into_iter()
-                        .rev()
-                        .map(|corner| lift(plan.outline(sector)[corner as usize])),
-                );
-            }
-            let danger = contents.spaces[room].danger as f32 * 2.0;
-            let colour = DANGER[0].mix(&DANGER[1], danger.min(1.0)).mix(&DANGER[2], (danger - 1.0).max(0.0));
-            colours.resize(positions.len(), LinearRgba::from(colour).with_alpha(0.85).to_f32_array());
-        }
-        let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, positions)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colours)
-            .with_computed_flat_normals();
-        let material =
-            materials.add(StandardMaterial { unlit: true, alpha_mode: AlphaMode::Blend, ..default() });
-        commands.spawn((
-            DangerTint,
-            Mesh3d(meshes.add(mesh)),
-            MeshMaterial3d(material),
-            NotShadowCaster,
-            ChildOf(entity),
-        ));
     }
 }

@@ -49,7 +49,7 @@ pub(super) fn is_share(param: &Param) -> bool {
 pub(super) fn unit_of(param: &Param) -> &'static str {
     match param.unit() {
         _ if is_share(param) => "%",
-        unit @ ("m" | "%" | "cd" | "tiles" | "points" | "passes") => unit,
+        unit @ ("m" | "%" | "cd" | "tiles" | "passes") => unit,
         unit if unit.starts_with('×') => "×",
         _ => "",
     }
@@ -77,13 +77,21 @@ pub(super) fn value_text(param: &Param, value: &Value) -> String {
 }
 
 /// A note, with the parameters that it names called as the panel calls them.
-pub(super) fn with_labels(note: String) -> String {
+pub(super) fn with_labels(note: &str) -> String {
     let relabel = |word: &str| {
         let name = word.trim_end_matches([':', ',', ';', '.']);
         let param = all_params().find(|param| param.name == name);
         param.map_or(word.to_owned(), |param| format!("“{}”{}", param.label, &word[name.len()..]))
     };
     Vec::from_iter(note.split(' ').map(relabel)).join(" ")
+}
+
+/// A note that ends in such as `; levels.height = 7.1 leaves room for it`, without that, and what that advises.
+pub(super) fn advice_in(note: &str) -> Option<(&str, &'static Param, Value)> {
+    let (rest, advice) = note.rsplit_once("; ")?;
+    let (name, value) = advice.split_once(" = ")?;
+    let param = all_params().find(|param| param.name == name)?;
+    Some((rest, param, param.parse(value.split(' ').next()?).ok()?))
 }
 
 #[cfg(test)]
@@ -110,9 +118,20 @@ mod tests {
             ["50 %", "2.4 m", "3"]
         );
         assert_eq!(
-            with_labels("levels.pits: raise levels.height.".into()),
+            with_labels("levels.pits: raise levels.height."),
             "“Pits to the next level”: raise “Floor to floor”."
         );
+        let mut low = crate::tests::recipe("chain", &["levels.count=2", "levels.height=5"]);
+        let warning = low
+            .generate()
+            .unwrap()
+            .warnings()
+            .into_iter()
+            .find(|note| note.starts_with("shell.room_rise"))
+            .unwrap();
+        let (_, param, value) = advice_in(&warning).unwrap();
+        low.put(None, param, value);
+        assert!(low.generate().unwrap().warnings().iter().all(|note| !note.starts_with("shell.")));
         assert!(CHOICES.iter().all(|(name, choice, _)| named(name).parse(choice).is_ok()));
     }
 }

@@ -4,7 +4,7 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
 use super::Step;
-use super::camera::Walker;
+use super::camera::{Rig, Walker};
 use super::landmarks::LOCK_COLOURS;
 use super::overlays::{Overlay, Overlays};
 use super::vantage::Vantage;
@@ -36,7 +36,8 @@ struct Looks {
 struct Token;
 
 fn key() -> Mesh {
-    let mut key = Mesh::from(Torus::new(0.07, 0.12)).rotated_by(Quat::from_rotation_x(0.9));
+    let mut key =
+        Mesh::from(Torus::new(0.07, 0.12)).rotated_by(Quat::from_rotation_x(std::f32::consts::FRAC_PI_2));
     for (size, at) in [
         (Vec3::new(0.36, 0.045, 0.045), Vec3::X * 0.28),
         (Vec3::new(0.09, 0.11, 0.045), Vec3::new(0.39, -0.07, 0.0)),
@@ -86,7 +87,7 @@ fn attach(mut commands: Commands, looks: Res<Looks>, markers: Query<(Entity, &Ma
 
 fn show(
     (overlays, walker, vantage): (Res<Overlays>, Res<Walker>, Res<Vantage>),
-    markers: Query<&Marker>,
+    (markers, rig): (Query<&Marker>, Single<&Rig>),
     mut tokens: Query<(&ChildOf, &mut Visibility, &mut Transform), With<Token>>,
 ) {
     for (parent, mut visibility, mut transform) in &mut tokens {
@@ -96,6 +97,9 @@ fn show(
         let is_shown = !is_taken && (is_goal && !vantage.is_cut || overlays.shows(Overlay::Markers));
         visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
         let size = if vantage.is_cut { 3.5 } else { 1.0 };
-        transform.set_if_neq(Transform::from_xyz(0.0, 0.8 + 0.25 * size, 0.0).with_scale(Vec3::splat(size)));
+        let place = Transform::from_xyz(0.0, 0.95 + 0.25 * size, 0.0).with_scale(Vec3::splat(size));
+        // A key shows its side.
+        let turn = if marker.kind() == MarkerKind::Key { rig.now.rotation() } else { Quat::IDENTITY };
+        transform.set_if_neq(place.with_rotation(turn));
     }
 }

@@ -122,7 +122,7 @@ impl Pilot<'_> {
         }
     }
 
-    /// Whether floor lies in the middle of the view, or the middle of a space well within it.
+    /// Whether floor lies at one of a few places well within the view, or the middle of any space does.
     pub fn sees_floor(&self) -> bool {
         let (plan, pose) = (&*self.shown.dungeon.plan, self.rig.goal);
         let inner = Rect::from_center_size(Vec2::ZERO, self.area.whole().size() * 0.8);
@@ -131,7 +131,9 @@ impl Pilot<'_> {
                 .offset(space.level)
                 .is_some_and(|offset| pose.shows(furnished.centre.position(plan).as_vec3() + offset, inner))
         };
-        self.stack.floor_hit(plan, pose.ray(Vec2::ZERO)).is_some()
+        let mut rays = (0..25)
+            .map(|ray| pose.ray(Vec2::new((ray % 5 - 2) as f32, (ray / 5 - 2) as f32) * inner.max / 2.0));
+        rays.any(|ray| self.stack.floor_hit(plan, ray).is_some())
             || plan.spaces.iter().zip(&self.shown.dungeon.contents.spaces).any(is_seen)
     }
 }

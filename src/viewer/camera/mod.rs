@@ -20,7 +20,7 @@ pub(super) use self::rig::Rig;
 pub(super) use self::tour::Tour;
 pub(super) use self::walking::Walker;
 use super::Step;
-use super::intent::{Intent, Jump, ViewArea};
+use super::intent::{Intent, Jump, Mode, ViewArea};
 use super::levels::Stack;
 use super::redraw::Redraw;
 use super::selection::Selection;
@@ -78,8 +78,13 @@ fn settle(
     if rig.is_gliding() || rig.framed.is_some() {
         redraw.request();
     }
-    Pilot { rig: &mut rig, stack: &mut stack, selection: &mut selection, shown: &shown, area: &area }
-        .locate();
+    let mut pilot =
+        Pilot { rig: &mut rig, stack: &mut stack, selection: &mut selection, shown: &shown, area: &area };
+    pilot.locate();
+    if pilot.rig.now != pilot.rig.goal || shown.is_changed() || pilot.rig.is_lost {
+        let is_free = pilot.rig.within.is_none() && !matches!(pilot.rig.mode, Mode::Walk | Mode::Tour);
+        pilot.rig.is_lost = is_free && !pilot.sees_floor();
+    }
     rig.advance(time.delta_secs());
     rig.was_put = false;
     *intent = Intent { jump: intent.jump.filter(|_| must_wait(&intent, &shown, &draft)), ..default() };

@@ -20,6 +20,8 @@ pub(in crate::viewer) struct Rig {
     pub goal: Pose,
     /// Of flight, in metres a second.
     pub speed: f32,
+    /// Whether nothing of the dungeon is in view.
+    pub is_lost: bool,
     /// The seconds that are left of a glide.
     left: f32,
     /// The time since the frame before, which an idle window spent asleep, is no part of a new glide.
@@ -41,6 +43,7 @@ impl Default for Rig {
             now: default(),
             goal: default(),
             speed: 6.0,
+            is_lost: false,
             left: 0.0,
             was_gliding: false,
             framed: None,

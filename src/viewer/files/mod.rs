@@ -78,8 +78,10 @@ pub(super) struct Files {
     pub live: Option<usize>,
     /// What was last sent to be exported.
     exported: Option<Recipe>,
-    /// Whether nobody asked for that, so that its notes are known.
+    /// Whether nobody asked for that.
     is_unasked: bool,
+    /// The notes on an export that the user has seen.
+    pub told: Vec<String>,
     pub question: Option<Question>,
     /// How the last action ended.
     pub message: Option<Result<String>>,
@@ -256,7 +258,8 @@ fn collect(
                     .exported
                     .iter_mut()
                     .for_each(|exported| exported.export.path.clone_from(&document.export.path));
-                let notes = notes.into_iter().filter(|_| !files.is_unasked);
+                let told = std::mem::replace(&mut files.told, notes.clone());
+                let notes = notes.into_iter().filter(|note| !told.contains(note));
                 Some(Ok(Vec::from_iter(paths.iter().map(|path| done("Wrote", path)).chain(notes)).join("\n")))
             }
             Ok(Outcome::Asks(action, path, reasons)) => {

@@ -72,8 +72,12 @@ pub(super) fn listed(recipe: &Recipe, scope: Scope, search: &str) -> Vec<&'stati
         param.name == LAYOUT.name
             || layouts.iter().any(|layout| params_of(layout).any(|used| used.name == param.name))
     };
+    // The help is searched only if no label will do.
+    let is_named = |param: &Param| matches(search, &format!("{} {}", param.label, param.name));
+    let has_name = [&LAYOUT].into_iter().chain(all_params()).any(is_named);
     let is_found = |param: &Param| match search.trim() {
         "" => is_used(param),
+        _ if has_name => is_named(param),
         search => {
             matches(search, &format!("{} {} {} {}", param.label, param.name, param.help(), param.allowed()))
         }

@@ -1,6 +1,6 @@
 //! The formats, targets and options of an export, in plain words.
 
-use bevy_egui::egui::{self, DragValue, Ui};
+use bevy_egui::egui::{self, DragValue, RichText, Ui};
 
 use super::Panel;
 use crate::export::{ExportOptions, Target};
@@ -28,7 +28,7 @@ const SWITCH_NAMES: [(&str, &str, &str); 8] = [
     ("textures", "Textures", "Without them, each material has a flat colour."),
     ("merge_meshes", "Merge meshes", "One mesh for each level and material, in place of one for each room."),
     ("lightmap_uvs", "Lightmap UVs", "A second UV set, to bake light into."),
-    ("walk_graph", "Walk graph", "The points and links for finding paths."),
+    ("walk_graph", "Pathfinding graph", "The points and links for finding paths."),
     ("room_numbers", "Room numbers", "Numbers on the rooms of the map."),
 ];
 
@@ -45,6 +45,20 @@ pub(super) fn targets(extension: &str) -> &'static [(Target, &'static str)] {
         "dd2vtt" => &[(Target::Generic, "Foundry and others"), (Target::MapTool, "MapTool")],
         _ => &[],
     }
+}
+
+fn what_it_gets(extension: &str, target: Target) -> String {
+    let own = match target {
+        _ if extension == "dd2vtt" => {
+            return "A picture of each level, with its walls, doors and lights.".to_owned();
+        }
+        Target::Godot => "With collision, ramps over stairs, and occluders.",
+        Target::Unity => "Each solid is named for the collider that it needs.",
+        Target::Unreal => "With collision.",
+        Target::Blender => "With lights of the right strength.",
+        _ => "Without collision.",
+    };
+    format!("{own} Doors, keys and monsters are nodes, and a locked door names its key.")
 }
 
 /// Whether a format heeds what `change` does to the usual options.
@@ -76,6 +90,7 @@ impl Panel<'_, '_> {
                     }
                 }
             });
+            ui.label(RichText::new(what_it_gets(extension, current)).small().weak());
         }
         let heeded = Vec::from_iter(
             (0..SWITCH_NAMES.len())
@@ -123,11 +138,11 @@ impl Panel<'_, '_> {
 
 fn light_cap(ui: &mut Ui, options: &mut ExportOptions, extension: &str) {
     let (mut is_capped, mut cap) = (options.max_lights.is_some(), options.max_lights.unwrap_or(USUAL_CAP));
-    ui.checkbox(&mut is_capped, "Set the most lights");
+    ui.checkbox(&mut is_capped, "Limit the lights");
     if is_capped {
         ui.add(DragValue::new(&mut cap).range(0..=100_000));
     } else if let Some(usual) = options.target.usual_lights().filter(|_| extension != "dd2vtt") {
-        ui.weak(format!("or keep {usual}, as browsers need"));
+        ui.weak(format!("Else {usual}, which any viewer can show"));
     }
     options.max_lights = is_capped.then_some(cap);
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bevy_egui::egui::{self, Button, Label, RichText, Ui};
+use bevy_egui::egui::{self, Button, RichText, Ui};
 
 use super::Panel;
 use super::export_choices::{FORMAT_NAMES, targets};
@@ -73,9 +73,23 @@ impl Panel<'_, '_> {
         }
         match self.state.summaries.get(&key) {
             Some(Ok((summary, notes))) => {
+                self.files.told.clone_from(notes);
                 self.probe.see("summary", ui.strong(format!("It will hold  {}", words(summary))));
                 for note in notes {
-                    ui.add(Label::new(RichText::new(format!("{note}.")).small()).selectable(true));
+                    let (note, script) = note
+                        .split_once(": for ")
+                        .map_or((note.as_str(), None), |(words, _)| (words, Some(&note[words.len() + 2..])));
+                    ui.horizontal_wrapped(|ui| {
+                        ui.label(
+                            RichText::new(format!("{note}{}", if script.is_some() { ":" } else { "." }))
+                                .small(),
+                        );
+                        if let Some(script) = script
+                            && ui.small_button("Copy the script").on_hover_text(script).clicked()
+                        {
+                            ui.ctx().copy_text(script.to_owned());
+                        }
+                    });
                 }
             }
             Some(Err(error)) => _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
@@ -88,7 +102,7 @@ impl Panel<'_, '_> {
 
     fn live_switch(&mut self, ui: &mut Ui, name: &str) {
         let mut is_live = self.files.live.is_some();
-        let switch = self.probe.see(name, ui.checkbox(&mut is_live, "Export again whenever a slider rests"));
+        let switch = self.probe.see(name, ui.checkbox(&mut is_live, "Export again after every change"));
         if switch.on_hover_text("So Godot or Blender can follow beside this window.").changed() {
             self.files.live = is_live.then_some(self.documents.index);
         }

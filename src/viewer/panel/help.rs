@@ -17,7 +17,7 @@ const MOVING: [(&str, &str); 11] = [
     ("Q, E", "Down and up, as do Page Down and Up"),
     ("Arrows", "Look around"),
     ("Shift", "Faster"),
-    ("Space", "Try a wall for a door, or pause the tour"),
+    ("Space", "Find a secret door, or pause the tour"),
 ];
 
 const ALSO: [(&str, &str); 3] = [

@@ -6,7 +6,7 @@ use super::signs::{self, SignText};
 use super::style::{GOOD, MARGIN, plate};
 use super::{Panel, legend};
 use crate::dungeon::game::News;
-use crate::viewer::intent::Mode;
+use crate::viewer::intent::{Jump, Mode};
 use crate::viewer::landmarks::Landmark;
 
 /// A longer message scrolls, in points.
@@ -41,6 +41,9 @@ impl Panel<'_, '_> {
             Mode::Walk => lasting.push(stack(self, "keys held", &mut Self::keys_held)),
             _ => {}
         }
+        if self.rig.is_lost {
+            passing.push(stack(self, "lost", &mut Self::way_back));
+        }
         if let Some(news) = self.news() {
             passing.push(stack(self, "news", &mut |_, ui| {
                 _ = ui.label(RichText::new(&news).size(16.0).color(Color32::WHITE))
@@ -71,6 +74,17 @@ impl Panel<'_, '_> {
             None => return,
         };
         ui.add(egui::Label::new(text).wrap().selectable(true));
+    }
+
+    fn way_back(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            ui.label("The dungeon is out of sight.");
+            for (name, jump) in [("Show it all", Jump::Everything), ("Fly back in", Jump::Mode(Mode::Fly))] {
+                if ui.button(name).clicked() {
+                    self.intent.jump = Some(jump);
+                }
+            }
+        });
     }
 
     fn tour_bar(&mut self, ui: &mut Ui) {

@@ -1,4 +1,4 @@
-//! What is written on the dungeon from above: its signs, the names of its levels, and what joins those.
+//! What is written on the dungeon: its signs, the names of its levels, and what joins those.
 
 use bevy::prelude::Vec3;
 use bevy_egui::egui::{self, Color32, Pos2, Rect, RichText, Stroke, Ui};
@@ -7,10 +7,15 @@ use super::Panel;
 use super::pointer::in_window;
 use super::signs::{self, SignText};
 use super::style::{GROUND, OWN};
+use crate::viewer::air::air_at;
 use crate::viewer::intent::Layering;
-use crate::viewer::landmarks::Landmark;
+use crate::viewer::landmarks::{Landmark, Signpost};
 use crate::viewer::overlays::Overlay;
 
+pub(super) const ROLL_TIP: &str = "A new seed for this level alone. The others keep their rooms.\n\
+ Stairs, locks and secret doors are fitted anew to the whole dungeon.";
+/// From inside, a lock has its sign within this many metres.
+const NEAR_A_LOCK: f32 = 9.0;
 const ARC_STEPS: usize = 24;
 
 impl Panel<'_, '_> {
@@ -20,11 +25,7 @@ impl Panel<'_, '_> {
     }
 
     pub(super) fn label_dungeon(&mut self, ui: &mut Ui, view: Rect, mut taken: Vec<Rect>) {
-        let Some(landmarks) =
-            self.shown.as_ref().filter(|_| self.vantage.is_cut).map(|shown| shown.landmarks.clone())
-        else {
-            return;
-        };
+        let Some(landmarks) = self.shown.as_ref().map(|shown| shown.landmarks.clone()) else { return };
         let painter = ui.painter_at(view);
         if self.stack.layering() == Layering::Apart {
             for (top, level, foot) in &landmarks.joins {
@@ -44,16 +45,47 @@ impl Panel<'_, '_> {
         }
         if self.overlays.shows(Overlay::Signs) {
             let top = self.stack.floors().next().filter(|_| self.stack.overlaps()).map(|floor| floor.0);
-            let posts = landmarks.posts.iter().filter(|post| top.is_none_or(|top| post.level == top));
-            let spots = posts
-                .filter_map(|post| Some((post.landmark, self.seen_at(view, post.level, post.at + Vec3::Y)?)));
+            let posts = landmarks.posts.iter().filter(|post| match self.vantage.is_cut {
+                true => top.is_none_or(|top| post.level == top),
+                false => self.is_in_sight(post),
+            });
+            let spots = posts.filter_map(|post| {
+                Some((
+                    post.landmark,
+                    self.seen_at(
+                        view,
+                        post.level,
+                        post.at + Vec3::Y * if self.vantage.is_cut { 1.0 } else { 1.5 },
+                    )?,
+                ))
+            });
             for (landmark, place) in signs::paint(&painter, view, spots, &taken, SignText::Labelled) {
                 self.probe.see_place(|| format!("sign {landmark:?}"), place, ui.ctx());
             }
         }
     }
 
-    /// Over the level's outline `around`, or else under it, with a button that rolls the level.
+    /// From inside, those in the same room have their signs and near locks too. A secret stays one.
+    fn is_in_sight(&self, post: &Signpost) -> bool {
+        let (Some(shown), eye) = (&self.shown, self.rig.now.eye) else { return false };
+        let (dungeon, distance) = (&shown.dungeon, eye.distance(post.at));
+        let is_here =
+            || air_at(dungeon, eye).is_some_and(|sector| dungeon.plan.sectors[sector].space == post.space);
+        let is_taken = |lock: usize| self.walker.game.iter().any(|game| game.keys.contains(&lock));
+        let is_near = match post.landmark {
+            Landmark::Secret | Landmark::Entrance => false,
+            Landmark::Lock(_) => distance < NEAR_A_LOCK,
+            Landmark::Key(lock) if is_taken(lock) => false,
+            _ => distance < 40.0 && is_here(),
+        };
+        let steps = (distance * 4.0) as usize;
+        is_near
+            && (1..steps).all(|step| {
+                air_at(dungeon, eye.lerp(post.at + Vec3::Y * 1.5, step as f32 / steps as f32)).is_some()
+            })
+    }
+
+    /// Over the level's outline `around`, or else on it, with a button that rolls the level.
     fn level_label(
         &mut self,
         ui: &mut Ui,
@@ -63,12 +95,12 @@ impl Panel<'_, '_> {
         taken: &[Rect],
     ) -> Option<Rect> {
         let (scope, size) = (Some(level as u32 + 1), egui::vec2(if level < 9 { 114.0 } else { 122.0 }, 22.0));
-        let places = [
-            around.center_top() - egui::vec2(0.0, 20.0),
-            around.center_bottom() + egui::vec2(0.0, 24.0),
-            around.left_top(),
-        ];
-        let places = places.map(|at| Rect::from_center_size(view.shrink2(size / 2.0).clamp(at), size));
+        // Anywhere else it could be taken for another level's.
+        let rows = [around.top() - 20.0, around.top(), around.center().y];
+        let spots = rows.into_iter().flat_map(|y| {
+            [0.5, 0.75, 0.25, 1.0, 0.0].map(|share| egui::pos2(egui::lerp(around.x_range(), share), y))
+        });
+        let places = spots.map(|at| Rect::from_center_size(view.shrink2(size / 2.0).clamp(at), size));
         let place = places
             .into_iter()
             .find(|place| around.is_positive() && !taken.iter().any(|it| it.intersects(*place)))?;
@@ -82,7 +114,7 @@ impl Panel<'_, '_> {
         let builder = egui::UiBuilder::new().id_salt(level).max_rect(place.shrink2(egui::vec2(6.0, 0.0)));
         let mut row = ui.new_child(builder.layout(egui::Layout::right_to_left(egui::Align::Center)));
         let roll = self.probe.see(&format!("roll level {}", level + 1), row.small_button("🎲 Roll"));
-        if roll.on_hover_text("A new seed for this level alone.").clicked() {
+        if roll.on_hover_text(ROLL_TIP).clicked() {
             self.new_seed(scope);
         }
         let name = RichText::new(format!("Level {}", level + 1)).size(14.0);

@@ -7,8 +7,9 @@ use super::Panel;
 use super::signs::{self, SignText};
 use super::style::colour;
 use crate::viewer::landmarks::{Landmark, lock_colour};
-use crate::viewer::overlays::{CHOSEN, DANGER, Overlay, TO_THE_EXIT};
+use crate::viewer::overlays::{CHOSEN, Overlay, TO_THE_EXIT};
 use crate::viewer::shown::length_of;
+use crate::viewer::tints::DANGER;
 use crate::viewer::tokens::TOKENS;
 
 pub(super) enum LegendMark {
@@ -31,7 +32,7 @@ impl Panel<'_, '_> {
                         Landmark::Entrance => "Entrance",
                         Landmark::Exit => "Exit",
                         Landmark::Key(_) => "Key",
-                        Landmark::Lock(_) => "Its lock",
+                        Landmark::Lock(_) => "Doors it opens",
                         Landmark::Down(_) => "Down",
                         Landmark::Up(_) => "Up",
                         Landmark::Secret => "Secret",
@@ -61,6 +62,10 @@ impl Panel<'_, '_> {
                         &format!("Way to the exit, {:.0} m in all", length_of(shown.way())),
                     ));
                 }
+                Overlay::Locked => entries.extend(
+                    (0..shown.landmarks.locks())
+                        .map(|lock| coloured(lock_colour(lock), &format!("Behind lock {}", lock + 1))),
+                ),
                 Overlay::Danger => {
                     let steps =
                         DANGER.map(Srgba::to_u8_array_no_alpha).into_iter().zip(["Safe", "Risky", "Deadly"]);

@@ -1,18 +1,44 @@
 //! One level's paper map as a texture, with its signs.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 use bevy_egui::egui::{self, ColorImage, Pos2, TextureHandle, TextureOptions};
+use resvg::tiny_skia::{BlendMode, FillRule, Paint, PathBuilder, PixmapMut};
 
 use super::signs::{self, SignText};
 use super::style::PAPER;
 use crate::dungeon::Dungeon;
 use crate::export::{Picture, picture};
-use crate::viewer::landmarks::{Landmark, Landmarks, Signpost};
+use crate::viewer::landmarks::{Landmark, Landmarks, Signpost, lock_colour, locked_areas};
 
 pub(super) struct LevelMap {
     picture: Picture,
     texture: TextureHandle,
     posts: Vec<Signpost>,
+}
+
+/// The floor behind each lock gets its colour.
+fn tint_locked_areas(picture: &mut Picture, dungeon: &Dungeon, level: usize) {
+    let (plan, areas, [width, height]) = (&*dungeon.plan, locked_areas(dungeon), picture.size);
+    let mut shapes = BTreeMap::<usize, PathBuilder>::new();
+    for (sector, lock) in
+        plan.sectors_on(&plan.levels[level]).filter_map(|sector| Some((sector, areas[sector]?)))
+    {
+        let shape = shapes.entry(lock).or_default();
+        for (index, corner) in plan.outline(sector).iter().enumerate() {
+            let at = picture.share_of(corner.metres()).as_vec2() * UVec2::new(width, height).as_vec2();
+            if index == 0 { shape.move_to(at.x, at.y) } else { shape.line_to(at.x, at.y) }
+        }
+        shape.close();
+    }
+    let Some(mut paper) = PixmapMut::from_bytes(&mut picture.pixels, width, height) else { return };
+    for (lock, shape) in shapes.into_iter().filter_map(|(lock, shape)| Some((lock, shape.finish()?))) {
+        let ([red, green, blue], mut paint) =
+            (lock_colour(lock), Paint { blend_mode: BlendMode::Multiply, ..default() });
+        paint.set_color_rgba8(red, green, blue, 170);
+        paper.fill_path(&shape, &paint, FillRule::Winding, default(), None);
+    }
 }
 
 impl LevelMap {
@@ -24,6 +50,7 @@ impl LevelMap {
         pixels: u32,
     ) -> Self {
         let mut picture = picture(dungeon, level, pixels);
+        tint_locked_areas(&mut picture, dungeon, level);
         let image = ColorImage::from_rgba_unmultiplied(
             picture.size.map(|side| side as usize),
             &std::mem::take(&mut picture.pixels),
@@ -64,7 +91,8 @@ impl LevelMap {
         if let Some(wording) = wording {
             // A thumbnail has room only for what one chooses a dungeon by.
             let is_minor = |post: &&Signpost| {
-                matches!(post.landmark, Landmark::Up(_) | Landmark::Pit(_)) && frame.width() < 140.0
+                matches!(post.landmark, Landmark::Up(_) | Landmark::Pit(_) | Landmark::Secret)
+                    && frame.width() < 140.0
             };
             let spots = self
                 .posts

@@ -63,7 +63,9 @@ impl Panel<'_, '_> {
         room: egui::Rect,
         view: egui::Rect,
     ) -> Option<egui::Rect> {
-        let (map, pose, is_overhead) = (&mut self.state.map, self.rig.now, self.rig.mode.is_overhead());
+        let (pose, is_overhead) = (self.rig.now, self.rig.mode.is_overhead());
+        let (edited, map) =
+            (self.state.scope.filter(|_| is_overhead).map(|level| level as usize - 1), &mut self.state.map);
         let shown = self.shown.as_ref().filter(|_| map.size != MapSize::Hidden)?;
         let (is_large, caption) =
             (map.size == MapSize::Large, if self.stack.count() > 1 { CAPTION } else { 0.0 });
@@ -85,8 +87,11 @@ impl Panel<'_, '_> {
             .map(|space| shown.dungeon.plan.spaces[space].level);
         let start = self.stack.offset(0).and_then(|_| pose.project(shown.landmarks.posts[0].at));
         let first = start.filter(|at| is_overhead && self.area.whole().contains(*at)).map(|_| 0);
-        let level =
-            chosen.or(first).unwrap_or(self.stack.level_under(here)).min(shown.dungeon.plan.levels.len() - 1);
+        let level = edited
+            .or(chosen)
+            .or(first)
+            .unwrap_or(self.stack.level_under(here))
+            .min(shown.dungeon.plan.levels.len() - 1);
         let pixels = (most.max_elem() * ctx.pixels_per_point().max(1.5)) as u32;
         let key = MapKey { landmarks: Arc::clone(&shown.landmarks), level, pixels };
         let draw = |key: &MapKey| {
@@ -119,8 +124,8 @@ impl Panel<'_, '_> {
                     Color32::BLACK,
                 );
             }
-            let middle = drawn.place(frame, here - self.stack.shift(key.level));
-            if frame.contains(middle) && (!is_overhead || pose.distance < 120.0) {
+            let middle = frame.shrink(5.0).clamp(drawn.place(frame, here - self.stack.shift(key.level)));
+            if !is_overhead || pose.distance < 120.0 {
                 let ahead = -egui::vec2(pose.yaw.sin(), pose.yaw.cos());
                 let arrow =
                     [ahead * 9.0, ahead.rot90() * 5.0 - ahead * 5.0, -ahead.rot90() * 5.0 - ahead * 5.0];

@@ -6,6 +6,7 @@ mod results;
 mod signs;
 mod level_map;
 mod pointer;
+mod slow_frames;
 mod commands;
 mod map;
 mod labels;
@@ -29,13 +30,17 @@ mod side;
 
 use std::collections::{HashSet, VecDeque};
 
+use bevy::asset::AssetEventSystems;
 use bevy::camera::visibility::RenderLayers;
 use bevy::camera::{CameraOutputMode, Viewport};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::render::render_resource::BlendState;
 use bevy_egui::egui::{self, Sense, Ui};
-use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
+use bevy_egui::{
+    EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass,
+    PrimaryEguiContext,
+};
 
 use super::Launch;
 use super::builder::Builder;
@@ -64,7 +69,9 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
         .add_systems(PreStartup, spawn_camera)
         .add_systems(EguiPrimaryContextPass, show)
-        .add_plugins(pointer::plugin);
+        .add_plugins(slow_frames::plugin)
+        // Or a new letter or map would be missing from the first frame that has it.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));
 }
 
 /// The panel has a camera of its own, so that the dungeon's can be fitted beside it.
@@ -96,7 +103,8 @@ struct PanelState {
     summaries: export_dialog::Summaries,
     file_jobs: VecDeque<commands::FileJob>,
     shows_help: bool,
-    card_tells_all: bool,
+    /// Whether the room card tells all, inside and from above, if the user has chosen that.
+    card_tells_all: [Option<bool>; 2],
     /// What a shortcut has asked of the next frame.
     opens_rooms: bool,
     opens_search: bool,
@@ -135,7 +143,7 @@ fn show(
     mut commands: Commands,
     mut contexts: EguiContexts,
     mut panel: Panel,
-    (keyboard, launch, mut clicks): (Res<Keyboard>, Res<Launch>, ResMut<pointer::SlowClicks>),
+    (keyboard, launch, mut clicks): (Res<Keyboard>, Res<Launch>, ResMut<slow_frames::SlowClicks>),
     window: Single<&Window>,
     mut camera: Single<&mut Camera, With<Rig>>,
 ) -> Result {
@@ -143,7 +151,11 @@ fn show(
     if panel.state.was_typing.is_none() {
         ctx.set_theme(egui::Theme::Dark);
         ctx.all_styles_mut(style::apply);
-        ctx.options_mut(|options| options.input_options.max_double_click_delay = 0.5);
+        // A click is as long as its frames are.
+        ctx.options_mut(|options| {
+            options.input_options.max_click_duration = f64::INFINITY;
+            options.input_options.max_double_click_delay = 0.5;
+        });
         panel.state.gallery.page = launch.is_first.then_some(gallery::GalleryPage::Presets);
     }
     let screen = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(ctx.viewport_rect());

@@ -65,9 +65,9 @@ impl ParamRow {
                 .see(&format!("reset {}", param.name), reset)
                 .on_hover_text(format!("{back} {}.", value_text(param, usual)));
             let lock = if self.is_locked {
-                RichText::new("🔒").color(ACCENT)
+                RichText::new("📌").color(ACCENT)
             } else {
-                RichText::new("🔓").color(egui::Color32::from_gray(90))
+                RichText::new("📌").color(egui::Color32::from_gray(90))
             };
             let is_rolled = param.name != LAYOUT.name
                 && (param.range().is_some() || matches!(param.kind, Kind::Switch | Kind::Choice(_)));
@@ -75,7 +75,7 @@ impl ParamRow {
                 &format!("lock {}", param.name),
                 ui.add_visible(is_rolled, Button::new(lock).small().frame(false)),
             );
-            let lock = lock.on_hover_text("Shut this to keep the value when you press Randomise.");
+            let lock = lock.on_hover_text("Pin it, and Randomise leaves it alone.");
             edited
                 .map(Edit::Set)
                 .or(reset.clicked().then_some(Edit::Reset))

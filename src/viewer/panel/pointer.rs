@@ -2,41 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, PointerButton};
-use bevy_egui::{EguiInput, EguiPreUpdateSet};
 
 use crate::viewer::intent::{Intent, Jump};
-use crate::viewer::redraw::Redraw;
-
-pub(super) fn plugin(app: &mut App) {
-    let in_time = part_clicks.after(EguiPreUpdateSet::ProcessInput).before(EguiPreUpdateSet::BeginPass);
-    app.init_resource::<SlowClicks>().add_systems(PreUpdate, in_time);
-}
-
-/// A slider misses a click that begins and ends within one slow frame, so its end is put off to the next.
-#[derive(Resource, Default)]
-pub(super) struct SlowClicks {
-    /// There it is not, so that a double click still counts as one.
-    pub is_over_view: bool,
-    later: Vec<egui::Event>,
-}
-
-fn part_clicks(
-    mut clicks: ResMut<SlowClicks>,
-    mut input: Single<&mut EguiInput>,
-    mut redraw: ResMut<Redraw>,
-) {
-    let events = &mut input.events;
-    events.splice(0..0, std::mem::take(&mut clicks.later));
-    let is = |event: &egui::Event, down: bool| match event {
-        egui::Event::PointerButton { pressed, .. } => *pressed == down,
-        _ => false,
-    };
-    let press = events.iter().position(|event| is(event, true)).filter(|_| !clicks.is_over_view);
-    if let Some(press) = press.filter(|&press| events[press..].iter().any(|event| is(event, false))) {
-        clicks.later = events.split_off(press + 1);
-        redraw.request();
-    }
-}
 
 /// A place in the window as the camera has it.
 pub(super) fn in_view(view: egui::Rect, at: egui::Pos2) -> Vec2 {

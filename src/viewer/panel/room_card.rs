@@ -77,7 +77,7 @@ fn describe(dungeon: &Dungeon, space: usize) -> Vec<String> {
         .filter(|&kind| count(kind) > 0);
     let things = kinds.map(|kind| {
         counted(count(kind), kind.name())
-            + &best(kind).map_or(String::new(), |rank| format!(" up to rank {rank}"))
+            + &best(kind).map_or(String::new(), |rank| format!(" (best: {rank} of 5)"))
     });
     let pit =
         sectors.clone().any(|sector| plan.sectors[sector].ground == Ground::Pit).then(|| "a pit".to_owned());
@@ -91,6 +91,9 @@ impl Panel<'_, '_> {
     pub(super) fn room_card(&mut self, ctx: &egui::Context, room: egui::Rect) -> Option<egui::Rect> {
         let (shown, space) = (self.shown.as_ref()?, self.selection.space()?);
         let is_overhead = self.rig.mode.is_overhead();
+        // Inside, and in a small window, it leaves the view free.
+        let tells_all = self.state.card_tells_all[usize::from(is_overhead)]
+            .unwrap_or(is_overhead && room.width() > 800.0);
         let area = egui::Area::new("room".into())
             .fade_in(false)
             .constrain(false)
@@ -127,10 +130,12 @@ impl Panel<'_, '_> {
                     });
                 }
                 ui.horizontal_wrapped(|ui| {
-                    if !is_overhead {
-                        self.state.card_tells_all ^= ui
-                            .small_button(if self.state.card_tells_all { "Less ⏶" } else { "More ⏷" })
-                            .clicked();
+                    if self
+                        .probe
+                        .see("card more", ui.small_button(if tells_all { "Less ⏶" } else { "More ⏷" }))
+                        .clicked()
+                    {
+                        self.state.card_tells_all[usize::from(is_overhead)] = Some(!tells_all);
                     }
                     if self.stack.count() > 1 {
                         ui.weak(format!("Level {}", shown.dungeon.plan.spaces[space].level + 1));
@@ -141,8 +146,7 @@ impl Panel<'_, '_> {
                         signs::chip(ui, post.landmark, signs::words(post.landmark, SignText::Labelled));
                     }
                 });
-                // Inside, it leaves the view free.
-                if !is_overhead && !self.state.card_tells_all {
+                if !tells_all {
                     return;
                 }
                 let height = (room.bottom() - ui.cursor().top() - MARGIN - 4.0).max(0.0);

@@ -7,11 +7,12 @@ use super::chapters::{Chapter, is_main, is_of_a_layout};
 use super::param_row::{Edit, ParamRow};
 use super::style::OWN;
 use super::widgets::heading;
+use crate::base::error::Error;
 use crate::base::params::{Param, Scope};
 use crate::base::words::capital;
-use crate::recipe::varies_by_level;
+use crate::recipe::{SEED, varies_by_level};
 use crate::stages::furnish::{Look, MarkerKind};
-use crate::viewer::phrases::{counted, value_text};
+use crate::viewer::phrases::{counted, value_text, with_labels};
 
 impl Panel<'_, '_> {
     /// Under a value for all levels, those that single levels have instead.
@@ -27,7 +28,12 @@ impl Panel<'_, '_> {
                     .add(Button::new(RichText::new("⟲").color(OWN)).frame(false))
                     .on_hover_text("Let it follow the other levels again.");
                 let line = Label::new(
-                    RichText::new(format!("Level {level} has its own: {value}")).small().color(OWN),
+                    RichText::new(format!(
+                        "Level {level} has its own {}: {value}",
+                        if param.name == SEED.name { "seed" } else { "value" }
+                    ))
+                    .small()
+                    .color(OWN),
                 )
                 .truncate();
                 self.probe.see(&format!("override {level} {}", param.name), ui.add(line));
@@ -146,7 +152,9 @@ impl Panel<'_, '_> {
         let (recipe, locked) = (&mut self.draft.0, &mut self.state.locked);
         match row.show(ui, &mut self.probe) {
             Some(Edit::Set(Ok(value))) => recipe.put_and_suit(scope, param, value),
-            Some(Edit::Set(Err(error))) => self.files.message = Some(Err(error)),
+            Some(Edit::Set(Err(error))) => {
+                self.files.message = Some(Err(Error::input(with_labels(&error.to_string()))))
+            }
             Some(Edit::Reset) => {
                 recipe.put_and_suit(scope, param, row.usual);
                 recipe.unset(scope, param);

@@ -5,11 +5,12 @@ use bevy_egui::egui::{self, Button, RichText, TextEdit, Ui};
 use super::Panel;
 use super::chapters::{Chapter, listed};
 use super::gallery::GalleryPage;
+use super::labels::ROLL_TIP;
 use super::style::{ACCENT, OWN};
 use super::widgets::cell;
 use crate::base::params::trimmed;
 use crate::recipe::SEED;
-use crate::viewer::phrases::with_labels;
+use crate::viewer::phrases::{advice_in, value_text, with_labels};
 
 impl Panel<'_, '_> {
     pub(super) fn side(&mut self, ui: &mut Ui) {
@@ -65,7 +66,11 @@ impl Panel<'_, '_> {
                 (Some(level), _) => level.to_string(),
             };
             let has_own = scope.is_some() && self.draft.0.values().0.keys().any(|key| key.0 == scope);
-            let text = if has_own { RichText::new(name).color(OWN).underline() } else { RichText::new(name) };
+            let text = match (has_own, self.state.scope == scope) {
+                (true, false) => RichText::new(name).color(OWN).underline(),
+                (true, true) => RichText::new(name).underline(),
+                _ => RichText::new(name),
+            };
             let tab = ui.add(Button::selectable(self.state.scope == scope, text));
             let tip = "A level can have its own seed, layout, theme and values. Those show in blue.";
             if self.probe.see(&format!("edit {}", scope.unwrap_or(0)), tab).on_hover_text(tip).clicked() {
@@ -103,7 +108,11 @@ impl Panel<'_, '_> {
             if self
                 .probe
                 .see("New seed", ui.button(roll))
-                .on_hover_text("Another dungeon with the same values (N).")
+                .on_hover_text(if scope.is_some() {
+                    ROLL_TIP
+                } else {
+                    "Another dungeon with the same values (N)."
+                })
                 .clicked()
             {
                 self.new_seed(scope);
@@ -128,21 +137,27 @@ impl Panel<'_, '_> {
         self.overrides(ui, &SEED);
     }
 
+    /// With a button for the value that it advises, if it has one.
+    fn note(&mut self, ui: &mut Ui, text: &str, colour: egui::Color32) {
+        let advice = advice_in(text);
+        let text = advice.as_ref().map_or(text, |advice| advice.0);
+        ui.horizontal_wrapped(|ui| {
+            ui.label(RichText::new(with_labels(text)).small().color(colour));
+            if let Some((_, param, value)) = advice {
+                let fix =
+                    RichText::new(format!("Set “{}” to {}", param.label, value_text(param, &value))).small();
+                if self.probe.see("take advice", ui.small_button(fix)).clicked() {
+                    self.draft.0.put_and_suit(None, param, value);
+                }
+            }
+        });
+    }
+
     /// Under the parameters, so that a note which comes or goes moves no slider from under the pointer.
     fn notes(&mut self, ui: &mut Ui) {
-        let error = self
-            .builder
-            .error
-            .iter()
-            .map(|error| RichText::new(error.to_string()).color(ui.visuals().error_fg_color));
+        let error = self.builder.error.iter().map(|error| (error.to_string(), ui.visuals().error_fg_color));
         let of_dungeon = self.shown.iter().flat_map(|shown| shown.dungeon.warnings());
-        let warnings = self
-            .draft
-            .0
-            .warnings()
-            .into_iter()
-            .chain(of_dungeon)
-            .map(|warning| RichText::new(with_labels(warning)).small().color(ACCENT));
+        let warnings = self.draft.0.warnings().into_iter().chain(of_dungeon).map(|warning| (warning, ACCENT));
         let lines = Vec::from_iter(error.chain(warnings));
         if !lines.is_empty() {
             let notes = egui::Panel::bottom("notes")
@@ -152,7 +167,9 @@ impl Panel<'_, '_> {
                         .max_height(96.0)
                         .min_scrolled_height(96.0)
                         .auto_shrink([false, true]);
-                    scroll.show(ui, |ui| lines.into_iter().for_each(|line| _ = ui.label(line)));
+                    scroll.show(ui, |ui| {
+                        lines.into_iter().for_each(|(text, colour)| self.note(ui, &text, colour))
+                    });
                 });
             self.probe.see("notes", notes.response);
         }

@@ -24,9 +24,9 @@ pub(super) const LAYOUT: Layout = Layout {
 parameters! {
     struct Spine in "spine" {
         /// Points from west to east, the trunk included.
-        columns as "Grid west to east": i32 = 10, Whole(2, 400, "points");
+        columns as "Size west to east": i32 = 10, Whole(2, 400, "points");
         /// Points from north to south, which is the length of the trunk.
-        rows as "Grid north to south": i32 = 10, Whole(2, 400, "points");
+        rows as "Size north to south": i32 = 10, Whole(2, 400, "points");
         /// Distance between neighbouring points. It is raised where the corridors need more.
         spacing as "Grid spacing": f64 = 15.0, Real(6.0, 40.0, "m");
         /// How far a point may stray, as a share of the spacing. 0 keeps the grid square.

@@ -62,7 +62,7 @@ parameters! {
         /// Height of the corridors, to the crown of their vaults. Under another level, ceilings are lowered to fit.
         wall_height as "Corridor ceiling height": f64 = 3.8, Real(2.6, 8.0, "m");
         /// How much taller the rooms are than the corridors. Under another level, `levels.height` has to leave room for it.
-        room_rise as "Rooms taller by": f64 = 2.2, Real(0.2, 8.0, "m");
+        room_rise as "Extra height of rooms": f64 = 2.2, Real(0.2, 8.0, "m");
         /// `theme` gives the theme's vaults and rough rock. `flat` ceilings have far fewer triangles.
         ceilings as "Ceilings": String = "theme".to_owned(), Choice(&["theme", FLAT]);
         /// Whether there are ribs, posts, beams and skirting, where the theme has them.

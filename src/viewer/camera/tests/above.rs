@@ -70,6 +70,16 @@ fn what_is_under_the_pointer_stays_there_through_a_zoom_and_an_orbit() {
 }
 
 #[test]
+fn a_camera_that_is_moved_off_the_dungeon_knows_that_it_is_lost() {
+    let mut viewing = crypt();
+    assert!(!viewing.rig().is_lost);
+    viewing.act(Intent { pan: Vec2::X * 4.0, ..default() });
+    assert!(viewing.rig().is_lost);
+    viewing.jump(Jump::Everything);
+    assert!(!viewing.rig().is_lost);
+}
+
+#[test]
 fn levels_that_are_apart_are_seen_at_a_like_angle_and_none_covers_another() {
     for count in [2, 3, 6] {
         let viewing = Viewing::of(&recipe("chain", &[&format!("levels.count={count}"), "look.props=0"]));
