@@ -121,7 +121,7 @@ mod tests {
             with_labels("levels.pits: raise levels.height."),
             "“Pits to the next level”: raise “Floor to floor”."
         );
-        let mut low = crate::tests::recipe("chain", &["levels.count=2", "levels.height=5"]);
+        let mut low = crate::tests::recipe("chain", &["levels.count=2", "shell.room_rise=3"]);
         let warning = low
             .generate()
             .unwrap()

@@ -13,6 +13,9 @@ use crate::viewer::shown::Draft;
 const NOTICING: Duration = Duration::from_secs(4);
 const READING: Duration = Duration::from_millis(70);
 
+/// Nobody reads on through a long command.
+const MOST_READ: usize = 200;
+
 pub(super) fn forget(
     mut files: ResMut<Files>,
     draft: Res<Draft>,
@@ -21,7 +24,7 @@ pub(super) fn forget(
 ) {
     let Some(message) = &files.message else { return *known = None };
     let text = message.clone().unwrap_or_else(|error| error.to_string());
-    let lasts = message.is_ok().then(|| NOTICING + READING * text.len() as u32);
+    let lasts = message.is_ok().then(|| NOTICING + READING * text.len().min(MOST_READ) as u32);
     known.take_if(|known| known.0 != text);
     let (_, came, recipe) = known.get_or_insert_with(|| (text, Instant::now(), draft.0.clone()));
     let left = lasts.map(|lasts| lasts.saturating_sub(came.elapsed()));

@@ -7,6 +7,7 @@ use super::Panel;
 use super::pointer::in_window;
 use super::signs::{self, SignText};
 use super::style::{GROUND, OWN};
+use super::widgets::within;
 use crate::viewer::air::air_at;
 use crate::viewer::intent::Layering;
 use crate::viewer::landmarks::{Landmark, Signpost};
@@ -100,7 +101,7 @@ impl Panel<'_, '_> {
         let spots = rows.into_iter().flat_map(|y| {
             [0.5, 0.75, 0.25, 1.0, 0.0].map(|share| egui::pos2(egui::lerp(around.x_range(), share), y))
         });
-        let places = spots.map(|at| Rect::from_center_size(view.shrink2(size / 2.0).clamp(at), size));
+        let places = spots.map(|at| Rect::from_center_size(within(view.shrink2(size / 2.0), at), size));
         let place = places
             .into_iter()
             .find(|place| around.is_positive() && !taken.iter().any(|it| it.intersects(*place)))?;

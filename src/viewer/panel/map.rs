@@ -9,6 +9,7 @@ use super::level_map::LevelMap;
 use super::results::Results;
 use super::signs::SignText;
 use super::style::{MARGIN, PAPER};
+use super::widgets::within;
 use crate::viewer::intent::Jump;
 use crate::viewer::landmarks::Landmarks;
 use crate::viewer::overlays::Overlay;
@@ -107,7 +108,7 @@ impl Panel<'_, '_> {
         };
         // Until the new one is ready, the old one stays.
         let Some((key, Some(drawn))) = map.drawn.made.last() else { return Some(place(most)) };
-        let whole = place(drawn.size_within(most));
+        let whole = place(drawn.size_within(most).max(egui::vec2(52.0, 24.0)));
         egui::Area::new("map".into()).fade_in(false).constrain(false).fixed_pos(whole.min).show(ctx, |ui| {
             let image = self.probe.see("map", ui.allocate_rect(whole, Sense::click()));
             let (frame, painter) = (whole.with_min_y(whole.top() + caption), ui.painter());
@@ -124,7 +125,7 @@ impl Panel<'_, '_> {
                     Color32::BLACK,
                 );
             }
-            let middle = frame.shrink(5.0).clamp(drawn.place(frame, here - self.stack.shift(key.level)));
+            let middle = within(frame.shrink(5.0), drawn.place(frame, here - self.stack.shift(key.level)));
             if !is_overhead || pose.distance < 120.0 {
                 let ahead = -egui::vec2(pose.yaw.sin(), pose.yaw.cos());
                 let arrow =

@@ -259,7 +259,9 @@ impl Panel<'_, '_> {
                 None => self.help(ui),
             });
         });
-        if shown.should_close() && !self.files.is_busy() {
+        // A stray click beside a dialog does not lose what was typed into it.
+        let is_left = shown.should_close() && (name == "help" || !shown.backdrop_response.clicked());
+        if is_left && !self.files.is_busy() {
             (self.files.prompt, self.files.question, self.files.message) = (None, None, None);
             self.state.shows_help = false;
         }

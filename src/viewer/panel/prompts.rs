@@ -43,7 +43,9 @@ impl Panel<'_, '_> {
             if field.changed() && prompt.action == Action::Export {
                 prompt.follow_text();
             }
-            is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            // Wherever the last click was, but not on a button that Tab has led to.
+            let has_keys = ui.memory(|memory| memory.focused().is_none_or(|focused| focused == id));
+            is_entered = has_keys && ui.input(|input| input.key_pressed(Key::Enter));
             browses =
                 ui.button("Browse…").on_hover_text("The system's file dialog, where there is one.").clicked();
         });

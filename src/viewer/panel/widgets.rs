@@ -52,3 +52,8 @@ impl Panel<'_, '_> {
         self.probe.see(name, ui.add(egui::Button::new(name).selected(is_on))).on_hover_text(tip).clicked()
     }
 }
+
+/// The point of a rectangle that is nearest to `at`. Unlike `Rect::clamp`, it takes one that has shrunk to nothing.
+pub(super) fn within(rect: egui::Rect, at: egui::Pos2) -> egui::Pos2 {
+    at.max(rect.min).min(rect.max)
+}

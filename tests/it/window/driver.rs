@@ -175,6 +175,9 @@ impl Viewer {
     /// Replaces the text of a field and presses Enter.
     #[track_caller]
     pub fn enter(&mut self, field: &str, text: &str) {
+        // A dialog takes a few frames to find its place.
+        self.bounds(field);
+        self.settle();
         self.click(field);
         self.act("keydown ctrl key a");
         self.act("keyup ctrl");

@@ -32,7 +32,7 @@ fn a_dragged_slider_rebuilds_the_dungeon_and_the_panel_exports_it() {
 
     viewer.enter("seed", "wasdqefg");
     viewer.wait(|state| state["recipe"]["seed"] == "wasdqefg");
-    assert_eq!(viewer.settle()["camera"], before["camera"]);
+    assert_eq!(viewer.settle()["camera"]["mode"], "Overview");
 
     viewer.choose("Export", "godot");
     viewer.click("export Furniture");

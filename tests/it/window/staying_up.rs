@@ -22,10 +22,10 @@ fn a_long_build_shows_its_progress_and_a_newer_request_cancels_it() {
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_window_that_was_hidden_or_shrunk_to_nothing_comes_back_and_then_rests() {
-    let mut viewer = Viewer::open(SMALL);
+    let mut viewer = Viewer::open(&format!("{SMALL} --set levels.count=2"));
     viewer.settle();
     let (before, window) = (viewer.picture(), "search --name Undercroft$");
-    for size in ["1 1", "1024 1", "381 600"] {
+    for size in ["1 1", "1024 1", "381 600", "440 200"] {
         viewer.act(&format!("{window} windowsize --sync {size}"));
     }
     viewer.input(&format!("{window} windowunmap --sync windowmap --sync"));
