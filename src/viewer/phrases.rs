@@ -50,6 +50,7 @@ pub(super) fn unit_of(param: &Param) -> &'static str {
     match param.unit() {
         _ if is_share(param) => "%",
         unit @ ("m" | "%" | "cd" | "tiles" | "passes") => unit,
+        "points" => "cells",
         unit if unit.starts_with('×') => "×",
         _ => "",
     }

@@ -10,6 +10,7 @@ use bevy::prelude::*;
 use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
+use super::Step;
 use super::document::Documents;
 use super::files::{Files, Work};
 use super::redraw::Redraw;
@@ -59,7 +60,7 @@ pub(super) fn plugin(app: &mut App) {
                 targets,
                 stirred,
             })
-            .add_systems(PreUpdate, reload);
+            .add_systems(Update, reload.after(Step::Build));
         }
         Err(cause) => app.world_mut().resource_mut::<Files>().message = Some(Err(blind(cause))),
     }
@@ -120,8 +121,8 @@ fn reload(
         return;
     }
     // What the viewer wrote itself is no edit.
-    if std::mem::take(&mut files.just_wrote) {
-        watch.stamps.clear();
+    if let Some(written) = files.just_wrote.take() {
+        watch.stamps.retain(|(path, _)| resolved(path) != written);
     }
     let quiet_since = watch.stirred().take_if(|since| since.elapsed() >= QUIET);
     let is_stirred = quiet_since.is_some();

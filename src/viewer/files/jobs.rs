@@ -105,7 +105,12 @@ pub(super) fn perform(action: Action, path: PathBuf, subject: Subject, leave: Le
             Ok(Outcome::Wrote(
                 path.clone(),
                 dungeon.export(&path, &options)?,
-                notes(&dungeon, &path, &options),
+                // Those on glTF are the same each time, and stand in the dialog.
+                if ["glb", "gltf"].contains(&&*files::extension(&path)) {
+                    Vec::new()
+                } else {
+                    notes(&dungeon, &path, &options)
+                },
             ))
         }
     }

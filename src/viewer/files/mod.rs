@@ -85,8 +85,8 @@ pub(super) struct Files {
     pub question: Option<Question>,
     /// How the last action ended.
     pub message: Option<Result<String>>,
-    /// Whether a write has ended since the files were last looked at.
-    pub just_wrote: bool,
+    /// The file that was written since the files were last looked at.
+    pub just_wrote: Option<PathBuf>,
     /// The system's dialog, which is open beside the prompt if there is one.
     dialog: Option<(Prompt, Task<Option<PathBuf>>)>,
     /// With the index of its document.
@@ -229,46 +229,48 @@ fn collect(
     let Some((job, index)) = files.job.take_if(|(job, _)| job.is_finished()) else { return };
     let is_current = index == documents.index;
     let document = documents.get_mut(index);
-    files.message =
-        match block_on(job).unwrap_or_else(|| Err(Error::failed("that failed on a bug in Undercroft"))) {
-            Ok(Outcome::Opened(document, recipe)) => {
-                let message = document
-                    .file
-                    .as_ref()
-                    .map_or(format!("Opened {}", document.name), |file| done("Opened", file));
-                documents.begin(*document);
-                (draft.0, intent.jump, files.prompt) = (recipe, Some(Jump::NextOverview), None);
-                Some(Ok(message))
+    files.message = match block_on(job)
+        .unwrap_or_else(|| Err(Error::failed("that failed on a bug in Undercroft")))
+    {
+        Ok(Outcome::Opened(document, recipe)) => {
+            let message = document
+                .file
+                .as_ref()
+                .map_or(format!("Opened {}", document.name), |file| done("Opened", file));
+            documents.begin(*document);
+            (draft.0, intent.jump, files.prompt) = (recipe, Some(Jump::NextOverview), None);
+            Some(Ok(message))
+        }
+        Ok(Outcome::Reloaded { path, before, after, is_own }) if is_current => Some(
+            take_changes(&mut draft.0, document, &before, after, is_own.then_some(&path))
+                .map(|lost| done("Reloaded", &path) + &lost),
+        ),
+        Ok(Outcome::Saved(path, recipe)) => {
+            document.belong_to(&path, true);
+            (document.saved, files.prompt, files.just_wrote) = (Some(recipe), None, document.file.clone());
+            Some(Ok(done("Saved", &path)))
+        }
+        Ok(Outcome::Wrote(named, paths, notes)) => {
+            document.export.path = Some(paths::resolved(&named));
+            files.just_wrote.clone_from(&document.export.path);
+            if !files.is_unasked {
+                files.prompt = None;
             }
-            Ok(Outcome::Reloaded { path, before, after, is_own }) if is_current => Some(
-                take_changes(&mut draft.0, document, &before, after, is_own.then_some(&path))
-                    .map(|lost| done("Reloaded", &path) + &lost),
-            ),
-            Ok(Outcome::Saved(path, recipe)) => {
-                document.belong_to(&path, true);
-                (document.saved, files.prompt, files.just_wrote) = (Some(recipe), None, true);
-                Some(Ok(done("Saved", &path)))
-            }
-            Ok(Outcome::Wrote(named, paths, notes)) => {
-                (document.export.path, files.just_wrote) = (Some(paths::resolved(&named)), true);
-                if !files.is_unasked {
-                    files.prompt = None;
-                }
-                files
-                    .exported
-                    .iter_mut()
-                    .for_each(|exported| exported.export.path.clone_from(&document.export.path));
-                let told = std::mem::replace(&mut files.told, notes.clone());
-                let notes = notes.into_iter().filter(|note| !told.contains(note));
-                Some(Ok(Vec::from_iter(paths.iter().map(|path| done("Wrote", path)).chain(notes)).join("\n")))
-            }
-            Ok(Outcome::Asks(action, path, reasons)) => {
-                files.question = is_current.then_some(Question { action, path, reasons });
-                None
-            }
-            Ok(Outcome::Reloaded { .. }) => None,
-            Err(error) => Some(Err(error)),
-        };
+            files
+                .exported
+                .iter_mut()
+                .for_each(|exported| exported.export.path.clone_from(&document.export.path));
+            let told = std::mem::replace(&mut files.told, notes.clone());
+            let notes = notes.into_iter().filter(|note| !told.contains(note));
+            Some(Ok(Vec::from_iter(paths.iter().map(|path| done("Wrote", path)).chain(notes)).join("\n")))
+        }
+        Ok(Outcome::Asks(action, path, reasons)) => {
+            files.question = is_current.then_some(Question { action, path, reasons });
+            None
+        }
+        Ok(Outcome::Reloaded { .. }) => None,
+        Err(error) => Some(Err(error)),
+    };
 }
 
 /// Gives the draft what has changed from `before` to `after`, which were read from the document's

@@ -40,6 +40,12 @@ impl Panel<'_, '_> {
 
     pub(super) fn new_seed(&mut self, scope: Scope) {
         self.set_seed(scope, &any_number().to_string());
+        if let Some(level) = scope {
+            self.state.map.usual_level = level as usize - 1;
+            self.files.message = Some(Ok(format!(
+                "Rolled level {level}. The others keep their rooms. Stairs, locks and secret doors are fitted anew."
+            )));
+        }
     }
 
     pub(super) fn obey(&mut self, shortcut: Shortcut) {

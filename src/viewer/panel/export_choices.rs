@@ -138,11 +138,11 @@ impl Panel<'_, '_> {
 
 fn light_cap(ui: &mut Ui, options: &mut ExportOptions, extension: &str) {
     let (mut is_capped, mut cap) = (options.max_lights.is_some(), options.max_lights.unwrap_or(USUAL_CAP));
-    ui.checkbox(&mut is_capped, "Limit the lights");
+    ui.checkbox(&mut is_capped, "Choose how many lights");
     if is_capped {
         ui.add(DragValue::new(&mut cap).range(0..=100_000));
     } else if let Some(usual) = options.target.usual_lights().filter(|_| extension != "dd2vtt") {
-        ui.weak(format!("Else {usual}, which any viewer can show"));
+        ui.weak(format!("Now {usual}, which any viewer can show"));
     }
     options.max_lights = is_capped.then_some(cap);
 }

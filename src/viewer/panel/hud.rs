@@ -108,7 +108,7 @@ impl Panel<'_, '_> {
         ui.horizontal_wrapped(|ui| {
             ui.label(if keys.is_empty() { "You hold no key" } else { "You hold" });
             for key in keys.iter().map(|&lock| Landmark::Key(lock)) {
-                signs::chip(ui, key, signs::words(key, SignText::Labelled));
+                signs::chip(ui, key, signs::words(key, SignText::FULL));
             }
         });
     }

@@ -10,19 +10,25 @@ use super::style::{GROUND, OWN};
 use super::widgets::within;
 use crate::viewer::air::air_at;
 use crate::viewer::intent::Layering;
-use crate::viewer::landmarks::{Landmark, Signpost};
+use crate::viewer::landmarks::{Landmark, Landmarks, Signpost};
 use crate::viewer::overlays::Overlay;
 
-pub(super) const ROLL_TIP: &str = "A new seed for this level alone. The others keep their rooms.\n\
- Stairs, locks and secret doors are fitted anew to the whole dungeon.";
 /// From inside, a lock has its sign within this many metres.
 const NEAR_A_LOCK: f32 = 9.0;
+/// So many square points of dungeon bear one sign with words. The other signs are brief.
+const ROOM_FOR_A_LABEL: f32 = 9000.0;
 const ARC_STEPS: usize = 24;
 
 impl Panel<'_, '_> {
     /// Where a true place on a level is in the window, if that level is shown.
     fn seen_at(&self, view: Rect, level: usize, at: Vec3) -> Option<Pos2> {
         Some(in_window(view, self.rig.now.project(at + self.stack.offset(level)?)?))
+    }
+
+    /// The part of the view that a level lies in.
+    fn outline_of(&self, view: Rect, landmarks: &Landmarks, level: usize) -> Rect {
+        let corners = landmarks.hulls[level].iter().filter_map(|&corner| self.seen_at(view, level, corner));
+        Rect::from_points(&Vec::from_iter(corners)).intersect(view)
     }
 
     pub(super) fn label_dungeon(&mut self, ui: &mut Ui, view: Rect, mut taken: Vec<Rect>) {
@@ -36,15 +42,20 @@ impl Panel<'_, '_> {
                     join(&painter, [from, to], matches!(top.landmark, Landmark::Pit(_)));
                 }
             }
-            for (level, hull) in landmarks.hulls.iter().enumerate() {
-                let corners =
-                    Vec::from_iter(hull.iter().filter_map(|&corner| self.seen_at(view, level, corner)));
+            for level in 0..landmarks.hulls.len() {
                 let label =
-                    self.level_label(ui, level, Rect::from_points(&corners).intersect(view), view, &taken);
+                    self.level_label(ui, level, self.outline_of(view, &landmarks, level), view, &taken);
                 taken.extend(label);
             }
         }
         if self.overlays.shows(Overlay::Signs) {
+            let area: f32 = (0..landmarks.hulls.len())
+                .map(|level| self.outline_of(view, &landmarks, level))
+                .filter(Rect::is_positive)
+                .map(|it| it.area())
+                .sum();
+            let labels =
+                if self.vantage.is_cut { ((area / ROOM_FOR_A_LABEL) as usize).max(4) } else { usize::MAX };
             let top = self.stack.floors().next().filter(|_| self.stack.overlaps()).map(|floor| floor.0);
             let posts = landmarks.posts.iter().filter(|post| match self.vantage.is_cut {
                 true => top.is_none_or(|top| post.level == top),
@@ -60,7 +71,7 @@ impl Panel<'_, '_> {
                     )?,
                 ))
             });
-            for (landmark, place) in signs::paint(&painter, view, spots, &taken, SignText::Labelled) {
+            for (landmark, place) in signs::paint(&painter, view, spots, &taken, SignText::Labelled(labels)) {
                 self.probe.see_place(|| format!("sign {landmark:?}"), place, ui.ctx());
             }
         }
@@ -115,7 +126,7 @@ impl Panel<'_, '_> {
         let builder = egui::UiBuilder::new().id_salt(level).max_rect(place.shrink2(egui::vec2(6.0, 0.0)));
         let mut row = ui.new_child(builder.layout(egui::Layout::right_to_left(egui::Align::Center)));
         let roll = self.probe.see(&format!("roll level {}", level + 1), row.small_button("🎲 Roll"));
-        if roll.on_hover_text(ROLL_TIP).clicked() {
+        if roll.on_hover_text("A new seed for this level alone.").clicked() {
             self.new_seed(scope);
         }
         let name = RichText::new(format!("Level {}", level + 1)).size(14.0);

@@ -53,6 +53,8 @@ impl PartialEq for MapKey {
 #[derive(Default)]
 pub(super) struct SmallMap {
     pub size: MapSize,
+    /// What it shows while that level is in view: the first, or the last that was rolled.
+    pub usual_level: usize,
     drawn: Results<MapKey, LevelMap>,
 }
 
@@ -86,8 +88,16 @@ impl Panel<'_, '_> {
             .space()
             .filter(|_| is_overhead)
             .map(|space| shown.dungeon.plan.spaces[space].level);
-        let start = self.stack.offset(0).and_then(|_| pose.project(shown.landmarks.posts[0].at));
-        let first = start.filter(|at| is_overhead && self.area.whole().contains(*at)).map(|_| 0);
+        let is_in_view = |&level: &usize| {
+            let corner = shown
+                .landmarks
+                .hulls
+                .get(level)
+                .zip(self.stack.offset(level))
+                .and_then(|(hull, offset)| pose.project(hull[0] + offset));
+            is_overhead && corner.is_some_and(|at| self.area.whole().contains(at))
+        };
+        let first = Some(map.usual_level).filter(is_in_view);
         let level = edited
             .or(chosen)
             .or(first)
@@ -113,7 +123,7 @@ impl Panel<'_, '_> {
             let image = self.probe.see("map", ui.allocate_rect(whole, Sense::click()));
             let (frame, painter) = (whole.with_min_y(whole.top() + caption), ui.painter());
             painter.rect_filled(whole, 3.0, PAPER);
-            let wording = if is_large { SignText::Labelled } else { SignText::Brief(10.5) };
+            let wording = if is_large { SignText::FULL } else { SignText::Brief(10.5) };
             drawn.paint(painter, frame, self.overlays.shows(Overlay::Signs).then_some(wording));
             if caption > 0.0 {
                 let text = format!("Level {}", key.level + 1);

@@ -46,7 +46,7 @@ impl Panel<'_, '_> {
                 self.toggle_gallery(page);
             }
         }
-        if self.tool(ui, "Randomise", false, "Roll every parameter that is not pinned.") {
+        if self.tool(ui, "Randomise sliders", false, "Roll every parameter that is not pinned.") {
             let mut random = Seed::new(&any_number().to_string()).stream();
             randomise(&mut self.draft.0, self.state.scope, &self.state.locked, &mut random);
         }

@@ -19,16 +19,22 @@ pub(super) fn in_window(view: egui::Rect, at: Vec2) -> egui::Pos2 {
 pub(super) fn read(intent: &mut Intent, view: &egui::Response, frames: bool) {
     let place = |at: Option<egui::Pos2>| at.map(|at| in_view(view.rect, at));
     let (pointer, shift) = view.ctx.input(|input| (input.pointer.clone(), input.modifiers.shift));
-    intent.pointer = place(pointer.latest_pos()).unwrap_or_default();
+    intent.pointer = place(pointer.interact_pos()).unwrap_or_default();
     intent.grip = place(pointer.press_origin()).filter(|_| view.drag_started());
     if view.double_clicked() && frames {
         intent.jump = Some(Jump::Frame);
     }
     intent.click = place(view.interact_pointer_pos()).filter(|_| view.clicked());
-    let drag = in_view(view.rect, view.rect.center() + view.drag_delta());
-    if view.dragged() {
-        *if view.dragged_by(PointerButton::Middle) || shift { &mut intent.pan } else { &mut intent.look } +=
-            drag;
+    // From where it was pressed to where it is let go, however few frames that takes.
+    if (view.dragged() || view.drag_stopped()) && pointer.interact_pos().is_some() {
+        let last = view.ctx.data_mut(|data| {
+            let last = data.get_temp::<Vec2>(view.id);
+            data.insert_temp(view.id, intent.pointer);
+            last
+        });
+        let drag = intent.pointer - intent.grip.or(last).unwrap_or(intent.pointer);
+        let is_middle = view.dragged_by(PointerButton::Middle) || view.drag_stopped_by(PointerButton::Middle);
+        *if is_middle || shift { &mut intent.pan } else { &mut intent.look } += drag;
     }
     if view.hovered() {
         let notches = |event: &egui::Event| match event {

@@ -143,7 +143,7 @@ impl Panel<'_, '_> {
                     for post in
                         shown.landmarks.posts.iter().filter(|post| post.space == space).take(MOST_EXITS)
                     {
-                        signs::chip(ui, post.landmark, signs::words(post.landmark, SignText::Labelled));
+                        signs::chip(ui, post.landmark, signs::words(post.landmark, SignText::FULL));
                     }
                 });
                 if !tells_all {

@@ -57,7 +57,7 @@ impl Panel<'_, '_> {
         rooms.retain(|(room, marks)| {
             list.search.trim().is_empty() || {
                 let purpose = dungeon.contents.spaces[*room].purpose.map_or("", |purpose| &purpose.name);
-                let marks = marks.iter().map(|&mark| signs::words(mark, SignText::Labelled));
+                let marks = marks.iter().map(|&mark| signs::words(mark, SignText::FULL));
                 let mut all =
                     [title(dungeon, *room), purpose.to_owned(), level(*room)].into_iter().chain(marks);
                 all.any(|text| matches(&list.search, &text))

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Button, RichText, TextEdit, Ui};
 use super::Panel;
 use super::chapters::{Chapter, listed};
 use super::gallery::GalleryPage;
-use super::labels::ROLL_TIP;
+
 use super::style::{ACCENT, OWN};
 use super::widgets::cell;
 use crate::base::params::trimmed;
@@ -108,11 +108,7 @@ impl Panel<'_, '_> {
             if self
                 .probe
                 .see("New seed", ui.button(roll))
-                .on_hover_text(if scope.is_some() {
-                    ROLL_TIP
-                } else {
-                    "Another dungeon with the same values (N)."
-                })
+                .on_hover_text("Another seed, with the sliders as they are (N).")
                 .clicked()
             {
                 self.new_seed(scope);

@@ -10,9 +10,14 @@ const MOST_SIGNS: usize = 150;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum SignText {
-    Labelled,
+    /// At most this many have their words, and of the doors of one lock the first.
+    Labelled(usize),
     /// Its symbol and its number, with letters of this size.
     Brief(f32),
+}
+
+impl SignText {
+    pub const FULL: Self = Self::Labelled(usize::MAX);
 }
 
 pub(super) fn words(landmark: Landmark, wording: SignText) -> String {
@@ -28,7 +33,7 @@ pub(super) fn words(landmark: Landmark, wording: SignText) -> String {
     };
     let number = number.map_or(String::new(), |number| (number + 1).to_string());
     match (wording, landmark) {
-        (SignText::Labelled, _) => format!("{symbol} {label} {number}").trim_end().to_owned(),
+        (SignText::Labelled(_), _) => format!("{symbol} {label} {number}").trim_end().to_owned(),
         (_, Landmark::Key(_) | Landmark::Lock(_)) => format!("{symbol}{number}"),
         _ => symbol.to_owned(),
     }
@@ -82,21 +87,30 @@ pub(super) fn paint(
     within: Rect,
     spots: impl Iterator<Item = (Landmark, Pos2)>,
     taken: &[Rect],
-    wording: SignText,
+    mut wording: SignText,
 ) -> Vec<(Landmark, Rect)> {
     let is_seen =
         |&(_, spot): &(Landmark, Pos2)| within.contains(spot) && !taken.iter().any(|it| it.contains(spot));
     let spots = Vec::from_iter(spots.filter(is_seen).take(MOST_SIGNS));
     let (mut taken, mut signs) = (taken.to_vec(), Vec::new());
     // On a small map a sign stands on its spot if it can. In the view it would hide the thing.
-    let is_labelled = wording == SignText::Labelled;
+    let is_labelled = matches!(wording, SignText::Labelled(_));
     taken.extend(
         spots.iter().filter(|_| is_labelled).map(|spot| Rect::from_center_size(spot.1, Vec2::splat(5.0))),
     );
     for &(landmark, spot) in &spots {
         let (fill, ink) = colours(landmark);
         let brief = if is_labelled { SignText::Brief(12.0) } else { wording };
-        let found = [wording, brief].into_iter().find_map(|wording| {
+        let has_words = match &mut wording {
+            SignText::Labelled(left)
+                if *left > 0 && signs.last().is_none_or(|last: &(Landmark, _, _)| last.0 != landmark) =>
+            {
+                *left -= 1;
+                true
+            }
+            _ => false,
+        };
+        let found = has_words.then_some(wording).into_iter().chain([brief]).find_map(|wording| {
             let letters = if let SignText::Brief(size) = wording { size } else { 12.5 };
             let galley = painter.layout_no_wrap(words(landmark, wording), FontId::proportional(letters), ink);
             let size = galley.size() + egui::vec2(letters * if is_labelled { 0.5 } else { 0.2 }, 0.0);

@@ -44,15 +44,19 @@ fn part_clicks(
 
 /// egui is given the modifiers that are held when a frame ends, so a quick Ctrl+A would type an A.
 fn restore_chords(keyboard: Res<Keyboard>, mut input: Single<&mut EguiInput>) {
-    let mut is_chord = false;
-    input.events.retain_mut(|event| {
-        let egui::Event::Key { physical_key, pressed: true, modifiers, .. } = event else {
-            return !(is_chord && matches!(event, egui::Event::Text(_)));
-        };
-        is_chord = keyboard.chorded.iter().any(|place| bevy_to_egui_physical_key(place) == *physical_key);
-        if is_chord {
+    let mut index = 0;
+    while let Some(event) = input.events.get_mut(index) {
+        if let egui::Event::Key { physical_key, pressed: true, modifiers, .. } = event
+            && !modifiers.command
+            && keyboard.chorded.iter().any(|place| bevy_to_egui_physical_key(place) == *physical_key)
+        {
             *modifiers |= egui::Modifiers::COMMAND;
+            // Its letter comes just before it.
+            if index > 0 && matches!(input.events[index - 1], egui::Event::Text(_)) {
+                input.events.remove(index - 1);
+                continue;
+            }
         }
-        true
-    });
+        index += 1;
+    }
 }

@@ -47,7 +47,9 @@ impl Panel<'_, '_> {
             Mode::Overview => "Drag to turn  ·  Shift-drag to move  ·  Wheel to zoom  ·  Click a room",
             Mode::Top => "Drag to move  ·  Wheel to zoom  ·  Click a room",
             Mode::Fly => &speed,
-            Mode::Walk => "Drag to look  ·  WASD to walk  ·  Shift to run  ·  Space finds secret doors",
+            Mode::Walk => {
+                "Drag or arrows to look  ·  WASD to walk  ·  Shift to run  ·  Space finds secret doors"
+            }
             Mode::Tour => "Drag to look  ·  Space to pause  ·  Shift to hurry  ·  WASD to fly off",
         };
         format!("{moves}  ·  ? for all controls")

@@ -63,6 +63,10 @@ impl Panel<'_, '_> {
     fn overlay_switches(&mut self, ui: &mut Ui) {
         let Some(shown) = &self.shown else { return };
         for ((overlay, name, tip, _), is_on) in Overlay::ALL.into_iter().zip(&mut self.overlays.0) {
+            if overlay == Overlay::Outlines {
+                ui.separator();
+                ui.weak("How it is built");
+            }
             if overlay.applies_to(&shown.dungeon) {
                 self.probe.see(name, ui.checkbox(is_on, name)).on_hover_text(tip);
             }

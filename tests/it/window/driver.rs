@@ -179,8 +179,7 @@ impl Viewer {
         self.bounds(field);
         self.settle();
         self.click(field);
-        self.act("keydown ctrl key a");
-        self.act("keyup ctrl");
+        self.act("key --delay 0 ctrl+a");
         self.act(&format!("type --delay 1 {text}"));
         self.act("key Return");
     }

@@ -35,7 +35,7 @@ fn a_drag_is_one_step_to_undo_and_the_last_recipe_survives_a_crash() {
 
     viewer.click("lock spine.columns");
     viewer.click("lock spine.jitter");
-    viewer.click("Randomise");
+    viewer.click("Randomise sliders");
     let rolled = viewer.wait(|state| state["recipe"] != dragged)["recipe"].clone();
     assert!(["columns", "jitter"].iter().all(|name| rolled["spine"][name] == dragged["spine"][name]));
 

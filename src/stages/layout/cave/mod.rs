@@ -32,7 +32,7 @@ parameters! {
         /// Size of the map from north to south.
         height as "Map north to south": i32 = 50, Whole(5, 1000, "tiles");
         /// Chance that a tile starts as rock. The cave is most open near 40, and breaks up towards both ends.
-        fill as "Rock at the start": i32 = 40, Whole(30, 55, "%");
+        fill as "Share of rock": i32 = 40, Whole(30, 55, "%");
         /// How many times the rock is smoothed.
         iterations as "Smoothing": i32 = 7, Whole(0, 20, "passes");
         /// How many of the first iterations also put rock into wide open spaces.

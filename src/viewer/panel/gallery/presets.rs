@@ -43,7 +43,7 @@ impl Panel<'_, '_> {
         let (size, mut wanted) = (egui::vec2(filling(ui, (height * 1.7).max(160.0)), height), Vec::new());
         for (index, &(name, text)) in PRESETS.iter().enumerate() {
             let document = self.documents.current();
-            let mut card = card(ui, size, document.name == name && document.file.is_none());
+            let mut card = card(ui, size, document.name == name && !document.is_unsaved(&self.draft.0));
             wanted.extend(ui.is_rect_visible(card.rect).then_some(index));
             let made = self.state.gallery.presets.get(&index);
             caption(ui, card.rect, &capital(name), made.map_or("", |made| &made.figures));

@@ -71,6 +71,15 @@ impl SeedCard {
         for (level, map) in self.maps.iter().enumerate() {
             let corner = frame.min + cell * egui::vec2((level % columns) as f32, (level / columns) as f32);
             map.paint(painter, Rect::from_min_size(corner, cell).shrink(0.5), Some(SignText::Brief(letters)));
+            if self.maps.len() > 1 {
+                painter.text(
+                    corner + egui::vec2(3.0, 1.0),
+                    egui::Align2::LEFT_TOP,
+                    level + 1,
+                    egui::FontId::proportional(11.0),
+                    Color32::BLACK,
+                );
+            }
         }
     }
 }
