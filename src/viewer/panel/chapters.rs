@@ -86,7 +86,11 @@ pub(super) fn listed(recipe: &Recipe, scope: Scope, search: &str) -> Vec<&'stati
         Vec::from_iter([&LAYOUT].into_iter().chain(all_params()).filter(|param| is_found(param)));
     let is_first =
         |param: &Param| [LAYOUT.name, "levels.count"].contains(&param.name) || param.split().0 == "look";
-    params.sort_by_key(|param| (!is_used(param), !is_first(param)));
+    // Layouts come in the order of their levels, and before what they share.
+    let turn = |param: &Param| {
+        layouts.iter().position(|layout| layout.name == param.split().0).unwrap_or(layouts.len())
+    };
+    params.sort_by_key(|param| (!is_used(param), !is_first(param), turn(param)));
     params
 }
 
