@@ -25,6 +25,8 @@ struct Player {
     depth: u32,
     gold: u32,
     keys: Vec<String>,
+    /// The one-way doors that have been opened, and so stay open.
+    opened: Vec<String>,
 }
 
 fn dungeon(depth: u32) -> Result<DungeonScene> {
@@ -70,8 +72,13 @@ fn show_markers(
     }
 }
 
-fn is_barred(leaf: &DoorLeaf, player: &Player) -> bool {
-    leaf.kind() == DoorKind::Locked && !leaf.key().is_some_and(|key| player.keys.contains(&key))
+fn is_barred(leaf: &DoorLeaf, player: &Player, at: Vec3) -> bool {
+    let shut = leaf.opened(0.0);
+    let side = |point: Vec2| shut.forward().xz().dot(point - shut.translation.xz()) > 0.0;
+    match leaf.opens_from() {
+        Some(from) => side(from) != side(at.xz()) && !player.opened.contains(&leaf.id()),
+        None => leaf.kind() == DoorKind::Locked && !leaf.key().is_some_and(|key| player.keys.contains(&key)),
+    }
 }
 
 /// The dungeon's routes stand in for physics: there is none into rock, and they go around props.
@@ -85,7 +92,7 @@ fn walk(
     camera.rotate_y(axis(KeyCode::KeyA, KeyCode::KeyD) * 2.2 * time.delta_secs());
     let goal = camera.translation + camera.forward() * axis(KeyCode::KeyW, KeyCode::KeyS);
     let in_the_way = |(leaf, at): &(&DoorLeaf, &GlobalTransform)| {
-        is_barred(leaf, &player) && (at.translation() + EYE).distance(goal) < 1.2
+        is_barred(leaf, &player, camera.translation) && (at.translation() + EYE).distance(goal) < 1.2
     };
     if let Some((leaf, _)) = doors.iter().find(in_the_way) {
         return debug!("{} is locked", leaf.id());
@@ -98,12 +105,18 @@ fn walk(
 }
 
 fn open_doors(
-    player: Res<Player>,
+    mut player: ResMut<Player>,
     camera: Single<&GlobalTransform, With<Camera>>,
     mut doors: Query<(&DoorLeaf, &mut Transform)>,
 ) {
-    for (leaf, mut transform) in doors.iter_mut().filter(|(leaf, _)| !is_barred(leaf, &player)) {
+    for (leaf, mut transform) in &mut doors {
+        if is_barred(leaf, &player, camera.translation()) {
+            continue;
+        }
         let distance = (leaf.opened(0.0).translation + EYE).distance(camera.translation());
+        if leaf.kind() == DoorKind::OneWay && distance < 2.0 && !player.opened.contains(&leaf.id()) {
+            player.opened.push(leaf.id());
+        }
         *transform = leaf.opened(((4.0 - distance) / 2.0).clamp(0.0, 1.0));
     }
 }
@@ -121,7 +134,8 @@ fn gather(
         player.gold += marker.rank().filter(|_| marker.kind() == MarkerKind::Treasure).unwrap_or(0);
         player.keys.extend(marker.key());
         if marker.kind() == MarkerKind::Exit {
-            *player = Player { depth: player.depth + 1, gold: player.gold, keys: Vec::new() };
+            *player =
+                Player { depth: player.depth + 1, gold: player.gold, keys: Vec::new(), opened: Vec::new() };
             commands.entity(*scene).insert(dungeon(player.depth)?);
         }
     }
@@ -145,7 +159,7 @@ fn tell(
         .iter_ancestors(entity)
         .find_map(|parent| levels.get(parent).ok())
         .map_or(1, |level| level.number());
-    let Player { depth, gold, keys } = &*player;
+    let Player { depth, gold, keys, .. } = &*player;
     window.title = format!(
         "Dungeon {}, level {level}: {name} ({}). Gold {gold}, keys {}",
         depth + 1,

@@ -37,10 +37,11 @@ pub use base::error::{Error, ErrorKind};
 pub use base::tiles::{Side, TileArea, TileMap, TileRoom};
 #[cfg(not(target_family = "wasm"))]
 pub use cli::run_command_line;
+pub use dungeon::figures::{Figure, Figures, Wish};
 #[doc(hidden)]
 pub use dungeon::pipeline::Generator;
 pub use dungeon::{Door, Dungeon, Marker, Room};
 pub use export::{ExportOptions, Target};
 pub use recipe::{ExportSettings, Overwrite, OverwriteCause, Recipe};
-pub use stages::furnish::MarkerKind;
+pub use stages::furnish::{MarkerKind, TrapKind};
 pub use stages::sketch::DoorKind;

@@ -4,7 +4,8 @@ use undercroft::Recipe;
 
 use crate::Result;
 
-pub const LAYOUTS: [&str; 8] = ["spine", "vaults", "cave", "maze", "rooms", "rectangle", "chain", "rows"];
+pub const LAYOUTS: [&str; 9] =
+    ["spine", "vaults", "cave", "maze", "rooms", "rectangle", "chain", "rows", "wards"];
 
 /// A layout's default recipe with `name=value` settings, which spaces part.
 pub fn recipe(layout: &str, settings: &str) -> Result<Recipe> {

@@ -9,6 +9,7 @@
 
 mod cases;
 mod child;
+mod find;
 mod grids;
 mod growth;
 mod huge;
@@ -17,6 +18,7 @@ mod routes;
 mod sizes;
 mod sliders;
 mod threads;
+mod wards;
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -40,7 +42,7 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &[String]) -> Result {
-    let names = ["sliders", "late", "growth", "sizes", "huge", "threads", "grids", "routes"];
+    let names = ["sliders", "late", "growth", "sizes", "huge", "threads", "grids", "routes", "wards", "find"];
     let (chosen, files): (Vec<&str>, Vec<&str>) =
         arguments.iter().map(String::as_str).partition(|argument| names.contains(argument));
     let mut peers = Vec::new();
@@ -49,7 +51,7 @@ fn run(arguments: &[String]) -> Result {
             format!("{file} is no file of timings ({error}), and none of {}", names.join(", "))
         })?);
     }
-    let sections: [&dyn Fn(&mut Report) -> Result; 8] = [
+    let sections: [&dyn Fn(&mut Report) -> Result; 10] = [
         &sliders::every_stage,
         &sliders::late_stages,
         &growth::measure,
@@ -58,6 +60,8 @@ fn run(arguments: &[String]) -> Result {
         &threads::measure,
         &|report| grids::measure(report, &peers),
         &routes::measure,
+        &wards::measure,
+        &find::measure,
     ];
     let mut report = Report::default();
     for (name, section) in names.into_iter().zip(sections) {

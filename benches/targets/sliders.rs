@@ -76,6 +76,7 @@ pub fn every_stage(report: &mut Report) -> Result {
         Ok(drag.total)
     };
     let (default, mut slowest) = (measure("the default", Recipe::default())?, (0.0, String::new()));
+    let wards = measure("the default `wards`", Recipe::new("wards")?)?;
     for name in presets()? {
         let ms = measure(&name, Recipe::preset(&name)?)?;
         if ms > slowest.0 {
@@ -84,6 +85,7 @@ pub fn every_stage(report: &mut Report) -> Result {
     }
     for (work, ms, most) in [
         ("The default".to_owned(), default, FRAME_MS / 4.0),
+        ("The default `wards`".to_owned(), wards, FRAME_MS / 2.0),
         (format!("The slowest preset, `{}`", slowest.1), slowest.0, FRAME_MS),
     ] {
         let work = format!("{work}, from a slider's change to meshes");

@@ -44,6 +44,11 @@ impl Seed {
         self.keyed(u64::from(x as u32) << 32 | u64::from(y as u32))
     }
 
+    /// All of it as one number.
+    pub fn word(self) -> u64 {
+        self.0
+    }
+
     /// One number from 0 up to 1, for a choice that needs no stream.
     pub fn unit(self) -> f64 {
         unit(self.0)

@@ -6,6 +6,12 @@ pub(crate) fn capital(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// The text with a capital for each word but the least.
+pub(crate) fn titled(text: &str) -> String {
+    let titled = |word: &str| if ["of", "the"].contains(&word) { word.to_owned() } else { capital(word) };
+    Vec::from_iter(text.split(' ').map(titled)).join(" ")
+}
+
 /// The words of a text, in lower case.
 pub(crate) fn words_of(text: &str) -> impl Iterator<Item = String> {
     text.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase)

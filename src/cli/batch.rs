@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 use std::thread;
 use std::time::Duration;
@@ -24,6 +24,7 @@ pub(super) struct Batch {
     /// It is drawn only on a terminal, and only for more than one seed.
     bar: ProgressBar,
     failures: AtomicU64,
+    is_stopped: AtomicBool,
     /// Those that need not be said again.
     notes: Mutex<HashSet<String>>,
 }
@@ -33,7 +34,13 @@ impl Batch {
         let count = seeds.end - seeds.start;
         let bar = if count > 1 { ProgressBar::new(count) } else { ProgressBar::hidden() };
         bar.set_style(ProgressStyle::with_template(LOOK).unwrap_or_else(|_| ProgressStyle::default_bar()));
-        Self { seeds, bar, failures: AtomicU64::new(0), notes: Mutex::default() }
+        Self {
+            seeds,
+            bar,
+            failures: AtomicU64::new(0),
+            is_stopped: AtomicBool::new(false),
+            notes: Mutex::default(),
+        }
     }
 
     /// Calls `work` with each seed and its recipe, the lowest first, until it gives an error.
@@ -47,7 +54,10 @@ impl Batch {
     ) -> Result<()> {
         let (next, end) = (AtomicU64::new(self.seeds.start), self.seeds.end);
         let (memory, error) = (RwLock::new(()), OnceLock::new());
-        let after = |seed: u64| (seed < end && error.get().is_none()).then(|| seed + 1);
+        let after = |seed: u64| {
+            (seed < end && error.get().is_none() && !self.is_stopped.load(Ordering::Relaxed))
+                .then(|| seed + 1)
+        };
         let work_on = || {
             while let Ok(seed) = next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, after) {
                 let recipe = recipe(seed);
@@ -71,6 +81,16 @@ impl Batch {
         });
         self.bar.finish_and_clear();
         error.into_inner().map_or(Ok(()), Err)
+    }
+
+    /// No further seed is begun.
+    pub fn stop(&self) {
+        self.is_stopped.store(true, Ordering::Relaxed);
+    }
+
+    /// Puts words beside the bar.
+    pub fn show(&self, words: String) {
+        self.bar.set_message(words);
     }
 
     pub fn has_bar(&self) -> bool {
@@ -100,7 +120,7 @@ impl Batch {
     /// Adds one to the count of failures, which stands beside the bar.
     pub fn count_failure(&self) {
         self.failures.fetch_add(1, Ordering::Relaxed);
-        self.bar.set_message(format!("{} failed", self.failures()));
+        self.show(format!("{} failed", self.failures()));
     }
 
     pub fn failures(&self) -> u64 {

@@ -7,6 +7,7 @@ mod signals;
 mod source;
 mod audit;
 mod export;
+mod find;
 mod view;
 
 use std::fmt::Display;
@@ -31,6 +32,8 @@ enum Command {
     View(view::View),
     /// Write a dungeon to files
     Export(export::Export),
+    /// Search for seeds whose dungeons are as you wish
+    Find(find::Find),
     /// Check that a dungeon is sealed and walkable
     Audit(audit::Audit),
     /// List the parameters
@@ -44,6 +47,7 @@ pub fn run_command_line() -> ExitCode {
     let result = match Cli::parse().command.unwrap_or_else(|| Command::View(view::View::default())) {
         Command::View(view) => view.run(),
         Command::Export(export) => export.run(),
+        Command::Find(find) => find.run(),
         Command::Audit(audit) => audit.run(),
         Command::Params(params) => params.run(),
     };
@@ -62,10 +66,15 @@ fn say(message: impl Display) {
 
 /// Writes data. A reader that has had enough, such as `head`, is no failure.
 fn print(data: impl Display) -> Result<()> {
+    offer(data).map(drop)
+}
+
+/// The same, and tells whether the reader wants more.
+fn offer(data: impl Display) -> Result<bool> {
     match writeln!(io::stdout(), "{data}") {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::failed(format_args!("cannot write the output: {cause}")))
         }
-        _ => Ok(()),
+        written => Ok(written.is_ok()),
     }
 }

@@ -42,7 +42,7 @@ impl Params {
 fn entry(param: &Param) -> Value {
     let [min, max] = param.range().map_or([None, None], |ends| ends.map(Some));
     let choices = match param.kind {
-        Kind::Choice(choices) | Kind::Choices(choices) => Some(choices),
+        Kind::Choice(choices) | Kind::Name(choices) | Kind::Choices(choices) => Some(choices),
         _ => None,
     };
     json!({

@@ -4,7 +4,8 @@ use glam::{DVec2, DVec3};
 
 use crate::base::geom::{self, Bounds, Point, metres};
 use crate::dungeon::Dungeon;
-use crate::stages::furnish::MarkerKind;
+use crate::dungeon::way::{lacking, legs};
+use crate::stages::furnish::{MarkerKind, TrapKind};
 use crate::stages::sketch::DoorKind;
 use crate::stages::walk::{Body, RADIUS, Spot};
 
@@ -13,6 +14,8 @@ const WALKING: f64 = 3.2;
 const RUNNING: f64 = 7.0;
 /// How near a key or the exit has to be, in metres.
 const PICKING_UP: f64 = 1.3;
+/// How near a trap is sprung, in metres.
+const SPRINGING: f64 = 0.7;
 /// How near a door opens when one walks at it, and when one tries it, in metres.
 const PUSHING: f64 = RADIUS + 1.1;
 const TRYING: f64 = 2.5;
@@ -41,6 +44,10 @@ pub(crate) enum News {
     #[cfg(feature = "viewer")]
     GivenKey(usize),
     FoundSecret,
+    /// One has tried a one-way door from the wrong side, or from the right one.
+    Barred,
+    Unbarred,
+    Sprung(TrapKind),
     Fell,
     Finished,
 }
@@ -48,7 +55,7 @@ pub(crate) enum News {
 #[derive(Clone, Debug)]
 pub(crate) struct Game {
     pub body: Body,
-    /// The keys that have been picked up, as markers.
+    /// The keys that have been picked up and the traps that have been sprung, as markers.
     pub taken: Vec<usize>,
     /// The locks to which all keys are held.
     pub keys: Vec<usize>,
@@ -85,7 +92,7 @@ impl Game {
             dungeon
                 .walk()
                 .graph
-                .search(plan, ends, |doorway| doors[doorway].lock.is_none_or(|lock| held.contains(&lock)))
+                .search(plan, ends, |doorway, _| doors[doorway].lock.is_none_or(|lock| held.contains(&lock)))
                 .is_some()
         };
         if reaches(&self.keys) {
@@ -125,11 +132,18 @@ impl Game {
                 if let Some(lock) = marker.lock.filter(|_| !self.taken.contains(&index)) {
                     self.taken.push(index);
                     let is_whole =
-                        !self.keys.contains(&lock) && lacking(dungeon, lock, &self.taken).is_none();
+                        !self.keys.contains(&lock) && lacking(&dungeon.contents, lock, &self.taken).is_none();
                     self.keys.extend(is_whole.then_some(lock));
                     self.news = Some(News::FoundKey(lock));
                 } else if marker.kind == MarkerKind::Exit {
                     self.news = Some(News::Finished);
+                } else if let Some(trap) = marker.trap
+                    && plan.sectors[marker.spot.sector].ground.is_walkable()
+                    && marker.spot.at.distance(self.body.spot.at) < SPRINGING
+                    && !self.taken.contains(&index)
+                {
+                    self.taken.push(index);
+                    self.news = Some(News::Sprung(trap));
                 }
             }
         }
@@ -154,57 +168,24 @@ impl Game {
             {
                 continue;
             }
-            self.is_open[doorway] = door.lock.is_none_or(|lock| self.keys.contains(&lock));
+            self.is_open[doorway] = door.lock.is_none_or(|lock| self.keys.contains(&lock))
+                && !door.is_barred(&plan.doorways[doorway], at);
             self.news = match door.lock {
                 Some(lock) if self.is_open[doorway] => Some(News::Unlocked(lock)),
                 Some(lock) => Some(News::NeedsKey(lock)),
+                None if door.kind == DoorKind::OneWay => {
+                    Some(if self.is_open[doorway] { News::Unbarred } else { News::Barred })
+                }
                 None => (door.kind == DoorKind::Secret).then_some(News::FoundSecret).or(self.news),
             };
         }
     }
 }
 
-/// A key to a lock that is not among those `taken`.
-fn lacking(dungeon: &Dungeon, lock: usize, taken: &[usize]) -> Option<usize> {
-    let markers = &dungeon.contents.markers;
-    (0..markers.len()).find(|index| markers[*index].lock == Some(lock) && !taken.contains(index))
-}
-
-/// A way from the start to the exit that fetches the keys it needs. It uses no pit, and a secret door
-/// only where a map leaves no other way.
+/// The corners of the way from the start by the keys to the exit, and around the props.
 pub(crate) fn walkthrough(dungeon: &Dungeon) -> Vec<DVec3> {
-    let (plan, contents, graph) = (&*dungeon.plan, &*dungeon.contents, &dungeon.walk().graph);
-    let (mut at, mut taken, mut held, mut path) = (contents.start, Vec::new(), Vec::new(), Vec::new());
-    let search = |from: Spot, to: Spot, has_key: &dyn Fn(usize) -> bool| {
-        [false, true].into_iter().find_map(|searches| {
-            graph.search(plan, [from, to], |doorway| {
-                let is_found = searches && plan.doorways[doorway].kind.is_some();
-                (contents.doors[doorway].kind != DoorKind::Secret || is_found)
-                    && contents.doors[doorway].lock.is_none_or(has_key)
-            })
-        })
-    };
-    // What is still to be reached, the next last, each with the marker of the key that lies there.
-    let mut goals: Vec<(Spot, Option<usize>)> = vec![(contents.exit, None)];
-    while let Some(&(goal, marker)) = goals.last() {
-        let key = marker.and_then(|marker| contents.markers[marker].lock);
-        if let Some(nodes) = search(at, goal, &|lock| held.contains(&lock)) {
-            path.extend(dungeon.path([at, goal], &nodes));
-            taken.extend(marker);
-            held.extend(key.filter(|&lock| lacking(dungeon, lock, &taken).is_none()));
-            at = goal;
-            goals.pop();
-            continue;
-        }
-        // A key lies behind earlier locks only, so asking for earlier ones comes to an end.
-        let with_keys = search(at, goal, &|lock| held.contains(&lock) || key.is_none_or(|key| lock < key));
-        let mut locks = with_keys
-            .into_iter()
-            .flatten()
-            .filter_map(|node| contents.doors[graph.nodes[node as usize].doorway? as usize].lock);
-        let Some(marker) = locks.find_map(|lock| lacking(dungeon, lock, &taken)) else { break };
-        goals.push((contents.markers[marker].spot, Some(marker)));
-    }
+    let legs = legs(&dungeon.plan, &dungeon.contents, &dungeon.walk().graph);
+    let mut path = Vec::from_iter(legs.iter().flat_map(|(spots, nodes)| dungeon.path(*spots, nodes)));
     path.dedup();
     path
 }

@@ -1,5 +1,11 @@
 //! A finished dungeon, and the views of it that library users get.
 
+mod way;
+
+pub(crate) mod figures;
+
+pub(crate) mod search;
+
 pub(crate) mod pipeline;
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) mod game;
@@ -14,7 +20,7 @@ use glam::DVec3;
 use crate::base::geom::Point;
 use crate::base::params::Note;
 use crate::recipe::Recipe;
-use crate::stages::furnish::{Contents, MarkerKind, key_id};
+use crate::stages::furnish::{Contents, MarkerKind, TrapKind, key_id};
 use crate::stages::model::Model;
 use crate::stages::plan::{Plan, door_id};
 use crate::stages::sketch::DoorKind;
@@ -83,7 +89,7 @@ impl Dungeon {
     /// [`Self::route`] by plain A* over the whole graph, which the benchmark compares it with.
     #[doc(hidden)]
     pub fn route_flat(&self, from: [f64; 3], to: [f64; 3]) -> Option<Vec<[f64; 3]>> {
-        self.route_by(from, to, |spots| self.walk().graph.search(&self.plan, spots, |_| true))
+        self.route_by(from, to, |spots| self.walk().graph.search(&self.plan, spots, |_, _| true))
     }
 
     fn route_by(
@@ -187,7 +193,7 @@ impl<'a> Room<'a> {
         self.dungeon.contents.spaces[self.space].purpose.map_or("", |purpose| &purpose.name)
     }
 
-    /// From 0 on the safe route to 1 in the room that is furthest from it.
+    /// From 0 on the safe route to 1 in the room that is furthest from it, and at the climax.
     pub fn danger(&self) -> f64 {
         (self.dungeon.contents.spaces[self.space].danger * 1000.0).ceil() / 1000.0
     }
@@ -225,6 +231,11 @@ impl Door<'_> {
     /// The id of the key that opens it, if it is locked.
     pub fn key(&self) -> Option<String> {
         self.dungeon.contents.doors[self.doorway].lock.map(key_id)
+    }
+
+    /// A point `[x, z]` on the side that opens it, if it is a one-way door.
+    pub fn opens_from(&self) -> Option<[f64; 2]> {
+        self.dungeon.contents.doors[self.doorway].opens_from.map(|side| Point::near(side).metres().to_array())
     }
 
     /// What the map that it was drawn on says of it.
@@ -265,7 +276,15 @@ impl Marker<'_> {
 
     /// Its spot `[x, y, z]` on the floor.
     pub fn position(&self) -> [f64; 3] {
-        self.dungeon.contents.markers[self.index].spot.position(&self.dungeon.plan).to_array()
+        let (plan, marker) = (&self.dungeon.plan, &self.dungeon.contents.markers[self.index]);
+        let [x, y, z] = marker.spot.position(plan).to_array();
+        // The floor of a pit's sector is the rim of its shaft, and its lid lies higher.
+        [x, y.max(crate::base::geom::metres(plan.levels[plan.spaces[marker.space].level].elevation)), z]
+    }
+
+    /// What a trap does, unless a map drew it and says that in its [note](Self::note).
+    pub fn trap(&self) -> Option<TrapKind> {
+        self.dungeon.contents.markers[self.index].trap
     }
 
     /// What the map that it was drawn on calls it.

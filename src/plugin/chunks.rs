@@ -108,7 +108,7 @@ fn pieces_of(
     let (mut shell, mut details) = (Vec::new(), Vec::new());
     for &index in nodes {
         match (model.nodes[index].role, model.nodes[index].mesh) {
-            (Role::Shell(_) | Role::Trim | Role::Water, Some(mesh))
+            (Role::Shell(_) | Role::Trim | Role::Water | Role::Lid, Some(mesh))
                 if placements[index] == Affine3A::IDENTITY =>
             {
                 shell.extend((0..model.meshes[mesh].parts.len()).map(|part| Slice {

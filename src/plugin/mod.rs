@@ -25,7 +25,7 @@ pub(crate) use self::prints::ShellPrints;
 #[cfg(feature = "viewer")]
 pub(crate) use self::spawn::{Holds, Spawned, Wanted};
 use crate::dungeon::Dungeon;
-use crate::stages::furnish::{Fitting, MarkerKind, key_id};
+use crate::stages::furnish::{Fitting, MarkerKind, TrapKind, key_id};
 use crate::stages::model::Layer;
 use crate::stages::sketch::DoorKind;
 use crate::theme::texture::MaterialId;
@@ -140,7 +140,7 @@ pub struct DoorLeaf {
     shut: Transform,
     open_angle: f32,
     lift: f32,
-    is_one_way: bool,
+    swings_one_way: bool,
 }
 
 impl DoorLeaf {
@@ -159,10 +159,15 @@ impl DoorLeaf {
         self.fitting.lock.map(key_id)
     }
 
+    /// A point `[x, z]` on the side that opens it, if it is a one-way door. It is in the scene's own coordinates.
+    pub fn opens_from(&self) -> Option<Vec2> {
+        self.fitting.opens_from.map(|side| side.as_vec2())
+    }
+
     /// Its transform when it is open by a share from 0 to 1. Under 0 it swings the other way, if it
     /// has room to.
     pub fn opened(&self, share: f32) -> Transform {
-        let share = if self.is_one_way { share.abs() } else { share };
+        let share = if self.swings_one_way { share.abs() } else { share };
         self.shut
             * Transform::from_xyz(0.0, self.lift * share, 0.0)
                 .with_rotation(Quat::from_rotation_y(self.open_angle * share))
@@ -174,6 +179,7 @@ impl DoorLeaf {
 pub struct Marker {
     kind: MarkerKind,
     rank: Option<u32>,
+    trap: Option<TrapKind>,
     pub(crate) lock: Option<usize>,
     /// Its place among the dungeon's markers.
     #[cfg_attr(not(feature = "viewer"), expect(dead_code))]
@@ -184,6 +190,11 @@ impl Marker {
     /// What it stands for.
     pub fn kind(&self) -> MarkerKind {
         self.kind
+    }
+
+    /// What a trap does, unless a map drew it.
+    pub fn trap(&self) -> Option<TrapKind> {
+        self.trap
     }
 
     /// How strong a monster or how rich a treasure is, from 1 to 5.

@@ -237,16 +237,17 @@ fn describe(mut entity: EntityCommands, scene: &DungeonScene, index: usize) {
         Role::Marker(index) => entity.insert(Marker {
             kind: dungeon.contents.markers[index].kind,
             rank: dungeon.contents.markers[index].rank,
+            trap: dungeon.contents.markers[index].trap,
             lock: dungeon.contents.markers[index].lock,
             index,
         }),
-        Role::Leaf { doorway, open_angle, lift, is_one_way } => entity.insert(DoorLeaf {
+        Role::Leaf { doorway, open_angle, lift, swings_one_way } => entity.insert(DoorLeaf {
             doorway,
             fitting: dungeon.contents.doors[doorway],
             lift,
             shut: transform,
             open_angle,
-            is_one_way,
+            swings_one_way,
         }),
         Role::Light(light) => entity.insert(PointLight {
             color: LinearRgba::from_f32_array_no_alpha(light.colour).into(),

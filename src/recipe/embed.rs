@@ -14,7 +14,7 @@ use crate::base::files::paths::{bare_name, unique_name};
 use crate::base::params::{Bundle, Folder, Value};
 use crate::recipe::export_options::ExportOptions;
 use crate::stages::import;
-use crate::stages::layout::bare_shapes;
+use crate::stages::layout::{PLAN_FILE, bare_plans, bare_shapes};
 use crate::theme;
 
 /// What an export leaves out that its dungeon is made from.
@@ -96,12 +96,13 @@ impl Recipe {
                     let path = unique_name(&file.path, &mut map_names);
                     Value::File(Bundle::embedded(path, text, Default::default()))
                 }
+                Value::File(file) if name == PLAN_FILE => Value::File(bare_plans(file)),
                 Value::File(file) => Value::File(theme::bare_file(file, has_images)),
                 Value::Folder(folder) => {
                     let users = self.levels().filter(|&level| self.owner(level, name) == scope);
                     let users =
                         users.filter(|&level| params_of(self.layout(level)).any(|param| param.name == name));
-                    let files = users.flat_map(|level| bare_shapes(&self.values, level)).collect();
+                    let files = users.flat_map(|level| bare_shapes(&self.values, level, name)).collect();
                     let path = Some(bare_name(&folder.path)).filter(|name| !name.starts_with('.'));
                     Value::Folder(Folder {
                         path: path.unwrap_or("shapes").into(),

@@ -11,7 +11,8 @@ use crate::base::params::{Kind, Place, Value};
 
 impl Recipe {
     /// Sets a parameter that takes a path, from names and bytes in place of the disk: `map.file` from a
-    /// map, `look.theme_file` from a theme and then its images, or `vaults.shapes` from its files.
+    /// map, `wards.plan_file` from plans, `look.theme_file` from a theme and then its images, or
+    /// `vaults.shapes` and `wards.shapes` from their files.
     pub fn set_files(
         &mut self,
         name: &str,

@@ -15,6 +15,7 @@ use crate::stages::sketch::Levels;
 /// The parameters that choose kinds of door, those that stock rooms, and those that join levels.
 const FOR_DOORS: [&str; 4] = ["play.locks", "play.secret_doors", "play.arches", "play.portcullises"];
 const FOR_STOCK: [&str; 2] = ["play.monsters", "play.treasure"];
+
 const FOR_JOINS: [&str; 2] = ["levels.stairs", "levels.pits"];
 
 pub(super) const FILE: &Param = &Imported::PARAMS[0];
@@ -142,6 +143,17 @@ impl Recipe {
             && !self.levels().filter_map(|level| self.map(level)).any(|map| map.is_stocked())
         {
             return Some("the map has no monsters or treasure of its own".to_owned());
+        }
+        let is_as_drawn =
+            |level: Scope| self.map(level).is_some() && !Imported::is_embellished(&self.values, level);
+        let is_ignored = match name {
+            "play.way_in" => is_as_drawn(Some(1)),
+            "play.climax" => is_as_drawn(self.levels().last()?),
+            "play.shortcuts" | "play.traps" => self.levels().all(is_as_drawn),
+            _ => false,
+        };
+        if is_ignored {
+            return Some("map.embellish is off".to_owned());
         }
         let maps: Vec<Arc<Map>> = self.levels().map(|level| self.map(level)).collect::<Option<_>>()?;
         if FOR_DOORS.contains(&name) && self.levels().all(|level| Imported::keeps_doors(&self.values, level))

@@ -3,7 +3,6 @@
 mod checksum;
 pub(crate) mod export_options;
 mod export;
-mod migrate;
 mod names;
 mod advice;
 mod command;
@@ -12,6 +11,7 @@ mod map;
 mod files;
 #[cfg(any(test, feature = "viewer"))]
 mod merge;
+mod migrate;
 mod origin;
 mod presets;
 mod random;

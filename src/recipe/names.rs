@@ -8,6 +8,7 @@ use crate::stages::import;
 use crate::stages::layout::{self, LAYOUTS, Layout, Tiling};
 use crate::stages::model::Shell;
 use crate::stages::sketch::{Levels, Rolling};
+use crate::stages::stack::Access;
 
 const LAYOUT_CHOICES: [&str; layout::NAMES.len() + 1] = {
     let mut choices = [import::LAYOUT.name; layout::NAMES.len() + 1];
@@ -34,7 +35,8 @@ pub(crate) const SEED: Param = Param {
 };
 
 /// The groups that every layout has.
-const SHARED: [&[Param]; 5] = [Shell::PARAMS, Look::PARAMS, Levels::PARAMS, Play::PARAMS, Rolling::PARAMS];
+const SHARED: [&[Param]; 6] =
+    [Shell::PARAMS, Look::PARAMS, Levels::PARAMS, Play::PARAMS, Access::PARAMS, Rolling::PARAMS];
 
 /// Those that generate a dungeon, and then the one that imports a map.
 pub(crate) fn all_layouts() -> impl Iterator<Item = &'static Layout> {
@@ -53,7 +55,7 @@ pub(crate) fn params_of(layout: &'static Layout) -> impl Iterator<Item = &'stati
 
 /// Whether a level can have a value of its own for a parameter.
 pub(crate) fn varies_by_level(param: &Param) -> bool {
-    ![Tiling::PARAMS, Levels::PARAMS, Play::PARAMS, Rolling::PARAMS]
+    ![Tiling::PARAMS, Levels::PARAMS, Play::PARAMS, Access::PARAMS, Rolling::PARAMS]
         .into_iter()
         .flatten()
         .any(|whole| whole.name == param.name)

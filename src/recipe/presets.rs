@@ -16,6 +16,10 @@ macro_rules! presets {
 
 presets!(
     "keep",
+    "wards-temple",
+    "wards-tomb",
+    "wards-keep",
+    "wards-prison",
     "citadel",
     "descent",
     "ossuary",

@@ -7,7 +7,7 @@ use crate::base::limits::{MOST_LEVELS, MOST_POINTS, MOST_TILES};
 use crate::base::params::{Group, Kind, Param, Scope, Value};
 use crate::base::seed::{Seed, Stream};
 use crate::stages::import::{self, Imported};
-use crate::stages::layout::NAMES;
+use crate::stages::layout::{NAMES, any_shapes};
 
 /// Sizes are in tiles, and a point counts as this many. So the default spine is as large as the default maps.
 const TILES_TO_A_POINT: u64 = 40;
@@ -24,6 +24,8 @@ const MIXED: f64 = 0.5;
 const RESEEDED: f64 = 0.2;
 /// The chance that a level is an imported map.
 const MAPPED: f64 = 0.15;
+/// The chance that a layout which takes room shapes gets some set pieces.
+const WITH_PIECES: f64 = 0.4;
 /// The chance that a map may be any shape, however thin. The others are roughly square.
 const ANY_SHAPE: f64 = 0.3;
 
@@ -53,7 +55,7 @@ pub(crate) fn any_value(param: &Param, random: &mut Stream) -> Value {
             Value::Real(((random.real(min, max) * parts).round() / parts).clamp(min, max))
         }
         Kind::Switch => Value::Switch(random.chance(0.5)),
-        Kind::Choice(choices) => Value::Text(pick(choices, random)),
+        Kind::Choice(choices) | Kind::Name(choices) => Value::Text(pick(choices, random)),
         Kind::Choices(choices) => {
             let mut chosen: Vec<String> = choices.iter().map(ToString::to_string).collect();
             random.shuffle(&mut chosen);
@@ -103,6 +105,15 @@ impl Recipe {
         let mut random = seed.child("own seeds").stream();
         for level in recipe.levels().filter(|_| is_stacked && random.chance(RESEEDED)) {
             recipe.put(level, &SEED, Value::Text(format!("{number} again")));
+        }
+        let mut random = seed.child("set pieces").stream();
+        let takes_shapes = |param: &&Param| matches!(param.kind, Kind::Folder);
+        for param in params_of(recipe.layout(None))
+            .filter(takes_shapes)
+            .filter(|_| random.chance(WITH_PIECES))
+            .collect::<Vec<_>>()
+        {
+            recipe.put_and_suit(None, param, Value::Folder(any_shapes(&mut random)));
         }
         let mut random = seed.child("maps").stream();
         if random.chance(MAPPED) {
@@ -181,13 +192,13 @@ impl Recipe {
 
     /// The size of one point or tile.
     fn unit(&self, scope: Scope) -> f64 {
-        if self.layout(scope).tiled { 1.0 } else { TILES_TO_A_POINT as f64 }
+        if self.size(scope).points == 0 { 1.0 } else { TILES_TO_A_POINT as f64 }
     }
 
     /// The least size of one level, and the greatest of all together.
     fn sizes(&self, scope: Scope) -> [f64; 2] {
         let product = |end: usize| self.axes(scope).into_iter().map(|axis| ends(axis)[end]).product::<f64>();
-        let limit = if self.layout(scope).tiled { MOST_TILES } else { MOST_POINTS };
+        let limit = if self.size(scope).points == 0 { MOST_TILES } else { MOST_POINTS };
         [product(0), (product(1) * f64::from(MOST_LEVELS)).min(limit as f64)]
             .map(|units| units * self.unit(scope))
     }

@@ -7,7 +7,8 @@ use crate::stages::layout::LAYOUTS;
 
 impl Recipe {
     /// The tiles that the top level is drawn on, and its layout's report. This builds no meshes, so
-    /// it is far quicker than [`Self::generate`], and has the same floor.
+    /// it is far quicker than [`Self::generate`], and has the same floor, but for what is carved into that later:
+    /// the way in, short cuts, stairs and the lair of a cave.
     ///
     /// Fails if the layout does not draw on tiles, or if some parameters cannot work together.
     ///

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3};
 
-use super::{recipe, sound};
+use super::{PLAIN, recipe, sound};
 use crate::base::geom::{Bounds, Point};
 use crate::dungeon::Dungeon;
 use crate::dungeon::audit::Flaw;
@@ -50,15 +50,16 @@ fn of_rooms(rooms: &[([i32; 4], Ground)]) -> Vec<Flaw> {
     flaws(&built(&[sketch]))
 }
 
-/// The dungeon of some sketches that are stacked already, with no lock and no secret door.
+/// The dungeon of some sketches that are stacked already, with only plain doors, no trap and no climax.
 pub(super) fn built(sketches: &[Sketch]) -> Dungeon {
-    let (recipe, plan) = (recipe("spine", &["play.locks=0", "play.secret_doors=0"]), Plan::new(sketches));
+    let (recipe, plan) = (
+        recipe("spine", &[&PLAIN[..], &["play.locks=0", "play.secret_doors=0"]].concat()),
+        Plan::new(sketches),
+    );
     let contents = furnish(
         &plan,
         &Furnishing {
-            seed: recipe.root_seed(),
-            dice: recipe.dice(),
-            play: recipe.group(None),
+            terms: recipe.terms(),
             library: Default::default(),
             looks: vec![(recipe.group(None), "castle"); sketches.len()],
         },

@@ -13,6 +13,7 @@ use crate::dungeon::pipeline::Generator;
 use crate::recipe::{Recipe, params_of};
 use crate::stages::layout::LAYOUTS;
 use crate::stages::plan::Plan;
+use crate::stages::sketch::WAY_IN;
 
 /// One for a count, and a fiftieth of its range for any other number.
 pub(super) fn nudged(recipe: &Recipe, param: &'static Param) -> Option<Recipe> {
@@ -78,9 +79,9 @@ fn stair_stays(before: &Plan, after: &Plan) -> Option<bool> {
             (corner.metres() / plan.levels[0].tiles.as_ref().map_or(1.0, |_| plan.levels[0].scale)).round()
         })
     };
-    let is_carved = |plan: &Plan, space: usize| {
-        plan.spaces[space].has_tag("landing") || plan.stairs().any(|stair| stair == space)
-    };
+    let first = |plan: &Plan| plan.stairs().find(|&stair| !plan.spaces[stair].has_tag(WAY_IN));
+    let is_carved =
+        |plan: &Plan, space: usize| plan.spaces[space].has_tag("landing") || first(plan) == Some(space);
     let is_scaled = before.levels[0].tiles.is_some() && before.levels[0].scale != after.levels[0].scale;
     for space in (0..before.spaces.len()).filter(|&space| is_carved(before, space)) {
         for old in
@@ -101,7 +102,7 @@ fn stair_stays(before: &Plan, after: &Plan) -> Option<bool> {
             (!after.sectors_near(Bounds::of(outline.iter().copied())).any(is_in_way)).then_some(())?;
         }
     }
-    Some(place(before, before.stairs().next()?) == place(after, after.stairs().next()?))
+    Some(place(before, first(before)?) == place(after, first(after)?))
 }
 
 /// How many were compared, and how many of those stayed.
@@ -246,8 +247,8 @@ fn a_gltf_file_has_the_uids_of_the_json_and_treasure_renames_no_monster() {
 }
 
 #[test]
-fn version_1_is_migrated_by_an_ordinary_parameter_and_no_other_recipe_is() {
-    let numbered = recipe("cave", &["play.dice=number"]);
+fn version_1_is_migrated_by_ordinary_parameters_and_no_other_recipe_is() {
+    let numbered = super::plain(recipe("cave", &["play.dice=number"]));
     let first = Recipe::from_toml("version = 1\nlayout = 'cave'\n[revisions]\ncave = 1").unwrap();
     assert!(first == numbered && first.warnings().is_empty());
     let saved = first.to_toml();
@@ -255,11 +256,11 @@ fn version_1_is_migrated_by_an_ordinary_parameter_and_no_other_recipe_is() {
         saved.contains("version = 2") && saved.contains("dice = \"number\"") && !saved.contains("revisions")
     );
     assert_eq!(Recipe::from_toml(&saved).unwrap(), numbered);
-    for text in
-        ["layout = 'cave'", "version = 2\nlayout = 'cave'", "version = 1\nlayout = 'cave'\nplay.dice = 'uid'"]
-    {
+    for text in ["layout = 'cave'", "version = 2\nlayout = 'cave'"] {
         assert_eq!(Recipe::from_toml(text).unwrap(), recipe("cave", &[]), "{text}");
     }
+    let typed = Recipe::from_toml("version = 1\nlayout = 'cave'\nplay.dice = 'uid'\nplay.traps = 3").unwrap();
+    assert_eq!(&typed, super::plain(recipe("cave", &[])).set("play.traps", 3).unwrap());
 }
 
 #[test]

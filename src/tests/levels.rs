@@ -8,7 +8,7 @@ use crate::base::seed::{Seed, Stream};
 use crate::dungeon::Dungeon;
 use crate::recipe::Recipe;
 use crate::stages::layout::NAMES;
-use crate::stages::sketch::Levels;
+use crate::stages::sketch::{Levels, WAY_IN};
 
 /// Layouts at their smallest or densest.
 const AWKWARD: [(&str, &str); 9] = [
@@ -31,7 +31,8 @@ const AWKWARD: [(&str, &str); 9] = [
 pub(super) fn joined(recipe: &Recipe) -> Dungeon {
     let (dungeon, levels) = (sound(recipe), recipe.group::<Levels>(None));
     let asked = (levels.count - 1) * levels.stairs;
-    assert_eq!(dungeon.plan.stairs().count(), asked as usize, "{}", recipe.arguments());
+    let between = dungeon.plan.stairs().filter(|&stair| !dungeon.plan.spaces[stair].has_tag(WAY_IN));
+    assert_eq!(between.count(), asked as usize, "{}", recipe.arguments());
     dungeon
 }
 

@@ -1,10 +1,12 @@
 //! Tests that span the stages and look inside them.
 
+mod arc;
 mod damage;
 mod house;
 mod identity;
 mod kept;
 mod levels;
+mod pieces;
 mod pipeline;
 mod play;
 mod recipes;
@@ -23,12 +25,24 @@ use crate::recipe::{Recipe, any_value};
 /// The settings for three levels with two stairs between each pair.
 const DEEP: [&str; 2] = ["levels.count=3", "levels.stairs=2"];
 
+/// The settings that leave out the way in, the climax, short cuts and traps.
+const PLAIN: [&str; 4] = ["play.way_in=none", "play.climax=false", "play.shortcuts=0", "play.traps=0"];
+
 /// A layout's default recipe with some `name=value` settings.
 pub(crate) fn recipe(layout: &str, settings: &[&str]) -> Recipe {
     let mut recipe = Recipe::new(layout).unwrap();
     for (name, value) in settings.iter().map(|setting| setting.split_once('=').unwrap()) {
         recipe.set(name, value).unwrap();
     }
+    recipe
+}
+
+/// A recipe with the [`PLAIN`] settings.
+pub(crate) fn plain(mut recipe: Recipe) -> Recipe {
+    PLAIN
+        .iter()
+        .filter_map(|setting| setting.split_once('='))
+        .for_each(|(name, value)| _ = recipe.set(name, value).unwrap());
     recipe
 }
 
@@ -47,7 +61,7 @@ pub(crate) fn extremes(param: &Param) -> Vec<Value> {
     match param.kind {
         Kind::Whole(..) | Kind::Real(..) => param.range().into_iter().flatten().collect(),
         Kind::Switch => vec![Value::Switch(false), Value::Switch(true)],
-        Kind::Choice(choices) => texts(choices).into_iter().map(Value::Text).collect(),
+        Kind::Choice(choices) | Kind::Name(choices) => texts(choices).into_iter().map(Value::Text).collect(),
         Kind::Choices(choices) => choices.iter().map(|choice| Value::List(texts(&[choice]))).collect(),
         Kind::Text => vec![Value::Text(String::new()), Value::Text("<b>&\"x\"".to_owned())],
         Kind::List => vec![Value::List(Vec::new()), Value::List(texts(&["<b>&\"x\"", "Hall, west"]))],

@@ -54,7 +54,12 @@ fn the_exit_is_far_from_the_entrance_and_the_way_there_is_safe() {
 
         let route: Vec<usize> =
             reach.way_back(contents.exit.sector).map(|sector| plan.sectors[sector].space).collect();
-        for monster in contents.markers.iter().filter(|marker| marker.kind == MarkerKind::Monster) {
+        let exit = plan.sectors[contents.exit.sector].space;
+        for monster in contents
+            .markers
+            .iter()
+            .filter(|marker| marker.kind == MarkerKind::Monster && marker.space != exit)
+        {
             assert!(
                 !route.contains(&monster.space) && !plan.spaces[monster.space].has_tag("spine"),
                 "{layout} {seed}"

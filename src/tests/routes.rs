@@ -40,7 +40,7 @@ fn a_search_over_parts_is_as_short_as_a_flat_one_and_stays_on_the_floor() {
                 places.fold((from, 0.0), |(last, sum), at| (at, sum + at.distance(last))).1
             };
             let (quick, flat) =
-                (parts.search(plan, spots).unwrap(), parts.graph.search(plan, spots, |_| true).unwrap());
+                (parts.search(plan, spots).unwrap(), parts.graph.search(plan, spots, |_, _| true).unwrap());
             // Costs are whole millimetres, so routes of equal cost may differ by one for each link.
             assert!(
                 (length(&quick) - length(&flat)).abs() <= flat.len() as f64 * 0.001 + 0.001,

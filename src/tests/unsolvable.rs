@@ -40,10 +40,10 @@ fn fitted(map: &str, between: [usize; 2], kind: DoorKind, key_room: Option<usize
         dungeon.plan.doorways.iter().position(|door| between.iter().all(|room| door.between.contains(room)));
     let contents = Arc::make_mut(&mut dungeon.contents);
     contents.exit = contents.spaces[2].centre;
-    contents.doors[door.unwrap()] = Fitting { kind, lock: key_room.map(|_| 0) };
+    contents.doors[door.unwrap()] = Fitting { lock: key_room.map(|_| 0), ..Fitting::of(kind) };
     let key = |space: usize| {
         let spot: Spot = contents.spaces[space].centre;
-        PlacedMarker { number: 1, kind: MarkerKind::Key, space, spot, rank: None, lock: Some(0), note: None }
+        PlacedMarker { number: 1, lock: Some(0), ..PlacedMarker::new(MarkerKind::Key, space, spot) }
     };
     contents.markers = key_room.map(key).into_iter().collect();
     dungeon

@@ -45,6 +45,7 @@ pub(super) enum Landmark {
     Down(usize),
     Up(usize),
     Secret,
+    Shortcut,
     Pit(usize),
 }
 
@@ -108,7 +109,9 @@ impl Landmarks {
             contents.markers.iter().filter_map(|marker| Some((Landmark::Key(marker.lock?), marker.spot))),
         );
         for (door, doorway) in contents.doors.iter().zip(&plan.doorways) {
-            let secret = (door.kind == DoorKind::Secret).then_some(Landmark::Secret);
+            let secret = (door.kind == DoorKind::Secret)
+                .then_some(Landmark::Secret)
+                .or(door.opens_from.map(|_| Landmark::Shortcut));
             let spot = Spot { sector: doorway.sector, at: doorway.span[0].midpoint(doorway.span[1]) };
             spots.extend(door.lock.map(Landmark::Lock).or(secret).map(|landmark| (landmark, spot)));
         }
@@ -164,7 +167,10 @@ mod tests {
         let mut found = Vec::from_iter(landmarks.posts.iter().map(|post| post.landmark));
         found.dedup();
         use Landmark::*;
-        assert_eq!(found, [Entrance, Exit, Key(0), Key(1), Lock(0), Lock(1), Down(1), Up(0), Secret, Pit(1)]);
+        assert_eq!(
+            found,
+            [Entrance, Exit, Key(0), Key(1), Lock(0), Lock(1), Down(1), Up(0), Secret, Shortcut, Pit(1)]
+        );
         let areas = locked_areas(&dungeon);
         let area_of = |landmark| {
             areas[dungeon.contents.spaces

@@ -2,10 +2,16 @@
 
 use crate::base::params::{Kind, Param, Value};
 use crate::base::words::capital;
+use crate::dungeon::figures::{Figure, Figures};
 use crate::recipe::all_params;
 
 /// Choices whose names need the manual.
-const CHOICES: [(&str, &str, &str); 11] = [
+const CHOICES: [(&str, &str, &str); 16] = [
+    ("wards.plan", "auto", "Any"),
+    ("play.way_in", "auto", "Automatic"),
+    ("play.way_in", "gate", "An outer gate"),
+    ("play.way_in", "stair", "A stair from above"),
+    ("play.way_in", "none", "None"),
     ("vaults.linking", "sequence", "The next room"),
     ("vaults.linking", "entrance", "The entrance"),
     ("vaults.linking", "exit", "The exit"),
@@ -30,6 +36,25 @@ pub(super) fn grouped(number: usize) -> String {
 
 pub(super) fn counted(count: usize, thing: &str) -> String {
     format!("{} {thing}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn figure_text(figures: &Figures, figure: Figure) -> String {
+    let count = figures.get(figure) as usize;
+    match figure {
+        Figure::Depth => counted(count, "room") + " deep",
+        Figure::Walk => grouped(count) + " m to walk",
+        Figure::Width => grouped(count) + " m wide",
+        Figure::Height => grouped(count) + " m long",
+        _ => counted(count, &figure.name().trim_end_matches('s').replace('_', " ")),
+    }
+}
+
+/// All of them, with the width and the height as one.
+pub(super) fn figures_text(figures: &Figures) -> String {
+    let [width, height] = [Figure::Width, Figure::Height].map(|side| grouped(figures.get(side) as usize));
+    let others = Figure::ALL.into_iter().filter(|figure| !matches!(figure, Figure::Width | Figure::Height));
+    Vec::from_iter(others.map(|figure| figure_text(figures, figure)).chain([format!("{width} × {height} m")]))
+        .join("  ·  ")
 }
 
 pub(super) fn file_size(bytes: u64) -> String {
@@ -68,7 +93,7 @@ pub(super) fn value_text(param: &Param, value: &Value) -> String {
             format!("{} {}", number_text(param, number), unit_of(param)).trim_end().to_owned()
         }
         (_, &Value::Switch(is_on), _) => if is_on { "on" } else { "off" }.to_owned(),
-        (_, Value::Text(choice), Kind::Choice(_)) => CHOICES
+        (_, Value::Text(choice), Kind::Choice(_) | Kind::Name(_)) => CHOICES
             .iter()
             .find(|known| (known.0, known.1) == (param.name, choice))
             .map_or_else(|| capital(choice), |known| known.2.to_owned()),

@@ -18,7 +18,9 @@ fn roll(param: &Param, random: &mut Stream) -> Option<Value> {
         Kind::Whole(min, max, _) => Value::Whole(around(min as f64, max as f64).round() as i64),
         Kind::Real(min, max, _) => Value::Real((around(min, max) * 100.0).round() / 100.0),
         Kind::Switch => Value::Switch(random.chance(0.5)),
-        Kind::Choice(choices) => Value::Text((*choices.get(random.below(choices.len()))?).to_owned()),
+        Kind::Choice(choices) | Kind::Name(choices) => {
+            Value::Text((*choices.get(random.below(choices.len()))?).to_owned())
+        }
         _ => return None,
     })
 }

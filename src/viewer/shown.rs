@@ -8,6 +8,7 @@ use bevy::prelude::*;
 
 use super::landmarks::Landmarks;
 use crate::dungeon::Dungeon;
+use crate::dungeon::figures::Figures;
 use crate::dungeon::game::walkthrough;
 use crate::recipe::Recipe;
 use crate::theme::texture::MaterialId;
@@ -22,6 +23,7 @@ pub(super) struct Shown {
     pub dungeon: Dungeon,
     pub landmarks: Arc<Landmarks>,
     pub rooms: usize,
+    pub figures: Figures,
     pub triangles: usize,
     pub build_time: Duration,
     pub materials: BTreeSet<MaterialId>,
@@ -35,6 +37,7 @@ impl Shown {
         Self {
             landmarks: Arc::new(Landmarks::of(&dungeon)),
             rooms: dungeon.rooms().count(),
+            figures: dungeon.figures(),
             triangles: dungeon.model.triangles(),
             build_time: default(),
             materials: default(),

@@ -98,6 +98,10 @@ fn json_ids_are_unique_and_every_exit_leads_back() {
     for (room, exit) in
         rooms.iter().flat_map(|room| list(&room["exits"]).iter().map(move |exit| (room, exit)))
     {
+        if exit["to"] == json["way_in"]["space"] {
+            assert!(room["id"] == json["start"]["room"] && exit["room"].is_null());
+            continue;
+        }
         let door = doors.iter().find(|door| door["id"] == exit["door"]).unwrap();
         assert!(list(&door["between"]).contains(&room["id"]));
         if let Some(other) = rooms.iter().find(|other| other["id"] == exit["room"]) {

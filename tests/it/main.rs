@@ -4,6 +4,7 @@ mod catalog;
 mod cli;
 mod exports;
 mod failures;
+mod find;
 mod guard;
 mod leaks;
 mod limits;

@@ -79,6 +79,16 @@ impl<'a> TomlFile<'a> {
         error.at(format_args!("{}:{line}", self.path.display()))
     }
 
+    /// Puts an error on the line of one item of a key's list.
+    pub fn at_item(&self, keys: &[&str], index: usize, error: Error) -> Error {
+        match self.find(keys).and_then(|(_, list)| list.get_ref().as_array()?.get(index)) {
+            Some(item) => {
+                error.at(format_args!("{}:{}", self.path.display(), line_at(self.text, item.span().start)))
+            }
+            None => self.at(keys, error),
+        }
+    }
+
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
         serde_path_to_error::deserialize(TomlValue(&self.root)).map_err(|broken| {
             let keys = Vec::from_iter(broken.path().iter().map_while(|segment| match segment {

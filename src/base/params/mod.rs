@@ -23,6 +23,8 @@ pub(crate) enum Kind {
     Switch,
     /// One of these names.
     Choice(&'static [&'static str]),
+    /// One of these names, or one that a file of the user's adds. Whoever reads it refuses any other.
+    Name(&'static [&'static str]),
     /// One or more of these names.
     Choices(&'static [&'static str]),
     Text,
@@ -84,8 +86,12 @@ pub(crate) struct Values(pub BTreeMap<(Scope, &'static str), Value>);
 
 impl Values {
     pub fn get(&self, scope: Scope, param: &Param) -> Value {
-        let set = self.0.get(&(scope, param.name)).or_else(|| self.0.get(&(None, param.name)));
-        set.cloned().unwrap_or_else(param.default)
+        self.set_for(scope, param.name).cloned().unwrap_or_else(param.default)
+    }
+
+    /// A level's own value, or that of all levels, unless it is the default.
+    pub fn set_for(&self, scope: Scope, name: &'static str) -> Option<&Value> {
+        self.0.get(&(scope, name)).or_else(|| self.0.get(&(None, name)))
     }
 }
 
@@ -109,6 +115,12 @@ impl Note {
     pub fn shortfall(param: &'static str, made: usize, asked: u32, why: &str) -> Option<Self> {
         (made < asked as usize)
             .then(|| Self { param, text: format!("made {made} of {asked}, because {why}") })
+    }
+
+    /// The same for a count that many dungeons have no place for. Its default asks for nothing, and gives way in silence.
+    pub fn shortfall_of(param: &Param, made: usize, asked: u32, why: &str) -> Option<Self> {
+        Self::shortfall(param.name, made, asked, why)
+            .filter(|_| (param.default)() != Value::Whole(asked.into()))
     }
 }
 

@@ -61,6 +61,7 @@ impl Param {
             (Kind::Choice(choices), _) => {
                 value.word().and_then(|word| choose(choices, &word)).map(Value::Text)
             }
+            (Kind::Name(_), _) => value.word().map(|word| Value::Text(trimmed(&word).to_lowercase())),
             (Kind::Choices(choices), _) => list
                 .filter(|items: &Vec<String>| !items.is_empty())
                 .and_then(|items| items.iter().map(|item| choose(choices, item)).collect())
@@ -113,6 +114,7 @@ impl Param {
             Kind::Real(min, max, unit) => format!("a number from {min} to {max} {unit}"),
             Kind::Switch => "true or false".to_owned(),
             Kind::Choice(choices) => format!("one of {}", choices.join(", ")),
+            Kind::Name(choices) => format!("one of {}, or a name from your own file", choices.join(", ")),
             Kind::Choices(choices) => format!("one or more of {}", choices.join(", ")),
             Kind::Text => "text".to_owned(),
             Kind::List => "a list of texts".to_owned(),

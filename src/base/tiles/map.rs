@@ -7,10 +7,18 @@ pub(crate) const STEPS: [(i32, i32); 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
 pub(crate) enum Cell {
     Rock,
     Floor,
+    /// Floor on which water stands.
+    Water,
     /// Has floor on two opposite sides and rock on the other two.
     Door,
     /// A column stands on the floor, so nobody walks here.
     Pillar,
+}
+
+impl Cell {
+    pub fn is_floor(self) -> bool {
+        matches!(self, Self::Floor | Self::Water)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

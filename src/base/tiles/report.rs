@@ -47,7 +47,7 @@ impl TileMap {
     pub(crate) fn from_tiles(tiles: &Tiles, rects: &[Rect]) -> Self {
         let mut floor = Bits::new(tiles.width(), tiles.height());
         for (x, y) in tiles.places() {
-            floor.set(x, y, matches!(tiles.cell(x, y), Cell::Floor | Cell::Door));
+            floor.set(x, y, matches!(tiles.cell(x, y), Cell::Floor | Cell::Water | Cell::Door));
         }
         let room = |&rect: &Rect| {
             let mut doors = Vec::new();

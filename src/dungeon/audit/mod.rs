@@ -1,5 +1,6 @@
 //! Checks a finished dungeon's plan and meshes, trusting nothing about how they were made.
 
+mod arc;
 mod doors;
 mod leaves;
 mod plan;
@@ -42,6 +43,10 @@ pub(crate) enum Flaw {
     KeyOutOfReach,
     LockBypassed,
     PitStrands,
+    NeverOpens,
+    ExitUnguarded,
+    NoWayIn,
+    NoClimax,
     PropFloats,
     PropInWall,
     PropsCollide,
@@ -80,6 +85,12 @@ impl fmt::Display for Fault {
             Flaw::KeyOutOfReach => "the key cannot be reached before its lock",
             Flaw::LockBypassed => "the lock can be walked around",
             Flaw::PitStrands => "whoever falls down it may be unable to finish",
+            Flaw::NeverOpens => "the side that opens this one-way door cannot be reached",
+            Flaw::ExitUnguarded => "the exit can be reached without the last key",
+            Flaw::NoWayIn => "the entrance has no outer gate or stair",
+            Flaw::NoClimax => {
+                "the exit lacks the strongest monster, the best treasure or a quiet room before it"
+            }
             Flaw::SharedUid => "two things have this uid",
             Flaw::SharedName => "two rooms have this name",
             Flaw::PropFloats => "a prop neither stands on the floor nor hangs on a wall",
@@ -104,6 +115,7 @@ impl Dungeon {
             doors::faults(self),
             leaves::faults(self),
             play::faults(self),
+            arc::faults(self),
             props::faults(self),
             uids::faults(self),
         ]

@@ -1,6 +1,6 @@
 //! Can the dungeon be finished from every place that a player can get to?
 //!
-//! Walking can always be undone and keys are never lost, so only a fall can make things worse. It
+//! Walking can always be undone, since a one-way door stays open, and keys are never lost, so only a fall can make things worse. It
 //! is therefore enough to finish from the start, and from under each pit with only those keys that
 //! one cannot reach the pit without.
 //!
@@ -66,10 +66,24 @@ fn explore(
         }
         match plan.pits.iter().find(|pit| ground == Ground::Pit && pit.top == sector) {
             Some(pit) => waiting.push(pit.bottom),
-            None => waiting.extend(plan.neighbours(sector)),
+            None => waiting.extend(plan.neighbours(sector).filter(|&next| lets_in(dungeon, next, sector))),
         }
     }
     reached
+}
+
+/// Whether a sector is anything but a one-way door that has its back to the neighbour `from`.
+fn lets_in(dungeon: &Dungeon, sector: usize, from: usize) -> bool {
+    let plan = &*dungeon.plan;
+    let doorway =
+        matches!(plan.sectors[sector].ground, Ground::Doorway(_)).then(|| plan.doorway_at(sector)).flatten();
+    let Some(doorway) = doorway.filter(|&doorway| dungeon.contents.doors[doorway].kind == DoorKind::OneWay)
+    else {
+        return true;
+    };
+    let [one, other] = plan.doorways[doorway].span;
+    let side = |at: glam::DVec2| (other - one).perp_dot(at - one) > 0.0;
+    dungeon.contents.doors[doorway].opens_from.map(side) == Some(side(geom::centroid(plan.outline(from))))
 }
 
 pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
@@ -106,7 +120,16 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
         let is_bypassed =
             door.lock.is_some_and(|lock| plan.neighbours(doorway.sector).all(|side| without_key[lock][side]));
         check(!is_bypassed || doorway.kind.is_some(), Flaw::LockBypassed, &|| door_id(index), doorway.sector);
+        check(
+            door.kind != DoorKind::OneWay || thoroughly[doorway.sector],
+            Flaw::NeverOpens,
+            &|| door_id(index),
+            doorway.sector,
+        );
     }
+    let is_guarded = contents.climax.is_some() && dungeon.notes().all(|note| note.param != "play.climax");
+    let is_open = without_key.last().is_some_and(|reached| reached[contents.exit.sector]);
+    check(!(is_guarded && is_open), Flaw::ExitUnguarded, &|| "exit".to_owned(), contents.exit.sector);
     let recklessly = from_start(Player::Reckless, None);
     for (index, pit) in plan.pits.iter().enumerate().filter(|(_, pit)| recklessly[pit.top]) {
         let certain = without_key.iter().map(|reached| !reached[pit.top]).collect();

@@ -1,6 +1,7 @@
 //! Hands a recipe's parameters to the stages, runs them, and collects the dungeon.
 
 mod stages;
+mod survey;
 
 use std::sync::Arc;
 
@@ -12,10 +13,11 @@ use crate::base::geom::mm;
 use crate::base::progress::Progress;
 use crate::dungeon::Dungeon;
 use crate::recipe::Recipe;
-use crate::stages::furnish::{Furnishing, Look, Snag};
+use crate::stages::furnish::{Contents, Furnishing, Look, Snag, Terms};
 use crate::stages::layout::Tiling;
 use crate::stages::model::{Extruded, Shell};
 use crate::stages::plan::Plan;
+use crate::stages::sketch::{Levels, Sketch};
 use crate::stages::stack::Stacking;
 use crate::theme::Library;
 
@@ -63,22 +65,8 @@ impl Generator {
         let looks: Vec<(Look, _)> =
             recipe.levels().map(|level| (recipe.group(level), recipe.layout(level).theme)).collect();
         self.library = Arc::new(Library::new(looks.iter().map(|(look, _)| &look.theme_file), &self.library));
-        self.give(Furnishing {
-            seed: recipe.root_seed(),
-            dice: recipe.dice(),
-            play: recipe.group(None),
-            looks,
-            library: Arc::clone(&self.library),
-        });
-        let cell = mm(recipe.group::<Tiling>(None).cell_size);
-        let is_tiled = recipe.levels().any(|level| recipe.layout(level).tiled);
-        let stacking = Stacking {
-            levels: recipe.group(None),
-            seed: recipe.root_seed(),
-            dice: recipe.dice(),
-            cell: is_tiled.then_some(cell),
-        };
-        self.give((stacking.levels.count > 1).then_some(stacking));
+        self.give(Furnishing { terms: recipe.terms(), looks, library: Arc::clone(&self.library) });
+        self.give(recipe.stacking());
         self.give(recipe.levels().map(|level| recipe.group(level)).collect::<Vec<Shell>>());
         self.world.insert_resource(Pass::new(progress, self.is_single));
         // On a thread of the pool, since each hand-over to the pool from outside waits for a thread to wake.
@@ -96,12 +84,9 @@ impl Generator {
             })
         };
         let dungeon = dungeon();
-        match dungeon.as_ref().and_then(|dungeon| dungeon.contents.snag.as_ref()) {
-            Some(Snag { what, is_drawn: false }) => Err(Error::failed(format_args!(
-                "this dungeon could not be finished, which is a fault in Undercroft: {what}"
-            ))),
-            _ => Ok(dungeon),
-        }
+        self.made::<Vec<Sketch>>().iter().try_for_each(|sketches| accept(sketches))?;
+        dungeon.iter().try_for_each(|dungeon| vouch_for(&dungeon.contents))?;
+        Ok(dungeon)
     }
 
     fn give<T: PartialEq + Send + Sync + 'static>(&mut self, value: T) {
@@ -116,7 +101,40 @@ impl Generator {
     }
 }
 
+/// Fails if a layout could not draw what it has to.
+fn accept(sketches: &[Sketch]) -> Result<()> {
+    let refusal =
+        (1..).zip(sketches).find_map(|(level, sketch)| Some((level, Error::input(sketch.refusal.as_ref()?))));
+    refusal.map_or(Ok(()), |(level, error)| {
+        Err(if sketches.len() > 1 { error.at(format_args!("level {level}")) } else { error })
+    })
+}
+
+/// Fails if the dungeon cannot be finished, unless a map was drawn so.
+fn vouch_for(contents: &Contents) -> Result<()> {
+    match &contents.snag {
+        Some(Snag { what, is_drawn: false }) => Err(Error::failed(format_args!(
+            "this dungeon could not be finished, which is a fault in Undercroft: {what}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
 impl Recipe {
+    pub(crate) fn terms(&self) -> Terms {
+        Terms { seed: self.root_seed(), dice: self.dice(), play: self.group(None), access: self.group(None) }
+    }
+
+    fn stacking(&self) -> Stacking {
+        let is_tiled = self.levels().any(|level| self.layout(level).tiled);
+        Stacking {
+            levels: Some(self.group::<Levels>(None)).filter(|levels| levels.count > 1),
+            access: self.group(None),
+            seed: self.root_seed(),
+            dice: self.dice(),
+            cell: is_tiled.then_some(mm(self.group::<Tiling>(None).cell_size)),
+        }
+    }
     /// Generates the dungeon. Fails if some parameters cannot work together, and names them.
     pub fn generate(&self) -> Result<Dungeon> {
         Generator { is_single: true, ..Generator::default() }.generate(self)

@@ -96,6 +96,10 @@ impl Drawing {
             draw: (layout.read)(recipe.values(), level),
         }
     }
+
+    pub fn sketch(&self) -> Sketch {
+        Sketch { salt: self.salt, ..self.draw.sketch(self.seed, self.cell, self.dice) }
+    }
 }
 
 fn lay_out(
@@ -106,23 +110,20 @@ fn lay_out(
     *sketches = pass.stage("lay out", |progress| {
         let levels = &drawings.0;
         progress.expect(levels.len());
-        progress.each(levels.len(), |level| {
-            let Drawing { seed, salt, cell, dice, ref draw, .. } = levels[level];
-            Sketch { salt, ..draw.sketch(seed, cell, dice) }
-        })
+        progress.each(levels.len(), |level| levels[level].sketch())
     });
 }
 
-/// The sketches with their stairs and pits.
+/// The sketches with their way in, stairs and pits.
 struct Stacked(Vec<Sketch>);
 
 fn stack(
     sketches: Res<Made<Vec<Sketch>>>,
-    given: Res<Given<Option<Stacking>>>,
+    given: Res<Given<Stacking>>,
     mut stacked: ResMut<Made<Stacked>>,
     mut pass: ResMut<Pass>,
 ) {
-    *stacked = pass.stage("stack", |_| Some(Stacked(stack::stack(sketches.0.as_ref()?, given.0.as_ref()))));
+    *stacked = pass.stage("stack", |_| Some(Stacked(stack::stack(sketches.0.as_ref()?, &given.0))));
 }
 
 fn plan(stacked: Res<Made<Stacked>>, mut plan: ResMut<Made<Plan>>, mut pass: ResMut<Pass>) {
@@ -198,7 +199,7 @@ pub(super) fn setup() -> (World, Schedule) {
     world.insert_resource(Made::<Model>(None));
     let forgetting = (
         forget::<Vec<Sketch>>.run_if(changed::<Vec<Drawing>>),
-        forget::<Stacked>.run_if(missing::<Vec<Sketch>>.or_eager(changed::<Option<Stacking>>)),
+        forget::<Stacked>.run_if(missing::<Vec<Sketch>>.or_eager(changed::<Stacking>)),
         (forget::<Plan>, forget::<Dressing>).run_if(missing::<Stacked>),
         forget::<Contents>.run_if(missing::<Plan>.or_eager(changed::<Furnishing>)),
         forget::<Extruded>.run_if(missing::<Plan>.or_eager(changed::<Vec<Shell>>)),

@@ -31,7 +31,16 @@ pub(super) fn scene<'a>(dungeon: &'a Dungeon, options: &ExportOptions) -> Scene<
     // Not even an empty node is left of what was cut away or merged, unless it has more to say.
     let is_bare = |node: &GltfNode| match node.kind {
         NodeKind::Model(role) => {
-            matches!(role, Role::Trim | Role::Water | Role::Column | Role::Obstacle | Role::Prop)
+            matches!(
+                role,
+                Role::Trim
+                    | Role::Water
+                    | Role::Column
+                    | Role::Obstacle
+                    | Role::Prop
+                    | Role::Gate
+                    | Role::Lid
+            )
         }
         NodeKind::Added(_) => true,
     };

@@ -47,6 +47,7 @@ fn candidates(scene: &Scene, plan: &Plan) -> Vec<Candidate> {
             let light: &Candidate = &found[index];
             (
                 light.level != scene.nodes[start].level,
+                !light.is_in_room,
                 light.at.distance(placed[start].translation.xz()).to_bits(),
             )
         };

@@ -8,9 +8,9 @@ use glam::{Quat, Vec3};
 use super::engines::light_scale;
 use super::json::{List, Object};
 use super::scene::{GltfNode, NodeKind, Scene};
-use crate::dungeon::{Dungeon, Marker, Room};
+use crate::dungeon::{Door, Dungeon, Marker, Room};
 use crate::export::Target;
-use crate::stages::furnish::key_id;
+use crate::stages::furnish::{TrapKind, key_id};
 use crate::stages::model::{Light, Role};
 use crate::stages::plan::{door_id, pit_id};
 
@@ -70,12 +70,14 @@ fn describe(extras: &mut Object, node: &GltfNode, dungeon: &Dungeon) {
             .put("id", door_id(doorway))
             .put("uid", plan.doorways[doorway].uid.to_string())
             .put("kind", contents.doors[doorway].kind.name())
+            .maybe("opens_from", Door { dungeon, doorway }.opens_from())
             .maybe("note", plan.doorways[doorway].note.as_ref()),
         Role::Leaf { doorway, open_angle, lift, .. } => extras
             .put("id", door_id(doorway))
             .put("uid", plan.doorways[doorway].uid.to_string())
             .put("kind", contents.doors[doorway].kind.name())
             .maybe("key", contents.doors[doorway].lock.map(key_id))
+            .maybe("opens_from", Door { dungeon, doorway }.opens_from())
             .maybe("note", plan.doorways[doorway].note.as_ref())
             .put("open_angle", open_angle.to_degrees().round())
             .maybe("lift", (lift > 0.0).then_some(lift)),
@@ -86,6 +88,7 @@ fn describe(extras: &mut Object, node: &GltfNode, dungeon: &Dungeon) {
                 .put("kind", marker.kind().name())
                 .maybe("rank", marker.rank())
                 .maybe("key", marker.key())
+                .maybe("trap", marker.trap().map(TrapKind::name))
                 .maybe("note", marker.note())
         }
         Role::Room(space) => {

@@ -82,6 +82,8 @@ impl NodeKind {
             Self::Model(Role::Leaf { .. }) => "door",
             Self::Model(Role::Start) => "start",
             Self::Model(Role::Pit(_)) => "pit",
+            Self::Model(Role::Lid) => "lid",
+            Self::Model(Role::Gate) => "gate",
             Self::Model(Role::Room(_)) => "room",
             Self::Model(Role::Marker(_)) => "marker",
         })

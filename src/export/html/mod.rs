@@ -12,8 +12,9 @@ use super::paper::{about, escape, level_svg, title};
 use crate::base::geom::{self, Bounds};
 use crate::base::words::capital;
 use crate::dungeon::Dungeon;
-use crate::stages::furnish::{Contents, MarkerKind};
+use crate::stages::furnish::{Contents, Fitting, MarkerKind, PlacedMarker};
 use crate::stages::plan::{Opening, Plan};
+use crate::stages::sketch::{SpaceKind, WAY_IN};
 
 /// A passage that reaches more rooms than this is not followed.
 const MOST_LISTED: usize = 5;
@@ -66,6 +67,12 @@ fn list(items: impl Iterator<Item = String>) -> String {
 
 fn lines(text: &str) -> String {
     text.lines().map(escape).collect::<Vec<_>>().join("<br/>")
+}
+
+fn trap(marker: &PlacedMarker) -> Option<String> {
+    let kind = marker.trap.map(|kind| format!("{}. {}", capital(kind.name()), kind.text()));
+    (marker.kind == MarkerKind::Trap)
+        .then(|| kind.unwrap_or_else(|| escape(marker.note.as_deref().unwrap_or_default())))
 }
 
 /// Such as "a, b and c".
@@ -171,18 +178,40 @@ impl Guide<'_> {
         }
     }
 
-    /// What a map's author wrote about a corridor.
+    /// What a map's author wrote about a corridor, and the traps that were laid in it.
     fn passage(&self, space: usize) -> Option<String> {
-        let note =
-            self.plan.spaces[space].label.note.as_ref().filter(|_| !self.plan.spaces[space].is_room())?;
+        let laid = self.contents.markers_in(space).filter(|(_, marker)| marker.trap.is_some());
+        let traps = laid.filter_map(|(_, marker)| Some(format!("Trap: {}", trap(marker)?)));
+        let notes =
+            Vec::from_iter(self.plan.spaces[space].label.note.as_deref().map(lines).into_iter().chain(traps));
+        if notes.is_empty() || self.plan.spaces[space].is_room() {
+            return None;
+        }
         let rooms = self.rooms_through(space, None);
         let place = if rooms.is_empty() { String::new() } else { format!(" to {}", joined(&rooms, "and")) };
-        Some(format!("<b>In a passage</b>{place}: {}", lines(note)))
+        Some(format!("<b>In a passage</b>{place}: {}", notes.join("<br/>")))
     }
 
     fn exit(&self, room: usize, opening: &Opening) -> String {
         let fitting = opening.doorway.map(|doorway| self.contents.doors[doorway]);
-        let key = fitting.and_then(|fitting| fitting.lock).map(|lock| format!(" (key {})", lock + 1));
+        if self.plan.spaces[opening.to].has_tag(WAY_IN) {
+            let stairs = if self.plan.spaces[opening.to].label.kind == SpaceKind::Stair {
+                "stairs up to "
+            } else {
+                ""
+            };
+            return format!("{}: {stairs}the outer gate", capital(opening.compass()));
+        }
+        let side = |(doorway, fitting): (usize, Fitting)| {
+            let is_barred = fitting.is_barred(&self.plan.doorways[doorway], opening.at - opening.outward);
+            fitting
+                .opens_from
+                .map(|_| format!(" (opens from {} side)", if is_barred { "the other" } else { "this" }))
+        };
+        let key = fitting
+            .and_then(|fitting| fitting.lock)
+            .map(|lock| format!(" (key {})", lock + 1))
+            .or(opening.doorway.zip(fitting).and_then(side));
         let mut ends = self.rooms_through(opening.to, Some(room));
         for &stair in &self.ways.through(opening.to).stairs {
             let landings = self.plan.stair_ends(stair).map(|end| self.plan.across(end));
@@ -213,7 +242,9 @@ impl Guide<'_> {
     fn pits(&self, room: usize) -> Vec<String> {
         let lines = self.plan.pits.iter().filter_map(|pit| {
             let [top, bottom] = [pit.top, pit.bottom].map(|sector| self.plan.sectors[sector].space);
-            let down = (top == room).then(|| format!("In the floor, down to {}", self.place(bottom)));
+            let floor =
+                if self.contents.has_lid(self.plan, pit.top) { "Under a lid" } else { "In the floor" };
+            let down = (top == room).then(|| format!("{floor}, down to {}", self.place(bottom)));
             down.or_else(|| (bottom == room).then(|| format!("In the ceiling, from {}", self.place(top))))
         });
         lines.collect()
@@ -238,24 +269,18 @@ impl Guide<'_> {
             (max.metres() - min.metres(), rings.iter().map(|ring| geom::area(ring)).sum::<f64>());
         let mut facts: Vec<String> = furnished.purpose.iter().map(|purpose| capital(&purpose.name)).collect();
         facts.push(format!("{:.0} × {:.0} m, {area:.0} m²", size.x, size.y));
-        let ends = [(plan.entrance, "The entrance"), (plan.sectors[contents.exit.sector].space, "The exit")];
+        let quiet =
+            contents.climax.and_then(|climax| climax.quiet).map(|room| (room, "The calm before the end"));
+        let ends = [(plan.entrance, "The entrance"), (plan.sectors[contents.exit.sector].space, "The exit")]
+            .into_iter()
+            .chain(quiet);
         let keys =
             contents.markers_in(room).filter_map(|(_, marker)| Some(format!("Key {}", marker.lock? + 1)));
         let rows = [
-            (
-                "Here",
-                ends.iter().filter(|end| end.0 == room).map(|end| end.1.to_owned()).chain(keys).collect(),
-            ),
+            ("Here", ends.filter(|end| end.0 == room).map(|end| end.1.to_owned()).chain(keys).collect()),
             ("Exits", plan.openings(room).iter().map(|opening| self.exit(room, opening)).collect()),
             ("Pit", self.pits(room)),
-            (
-                "Trap",
-                contents
-                    .markers_in(room)
-                    .filter(|(_, marker)| marker.kind == MarkerKind::Trap)
-                    .map(|(_, trap)| escape(trap.note.as_deref().unwrap_or_default()))
-                    .collect(),
-            ),
+            ("Trap", contents.markers_in(room).filter_map(|(_, marker)| trap(marker)).collect()),
             ("Monsters", self.ranks(room, MarkerKind::Monster)),
             ("Treasure", self.ranks(room, MarkerKind::Treasure)),
         ];

@@ -14,6 +14,7 @@ use super::ExportOptions;
 use crate::base::geom::{Point, metres};
 use crate::dungeon::{Door, Dungeon, Marker, Room};
 use crate::recipe::{CHECKSUM, Checksum, DUNGEON_FORMAT, DUNGEON_VERSION};
+use crate::stages::furnish::TrapKind;
 use crate::stages::plan::{Plan, door_id, pit_id};
 use crate::stages::sketch::SpaceKind;
 
@@ -49,7 +50,7 @@ fn document(dungeon: &Dungeon, options: &ExportOptions) -> Value {
             "corridors": spaces(SpaceKind::Corridor).map(|index| space(dungeon, index)).collect::<Value>(),
             "doors": doors.map(door).collect::<Value>(),
             "stairs": spaces(SpaceKind::Stair).map(|index| stair(dungeon, index)).collect::<Value>(),
-            "pits": pits.map(|index| pit(plan, index)).collect::<Value>(),
+            "pits": pits.map(|index| pit(dungeon, index)).collect::<Value>(),
             "markers": markers.map(marker).collect::<Value>(),
         })
     };
@@ -61,12 +62,24 @@ fn document(dungeon: &Dungeon, options: &ExportOptions) -> Value {
         "story": dungeon.story(),
         "start": {"room": plan.spaces[plan.entrance].id(), "at": point(contents.start.at), "facing": point(contents.facing)},
         "exit": {"room": space_id(plan, contents.exit.sector), "at": point(contents.exit.at)},
+        "way_in": plan.gate.map(|wall| way_in(plan, wall)),
+        "climax": contents.climax.map(|climax| json!({"room": plan.spaces[climax.room].id(), "quiet": climax.quiet.map(|room| plan.spaces[room].id())})),
+        "figures": dungeon.figures(),
         "levels": (0..plan.levels.len()).map(level).collect::<Value>(),
     });
     if options.walk_graph {
         document["walk_graph"] = walk_graph(dungeon, options);
     }
     document
+}
+
+/// `from` and `to` are the ends of the wall that has the gate.
+fn way_in(plan: &Plan, wall: usize) -> Value {
+    let (space, [from, to]) = (
+        &plan.spaces[plan.sectors[plan.sector_of(wall)].space],
+        plan.ends(wall).map(|end| end.metres().to_array()),
+    );
+    json!({"kind": if space.label.kind == SpaceKind::Stair { "stair" } else { "gate" }, "space": space.id(), "from": from, "to": to})
 }
 
 fn space_id(plan: &Plan, sector: usize) -> String {
@@ -116,7 +129,10 @@ fn room(dungeon: &Dungeon, passages: &[Option<[usize; 2]>], index: usize) -> Val
 
 fn door(door: Door) -> Value {
     let [from, to] = door.span();
-    json!({"id": door.id(), "uid": door.uid(), "kind": door.kind().name(), "key": door.key(), "from": from, "to": to, "between": door.between(), "note": door.note()})
+    json!({
+        "id": door.id(), "uid": door.uid(), "kind": door.kind().name(), "key": door.key(),
+        "opens_from": door.opens_from(), "from": from, "to": to, "between": door.between(), "note": door.note(),
+    })
 }
 
 /// `from` is the middle of its top, and `to` of its foot. An end that leads out has null in `between`.
@@ -130,10 +146,13 @@ fn stair(dungeon: &Dungeon, index: usize) -> Value {
     stair
 }
 
-fn pit(plan: &Plan, index: usize) -> Value {
-    let pit = plan.pits[index];
+fn pit(dungeon: &Dungeon, index: usize) -> Value {
+    let (plan, pit) = (&*dungeon.plan, dungeon.plan.pits[index]);
     let outline: Vec<_> = plan.outline(pit.top).iter().map(|corner| corner.metres().to_array()).collect();
-    json!({"id": pit_id(index), "uid": pit.uid.to_string(), "outline": outline, "between": ([pit.top, pit.bottom].map(|sector| space_id(plan, sector)))})
+    json!({
+        "id": pit_id(index), "uid": pit.uid.to_string(), "outline": outline, "lid": dungeon.contents.has_lid(plan, pit.top),
+        "between": ([pit.top, pit.bottom].map(|sector| space_id(plan, sector))),
+    })
 }
 
 fn marker(marker: Marker) -> Value {
@@ -143,6 +162,6 @@ fn marker(marker: Marker) -> Value {
     json!({
         "uid": marker.uid(),
         "kind": marker.kind().name(), "at": point(spot.at), "room": room, "rank": marker.rank(), "key": marker.key(),
-        "door": door, "note": marker.note(),
+        "trap": marker.trap().map(TrapKind::name), "door": door, "note": marker.note(),
     })
 }

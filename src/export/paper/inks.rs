@@ -48,6 +48,18 @@ impl Inks {
                 self.solid
                     .ring([(6.0, 0.0), (-4.5, 4.5), (-2.0, 0.0), (-4.5, -4.5)].map(|(x, y)| frame.at(x, y)));
             }
+            Meaning::Gate => {
+                // The ground before it is clear of rock.
+                let reach = half.x + 3.0;
+                self.blank.ring(
+                    [(-reach, 0.0), (-reach - 8.0, -half.y), (reach + 8.0, -half.y), (reach, 0.0)]
+                        .map(|(x, y)| frame.at(x, y)),
+                );
+                for side in [-1.0, 1.0] {
+                    self.outlined.ring(frame.bar(0.0, side * (half.x - 2.0), 5.0));
+                    self.solid.ring(frame.bar(side * (half.x - 2.0), side * reach, 8.0));
+                }
+            }
             Meaning::Exit => {
                 self.outlined.circle(middle, 8.0);
                 let point = |step: u8| {
@@ -66,9 +78,16 @@ impl Inks {
             Meaning::StairsDown | Meaning::StairsUp => {
                 self.flight(meaning == Meaning::StairsDown, frame, half, number)
             }
-            Meaning::Trap => {
-                self.solid.ring([(0.0, -7.0), (7.0, 5.5), (-7.0, 5.5)].map(|(x, y)| frame.at(x, y)));
-                self.letter(frame.at(0.0, 1.0), 9.0, "#fff", "!");
+            Meaning::Trap(kind) => {
+                self.solid.ring([(0.0, -9.0), (8.5, 6.0), (-8.5, 6.0)].map(|(x, y)| frame.at(x, y)));
+                let initial = kind.map_or("!".to_owned(), |kind| kind.name()[..1].to_uppercase());
+                self.letter(frame.at(0.0, 1.2), 8.5, "#fff", &initial);
+            }
+            Meaning::Lid => {
+                let [a, b, c, d] = frame.bar(-half.x, half.x, 2.0 * half.x);
+                self.outlined.ring([a, b, c, d]);
+                self.solid.ring([a, b, middle]);
+                self.solid.ring([c, d, middle]);
             }
             Meaning::Steps => {
                 for x in [-1.5, -0.5, 0.5, 1.5].map(|step| step * TREAD) {
@@ -93,11 +112,23 @@ impl Inks {
     /// The walls of the passage are `half` away on both sides.
     fn door(&mut self, kind: DoorKind, frame: Frame, half: f64, key: usize) {
         match kind {
-            DoorKind::Plain | DoorKind::Locked => {
+            DoorKind::Plain | DoorKind::Locked | DoorKind::OneWay => {
                 for side in [-1.0, 1.0] {
                     self.outlined.line([half, half - POST].map(|x| frame.at(side * x, 0.0)));
                 }
                 self.outlined.ring(frame.bar(POST - half, half - POST, 4.0));
+                if kind == DoorKind::OneWay {
+                    let arrow = [
+                        (0.0, 10.0),
+                        (-6.0, 2.0),
+                        (-1.5, 2.0),
+                        (-1.5, -9.0),
+                        (1.5, -9.0),
+                        (1.5, 2.0),
+                        (6.0, 2.0),
+                    ];
+                    self.solid.ring(arrow.map(|(x, y)| frame.at(x, y)));
+                }
                 if kind == DoorKind::Locked {
                     self.solid.ring(frame.bar(POST - half, half - POST, 4.0));
                     self.badge(frame.middle, key);

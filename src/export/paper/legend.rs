@@ -64,6 +64,8 @@ impl Legend {
 fn explained(meaning: Meaning, number: usize) -> (String, DVec2) {
     let (words, half) = match meaning {
         Meaning::Entrance => ("entrance".to_owned(), 9.0),
+        Meaning::Gate => ("outer gate".to_owned(), TILE / 2.0 + 3.0),
+        Meaning::Door(DoorKind::OneWay) => ("opens only the way of the arrow".to_owned(), TILE / 2.0),
         Meaning::Exit => ("exit".to_owned(), 9.0),
         Meaning::Door(DoorKind::Locked) => (format!("locked, opens to key {number}"), TILE / 2.0),
         Meaning::Door(kind) => (kind.noun().to_owned(), TILE / 2.0),
@@ -72,7 +74,8 @@ fn explained(meaning: Meaning, number: usize) -> (String, DVec2) {
         Meaning::StairsUp if number == 0 => ("stairs up".to_owned(), TILE / 2.0),
         Meaning::StairsDown => (format!("down to level {number}"), TILE),
         Meaning::StairsUp => (format!("up to level {number}"), TILE),
-        Meaning::Trap => ("trap".to_owned(), 7.0),
+        Meaning::Trap(kind) => (kind.map_or("trap".to_owned(), |kind| format!("trap: {}", kind.name())), 8.0),
+        Meaning::Lid => ("pit under a lid".to_owned(), 8.0),
         Meaning::Steps => ("steps".to_owned(), TILE / 2.0),
         Meaning::Water => ("water".to_owned(), 9.0),
         Meaning::Pit => ("pit".to_owned(), 8.0),
@@ -91,6 +94,7 @@ impl DoorKind {
             Self::Portcullis => "portcullis",
             Self::Locked => "locked door",
             Self::Secret => "secret door",
+            Self::OneWay => "one-way door",
         }
     }
 }

@@ -173,7 +173,10 @@ pub(in crate::export) fn title(dungeon: &Dungeon) -> String {
     if let Some(own) = dungeon.title() {
         return lettering::shortened(&own, LONGEST_TITLE);
     }
-    match (capital(layout(dungeon, 0)), seed(dungeon).trim()) {
+    match (
+        capital(dungeon.plan.levels[0].building.as_deref().unwrap_or(layout(dungeon, 0))),
+        seed(dungeon).trim(),
+    ) {
         (layout, "") => format!("The {layout}"),
         (layout, seed) if seed.starts_with(char::is_numeric) => format!("The {layout}, No. {seed}"),
         (layout, seed) => format!("The {layout} of {}", capital(seed)),

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use crate::stages::furnish::TrapKind;
 use crate::stages::sketch::DoorKind;
 
 /// A sign's own axes, in pixels, so that it can be drawn at any angle.
@@ -26,16 +27,19 @@ impl Frame {
 /// In the order of the legend.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Meaning {
+    Gate,
     Entrance,
     Exit,
     Door(DoorKind),
     Key,
-    Trap,
+    /// Without a kind if a map drew it.
+    Trap(Option<TrapKind>),
     StairsDown,
     StairsUp,
     /// A few, which a map shows without their height.
     Steps,
     Pit,
+    Lid,
     UnderPit,
     Column,
     /// Only the legend has a sign for it. On the map it is part of the floor.
@@ -46,7 +50,7 @@ pub(super) enum Meaning {
 pub(super) struct PaperSign {
     pub meaning: Meaning,
     /// Its x axis runs across a door, away from the landing along a flight, and into the dungeon
-    /// at the entrance.
+    /// at the entrance. A gate has the dungeon towards +y, and a one-way door opens from -y.
     pub frame: Frame,
     /// How far it reaches along each of those axes, if the plan decides that.
     pub half: DVec2,

@@ -10,7 +10,7 @@ use crate::base::geom::{Point, centroid};
 use crate::stages::furnish::MarkerKind;
 use crate::stages::sketch::Ground;
 
-/// The entrance, the exit, the steps, the keys and the traps that are in a space.
+/// The gate, the entrance, the exit, the steps, the keys and the traps that are in a space.
 pub(super) fn in_space(sheet: &MapSheet, space: usize) -> Vec<PaperSign> {
     let contents = &sheet.dungeon.contents;
     let mut signs = Vec::new();
@@ -27,16 +27,26 @@ pub(super) fn in_space(sheet: &MapSheet, space: usize) -> Vec<PaperSign> {
     {
         signs.push(PaperSign::between(Meaning::Steps, [one.at, other.at].map(|end| sheet.place(end)), TILE));
     }
+    if let Some(wall) =
+        sheet.plan.gate.filter(|&wall| sheet.plan.sectors[sheet.plan.sector_of(wall)].space == space)
+    {
+        signs.push(PaperSign::between(
+            Meaning::Gate,
+            sheet.plan.ends(wall).map(|end| sheet.point(end)),
+            1.9 * TILE,
+        ));
+    }
     for (_, marker) in contents.markers_in(space) {
         let mut sign = match (marker.kind, marker.lock) {
             (MarkerKind::Exit, _) => PaperSign::new(Meaning::Exit, sheet.place(marker.spot.at)),
+            (MarkerKind::Trap, _) if !sheet.plan.sectors[marker.spot.sector].ground.is_walkable() => continue,
             (MarkerKind::Trap, _) => {
                 // That on a door stands beside it, where it hides nothing.
                 let door =
                     sheet.plan.doorway_at(marker.spot.sector).map(|door| sheet.plan.doorways[door].span);
                 let aside = door
                     .map_or(DVec2::ZERO, |[from, to]| (to - from).normalize_or_zero().perp() * TILE / 2.0);
-                PaperSign::new(Meaning::Trap, sheet.place(marker.spot.at) + aside)
+                PaperSign::new(Meaning::Trap(marker.trap), sheet.place(marker.spot.at) + aside)
             }
             (_, Some(lock)) => {
                 PaperSign { number: lock + 1, ..PaperSign::new(Meaning::Key, sheet.place(marker.spot.at)) }
@@ -60,11 +70,19 @@ fn of_sector(sheet: &MapSheet, sector: usize) -> Option<PaperSign> {
     let (meaning, half) = match plan.sectors[sector].ground {
         Ground::Doorway(_) => {
             let doorway = plan.doorway_at(sector)?;
-            let (fitting, span) = (sheet.dungeon.contents.doors[doorway], plan.doorways[doorway].span);
+            let (fitting, [from, to]) = (sheet.dungeon.contents.doors[doorway], plan.doorways[doorway].span);
+            let span = if fitting.is_barred(&plan.doorways[doorway], from - (to - from).perp()) {
+                [to, from]
+            } else {
+                [from, to]
+            };
             let sign = PaperSign::between(Meaning::Door(fitting.kind), span.map(|end| sheet.place(end)), 0.0);
             return Some(PaperSign { number: fitting.lock.map_or(0, |lock| lock + 1), ..sign });
         }
         Ground::Pillar => (Meaning::Column, sheet.length(plan.column_radius(sector)).round().max(4.0)),
+        Ground::Pit if sheet.dungeon.contents.has_lid(plan, sector) => {
+            (Meaning::Lid, apart(sheet, outline).max(10.0) / 2.0)
+        }
         Ground::Pit => (Meaning::Pit, apart(sheet, outline).max(10.0) / 2.0),
         Ground::UnderPit => (Meaning::UnderPit, apart(sheet, outline).max(10.0) / 2.0),
         Ground::Floor | Ground::Tread => return None,

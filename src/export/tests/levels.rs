@@ -11,10 +11,13 @@ use crate::export::flights::flights;
 use crate::export::picture;
 use crate::recipe::Recipe;
 use crate::stages::layout::LAYOUTS;
-use crate::tests::recipe;
+use crate::tests::{plain, recipe};
 
 fn deep(layout: &str, seed: u32) -> Dungeon {
-    recipe(layout, &["levels.count=3", "levels.stairs=2", "play.locks=2"]).set_seed(seed).generate().unwrap()
+    plain(recipe(layout, &["levels.count=3", "levels.stairs=2", "play.locks=2"]))
+        .set_seed(seed)
+        .generate()
+        .unwrap()
 }
 
 fn places(level: &str, letter: char) -> Vec<usize> {
@@ -52,14 +55,16 @@ fn text_marks_every_flight_on_both_levels_and_every_pit() {
 
 #[test]
 fn one_tile_level_is_exactly_its_map() {
-    for layout in LAYOUTS.iter().filter(|layout| layout.tiled) {
-        let dungeon = recipe(layout.name, &["shell.cell_size=1.401"]).generate().unwrap();
+    // The rooms of `wards` are cut from their tiles.
+    for layout in LAYOUTS.iter().filter(|layout| layout.tiled && layout.name != "wards") {
+        let dungeon = plain(recipe(layout.name, &["shell.cell_size=1.401"])).generate().unwrap();
         let (text, tiles) =
             (floor_only(&written(&dungeon, "a.txt")), dungeon.plan.levels[0].tiles.as_ref().unwrap());
         let rows: Vec<&[u8]> = text.lines().map(str::as_bytes).collect();
         let pad = (rows.len() - tiles.height() as usize) / 2;
         assert!(pad <= 1 && rows[0].len() == tiles.width() as usize + 2 * pad, "{}", layout.name);
-        let is_same = |(x, y)| rows[y as usize + pad][x as usize + pad] == b"#.+#"[tiles.cell(x, y) as usize];
+        let is_same =
+            |(x, y)| rows[y as usize + pad][x as usize + pad] == b"#.~+#"[tiles.cell(x, y) as usize];
         assert!(tiles.places().all(is_same), "{}", layout.name);
     }
 }

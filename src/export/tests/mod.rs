@@ -18,6 +18,7 @@ use crate::stages::layout::Tiling;
 use crate::stages::model::extrude;
 use crate::stages::plan::Plan;
 use crate::stages::sketch::{Label, Sketch, SpaceKind};
+use crate::tests::plain;
 
 /// A letter is a room's floor, `.` a corridor's and `O` a pillar in room `a`. It has doors both
 /// ways, a room around a core, and two floors that touch only at a corner.
@@ -60,6 +61,7 @@ fn tile_sketch(recipe: &Recipe, typed: &str, names: &[&str]) -> Sketch {
 
 /// A dungeon with a level for each typed map, whose rooms from `a` on have `names`.
 fn typed(recipe: Recipe, levels: &[&str], names: &[&str]) -> Dungeon {
+    let recipe = plain(recipe);
     let sketch = |(level, depth): (&&str, i32)| Sketch {
         elevation: -6000 * depth,
         ..tile_sketch(&recipe, level, names)
@@ -67,16 +69,7 @@ fn typed(recipe: Recipe, levels: &[&str], names: &[&str]) -> Dungeon {
     let sketches: Vec<Sketch> = levels.iter().zip(0..).map(sketch).collect();
     let plan = Plan::new(&sketches);
     let looks = vec![(recipe.group(None), "crypt"); levels.len()];
-    let contents = furnish(
-        &plan,
-        &Furnishing {
-            seed: recipe.root_seed(),
-            dice: recipe.dice(),
-            play: recipe.group(None),
-            looks,
-            library: Default::default(),
-        },
-    );
+    let contents = furnish(&plan, &Furnishing { terms: recipe.terms(), looks, library: Default::default() });
     let model = extrude(&plan, &contents, &vec![recipe.group(None); levels.len()]).into();
     Dungeon {
         recipe,

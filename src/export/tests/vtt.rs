@@ -90,11 +90,14 @@ impl ParsedVtt {
             let way = DVec2::from_angle(portal["rotation"].as_f64().unwrap());
             assert!(way.distance((bounds[1] - bounds[0]).normalize()) < 1e-3);
         }
+        let mut cool = 0;
         for light in self.list("lights") {
             assert!(self.encloses(point(&light["position"])) && light["range"].as_f64().unwrap() > 1.0);
             let colour = u32::from_str_radix(light["color"].as_str().unwrap(), 16).unwrap().to_be_bytes();
-            assert!(colour[0] == 255 && colour[1] > colour[3], "fire is opaque and warm: {colour:?}");
+            assert_eq!(colour[0], 255, "light is opaque");
+            cool += usize::from(colour[1] <= colour[3]);
         }
+        assert!(cool <= 1, "all is fire, and warm, but the daylight at the gate");
     }
 
     /// Away from the walls, it is light inside them and dark outside.

@@ -29,8 +29,8 @@ impl Secrets {
             let mouths = [first, first + 2].map(|side| mouth(sheet, index, side).unwrap_or(side));
             secrets.sectors.extend(mouths.map(|mouth| plan.sector_of(mouth)));
             secrets.sectors.insert(doorway.sector);
-            // They come from the side that is nearer to the safe route.
-            let [one, other] = doorway.between.map(|space| contents.spaces[space].danger);
+            // They come from the side that is nearer to the start.
+            let [one, other] = doorway.between.map(|space| contents.spaces[space].walk);
             secrets.mouths.insert(index, mouths[usize::from(other < one)]);
         }
         secrets

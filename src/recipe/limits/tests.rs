@@ -11,9 +11,12 @@ use crate::tests::recipe;
 fn a_spine_of_100_000_points_and_a_million_tiles_are_accepted() {
     recipe("spine", &["spine.columns=400", "spine.rows=250"]).check().unwrap();
     recipe("spine", &["spine.columns=317", "spine.rows=316"]).check().unwrap();
-    for layout in LAYOUTS.iter().filter(|layout| layout.tiled).map(|layout| layout.name) {
+    for layout in
+        LAYOUTS.iter().filter(|layout| layout.tiled).map(|layout| layout.name).filter(|&name| name != "wards")
+    {
         recipe(layout, &[&format!("{layout}.width=1000"), &format!("{layout}.height=1000")]).check().unwrap();
     }
+    recipe("wards", &["wards.rooms=4000", "wards.spread=1", "shell.cell_size=6"]).check().unwrap();
     let crowded = ["maze.width=1000", "maze.height=1000", "maze.max_rooms=20000", "shell.cell_size=3"];
     recipe("maze", &crowded).check().unwrap();
 }

@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use super::climax::{self, Climax};
+use super::zones::Zones;
 use crate::base::geom::{self, Bounds};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::{Dice, Ground};
@@ -19,12 +21,17 @@ pub(super) struct Course {
     pub facing: DVec2,
     pub exit: Spot,
     pub from_start: Reach,
-    /// For each space, from 0 on the safe route to 1 in the room that is furthest from it.
+
+    pub zones: Zones,
+    /// The rooms on the shortest way from the start to the exit, with both of those.
+    pub route: Vec<usize>,
+    pub climax: Option<Climax>,
+    /// For each space, from 0 on the safe route to 1 in the room that is furthest from it, and at the climax.
     pub dangers: Vec<f64>,
 }
 
 impl Course {
-    pub fn new(plan: &Plan, dice: Dice) -> Self {
+    pub fn new(plan: &Plan, dice: Dice, has_climax: bool) -> Self {
         let middles: Vec<DVec2> =
             (0..plan.sectors.len()).map(|sector| geom::centroid(plan.outline(sector))).collect();
         let centres: Vec<Spot> = (0..plan.spaces.len())
@@ -33,13 +40,30 @@ impl Course {
             .collect();
         let (start, facing) = start(plan);
         let from_start = Reach::new(plan, &middles, [start.sector]);
-        let exit = exit(plan, &centres, &from_start, start, dice);
+        let zones = Zones::new(plan, &from_start, &centres);
+        let walks = last_walks(plan, &centres, &from_start);
+        let has_climax = has_climax && walks.first().is_some_and(|walk| !plan.is_as_drawn(walk.0));
+        let chosen = match dice {
+            _ if has_climax => climax::room(plan, &zones, &centres, &walks),
+            Dice::ByUid => far_end(plan, &walks, start),
+            Dice::ByNumber => longest_walk(plan, &walks),
+        };
+        let exit = chosen
+            .filter(|&room| room != plan.entrance)
+            .map_or_else(|| far_corner(plan, start), |room| centres[room]);
 
         let mut is_safe: Vec<bool> = plan.spaces.iter().map(|space| space.has_tag("spine")).collect();
         let main_route: Vec<usize> = from_start.way_back(exit.sector).collect();
-        for space in main_route.iter().map(|&sector| plan.sectors[sector].space) {
-            is_safe[space] |= plan.spaces[space].is_room();
-        }
+        let spaces = main_route.iter().rev().map(|&sector| plan.sectors[sector].space);
+        let mut route = Vec::from_iter(spaces.filter(|&space| plan.spaces[space].is_room()));
+        route.dedup();
+        let climax = has_climax
+            .then(|| Climax::new(plan, &centres, &from_start, &route, plan.sectors[exit.sector].space));
+        route
+            .iter()
+            .copied()
+            .chain(climax.and_then(|climax| climax.quiet))
+            .for_each(|room| is_safe[room] = true);
         let safe_floor = (0..plan.sectors.len()).filter(|&sector| {
             is_safe[plan.sectors[sector].space] && plan.sectors[sector].ground.is_walkable()
         });
@@ -53,8 +77,10 @@ impl Course {
                 .unwrap_or(0.0)
         };
         let longest = plan.rooms().map(detour).fold(1.0, f64::max);
-        let dangers = (0..plan.spaces.len()).map(|space| (detour(space) / longest).min(1.0)).collect();
-        Self { centres, start, facing, exit, from_start, dangers }
+        let mut dangers =
+            Vec::from_iter((0..plan.spaces.len()).map(|space| (detour(space) / longest).min(1.0)));
+        climax.into_iter().for_each(|climax| dangers[climax.room] = 1.0);
+        Self { centres, start, facing, exit, from_start, zones, route, climax, dangers }
     }
 }
 
@@ -76,19 +102,17 @@ fn start(plan: &Plan) -> (Spot, DVec2) {
     (Spot { sector, at: centre - facing * (clearance - 0.8).clamp(0.0, 3.0) }, facing)
 }
 
-/// A map's ending or a room at the far end of the last level, or if that is the entrance, its furthest corner.
-fn exit(plan: &Plan, centres: &[Spot], from_start: &Reach, start: Spot, dice: Dice) -> Spot {
+/// The rooms of the last level, and how far each is from the start.
+fn last_walks(plan: &Plan, centres: &[Spot], from_start: &Reach) -> Vec<(usize, f64)> {
     let mut walks: Vec<(usize, f64)> =
         plan.rooms().filter_map(|room| Some((room, from_start.distance(centres[room].sector)?))).collect();
     let last_level = walks.last().map(|&(room, _)| plan.spaces[room].level);
     walks.retain(|&(room, _)| Some(plan.spaces[room].level) == last_level);
-    let chosen = match dice {
-        Dice::ByUid => far_end(plan, &walks, start),
-        Dice::ByNumber => longest_walk(plan, &walks),
-    };
-    if let Some(room) = chosen.filter(|&room| room != plan.entrance) {
-        return centres[room];
-    }
+    walks
+}
+
+/// Where the exit lies in a dungeon of one room.
+fn far_corner(plan: &Plan, start: Spot) -> Spot {
     let floor = plan.spaces[plan.entrance]
         .sectors
         .clone()

@@ -1,178 +1,153 @@
-//! Places the exit, the keys, what a map has stocked, and elsewhere monsters and treasure that grow with a room's danger.
+//! Places the exit, the keys, what was drawn, and elsewhere monsters and treasure that grow with a room's danger.
 
-use glam::DVec2;
-
-use super::Play;
-use super::course::{Course, MARGIN};
+use super::course::Course;
 use super::doors::Doors;
-use crate::base::geom;
+use super::marker::{MarkerKind, PlacedMarker, TrapKind};
+use super::spots::PlainFloor;
+use super::{Play, Terms, traps};
+use crate::base::params::{Group, Note};
 use crate::base::seed::{Seed, Stream};
-use crate::stages::plan::Plan;
-use crate::stages::sketch::{Content, Dice, Ground};
+use crate::stages::plan::{DrawnMarker, Plan};
+use crate::stages::sketch::{Content, Topic};
 use crate::stages::walk::Spot;
 
-/// How far a marker keeps from other markers, in metres.
-const APART: f64 = 1.1;
-/// How many places are tried for one marker before its room counts as full.
-const TRIES: usize = 16;
-const HIGHEST_RANK: f64 = 5.0;
+const HIGHEST_RANK: u32 = 5;
 
-/// What a marker stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum MarkerKind {
-    /// Something to fight.
-    Monster,
-    /// Something to take.
-    Treasure,
-    /// The key to one lock.
-    Key,
-    /// Where the dungeon ends.
-    Exit,
-    /// A trap that a map drew: in a room, in a corridor or on a door.
-    Trap,
+/// Puts the markers into one space.
+struct Stocker<'a> {
+    plan: &'a Plan,
+    course: &'a Course,
+    space: usize,
+    seed: Seed,
+    markers: Vec<PlacedMarker>,
 }
 
-impl MarkerKind {
-    /// The name that exports give it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Monster => "monster",
-            Self::Treasure => "treasure",
-            Self::Key => "key",
-            Self::Exit => "exit",
-            Self::Trap => "trap",
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct PlacedMarker {
-    pub kind: MarkerKind,
-    pub space: usize,
-    /// Its place among those of its kind in its space, from 1.
-    pub number: u32,
-    pub spot: Spot,
-    /// How strong a monster or how rich a treasure is, from 1 to 5.
-    pub rank: Option<u32>,
-    /// The lock that a key helps to open.
-    pub lock: Option<usize>,
-    /// What a map calls it.
-    pub note: Option<String>,
-}
-
+/// In the order of their spaces, and a note if traps are missing.
 pub(super) fn place(
     plan: &Plan,
     course: &Course,
     doors: &Doors,
-    play: &Play,
-    dice: Dice,
-    seed: Seed,
-) -> Vec<PlacedMarker> {
-    let (mut markers, seed) = (Vec::new(), seed.child("markers"));
+    terms: &Terms,
+) -> (Vec<PlacedMarker>, Option<Note>) {
+    let (mut markers, seed) = (Vec::new(), terms.rolled().child("markers"));
     let mut keys: Vec<(usize, usize)> = (0..)
         .zip(&doors.locks)
         .flat_map(|(index, lock)| lock.keys.iter().map(move |&space| (space, index)))
         .collect();
     keys.sort_unstable();
-    let (mut keys, mut traps) = (keys.into_iter().peekable(), plan.traps.iter().peekable());
-    for space in 0..plan.spaces.len() {
-        let (first, marker) = (markers.len(), |kind, spot| PlacedMarker {
-            kind,
-            space,
-            number: 0,
-            spot,
-            rank: None,
-            lock: None,
-            note: None,
-        });
-        while let Some(trap) = traps.next_if(|trap| plan.sectors[trap.sector].space == space) {
-            let spot = Spot { sector: trap.sector, at: trap.at };
-            markers.push(PlacedMarker { note: Some(trap.text.clone()), ..marker(MarkerKind::Trap, spot) });
+    let (mut keys, mut drawn) = (keys.into_iter().peekable(), plan.drawn.iter().peekable());
+    for (space, own) in plan.spaces.iter().enumerate() {
+        let mut stocker =
+            Stocker { plan, course, space, seed: terms.dice.seed(seed, own.uid, space), markers: Vec::new() };
+        while let Some(marker) = drawn.next_if(|marker| plan.sectors[marker.sector].space == space) {
+            stocker.keep(marker);
         }
-        if !plan.spaces[space].is_room() && plan.spaces[space].label.keys == 0 {
-            continue;
+        if own.is_room() || own.label.keys > 0 {
+            let locks = std::iter::from_fn(|| keys.next_if(|key| key.0 == space)).map(|(_, lock)| lock);
+            stocker.fill(locks, doors.guarded[space], &terms.play);
         }
-        let floor = PlainFloor::of(plan, space);
-        let stream =
-            |kind: MarkerKind| dice.seed(seed, plan.spaces[space].uid, space).nth(kind as usize).stream();
-        markers.extend(
-            (plan.sectors[course.exit.sector].space == space).then(|| marker(MarkerKind::Exit, course.exit)),
-        );
-        let mut random = stream(MarkerKind::Key);
-        while let Some((_, lock)) = keys.next_if(|key| key.0 == space) {
-            let spot = floor.free_spot(&markers[first..], &mut random).unwrap_or(course.centres[space]);
-            markers.push(PlacedMarker { lock: Some(lock), ..marker(MarkerKind::Key, spot) });
-        }
-        let danger = course.dangers[space];
-        if let Some(stock) = &plan.spaces[space].label.stock {
-            let mut random = stream(MarkerKind::Monster);
-            for Content { is_monster, rank, text } in stock {
-                let kind = if *is_monster { MarkerKind::Monster } else { MarkerKind::Treasure };
-                let rank = rank.or(Some((danger * HIGHEST_RANK).ceil().max(1.0) as u32));
-                let spot = floor.free_spot(&markers[first..], &mut random).unwrap_or(course.centres[space]);
-                markers.push(PlacedMarker { rank, note: Some(text.clone()), ..marker(kind, spot) });
-            }
-            continue;
-        }
-        if danger == 0.0 || !plan.spaces[space].is_room() {
-            continue;
-        }
-        let hoard = f64::from(u8::from(doors.guarded[space]));
-        for (kind, most, share) in [
-            (MarkerKind::Treasure, play.treasure, danger + hoard),
-            (MarkerKind::Monster, play.monsters, danger),
-        ] {
-            let mut random = stream(kind);
-            for _ in 0..(most * (0.15 + 0.85 * share) + random.unit()) as u32 {
-                let rank =
-                    Some((share * HIGHEST_RANK + random.real(-0.5, 0.5)).ceil().clamp(1.0, HIGHEST_RANK)
-                        as u32);
-                let spot = floor.free_spot(&markers[first..], &mut random);
-                markers.extend(spot.map(|spot| PlacedMarker { rank, ..marker(kind, spot) }));
-            }
-        }
+        markers.append(&mut stocker.markers);
     }
+    let traps = traps::lay(plan, course, &markers, terms);
+    let note = Note::shortfall_of(Play::TRAPS, traps.len(), terms.play.traps, "no other place is free");
+    markers.extend(traps);
+    markers.sort_by_key(|marker| marker.space);
     for same in markers.chunk_by_mut(|a, b| a.space == b.space) {
         for index in 0..same.len() {
             let before = same[..index].iter().rfind(|other| other.kind == same[index].kind);
             same[index].number = before.map_or(1, |before| before.number + 1);
         }
     }
-    markers
+    (markers, note)
 }
 
-/// The plain floor of a room.
-struct PlainFloor<'a> {
-    plan: &'a Plan,
-    /// Each sector, with the area of it and all before it.
-    sectors: Vec<(usize, f64)>,
+impl Play {
+    const TRAPS: &crate::base::params::Param = &Self::PARAMS[Self::PARAMS.len() - 1];
 }
 
-impl<'a> PlainFloor<'a> {
-    fn of(plan: &'a Plan, space: usize) -> Self {
-        let plain =
-            plan.spaces[space].sectors.clone().filter(|&sector| plan.sectors[sector].ground == Ground::Floor);
-        let sum = |total: &mut f64, sector| {
-            *total += geom::area(plan.outline(sector));
-            Some((sector, *total))
-        };
-        Self { plan, sectors: plain.scan(0.0, sum).collect() }
+impl Stocker<'_> {
+    fn stream(&self, kind: MarkerKind) -> Stream {
+        self.seed.nth(kind as usize).stream()
     }
 
-    /// Sectors are drawn by their area, since a rounded wall has many that are too thin.
-    fn free_spot(&self, others: &[PlacedMarker], random: &mut Stream) -> Option<Spot> {
-        (0..TRIES).find_map(|_| {
-            let area = random.real(0.0, self.sectors.last()?.1);
-            let &(sector, _) = self.sectors.get(self.sectors.partition_point(|sector| sector.1 < area))?;
-            let outline = self.plan.outline(sector);
-            let corner = random.below(outline.len());
-            let rim: DVec2 =
-                outline[corner].metres().lerp(outline[(corner + 1) % outline.len()].metres(), random.unit());
-            let at = geom::centroid(outline).lerp(rim, random.real(0.1, 0.85));
-            let is_free = geom::depth_in(outline, at) >= MARGIN
-                && others.iter().all(|other| other.spot.at.distance(at) >= APART);
-            is_free.then_some(Spot { sector, at })
-        })
+    fn add(&mut self, kind: MarkerKind, spot: Spot) -> &mut PlacedMarker {
+        self.markers.push_mut(PlacedMarker::new(kind, self.space, spot))
+    }
+
+    fn is_climax(&self) -> bool {
+        self.course.climax.is_some_and(|climax| climax.room == self.space)
+    }
+
+    /// The rank for a share from 0 to 1. The highest is kept for the first of each kind at the climax.
+    fn rank(&self, kind: MarkerKind, share: f64) -> Option<u32> {
+        if self.is_climax() && self.markers.iter().all(|marker| marker.kind != kind) {
+            return Some(HIGHEST_RANK);
+        }
+        let is_kept = self.course.climax.is_some() && !self.plan.is_as_drawn(self.space);
+        let highest = f64::from(HIGHEST_RANK - u32::from(is_kept));
+        Some((share * highest).ceil().clamp(1.0, highest) as u32)
+    }
+
+    fn keep(&mut self, &DrawnMarker { topic, sector, at, ref text }: &DrawnMarker) {
+        let spot = Spot { sector, at };
+        let kind = match topic {
+            Topic::Monster => MarkerKind::Monster,
+            Topic::Treasure => MarkerKind::Treasure,
+            Topic::Door | Topic::Trap | Topic::Pit => MarkerKind::Trap,
+        };
+        let rank = self.rank(kind, self.course.dangers[self.space]).filter(|_| kind != MarkerKind::Trap);
+        let trap = match topic {
+            Topic::Pit => Some(TrapKind::Pit),
+            Topic::Trap if text.is_empty() => {
+                Some(traps::any_kind(&mut self.seed.child("drawn").nth(self.markers.len()).stream()))
+            }
+            _ => None,
+        };
+        let marker = self.add(kind, spot);
+        (marker.rank, marker.trap, marker.note) = (rank, trap, (!text.is_empty()).then(|| text.clone()));
+    }
+
+    /// `locks` are those whose keys lie here.
+    fn fill(&mut self, locks: impl Iterator<Item = usize>, is_guarded: bool, play: &Play) {
+        let Self { plan, course, space, .. } = *self;
+        let (floor, centre, danger) =
+            (PlainFloor::of(plan, space), course.centres[space], course.dangers[space]);
+        if plan.sectors[course.exit.sector].space == space {
+            self.add(MarkerKind::Exit, course.exit);
+        }
+        let mut random = self.stream(MarkerKind::Key);
+        for lock in locks {
+            let spot = floor.free_spot(MarkerKind::Key, &self.markers, &mut random).unwrap_or(centre);
+            self.add(MarkerKind::Key, spot).lock = Some(lock);
+        }
+        let (stock, mut random) = (plan.spaces[space].label.stock.as_ref(), self.stream(MarkerKind::Monster));
+        for Content { is_monster, rank, text } in stock.into_iter().flatten() {
+            let kind = if *is_monster { MarkerKind::Monster } else { MarkerKind::Treasure };
+            let spot = floor.free_spot(kind, &self.markers, &mut random).unwrap_or(centre);
+            let rank = rank.or(self.rank(kind, danger));
+            let marker = self.add(kind, spot);
+            (marker.rank, marker.note) = (rank, Some(text.clone()));
+        }
+        if !plan.spaces[space].is_room() {
+            return;
+        }
+        let rewards =
+            course.climax.is_some() && !plan.is_as_drawn(space) && stock.is_none() && plan.is_dead_end(space);
+        let hoard = f64::from(u8::from(is_guarded));
+        for (kind, most, share, is_owed) in [
+            (MarkerKind::Treasure, play.treasure, danger + hoard, rewards || self.is_climax()),
+            (MarkerKind::Monster, play.monsters, danger, self.is_climax()),
+        ] {
+            let mut random = self.stream(kind);
+            let rolled = (most * (0.15 + 0.85 * share) + random.unit()) as u32;
+            let is_owed = is_owed && most > 0.0 && self.markers.iter().all(|marker| marker.kind != kind);
+            for index in 0..if danger > 0.0 && stock.is_none() { rolled } else { 0 }.max(is_owed.into()) {
+                let rank = self.rank(kind, share + random.real(-0.1, 0.1));
+                let spot = floor
+                    .free_spot(kind, &self.markers, &mut random)
+                    .or((is_owed && index == 0).then_some(centre));
+                spot.into_iter().for_each(|spot| self.add(kind, spot).rank = rank);
+            }
+        }
     }
 }

@@ -1,15 +1,25 @@
 //! Gives a plan its meaning: themes, the way from entrance to exit, kinds of door, keys, monsters,
-//! treasure, names, torches and props. Nothing here changes the floor plan.
+//! treasure, traps, names, torches and props. Nothing here changes the floor plan.
+
+mod zones;
+
+mod climax;
 
 mod course;
+
 mod traits;
 mod unique;
+
+mod marker;
 mod names;
 mod shape;
 mod swings;
 mod torches;
-mod zones;
+
 mod doors;
+mod spots;
+mod traps;
+
 mod markers;
 mod props;
 
@@ -17,10 +27,11 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+pub(crate) use self::climax::Climax;
 use self::course::Course;
 pub(crate) use self::doors::{Fitting, Snag, key_id};
-pub use self::markers::MarkerKind;
-pub(crate) use self::markers::PlacedMarker;
+pub(crate) use self::marker::PlacedMarker;
+pub use self::marker::{MarkerKind, TrapKind};
 pub(crate) use self::names::Purpose;
 pub(crate) use self::props::Prop;
 
@@ -29,7 +40,8 @@ use crate::base::params::{Bundle, Note, parameters};
 use crate::base::progress::Progress;
 use crate::base::seed::Seed;
 use crate::stages::plan::Plan;
-use crate::stages::sketch::Dice;
+use crate::stages::sketch::{Dice, Ground};
+use crate::stages::stack::Access;
 use crate::stages::walk::{Blocker, Spot};
 use crate::theme::{self, Family, Library, ThemeId};
 
@@ -69,19 +81,36 @@ parameters! {
         arches as "Open arches": f64 = 0.15, Real(0.0, 1.0, "chance");
         /// Chance that a doorway which is no arch has a portcullis.
         portcullises as "Portcullises": f64 = 0.1, Real(0.0, 1.0, "chance");
-        /// Monsters in the most dangerous room. There are none on the safe route.
+        /// Monsters in the most dangerous room. There are none on the safe route, but for those of the climax.
         monsters as "Most monsters in a room": f64 = 3.0, Real(0.0, 10.0, "a room");
         /// Treasures in the most dangerous room. Locked and hidden rooms have more.
         treasure as "Most treasure in a room": f64 = 1.5, Real(0.0, 10.0, "a room");
+
+        /// How many traps there are. Up to half of them are lids that hide the pits between levels.
+        traps as "Traps": u32 = 3, Whole(0, 60, "traps");
+    }
+}
+
+/// All that decides how a plan is played.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Terms {
+    pub seed: Seed,
+    pub dice: Dice,
+    pub play: Play,
+    pub access: Access,
+}
+
+impl Terms {
+    /// The seed of all that `play.seed` rerolls.
+    fn rolled(&self) -> Seed {
+        self.seed.child("play").child(&self.play.seed)
     }
 }
 
 /// All that furnishing reads, but for the plan.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Furnishing {
-    pub seed: Seed,
-    pub dice: Dice,
-    pub play: Play,
+    pub terms: Terms,
     /// For each level, its look and its layout's own theme.
     pub looks: Vec<(Look, &'static str)>,
     /// It has the theme files of those looks.
@@ -102,6 +131,9 @@ pub(crate) struct Contents {
     pub start: Spot,
     pub facing: DVec2,
     pub exit: Spot,
+    /// The rooms on the safe route, from the entrance to the exit.
+    pub route: Vec<usize>,
+    pub climax: Option<Climax>,
     /// Why it cannot be finished, if it cannot.
     pub snag: Option<Snag>,
     pub notes: Vec<Note>,
@@ -116,8 +148,10 @@ pub(crate) struct Furnished {
     pub purpose: Option<&'static Purpose>,
     /// A spot on free floor.
     pub centre: Spot,
-    /// From 0 on the safe route to 1 in the room that is furthest from it.
+    /// From 0 on the safe route to 1 in the room that is furthest from it, and at the climax.
     pub danger: f64,
+    /// How far its centre is from the start with every door open, in metres.
+    pub walk: f64,
     pub torches: Vec<Torch>,
     /// The strength of a brazier or a camp fire, in candela.
     pub fire: f64,
@@ -131,11 +165,54 @@ impl Contents {
         &self.spaces[space].blockers
     }
 
+    /// Whether a sector is a pit that is hidden under a lid.
+    pub fn has_lid(&self, plan: &Plan, sector: usize) -> bool {
+        plan.sectors[sector].ground == Ground::Pit
+            && self.markers_in(plan.sectors[sector].space).any(|(_, marker)| marker.spot.sector == sector)
+    }
+
     /// The markers in a space, and the index of each.
     pub fn markers_in(&self, space: usize) -> impl Iterator<Item = (usize, &PlacedMarker)> {
         let first = self.markers.partition_point(|marker| marker.space < space);
         (first..).zip(&self.markers[first..]).take_while(move |(_, marker)| marker.space == space)
     }
+}
+
+/// The course, and the strongrooms and doors that go with it.
+fn fit_doors(plan: &Plan, terms: &Terms, progress: &Progress) -> Option<(Course, Vec<bool>, doors::Doors)> {
+    let course = Course::new(plan, terms.dice, terms.access.climax);
+    let strongrooms = traits::strongrooms(plan, &course, terms.dice, terms.rolled());
+    let doors = progress.go_on().map(|()| doors::fit(plan, &course, &strongrooms, terms))?;
+    Some((course, strongrooms, doors))
+}
+
+impl Contents {
+    /// With no spaces yet.
+    fn new(course: Course, doors: doors::Doors, (markers, note): (Vec<PlacedMarker>, Option<Note>)) -> Self {
+        let Course { start, facing, exit, route, climax, .. } = course;
+        let doors::Doors { fittings, snag, mut notes, .. } = doors;
+        notes.extend(note);
+        Self {
+            library: Arc::default(),
+            spaces: Vec::new(),
+            doors: fittings,
+            markers,
+            start,
+            facing,
+            exit,
+            route,
+            climax,
+            snag,
+            notes,
+        }
+    }
+}
+
+/// Only what a play-through needs: the contents with no spaces, and with markers only if they are wanted.
+pub(crate) fn rig(plan: &Plan, terms: &Terms, has_markers: bool) -> Option<Contents> {
+    let (course, _, doors) = fit_doors(plan, terms, &Progress::default())?;
+    let markers = if has_markers { markers::place(plan, &course, &doors, terms) } else { Default::default() };
+    Some(Contents::new(course, doors, markers))
 }
 
 #[cfg(test)]
@@ -146,18 +223,12 @@ pub(crate) fn furnish(plan: &Plan, furnishing: &Furnishing) -> Contents {
 pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &Progress) -> Option<Contents> {
     // Each space is visited for its torches, and again for its props.
     progress.expect(2 * plan.spaces.len());
-    let Furnishing { seed, dice, ref play, ref looks, ref library } = *furnishing;
-    let (rolled, torch_seed) = (seed.child("play").child(&play.seed), seed.child("torches"));
-    let ways = || {
-        let course = Course::new(plan, dice);
-        let strongrooms = traits::strongrooms(plan, &course, dice, rolled);
-        progress
-            .go_on()
-            .map(|()| (doors::fit(plan, &course, &strongrooms, play, dice, rolled), course, strongrooms))
-    };
+    let Furnishing { terms, looks, library } = furnishing;
+    let (dice, rolled, torch_seed) = (terms.dice, terms.rolled(), terms.seed.child("torches"));
+    let ways = || fit_doors(plan, terms, progress);
     let hang = |space: usize| torches::place(plan, space, &looks[plan.spaces[space].level].0, torch_seed);
     let (ways, torches) = rayon::join(ways, || progress.each(plan.spaces.len(), hang));
-    let (doors, course, strongrooms) = ways?;
+    let (course, strongrooms, doors) = ways?;
     let treasuries = if dice == Dice::ByUid { &strongrooms } else { &doors.guarded };
     let shipped = |name: &str| Family::named(name).map(ThemeId::from);
     let chosen_themes: Vec<Option<ThemeId>> =
@@ -172,6 +243,7 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
             purpose: None,
             centre: course.centres[index],
             danger: course.dangers[index],
+            walk: course.from_start.distance(course.centres[index].sector).unwrap_or(f64::MAX),
             torches,
             fire: look.torch_strength * 0.6,
             props: Vec::new(),
@@ -190,19 +262,10 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
                 rolled,
             )
         },
-        || markers::place(plan, &course, &doors, play, dice, rolled),
+        || markers::place(plan, &course, &doors, terms),
     );
-    let mut contents = Contents {
-        library: Arc::clone(library),
-        spaces,
-        doors: doors.fittings,
-        markers,
-        start: course.start,
-        facing: course.facing,
-        exit: course.exit,
-        snag: doors.snag,
-        notes: doors.notes,
-    };
+    let mut contents =
+        Contents { library: Arc::clone(library), spaces, ..Contents::new(course, doors, markers) };
     props::place(plan, &mut contents, looks, dice, rolled.child("props"), progress)?;
     Some(contents)
 }

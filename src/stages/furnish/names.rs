@@ -11,15 +11,14 @@ use super::unique::{self, Candidates};
 use crate::base::seed::Seed;
 use crate::base::words::words_of;
 use crate::stages::plan::Plan;
-use crate::stages::sketch::Dice;
+use crate::stages::sketch::{Dice, NAMES_FILE};
 use crate::theme::Library;
 
 /// The purpose of a room whose given name says nothing that is known.
 const NEUTRAL: &str = "chamber";
 
-static WORDS: LazyLock<Words> = LazyLock::new(|| {
-    toml::from_str(include_str!("../../../assets/names.toml")).expect("the shipped names are valid")
-});
+static WORDS: LazyLock<Words> =
+    LazyLock::new(|| toml::from_str(NAMES_FILE).expect("the shipped names are valid"));
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -78,7 +77,7 @@ pub(crate) struct Purpose {
     nouns: Vec<String>,
 }
 
-/// A name that the layout gave is kept, and decides the purpose.
+/// A name that the layout gave is kept, and decides the purpose unless the layout gave that too.
 pub(super) fn give(
     plan: &Plan,
     library: &Library,
@@ -103,7 +102,8 @@ pub(super) fn give(
             Some(name) => words.called_for(name),
             None => words_of(note).find_map(|word| listed(&words.fixtures, &word)),
         };
-        furnished.purpose = called_for.and_then(|name| words.purpose(name, theme)).or(rolled);
+        furnished.purpose =
+            label.purpose.or(called_for).and_then(|name| words.purpose(name, theme)).or(rolled);
         let nouns = match (&label.name, furnished.purpose) {
             (Some(name), _) if label.takes_adjective => std::slice::from_ref(name),
             (None, Some(purpose)) => &purpose.nouns,

@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use crate::stages::sketch::Axis;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Footprint {
     pub at: DVec2,
@@ -33,6 +35,11 @@ impl Footprint {
             radius,
             reach: length / 2.0 + radius,
         }
+    }
+
+    /// The same shape in the twin of its room.
+    pub fn carried(&self, from: Axis, to: Axis) -> Self {
+        Self { at: from.carry(self.at, to), along: to.way(from.own(self.along)), ..*self }
     }
 
     pub fn ends(&self) -> [DVec2; 2] {

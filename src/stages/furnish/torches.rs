@@ -7,7 +7,7 @@ use super::swings::is_swept;
 use crate::base::geom::Point;
 use crate::base::seed::Seed;
 use crate::stages::plan::Plan;
-use crate::stages::sketch::{Ground, SpaceKind};
+use crate::stages::sketch::{Ground, SpaceKind, WAY_IN};
 
 /// A wall shorter than this holds no torch, in metres.
 const SHORTEST_WALL: f64 = 0.3;
@@ -29,6 +29,10 @@ pub(crate) struct Torch {
 
 pub(super) fn place(plan: &Plan, space: usize, look: &Look, seed: Seed) -> Vec<Torch> {
     let space = &plan.spaces[space];
+    // Daylight comes in there.
+    if space.has_tag(WAY_IN) {
+        return Vec::new();
+    }
     if space.label.kind == SpaceKind::Stair {
         let middle = space.sectors.start + space.sectors.len() / 2;
         let edge = plan.sectors[middle].edges.start + 1;

@@ -2,9 +2,12 @@
 //! by which each zone is first reached make a tree. To lock a branch of that tree, with every other
 //! door into it, is to lock a part that nobody can walk around and that strands nobody outside.
 
-use super::course::Course;
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
+use crate::stages::walk::{Reach, Spot};
+
+/// The most doors that one key opens.
+const DOORS_TO_A_LOCK: i32 = 6;
 
 /// Counts for a pit among a branch's other ways in, since a pit cannot be locked.
 const UNLOCKABLE: i32 = 1 << 16;
@@ -32,15 +35,16 @@ pub(super) struct Zone {
 }
 
 impl Zones {
-    pub fn new(plan: &Plan, course: &Course) -> Self {
+    /// `centres` has a spot in each space.
+    pub fn new(plan: &Plan, from_start: &Reach, centres: &[Spot]) -> Self {
         let is_door = |sector: usize| plan.sectors[sector].ground == Ground::Doorway(None);
         let (mut of_sector, mut zones, mut waiting) =
             (vec![None; plan.sectors.len()], Vec::new(), Vec::new());
-        for sector in course.from_start.order.iter().map(|&sector| sector as usize) {
+        for sector in from_start.order.iter().map(|&sector| sector as usize) {
             if is_door(sector) || of_sector[sector].is_some() {
                 continue;
             }
-            let mut before = course.from_start.way_back(sector).skip(1);
+            let mut before = from_start.way_back(sector).skip(1);
             let doorway = before.next().and_then(|door| plan.doorway_at(door));
             let parent = before.find_map(|sector| of_sector[sector]).zip(doorway);
             waiting.push(sector);
@@ -56,7 +60,7 @@ impl Zones {
         };
         let sides = plan.doorways.iter().map(|doorway| sides_of(doorway.sector)).collect();
         let mut all = Self { zones, of_sector, sides };
-        all.sum_branches(plan, course);
+        all.sum_branches(plan, centres);
         all
     }
 
@@ -82,8 +86,21 @@ impl Zones {
         std::iter::successors(Some(zone), |&zone| self.zones[zone].parent.map(|(parent, _)| parent))
     }
 
-    fn sum_branches(&mut self, plan: &Plan, course: &Course) {
-        for zone in plan.rooms().filter_map(|room| self.of_sector[course.centres[room].sector]) {
+    /// Whether one key can shut off the branch that starts at a zone.
+    pub fn can_lock(&self, root: usize) -> bool {
+        let zone = &self.zones[root];
+        zone.parent.is_some_and(|(_, door)| self.sides[door].is_some())
+            && zone.rooms > 0
+            && zone.other_ways < DOORS_TO_A_LOCK
+    }
+
+    /// The smallest such branch that holds a sector.
+    pub fn lockable_around(&self, sector: usize) -> Option<usize> {
+        self.way_back(self.at(sector)?).find(|&root| self.can_lock(root))
+    }
+
+    fn sum_branches(&mut self, plan: &Plan, centres: &[Spot]) {
+        for zone in plan.rooms().filter_map(|room| self.of_sector[centres[room].sector]) {
             self.zones[zone].rooms += 1;
         }
         let loops = (0..self.sides.len())

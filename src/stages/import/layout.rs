@@ -32,6 +32,8 @@ parameters! {
         doors as "Kinds of door": String = DRAWN.to_owned(), Choice(&[DRAWN, "rolled"]);
         /// `drawn` keeps the monsters and treasure of a stocked map, and `rolled` leaves them to `play`.
         contents as "Monsters and treasure": String = DRAWN.to_owned(), Choice(&[DRAWN, "rolled"]);
+        /// Whether the map gets a way in, a climax, short cuts and traps, as a generated level does.
+        embellish as "Add to the map": bool = false, Switch;
     }
 }
 
@@ -56,6 +58,11 @@ impl Imported {
         values.get(level, &Self::PARAMS[1]).to_string() == DRAWN
     }
 
+    /// The same for `map.embellish`.
+    pub fn is_embellished(values: &Values, level: Scope) -> bool {
+        values.get(level, &Self::PARAMS[3]) == Value::Switch(true)
+    }
+
     /// The same for `map.contents`.
     pub fn keeps_contents(values: &Values, level: Scope) -> bool {
         values.get(level, &Self::PARAMS[2]).to_string() == DRAWN
@@ -75,7 +82,7 @@ struct MapLevel {
 impl MapLevel {
     fn read(values: &Values, scope: Scope) -> Self {
         let (levels, number) = (Levels::read(values, None), scope.unwrap_or(1));
-        let set = |level: u32, name| values.0.get(&(Some(level), name)).or(values.0.get(&(None, name)));
+        let set = |level: u32, name| values.set_for(Some(level), name);
         // One file by two paths is two maps.
         let map = |level: u32| match set(level, "map.file") {
             Some(Value::File(file)) => Some((&file.path, &file.text)),
@@ -153,6 +160,7 @@ impl Draw for MapLevel {
                 (shown < all).then(|| format!("{shown} of its {all} levels are built; raise levels.count")),
             );
         }
+        sketch.is_as_drawn = !self.imported.embellish;
         sketch.notes = warnings.into_iter().map(|text| Note { param: "map.file", text }).collect();
         sketch
     }

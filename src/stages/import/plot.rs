@@ -45,11 +45,11 @@ pub(super) struct Area {
     /// The square around it, if it is round.
     pub round: Option<Rect>,
     /// Set if passages may meet that square anywhere, and go on to the shape inside it.
-    pub shape: Option<Figure>,
+    pub shape: Option<RoomForm>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Figure {
+pub(super) enum RoomForm {
     Circle,
     /// With so many equal sides.
     Polygon(u32),

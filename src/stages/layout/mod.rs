@@ -3,6 +3,7 @@
 mod boxes;
 mod hubs;
 mod lots;
+mod shapes;
 mod size;
 mod cave;
 mod chain;
@@ -12,13 +13,17 @@ mod rooms;
 mod rows;
 mod spine;
 mod vaults;
+mod wards;
 #[cfg(test)]
 mod tile_rules;
 
 use std::sync::Arc;
 
+pub(crate) use self::shapes::any_shapes;
 pub(crate) use self::size::Size;
-pub(crate) use self::vaults::bare_shapes;
+#[cfg(feature = "viewer")]
+pub(crate) use self::wards::plan_names;
+pub(crate) use self::wards::{PLAN_FILE, bare_plans};
 use crate::base::params::{Conflict, Group, Param, Scope, Values, parameters};
 use crate::base::seed::Seed;
 use crate::base::tiles::TileMap;
@@ -34,6 +39,7 @@ pub(crate) const LAYOUTS: &[Layout] = &[
     rectangle::LAYOUT,
     chain::LAYOUT,
     rows::LAYOUT,
+    wards::LAYOUT,
 ];
 
 pub(crate) const NAMES: [&str; LAYOUTS.len()] = {
@@ -86,6 +92,12 @@ pub(crate) struct Layout {
     pub tiled: bool,
     pub params: &'static [Param],
     pub read: fn(&Values, Scope) -> Arc<dyn Draw>,
+}
+
+/// The files of the folder of room shapes `param` that a level draws from, without their comments.
+pub(crate) fn bare_shapes(values: &Values, level: Scope, param: &'static str) -> Vec<(String, String)> {
+    let themes = (param == vaults::SHAPES).then(|| vaults::Vaults::read(values, level).themes);
+    shapes::bare_shapes(values, level, param, themes.as_deref())
 }
 
 fn read<T: Draw + Group + 'static>(values: &Values, scope: Scope) -> Arc<dyn Draw> {

@@ -8,7 +8,7 @@ use crate::base::seed::Seed;
 use crate::base::tiles::{Cell, Rect, STEPS, Side, TileMap, Tiles};
 use crate::dungeon::Dungeon;
 use crate::recipe::Recipe;
-use crate::tests::{any_recipe, recipe, sound};
+use crate::tests::{any_recipe, plain, recipe, sound};
 
 const ALL: [&str; 5] = ["cave", "maze", "rooms", "rectangle", "chain"];
 
@@ -62,7 +62,7 @@ fn checked_map(recipe: &Recipe) -> TileMap {
 
 /// Generates a dungeon that passes the audit and every rule.
 pub(super) fn lawful(recipe: &Recipe) -> Dungeon {
-    let (map, dungeon) = (checked_map(recipe), sound(recipe));
+    let (map, dungeon) = (checked_map(recipe), sound(&plain(recipe.clone())));
     let holds = |rule: bool, what: &str| assert!(rule, "{what}: {}\n{map}", recipe.arguments());
     let (plan, tiles) = (&dungeon.plan, dungeon.plan.levels[0].tiles.as_ref().unwrap());
     let rects: Vec<Rect> = map.rooms().iter().map(|room| room.rect).collect();

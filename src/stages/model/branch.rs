@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{DVec2, Quat, Vec3};
 
-use super::doors::DoorSize;
+use super::doors::{DoorSize, Fastening};
 use super::shared::Shared;
-use super::shell::{Extruded, SpaceMeshes, lift};
+use super::shell::{Extruded, SpaceMeshes, lid, lift};
 use super::swing::Swing;
 use super::{Light, Mesh, Node, Role, portcullis};
 use crate::base::geom::{self, Point, metres, mm};
@@ -16,6 +16,14 @@ use crate::stages::sketch::{DoorKind, Ground};
 use crate::theme::ThemeId;
 use crate::theme::props::TORCH_LIGHT;
 use crate::theme::texture::{MaterialId, Surface};
+
+/// How far before its wall the outer gate stands: on a tread, and clear of a corridor's skirting, in metres.
+const GATE_OFFSETS: [f64; 2] = [0.07, 0.22];
+/// In millimetres.
+const TALLEST_GATE: i32 = 3400;
+/// What comes in around the gate, and where that is from its foot.
+const DAYLIGHT: (Light, Vec3) =
+    (Light { colour: [0.62, 0.76, 1.0], candela: 14.0, range: 10.0 }, Vec3::new(0.0, 2.1, 1.0));
 
 /// Parents and meshes count within it, and a node without a parent belongs to the level.
 pub(super) struct Branch {
@@ -132,6 +140,9 @@ impl BranchBuilder<'_> {
             self.light(holder, TORCH_LIGHT, furnished.theme, torch.strength);
         }
         self.props(index, id, parent);
+        if let Some(wall) = plan.gate.filter(|&wall| space.sectors.contains(&plan.sector_of(wall))) {
+            self.gate(wall, furnished.theme, parent);
+        }
         let (stone, mut columns) = (contents.library.stone_of(furnished.theme), 0);
         for sector in space.sectors.clone() {
             let floor = plan.sectors[sector].floor;
@@ -149,6 +160,18 @@ impl BranchBuilder<'_> {
                 Ground::Pit if let Some(pit) = plan.pits.iter().position(|pit| pit.top == sector) => {
                     let node = Node::new(pit_id(pit), Role::Pit(pit), parent);
                     self.add(node.at(lift(geom::centroid(plan.outline(sector)), elevation)));
+                    if contents.has_lid(plan, sector) {
+                        let is_wet = contents.library[furnished.theme].architecture.flooded
+                            || plan.ledges(sector).any(|ledge| plan.sectors[ledge].is_wet);
+                        let surface = if space.has_tag("hewn") { Surface::Hewn } else { Surface::Floor };
+                        let mesh = lid(
+                            plan.outline(sector),
+                            elevation,
+                            MaterialId::of(furnished.theme, surface),
+                            is_wet,
+                        );
+                        self.own(&mesh.into(), pit_id(pit) + "_lid", Role::Lid, parent);
+                    }
                 }
                 Ground::Doorway(_) => plan
                     .doorway_at(sector)
@@ -157,6 +180,21 @@ impl BranchBuilder<'_> {
                 _ => {}
             }
         }
+    }
+
+    fn gate(&mut self, wall: usize, theme: ThemeId, parent: Option<usize>) {
+        let (sector, [from, to]) = (self.plan.sector_of(wall), self.plan.ends(wall).map(Point::metres));
+        let floor = self.plan.sectors[sector].floor;
+        let size = DoorSize {
+            width: (from.distance(to) * 100.0).round() as i32,
+            height: (self.ceilings[sector] - floor).min(TALLEST_GATE) / 10,
+        };
+        let foot = from.midpoint(to)
+            + (to - from).normalize_or_zero().perp()
+                * GATE_OFFSETS[usize::from(self.plan.sectors[sector].ground == Ground::Floor)];
+        let node = Node::new("gate".to_owned(), Role::Gate, parent).at(lift(foot, floor)).along(to - from);
+        let gate = self.place(Shared::Gate(MaterialId::of(theme, Surface::Trim), size), node);
+        self.add(Node::new("gate_light".to_owned(), Role::Light(DAYLIGHT.0), Some(gate)).at(DAYLIGHT.1));
     }
 
     fn light(&mut self, holder: usize, at: Vec3, theme: ThemeId, candela: f64) {
@@ -211,8 +249,8 @@ impl BranchBuilder<'_> {
         } else {
             self.place(Shared::Frame(MaterialId::of(theme, Surface::Trim), size), node)
         };
-        let leaf = |number: u32, open_angle, lift, is_one_way| {
-            let role = Role::Leaf { doorway, open_angle, lift, is_one_way };
+        let leaf = |number: u32, open_angle, lift, swings_one_way| {
+            let role = Role::Leaf { doorway, open_angle, lift, swings_one_way };
             Node::new(numbered(&id, "leaf", number), role, Some(frame))
         };
         if kind == DoorKind::Portcullis {
@@ -227,13 +265,18 @@ impl BranchBuilder<'_> {
         }
         let swing =
             Swing::widest(self.plan, self.springs, &self.plan.doorways[doorway], size.hangings(is_secret));
-        let shared = if is_secret {
-            Shared::Slab(MaterialId::of(theme, Surface::Wall), size, swing.leaves.len())
-        } else {
-            Shared::Leaf(size, swing.leaves.len(), kind == DoorKind::Locked)
-        };
+        let (leaves, opens_from) = (swing.leaves.len(), self.contents.doors[doorway].opens_from);
         for (number, (hinge, angle)) in (1..).zip(swing.leaves) {
-            let leaf = leaf(number, angle, 0.0, swing.is_one_way).at(Vec3::X * hinge.x);
+            let is_in_front =
+                |side: DVec2| ((to - from).perp_dot(side - from) > 0.0) == (hinge.direction() > 0.0);
+            let shared = match (kind, opens_from) {
+                (DoorKind::Secret, _) => Shared::Slab(MaterialId::of(theme, Surface::Wall), size, leaves),
+                (DoorKind::Locked, _) => Shared::Leaf(size, leaves, Fastening::Lock),
+                (_, side) => {
+                    Shared::Leaf(size, leaves, side.map(is_in_front).map_or(Fastening::Latch, Fastening::Bar))
+                }
+            };
+            let leaf = leaf(number, angle, 0.0, swing.swings_one_way).at(Vec3::X * hinge.x);
             self.place(shared, leaf.along(DVec2::X * f64::from(hinge.direction())));
         }
     }

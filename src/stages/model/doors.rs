@@ -1,6 +1,6 @@
 //! Door frames and leaves. x runs across the passage, y up from the floor and z through the door.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::{Layer, Mesh};
 use crate::theme::texture::MaterialId;
@@ -24,6 +24,15 @@ const SHORT: f32 = 0.005;
 pub(super) struct DoorSize {
     pub width: i32,
     pub height: i32,
+}
+
+/// What keeps a leaf shut.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Fastening {
+    Latch,
+    Lock,
+    /// A beam across one face: that towards +z if it is true.
+    Bar(bool),
 }
 
 /// Where a leaf hangs, and how far it reaches from there: along the door, and to either side.
@@ -108,10 +117,14 @@ impl DoorSize {
         mesh
     }
 
-    /// Planks with iron straps, reaching from the hinge along +x. Both faces are alike, so the
-    /// same mesh turned round is the other leaf.
-    pub fn leaf(self, leaves: usize, is_locked: bool) -> Mesh {
-        let mut mesh = Mesh::new(if is_locked { "locked_leaf" } else { "door_leaf" });
+    /// Planks with iron straps, reaching from the hinge along +x. But for a bar, both faces are
+    /// alike, so the same mesh turned round is the other leaf.
+    pub fn leaf(self, leaves: usize, fastening: Fastening) -> Mesh {
+        let mut mesh = Mesh::new(match fastening {
+            Fastening::Latch => "door_leaf",
+            Fastening::Lock => "locked_leaf",
+            Fastening::Bar(_) => "barred_leaf",
+        });
         let arch = self.arch().map(|joint| joint + Vec2::X * self.half_opening());
         let top = &arch[..=ARCH_STONES / leaves];
         let width = top[top.len() - 1].x;
@@ -126,7 +139,24 @@ impl DoorSize {
         }
         iron.block(Vec2::new(width - 0.17, 0.98), Vec2::new(width - 0.09, 1.26), LEAF_DEPTH + 0.02);
         iron.block(Vec2::new(width - 0.145, 1.03), Vec2::new(width - 0.115, 1.21), HANDLE_DEPTH);
-        if is_locked {
+        if let Fastening::Bar(is_in_front) = fastening {
+            let (mut bar, depth) = (Mesh::default(), (HANDLE_DEPTH - LEAF_DEPTH) / 2.0);
+            bar.part(MaterialId::OAK, Layer::Low).block(
+                Vec2::new(SHORT, 1.34),
+                Vec2::new(width - SHORT * 2.0, 1.52),
+                depth - SHORT,
+            );
+            for x in [0.18, 0.7].map(|share| share * width) {
+                bar.part(MaterialId::IRON, Layer::Low).block(
+                    Vec2::new(x, 1.29),
+                    Vec2::new(x + 0.07, 1.57),
+                    depth + SHORT,
+                );
+            }
+            let out = (LEAF_DEPTH + depth) / 2.0 - SHORT;
+            mesh.absorb(moved(bar, 1.0, Vec3::Z * if is_in_front { out } else { -out }));
+        }
+        if fastening == Fastening::Lock {
             let brass = mesh.part(MaterialId::BRASS, Layer::Low);
             brass.block(Vec2::new(SHORT, 1.36), Vec2::new(width - SHORT * 2.0, 1.46), LEAF_DEPTH + 0.04);
             let plate = [(0.0, 1.2), (0.0, 1.62), (-0.16, 1.56), (-0.22, 1.41), (-0.16, 1.26)];
@@ -134,4 +164,23 @@ impl DoorSize {
         }
         mesh
     }
+
+    /// A frame with two leaves that are shut.
+    pub fn gate(self, stone: MaterialId) -> Mesh {
+        let mut mesh = Mesh { name: "outer_gate".to_owned(), ..self.frame(stone) };
+        for way in [1.0, -1.0] {
+            mesh.absorb(moved(self.leaf(2, Fastening::Latch), way, Vec3::X * -way * self.half_opening()));
+        }
+        mesh
+    }
+}
+
+/// A mesh that is turned round if `way` is -1, and then moved.
+fn moved(mut mesh: Mesh, way: f32, by: Vec3) -> Mesh {
+    let turn = Vec3::new(way, 1.0, way);
+    for vertex in mesh.parts.iter_mut().flat_map(|part| &mut part.vertices) {
+        (vertex.position, vertex.normal, vertex.tangent) =
+            (vertex.position * turn + by, vertex.normal * turn, vertex.tangent * turn);
+    }
+    mesh
 }

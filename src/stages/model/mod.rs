@@ -66,8 +66,12 @@ pub(crate) enum Role {
         open_angle: f32,
         lift: f32,
         /// Whether it would strike something if it turned as far the other way.
-        is_one_way: bool,
+        swings_one_way: bool,
     },
+    /// The outer gate, which stays shut. The shell has a wall behind it.
+    Gate,
+    /// What hides a pit, in world coordinates. It bears nobody.
+    Lid,
     /// It stands on a patch that the plan keeps for it.
     Column,
     /// A prop that blocks the way.

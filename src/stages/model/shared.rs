@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Mesh;
-use super::doors::DoorSize;
+use super::doors::{DoorSize, Fastening};
 use super::portcullis::Grate;
 use crate::base::geom::metres;
 use crate::theme::Library;
@@ -27,8 +27,9 @@ pub(super) enum Shared {
     /// With its height and the radius of its foot in millimetres.
     Pillar(PropId, MaterialId, [i32; 2]),
     Frame(MaterialId, DoorSize),
-    /// With the number of leaves in its door, and whether it is locked.
-    Leaf(DoorSize, usize, bool),
+    /// With the number of leaves in its door.
+    Leaf(DoorSize, usize, Fastening),
+    Gate(MaterialId, DoorSize),
     Portcullis(Grate),
     Slab(MaterialId, DoorSize, usize),
 }
@@ -43,7 +44,8 @@ impl Shared {
                 library[kind].pillar(stone, size.map(|length| metres(length) as f32))
             }
             Self::Frame(stone, size) => size.frame(stone),
-            Self::Leaf(size, leaves, is_locked) => size.leaf(leaves, is_locked),
+            Self::Leaf(size, leaves, fastening) => size.leaf(leaves, fastening),
+            Self::Gate(stone, size) => size.gate(stone),
             Self::Portcullis(panel) => panel.mesh(),
             Self::Slab(wall, size, leaves) => size.slab(leaves, wall),
         }

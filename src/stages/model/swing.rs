@@ -20,7 +20,7 @@ pub(super) struct Swing {
     /// Each with the radians that it turns about +Y.
     pub leaves: Vec<(Hinge, f32)>,
     /// Whether there is no room to turn as far the other way.
-    pub is_one_way: bool,
+    pub swings_one_way: bool,
 }
 
 impl Swing {
@@ -32,21 +32,23 @@ impl Swing {
             .map(|hinge| Vec2::new(hinge.x, hinge.length).length())
             .fold(0.0, f32::max);
         let obstacles = obstacles(plan, springs, doorway, f64::from(reach) + 0.2);
-        let (mut best, mut widest) = (Self { leaves: Vec::new(), is_one_way: true }, -1);
+        let (mut best, mut widest) = (Self { leaves: Vec::new(), swings_one_way: true }, -1);
         for hinges in hangings {
             let sides = [1.0, -1.0].map(|side| {
                 let angles: Vec<i32> =
                     hinges.iter().map(|hinge| hinge.free_angle(side, &obstacles)).collect();
                 (side as f32, angles.iter().sum::<i32>() / angles.len() as i32, angles)
             });
-            let is_one_way = sides[0].2 != sides[1].2;
+            let swings_one_way = sides[0].2 != sides[1].2;
             for (side, mean, angles) in sides {
                 if mean > widest {
                     let turned = |(&hinge, angle): (&Hinge, i32)| {
                         (hinge, (angle as f32).to_radians() * side * hinge.direction())
                     };
-                    (best, widest) =
-                        (Self { leaves: hinges.iter().zip(angles).map(turned).collect(), is_one_way }, mean);
+                    (best, widest) = (
+                        Self { leaves: hinges.iter().zip(angles).map(turned).collect(), swings_one_way },
+                        mean,
+                    );
                 }
             }
             if widest == FULL {

@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Doorway, Edge, Pit, Plan, Sector, Space, Storey, Trap};
+use super::{Doorway, DrawnMarker, Edge, Pit, Plan, Sector, Space, Storey};
 use crate::base::geom::{self, Bounds, Point};
-use crate::stages::sketch::{Ground, Patch, Remark, Sketch, Topic, Uid};
+use crate::stages::sketch::{Ground, Leaning, Patch, Remark, Sketch, Topic, Uid, WAY_IN};
 
 /// Fewer patches or spaces than this are not worth another thread.
 const TO_A_THREAD: usize = 128;
@@ -20,6 +20,7 @@ struct Register {
     taken: FxHashSet<u64>,
     /// Those of doorways and pits, by their sectors.
     uids: FxHashMap<usize, Uid>,
+    leanings: FxHashMap<usize, Leaning>,
 }
 
 impl Register {
@@ -71,11 +72,13 @@ impl Plan {
         for (level, sketch) in sketches.iter().enumerate() {
             sketch.remarks.iter().for_each(|remark| plan.add_remark(level, remark));
         }
-        plan.traps.sort_by_key(|trap| trap.sector);
+        plan.drawn.sort_by_key(|marker| marker.sector);
+        let way_in = plan.spaces.iter().find(|space| space.has_tag(WAY_IN));
+        plan.gate = way_in.map(|space| plan.sectors[space.sectors.start].edges.start);
         plan
     }
 
-    /// A trap in the place of a pit or a column moves to the middle of its space.
+    /// A marker in the place of a pit or a column moves to the middle of its space.
     fn add_remark(&mut self, level: usize, Remark { at, topic, text }: &Remark) {
         let Some(sector) = self.sectors_at(*at).find(|&sector| self.level_of(sector) == level) else {
             return;
@@ -83,11 +86,11 @@ impl Plan {
         match (topic, self.doorway_at(sector)) {
             (Topic::Door, Some(doorway)) => self.doorways[doorway].note = Some(text.clone()),
             (Topic::Door, None) => {}
-            (Topic::Trap, _) => {
+            (&topic, _) => {
                 let Sector { ground, space, .. } = self.sectors[sector];
                 let (sector, at, _) =
                     if ground.is_walkable() { (sector, at.metres(), 0.0) } else { self.centre(space) };
-                self.traps.push(Trap { sector, at, text: text.clone() });
+                self.drawn.push(DrawnMarker { topic, sector, at, text: text.clone() });
             }
         }
     }
@@ -114,6 +117,7 @@ impl Plan {
                     if let Some(kind) = kind {
                         let uid = register.enter(Uid::derived(kind, patch.key).on_level(level, sketch.salt));
                         register.uids.insert(self.sectors.len(), uid);
+                        register.leanings.extend(patch.leaning.map(|leaning| (self.sectors.len(), leaning)));
                     }
                     self.add_sector(piece, patch, elevation);
                 }
@@ -135,6 +139,8 @@ impl Plan {
             spaces: first_space..self.spaces.len(),
             bounds: Bounds::of(self.points[first_edge..].iter().copied()),
             scale: sketch.scale.unwrap_or(1.0),
+            is_as_drawn: sketch.is_as_drawn,
+            building: sketch.building.clone(),
             tiles: sketch.tiles.clone(),
             origin: sketch.origin,
             marks: sketch.marks.clone(),
@@ -220,6 +226,7 @@ impl Plan {
             uid: register.uids[&sector],
             sector,
             kind,
+            leaning: register.leanings.get(&sector).copied(),
             span: [middle(3), middle(1)],
             between: [0, 2].map(|side| beyond(side).unwrap_or(space)),
             note: None,

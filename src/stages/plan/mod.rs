@@ -17,7 +17,7 @@ pub(crate) use self::openings::Opening;
 use crate::base::geom::{self, Bounds, Buckets, Point};
 use crate::base::params::Note;
 use crate::base::tiles::Tiles;
-use crate::stages::sketch::{DoorKind, Ground, Label, Mark, SpaceKind, Uid};
+use crate::stages::sketch::{DoorKind, Ground, Label, Leaning, Mark, SpaceKind, Topic, Uid};
 use crate::theme::props::COLUMN_RADIUS;
 
 #[derive(Clone, Debug, Default)]
@@ -32,8 +32,10 @@ pub(crate) struct Plan {
     /// In the order of their sectors.
     pub doorways: Vec<Doorway>,
     pub pits: Vec<Pit>,
-    /// Those that a map drew, in the order of their sectors.
-    pub traps: Vec<Trap>,
+    /// In the order of their sectors.
+    pub drawn: Vec<DrawnMarker>,
+    /// The wall that has the outer gate.
+    pub gate: Option<usize>,
     /// The space in which the player arrives.
     pub entrance: usize,
     /// The very spot in it, and one to look towards, if the layout has chosen them.
@@ -51,6 +53,9 @@ pub(crate) struct Storey {
     pub bounds: Bounds,
     /// How many times as wide as usual its rooms are drawn.
     pub scale: f64,
+    /// Both as in a [`Sketch`](crate::stages::sketch::Sketch).
+    pub is_as_drawn: bool,
+    pub building: Option<String>,
     /// The tiles that it was drawn on, if any. Their labels count from its first space.
     pub tiles: Option<Tiles>,
     /// Where the corner of its first tile lies.
@@ -96,6 +101,7 @@ pub(crate) struct Doorway {
     pub sector: usize,
     /// The kind that the layout asked for, if any.
     pub kind: Option<DoorKind>,
+    pub leaning: Option<Leaning>,
     /// Where the door meets the two walls, in metres.
     pub span: [DVec2; 2],
     /// The spaces on its two sides. A stub of corridor in front of a room counts as that room.
@@ -104,8 +110,10 @@ pub(crate) struct Doorway {
     pub note: Option<String>,
 }
 
+/// A trap, a monster or a treasure that a map or a room shape has put in its place.
 #[derive(Clone, Debug)]
-pub(crate) struct Trap {
+pub(crate) struct DrawnMarker {
+    pub topic: Topic,
     pub sector: usize,
     pub at: DVec2,
     pub text: String,
@@ -175,6 +183,11 @@ impl Plan {
     /// A roomy spot on a space's open floor: its sector, its place, and how far it is at least
     /// from any wall.
     pub fn centre(&self, space: usize) -> (usize, DVec2, f64) {
+        if let Some(axis) = self.spaces[space].label.axis
+            && let Some(sector) = self.open_floor(space, axis.middle.metres(), 0.6)
+        {
+            return (sector, axis.middle.metres(), 0.6);
+        }
         let spots = self.spaces[space].sectors.clone().map(|sector| {
             let (middle, ground) = (geom::centroid(self.outline(sector)), self.sectors[sector].ground);
             (
@@ -184,6 +197,29 @@ impl Plan {
             )
         });
         spots.max_by(|a, b| a.2.total_cmp(&b.2)).unwrap_or_default()
+    }
+
+    /// The sector of a space's plain floor that holds `at`, if nothing else is within `margin` metres.
+    pub fn open_floor(&self, space: usize, at: DVec2, margin: f64) -> Option<usize> {
+        let (mut sectors, point) = (self.spaces[space].sectors.clone(), Point::near(at));
+        let is_plain = |sector: usize| {
+            (self.sectors[sector].space, self.sectors[sector].ground) == (space, Ground::Floor)
+        };
+        let mut edges = sectors
+            .clone()
+            .filter(|&sector| is_plain(sector))
+            .flat_map(|sector| self.sectors[sector].edges.clone());
+        let is_far =
+            |edge: usize| geom::nearest_on(self.ends(edge).map(Point::metres), at).distance(at) >= margin;
+        let holds =
+            |sector: usize| geom::edges(self.outline(sector)).all(|(a, b)| geom::turn(a, b, point) >= 0);
+        let sector = sectors.find(|&sector| is_plain(sector) && holds(sector))?;
+        edges.all(|edge| self.across(edge).is_some_and(is_plain) || is_far(edge)).then_some(sector)
+    }
+
+    /// Whether a space is on a map that is built just as it was drawn.
+    pub fn is_as_drawn(&self, space: usize) -> bool {
+        self.levels[self.spaces[space].level].is_as_drawn
     }
 
     /// The radius of the column on a sector of [`Ground::Pillar`], in metres.

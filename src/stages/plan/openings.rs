@@ -54,6 +54,11 @@ impl Plan {
         openings
     }
 
+    /// Whether a space is a room with one opening, other than the entrance.
+    pub fn is_dead_end(&self, space: usize) -> bool {
+        self.spaces[space].is_room() && space != self.entrance && self.openings(space).len() == 1
+    }
+
     /// Whether any wall has a corner where `edge` starts.
     fn starts_at_rock(&self, edge: usize) -> bool {
         let mut at = edge;

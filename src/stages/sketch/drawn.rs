@@ -1,4 +1,4 @@
-//! What only the author of a map puts into a sketch.
+//! What only the author of a map or of a room shape puts into a sketch.
 
 use super::Patch;
 use super::uid::Uid;
@@ -25,6 +25,10 @@ pub(crate) struct Remark {
 pub(crate) enum Topic {
     Door,
     Trap,
+    Monster,
+    Treasure,
+    /// A pit that is still to be dug. Where no room lies below, it stays a trap.
+    Pit,
 }
 
 /// A flight that has only one landing, since the level at its other end is drawn by another layout.

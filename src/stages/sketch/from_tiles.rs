@@ -92,7 +92,8 @@ impl CutTiles {
                 let corners = block.along(side).filter(|&(x, y)| is_corner[(y * stride + x) as usize]);
                 outline.extend(corners.map(|(x, y)| Point::new(x * size, y * size)));
             }
-            patches.push(whole(Patch::dry(space, ground, outline)));
+            let is_wet = tiles.cell(block.left, block.top) == Cell::Water;
+            patches.push(whole(Patch { is_wet, ..Patch::dry(space, ground, outline) }));
         }
         Self { tiles, origins, patches }
     }
@@ -132,7 +133,8 @@ fn blocks(tiles: &Tiles) -> Vec<Block> {
     let mut blocks = Vec::new();
     for (x, y) in tiles.places() {
         let Some(label) = left.label(x, y) else { continue };
-        let same = |x, y| left.cell(x, y) == Cell::Floor && left.label(x, y) == Some(label);
+        let cell = left.cell(x, y);
+        let same = |x, y| cell.is_floor() && left.cell(x, y) == cell && left.label(x, y) == Some(label);
         let reach = if same(x, y) { LONGEST } else { 1 };
         let right = (x + 1..x + reach).find(|&x| !same(x, y)).unwrap_or(x + reach);
         let bottom = (y + 1..y + reach).find(|&y| !(x..right).all(|x| same(x, y))).unwrap_or(y + reach);

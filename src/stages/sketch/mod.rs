@@ -4,6 +4,7 @@ mod uid;
 mod dice;
 mod drawn;
 mod far;
+mod intent;
 mod mouths;
 mod from_tiles;
 mod levels;
@@ -11,6 +12,7 @@ mod levels;
 pub(crate) use self::dice::{BY_NUMBER, Cup, Dice, Rolling};
 pub(crate) use self::drawn::{Content, Remark, Shaft, Topic};
 pub(crate) use self::from_tiles::{CutTiles, TilePatch};
+pub(crate) use self::intent::{Axis, Leaning, NAMES_FILE, PURPOSES};
 pub(crate) use self::levels::{GOING, Levels, RISE, TALLEST_STOREY};
 pub(crate) use self::uid::Uid;
 use crate::base::geom::{Bounds, Point};
@@ -24,6 +26,8 @@ pub(crate) const DOORWAY_DEPTH: i32 = 300;
 pub(crate) const JAMB: f64 = 0.15;
 /// The least rock between two passages, in metres.
 pub(crate) const ROCK: f64 = 0.4;
+/// The tag of the passage or the stair by which one comes in. The first edge of its first patch has the outer gate.
+pub(crate) const WAY_IN: &str = "way_in";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Sketch {
@@ -40,6 +44,14 @@ pub(crate) struct Sketch {
     pub scale: Option<f64>,
     /// Whether it was drawn in register with the level above, and with the stairs and pits between them.
     pub is_joined: bool,
+    /// Whether it is a map that gets no way in, climax, short cut or trap but those that it has.
+    pub is_as_drawn: bool,
+    /// What it is, such as `temple`, if its layout builds several things.
+    pub building: Option<String>,
+    /// Whether the way in should be a stair, if the layout minds.
+    pub is_buried: Option<bool>,
+    /// Why it is not what was asked for, and must not be built.
+    pub refusal: Option<String>,
     /// The tiles that it was drawn on, if any, labelled with indices into `spaces`.
     pub tiles: Option<Tiles>,
     /// Set if the walls of its tiles are to be rounded, once stairs have been carved.
@@ -86,7 +98,8 @@ impl Sketch {
             let treads = shaft.treads.iter_mut().flat_map(|tread| &mut tread.outline);
             treads.chain(boxes.flat_map(|bounds| [&mut bounds.min, &mut bounds.max]))
         });
-        let all = corners.chain(marks).chain(spots).chain(remarks).chain(shafts);
+        let axes = self.spaces.iter_mut().filter_map(|label| Some(&mut label.axis.as_mut()?.middle));
+        let all = corners.chain(marks).chain(spots).chain(remarks).chain(shafts).chain(axes);
         all.for_each(|point| *point = *point + by);
     }
 }
@@ -112,6 +125,11 @@ pub(crate) struct Label {
     pub takes_adjective: bool,
     /// Whether it is too slight for the exit or a stair, as long as another room will do.
     pub is_minor: bool,
+    /// Whether it has only the ways in that the layout gave it: no pit, stair or short cut comes out in it.
+    pub is_closed: bool,
+    /// One of the [`PURPOSES`], if the layout decides that.
+    pub purpose: Option<&'static str>,
+    pub axis: Option<Axis>,
     pub theme: Option<String>,
     /// What a map's author wrote about it.
     pub note: Option<String>,
@@ -132,6 +150,9 @@ impl Label {
             name: None,
             takes_adjective: false,
             is_minor: false,
+            is_closed: false,
+            purpose: None,
+            axis: None,
             theme: None,
             note: None,
             keys: 0,
@@ -168,11 +189,12 @@ pub(crate) struct Patch {
     pub is_wet: bool,
     /// What the uid of a doorway or a pit is [derived](Uid::derived) from.
     pub key: u64,
+    pub leaning: Option<Leaning>,
 }
 
 impl Patch {
     pub fn dry(space: usize, ground: Ground, outline: Vec<Point>) -> Self {
-        Self { space, ground, outline, height: 0, is_wet: false, key: 0 }
+        Self { space, ground, outline, height: 0, is_wet: false, key: 0, leaning: None }
     }
 }
 
@@ -215,6 +237,8 @@ pub enum DoorKind {
     Locked,
     /// A door that looks like wall.
     Secret,
+    /// A door that opens from one side only, and then stays open.
+    OneWay,
 }
 
 impl DoorKind {
@@ -226,6 +250,7 @@ impl DoorKind {
             Self::Portcullis => "portcullis",
             Self::Locked => "locked",
             Self::Secret => "secret",
+            Self::OneWay => "one_way",
         }
     }
 }

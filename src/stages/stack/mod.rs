@@ -1,8 +1,12 @@
-//! Lays the levels over each other, carves stairs and pits into them, and rounds natural walls. It
-//! works on patches, so it is the same for every layout and for any mix of them.
+//! Lays the levels over each other, carves the way in, short cuts, stairs and pits into them, and rounds
+//! natural walls. It works on patches, so it is the same for every layout and for any mix of them.
 
 mod rounding;
 mod site;
+mod adit;
+mod bypass;
+mod lair;
+mod way_in;
 mod pits;
 mod tunnel;
 mod shafts;
@@ -15,28 +19,53 @@ use self::site::Site;
 
 use crate::base::geom::{Bounds, Point};
 
-use crate::base::params::Note;
+use crate::base::params::{Note, parameters};
 use crate::base::seed::Seed;
 use crate::stages::sketch::{Dice, DoorKind, Ground, Levels, Patch, Sketch};
 
 /// Where no level has tiles, in millimetres.
 const STAIR_WIDTH: i32 = 2000;
+pub(crate) const NO_WAY_IN: &str = "none";
+
+parameters! {
+    pub(crate) struct Access in "play" {
+        /// How one comes in from outside: by a `gate` in the entrance's wall, or down a `stair`. `auto` takes what suits the place.
+        way_in as "Way in": String = "auto".to_owned(), Choice(&["auto", "gate", "stair", NO_WAY_IN]);
+        /// Whether the exit lies in a large, deep room behind the last lock, with the strongest monster and the best treasure. A quiet room comes before it, and every dead end has treasure.
+        climax as "End in a climax": bool = true, Switch;
+        /// How many doors open from one side only, as a short cut back from a key. A level with too few loops for them gets more passages.
+        shortcuts as "One-way short cuts": u32 = 1, Whole(0, 12, "doors");
+    }
+}
+
 /// All that stacking reads, but for the sketches.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Stacking {
-    pub levels: Levels,
+    /// None for one level.
+    pub levels: Option<Levels>,
+    pub access: Access,
     pub seed: Seed,
     pub dice: Dice,
     /// The width of a tile in millimetres, if any level has tiles. All levels share that lattice.
     pub cell: Option<i32>,
 }
 
-/// One level needs no `stacking`.
-pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Sketch> {
-    let Some(&Stacking { ref levels, seed, dice, cell }) = stacking else {
-        return sketches.iter().map(|sketch| rounding::round(sketch.clone(), sketch.patches.len())).collect();
-    };
+pub(crate) fn stack(drawn: &[Sketch], stacking: &Stacking) -> Vec<Sketch> {
+    let &Stacking { ref levels, seed, dice, cell, .. } = stacking;
     let cell = cell.unwrap_or(STAIR_WIDTH);
+    let sketches = Vec::from_iter((0..drawn.len()).map(|level| opened(drawn, level, stacking, cell)));
+    let has_lair = stacking.access.climax && drawn.last().is_some_and(|last| last.natural.is_some());
+    let Some(levels) = levels else {
+        let finish = |(mut sketch, drawn): (Sketch, &Sketch)| {
+            if has_lair {
+                let mut site = Site::new(sketch, cell);
+                lair::dig(&mut site, entrance_of(drawn), seed.child("lair"));
+                sketch = site.sketch;
+            }
+            rounding::round(sketch, drawn.patches.len())
+        };
+        return sketches.into_iter().zip(drawn).map(finish).collect();
+    };
     let storey = levels.storey();
     let middle = |sketch: &Sketch| {
         let Bounds { min, max } = sketch.bounds();
@@ -55,15 +84,13 @@ pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Ske
             Site::new(sketch, cell)
         };
         if !sketch.is_joined {
-            tiles = ((middle(&sketches[0]) - middle(sketch)) * 1000.0 / f64::from(cell)).round().as_ivec2()
-                + moved;
+            tiles =
+                ((middle(&drawn[0]) - middle(&drawn[index])) * 1000.0 / f64::from(cell)).round().as_ivec2()
+                    + moved;
         }
         let mut site = placed(tiles);
         match sites.last_mut() {
-            None => {
-                let entrance = sketch.patches.iter().find(|patch| patch.space == sketch.entrance);
-                arrival = entrance.map_or(DVec2::ZERO, |patch| patch.outline[0].metres());
-            }
+            None => arrival = entrance_of(&drawn[0]),
             Some(upper) if sketch.is_joined => {
                 let treads = upper
                     .sketch
@@ -84,11 +111,16 @@ pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Ske
         }
         sites.push(site);
     }
+    sites
+        .last_mut()
+        .filter(|_| has_lair)
+        .into_iter()
+        .for_each(|last| lair::dig(last, arrival, seed.child("lair")));
     let round = |(site, drawn): (Site, &Sketch)| match drawn.natural {
         Some(_) => Site::new(rounding::round(site.sketch, drawn.patches.len()), cell),
         None => site,
     };
-    let mut sites: Vec<Site> = sites.into_iter().zip(sketches).map(round).collect();
+    let mut sites: Vec<Site> = sites.into_iter().zip(drawn).map(round).collect();
     // Last, so that the number of pits moves no stair or wall, and their ledges are as wide as measured.
     for below in (1..sketches.len()).filter(|&below| !sketches[below].is_joined) {
         let Ok([upper, lower]) = sites.get_disjoint_mut([below - 1, below]) else { continue };
@@ -97,6 +129,7 @@ pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Ske
         let (dug, why) = if upper.sketch.patches.iter().chain(&lower.sketch.patches).any(is_locked) {
             (0, "a fall could lead past a lock that the map has; map.doors = rolled allows pits")
         } else {
+            pits::dig_drawn(upper, lower);
             let mut cup = dice.cup(seed.child("pits").nth(below));
             (pits::dig(upper, lower, levels.pits, &mut cup), "a pit needs a large room with another below it")
         };
@@ -108,6 +141,33 @@ pub(crate) fn stack(sketches: &[Sketch], stacking: Option<&Stacking>) -> Vec<Ske
         sketch
     };
     sketches.enumerate().map(number_notes).collect()
+}
+
+/// A corner of its entrance.
+fn entrance_of(sketch: &Sketch) -> DVec2 {
+    let entrance = sketch.patches.iter().find(|patch| patch.space == sketch.entrance);
+    entrance.map_or(DVec2::ZERO, |patch| patch.outline[0].metres())
+}
+
+/// One level with its way in, if it is the first, and with loops for its share of the short cuts.
+fn opened(drawn: &[Sketch], level: usize, Stacking { access, seed, .. }: &Stacking, cell: i32) -> Sketch {
+    let sketch = drawn[level].clone();
+    let count = |levels: &[Sketch]| levels.iter().filter(|sketch| !sketch.is_as_drawn).count();
+    let share =
+        (access.shortcuts as usize).saturating_sub(count(&drawn[..level])).div_ceil(count(drawn).max(1));
+    let has_way_in = level == 0 && access.way_in != NO_WAY_IN;
+    if sketch.is_as_drawn || share == 0 && !has_way_in {
+        return sketch;
+    }
+    let mut site = Site::new(sketch, cell);
+    if has_way_in {
+        let is_stair = (access.way_in != "auto").then(|| access.way_in == "stair");
+        way_in::carve(&mut site, is_stair, seed.child("way in"));
+    }
+    if share > 0 {
+        bypass::dig(&mut site, share, entrance_of(&drawn[level]));
+    }
+    site.sketch
 }
 
 /// Joins two levels by the stairs that a map drew, and by more if those are fewer than `count`.

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::site::Site;
 use crate::base::digest::digest_pair;
 use crate::base::geom::{self, Bounds, Point, mm};
-use crate::stages::sketch::{Cup, Ground, Patch, SpaceKind};
+use crate::stages::sketch::{Cup, Ground, Patch, SpaceKind, Topic};
 
 /// The floor that is left all round a pit, so that it blocks no route, in metres.
 const LEDGE: f64 = 1.15;
@@ -42,11 +42,7 @@ pub(super) fn dig(upper: &mut Site, lower: &mut Site, count: u32, cup: &mut Cup)
         let random = cup.pass(key);
         let found = (0..TRIES.min((max - min + 1).element_product() * 2)).find_map(|_| {
             let tile = glam::IVec2::new(random.between(min.x, max.x), random.between(min.y, max.y));
-            let square = upper.span(tile, tile).grown(-((upper.cell - WIDEST) / 2).max(250));
-            let under = lower.patches_near(square).find(|&(under, _)| holds(lower, under, square))?.0;
-            let is_on_start = upper.sketch.arrival.is_some_and(|[at, _]| square.meets(Bounds::of([at])));
-            (holds(upper, patch, square) && has_ledge(upper, square) && !is_on_start)
-                .then_some((square, under))
+            spot(upper, lower, patch, tile)
         });
         if let Some((square, under)) = found {
             cut(upper, patch, square, Ground::Pit, key);
@@ -57,10 +53,40 @@ pub(super) fn dig(upper: &mut Site, lower: &mut Site, count: u32, cup: &mut Cup)
     dug
 }
 
+/// Digs those pits of room shapes that have a room below them.
+pub(super) fn dig_drawn(upper: &mut Site, lower: &mut Site) {
+    let mut remarks = std::mem::take(&mut upper.sketch.remarks);
+    remarks.retain(|remark| {
+        let (tile, mut near) =
+            (upper.tile_at(remark.at.metres()), upper.patches_near(Bounds::of([remark.at])));
+        let is_pit = remark.topic == Topic::Pit;
+        let found =
+            is_pit.then(|| near.find_map(|(patch, _)| Some((patch, spot(upper, lower, patch, tile)?))));
+        drop(near);
+        let Some((patch, (square, under))) = found.flatten() else { return true };
+        let key = upper.sketch.spaces[upper.sketch.patches[patch].space].word();
+        cut(upper, patch, square, Ground::Pit, key);
+        cut(lower, under, square, Ground::UnderPit, key);
+        false
+    });
+    upper.sketch.remarks = remarks;
+}
+
+/// The square of a pit on a tile of a patch, and the patch below it, if one can be there.
+fn spot(upper: &Site, lower: &Site, patch: usize, tile: glam::IVec2) -> Option<(Bounds, usize)> {
+    let square = upper.span(tile, tile).grown(-((upper.cell - WIDEST) / 2).max(250));
+    let under = lower.patches_near(square).find(|&(under, _)| holds(lower, under, square))?.0;
+    let is_on_start = upper.sketch.arrival.is_some_and(|[at, _]| square.meets(Bounds::of([at])));
+    (holds(upper, patch, square) && has_ledge(upper, square) && !is_on_start).then_some((square, under))
+}
+
 fn is_room_floor(site: &Site, patch: usize) -> bool {
     let patch = &site.sketch.patches[patch];
     let label = &site.sketch.spaces[patch.space];
-    patch.ground == Ground::Floor && label.kind == SpaceKind::Room && !label.tags.contains(&"unreachable")
+    patch.ground == Ground::Floor
+        && label.kind == SpaceKind::Room
+        && !label.is_closed
+        && !label.tags.contains(&"unreachable")
 }
 
 fn holds(site: &Site, patch: usize, square: Bounds) -> bool {

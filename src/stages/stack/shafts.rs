@@ -3,8 +3,9 @@
 
 use glam::{DVec2, IVec2};
 
+use super::adit::NARROWEST;
 use super::site::Site;
-use super::tunnel::{Length, NARROWEST, Tunnel};
+use super::tunnel::{Length, Tunnel};
 use crate::base::geom::{Bounds, Point};
 use crate::base::params::Note;
 use crate::stages::sketch::{Ground, Label, Patch, Shaft, Sketch, SpaceKind};

@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 
 use crate::base::geom::{self, Bounds, Buckets, Point, metres};
-use crate::stages::sketch::{Ground, Patch, ROCK, Sketch};
+use crate::stages::sketch::{Ground, Label, Patch, ROCK, Sketch};
 
 /// An edge of a patch that opens on no other.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +34,29 @@ impl Site {
     pub fn add(&mut self, patch: Patch) {
         self.boxes.push(Bounds::of(patch.outline.iter().copied()));
         self.sketch.patches.push(patch);
+    }
+
+    /// Gives a wall the corners of a mouth, which are in the order of its ends.
+    pub fn open(&mut self, wall: Wall, mouth: [Point; 2]) {
+        let outline = &mut self.sketch.patches[wall.patch].outline;
+        if let Some(start) = outline.iter().position(|&corner| corner == wall.ends[0]) {
+            outline
+                .splice(start + 1..start + 1, mouth.into_iter().filter(|corner| !wall.ends.contains(corner)));
+        }
+    }
+
+    /// The label of the space that has a wall.
+    pub fn label(&self, wall: Wall) -> &Label {
+        &self.sketch.spaces[self.sketch.patches[wall.patch].space]
+    }
+
+    /// The walls of some patches.
+    pub fn walls_of(&self, patches: impl Iterator<Item = usize>) -> impl Iterator<Item = Wall> {
+        let edges = patches.flat_map(|patch| {
+            geom::edges(&self.sketch.patches[patch].outline)
+                .map(move |(from, to)| Wall { patch, ends: [from, to] })
+        });
+        edges.filter(|wall| self.is_wall(wall.ends))
     }
 
     pub fn reserve(&mut self, bounds: Bounds) {
@@ -80,7 +103,12 @@ impl Site {
     /// Drops corners between walls that are shorter than `width` metres, as those of a small round
     /// room are, so that a door can be put in them. That only adds rock.
     pub fn flatten_walls(&mut self, width: f64) {
-        for index in 0..self.sketch.patches.len() {
+        self.flatten(0..self.sketch.patches.len(), width);
+    }
+
+    /// The same for some patches.
+    pub fn flatten(&mut self, patches: impl Iterator<Item = usize>, width: f64) {
+        for index in patches {
             let Patch { ground: Ground::Floor, outline, .. } = &self.sketch.patches[index] else { continue };
             let mut kept = vec![outline[0]];
             for [before, corner, after] in geom::corners(outline).skip(1) {

@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2};
 use super::site::Site;
 use crate::base::geom::{self, Bounds, Point, metres};
 use crate::base::seed::{Seed, Stream};
-use crate::stages::sketch::{Label, SpaceKind};
+use crate::stages::sketch::{Label, SpaceKind, WAY_IN};
 
 /// How many random walls are drawn.
 const WALLS: usize = 160;
@@ -23,7 +23,8 @@ pub(super) struct StairSpot {
 }
 
 fn may_have_stair(label: &Label) -> bool {
-    label.kind != SpaceKind::Stair && !label.tags.iter().any(|tag| ["landing", "unreachable"].contains(tag))
+    label.kind != SpaceKind::Stair
+        && !label.tags.iter().any(|tag| ["landing", "unreachable", WAY_IN].contains(tag))
 }
 
 /// The tile that lies `depth` tiles behind a place on a wall.

@@ -3,9 +3,10 @@
 
 use glam::{DVec2, IVec2};
 
+use super::adit::NARROWEST;
 use super::site::Site;
 use super::spots::{self, StairSpot};
-use super::tunnel::{Length, NARROWEST, Tunnel, WAYS};
+use super::tunnel::{Length, Tunnel, WAYS};
 use crate::base::geom::{Bounds, Point, metres};
 use crate::base::seed::{Seed, Stream};
 use crate::stages::sketch::{Cup, Dice, GOING, Ground, Label, Patch, RISE, SpaceKind, Uid};
@@ -189,7 +190,8 @@ impl StairSearch<'_> {
             way,
             tunnels: [
                 Tunnel::find(upper, top, flight, lengths[0]).filter(suits)?,
-                Tunnel::find(lower, foot, flight, lengths[1])?,
+                Tunnel::find(lower, foot, flight, lengths[1])
+                    .filter(|tunnel| !tunnel.label(lower).is_closed)?,
             ],
         })
     }

@@ -5,18 +5,14 @@ use std::collections::{BinaryHeap, HashSet};
 
 use glam::{DVec2, IVec2};
 
+use super::adit::{Adit, SQUAREST, quad};
 use super::site::{Site, Wall};
 use crate::base::geom::{self, Bounds, Point, metres};
-use crate::stages::sketch::{DOORWAY_DEPTH, Ground, Label, Patch, ROCK, SpaceKind, Uid};
+use crate::stages::sketch::{DOORWAY_DEPTH, Ground, Label, Patch, ROCK, SpaceKind, Uid, WAY_IN};
 
 /// In the order of a tile's edges.
 pub(super) const WAYS: [IVec2; 4] = [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X];
-/// The narrowest door, in metres.
-pub(super) const NARROWEST: f64 = 1.39;
-/// The shortest piece of wall left beside a door, in metres.
-const STUB: f64 = 0.1;
-/// The cosine of the most that a wall may be turned from square to the tunnel.
-const SQUAREST: f64 = 0.8;
+
 /// How far from a shared corner the rock between two passages may be thinner than [`ROCK`], in metres.
 const LONGEST_WEDGE: f64 = 2.0;
 
@@ -92,7 +88,7 @@ impl Tunnel {
 
     /// The space that it opens on.
     pub fn label<'a>(&self, site: &'a Site) -> &'a Label {
-        &site.sketch.spaces[site.sketch.patches[self.breach.wall.patch].space]
+        site.label(self.breach.wall)
     }
 
     /// `key` is that of the end of its stair.
@@ -109,13 +105,7 @@ impl Tunnel {
         for (pair, ground) in sections.windows(2).zip([Ground::Floor, Ground::Doorway(None), Ground::Floor]) {
             site.add(Patch { key, ..Patch::dry(space, ground, quad(pair[0], pair[1]).to_vec()) });
         }
-        let outline = &mut site.sketch.patches[wall.patch].outline;
-        if let Some(start) = outline.iter().position(|&corner| corner == wall.ends[0]) {
-            outline.splice(
-                start + 1..start + 1,
-                sections[0].into_iter().filter(|corner| !wall.ends.contains(corner)),
-            );
-        }
+        site.open(wall, sections[0]);
     }
 }
 
@@ -126,11 +116,6 @@ fn touches_itself(tiles: &[IVec2]) -> bool {
         [way + way.perp(), way, way.perp()].map(|step| all.contains(&(tile + step))) == [true, false, false]
     };
     tiles.iter().any(|&tile| WAYS.into_iter().any(|way| pinches(tile, way)))
-}
-
-/// The patch between a section and one further from the wall.
-fn quad(near: [Point; 2], far: [Point; 2]) -> [Point; 4] {
-    [near[1], near[0], far[0], far[1]]
 }
 
 impl Breach {
@@ -146,26 +131,16 @@ impl Breach {
 
     /// `side` runs the same way as the wall, and `way` points from it at the wall.
     fn through(site: &Site, wall: Wall, side: [Point; 2], way: DVec2) -> Option<Self> {
-        let ([from, to], cell) = (wall.ends.map(Point::metres), metres(site.cell));
-        let (along, length) = (to - from).normalize_and_length();
-        let outward = -along.perp();
-        let patch = &site.sketch.patches[wall.patch];
-        if patch.ground != Ground::Floor
-            || site.sketch.spaces[patch.space].tags.contains(&"unreachable")
-            || outward.dot(-way) < SQUAREST
-            || length < NARROWEST
-        {
+        let [from, to] = wall.ends.map(Point::metres);
+        let along = (to - from).normalize_and_length().0;
+        let is_shunned = site.label(wall).tags.iter().any(|tag| ["unreachable", WAY_IN].contains(tag));
+        if is_shunned || along.perp_dot(way) < SQUAREST {
             return None;
         }
         // The mouth is as near as the wall allows to straight ahead of the tile.
         let middle = side[0].metres().midpoint(side[1].metres());
-        let (ahead, width) = ((middle - from).perp_dot(way) / along.perp_dot(way), cell.min(length));
-        let start = (ahead - width / 2.0).clamp(0.0, length - width);
-        let mouth = [
-            if start < STUB { 0.0 } else { start },
-            if start + width > length - STUB { length } else { start + width },
-        ];
-        let section = |depth: f64| mouth.map(|at| Point::near(from + along * at + outward * depth));
+        let adit = Adit::new(site, wall, (middle - from).perp_dot(way) / along.perp_dot(way))?;
+        let section = |depth: f64| adit.section(depth);
         // On tiles this puts the door in the middle of its tile.
         let stub = metres((site.cell - DOORWAY_DEPTH) / 2);
         let breach = Self {
@@ -177,9 +152,7 @@ impl Breach {
         let is_roomy = geom::is_convex(&[a, b, c, d])
             && geom::gap(&[a, b], &[c, d]) >= 0.3
             && geom::gap(&[b, c], &[d, a]) >= 1.2;
-        // Next to the wall the rock is known to be there; from just past that it has to be tested.
-        let is_solid =
-            || site.is_solid(&quad(section(ROCK + 0.01), breach.sections[2])) && site.is_solid(&[a, b, c, d]);
+        let is_solid = || adit.is_solid_to(site, breach.sections[2]) && site.is_solid(&[a, b, c, d]);
         (is_roomy && is_solid()).then_some(breach)
     }
 

@@ -1,7 +1,7 @@
 //! The walk graph. A node is the middle of an edge between two walkable sectors, and is linked to
 //! every other node of those sectors. Sectors are convex, so each link is a straight walk.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use pathfinding::prelude::astar;
 
 use super::funnel::{self, Gate};
@@ -126,20 +126,20 @@ impl Graph {
     }
 
     /// The nodes of the shortest route by plain A* over the whole graph, through only those doors
-    /// that `opens`.
+    /// that `opens`, when it is told where one comes from.
     pub fn search(
         &self,
         plan: &Plan,
         [from, to]: [Spot; 2],
-        opens: impl Fn(usize) -> bool,
+        opens: impl Fn(usize, DVec2) -> bool,
     ) -> Option<Vec<u32>> {
         let (start, goal) = (self.nodes.len() as u32, self.nodes.len() as u32 + 1);
         let ends = [from, to].map(|spot| spot.position(plan));
         let place = |node: u32| {
             self.nodes.get(node as usize).map_or_else(|| ends[(node - start) as usize], |node| node.at)
         };
-        let is_open = |&(node, _): &(u32, Cost)| {
-            self.nodes[node as usize].doorway.is_none_or(|doorway| opens(doorway as usize))
+        let is_open = &|node: u32, from: DVec3| {
+            self.nodes[node as usize].doorway.is_none_or(|doorway| opens(doorway as usize, from.xz()))
         };
         let onward = |&node: &u32| {
             let sectors = self
@@ -150,8 +150,7 @@ impl Graph {
             let links =
                 sectors.into_iter().flatten().flat_map(move |sector| self.links_in(sector as usize, at));
             links
-                .filter(move |link| link.0 != node)
-                .filter(is_open)
+                .filter(move |link| link.0 != node && is_open(link.0, at))
                 .chain(arrives.then(|| (goal, cost(at, ends[1]))))
         };
         let (mut nodes, _) =

@@ -12,6 +12,6 @@ mod reach;
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) use self::body::{Body, RADIUS};
 pub(crate) use self::detour::{Blocker, avoid};
-pub(crate) use self::graph::{Spot, Waypoint};
+pub(crate) use self::graph::{Graph, Spot, Waypoint};
 pub(crate) use self::parts::Parts;
 pub(crate) use self::reach::Reach;

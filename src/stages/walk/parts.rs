@@ -100,7 +100,7 @@ impl Parts {
     pub fn search(&self, plan: &Plan, spots: [Spot; 2]) -> Option<Vec<u32>> {
         let [first, last] = spots.map(|spot| self.part_of_sector[spot.sector] as usize);
         if first == last {
-            return self.graph.search(plan, spots, |_| true);
+            return self.graph.search(plan, spots, |_, _| true);
         }
         let [departures, arrivals] = [(first, spots[0]), (last, spots[1])]
             .map(|(part, spot)| self.parts[part].ways_out(&self.graph, spot.sector, spot.position(plan)));

@@ -26,6 +26,8 @@ const MAIN: &[&str] = &[
     "room_size",
     "room_max_size",
     "jitter",
+    "plan",
+    "symmetry",
     "corridor_width",
     "room_radius_max",
     "loops",
@@ -39,6 +41,7 @@ const MAIN: &[&str] = &[
     "locks",
     "secret_doors",
     "monsters",
+    "traps",
 ];
 
 pub(super) fn is_main(param: &Param) -> bool {

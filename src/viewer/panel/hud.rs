@@ -126,6 +126,9 @@ impl Panel<'_, '_> {
             News::NeedsKey(lock) => format!("Locked. It needs key {}.", lock + 1),
             News::Unlocked(lock) => format!("Key {} turns.", lock + 1),
             News::FoundSecret => "A secret door!".to_owned(),
+            News::Barred => "It is barred from the other side.".to_owned(),
+            News::Unbarred => "You lift the bar. The door stays open now.".to_owned(),
+            News::Sprung(trap) => format!("A trap: {}!", trap.name()),
             News::Fell => "You fell down a pit.".to_owned(),
             News::Finished => "You found the exit.".to_owned(),
         })

@@ -6,6 +6,7 @@ use bevy_egui::egui::{self, RichText, Ui};
 use super::Panel;
 use super::signs::{self, SignText};
 use super::style::colour;
+use crate::dungeon::figures::Figure;
 use crate::viewer::landmarks::{Landmark, lock_colour};
 use crate::viewer::overlays::{CHOSEN, Overlay, TO_THE_EXIT};
 use crate::viewer::shown::length_of;
@@ -36,6 +37,7 @@ impl Panel<'_, '_> {
                         Landmark::Down(_) => "Down",
                         Landmark::Up(_) => "Up",
                         Landmark::Secret => "Secret",
+                        Landmark::Shortcut => "One-way",
                         Landmark::Pit(_) => "Pit",
                     };
                     entries.extend(
@@ -59,7 +61,7 @@ impl Panel<'_, '_> {
                     );
                     entries.push(coloured(
                         TO_THE_EXIT,
-                        &format!("Way to the exit, {:.0} m in all", length_of(shown.way())),
+                        &format!("Way to the exit, {} m in all", shown.figures.get(Figure::Walk)),
                     ));
                 }
                 Overlay::Locked => entries.extend(

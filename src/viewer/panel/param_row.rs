@@ -27,6 +27,8 @@ pub(super) struct ParamRow {
     pub is_own: bool,
     /// What an automatic value came to.
     pub chosen: Option<String>,
+    /// What a name may be, with those of the user's file.
+    pub names: Vec<String>,
     pub is_locked: bool,
     pub has_note: bool,
     pub why_idle: Option<String>,
@@ -70,7 +72,8 @@ impl ParamRow {
                 RichText::new("📌").color(egui::Color32::from_gray(90))
             };
             let is_rolled = param.name != LAYOUT.name
-                && (param.range().is_some() || matches!(param.kind, Kind::Switch | Kind::Choice(_)));
+                && (param.range().is_some()
+                    || matches!(param.kind, Kind::Switch | Kind::Choice(_) | Kind::Name(_)));
             let lock = probe.see(
                 &format!("lock {}", param.name),
                 ui.add_visible(is_rolled, Button::new(lock).small().frame(false)),
@@ -98,7 +101,12 @@ impl ParamRow {
                 typed = switch.changed().then(|| on.to_string());
                 switch
             }
-            (Kind::Choice(choices), _) => {
+            (Kind::Choice(shipped) | Kind::Name(shipped), _) => {
+                let choices = if self.names.is_empty() {
+                    shipped.to_vec()
+                } else {
+                    self.names.iter().map(String::as_str).collect()
+                };
                 let current = self
                     .chosen
                     .as_ref()
@@ -107,7 +115,7 @@ impl ParamRow {
                     egui::ComboBox::from_id_salt("choice").width(EDITOR_WIDTH - 2.0).height(400.0).truncate();
                 let items = |ui: &mut Ui| {
                     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                    for &choice in choices {
+                    for choice in choices {
                         let about =
                             all_layouts().find(|layout| param.name == LAYOUT.name && layout.name == choice);
                         let item = Button::selectable(

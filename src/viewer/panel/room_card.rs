@@ -9,7 +9,7 @@ use crate::base::geom::{self, Bounds};
 use crate::base::words::capital;
 use crate::dungeon::Dungeon;
 use crate::stages::furnish::MarkerKind;
-use crate::stages::sketch::{Ground, SpaceKind};
+use crate::stages::sketch::{Ground, SpaceKind, WAY_IN};
 use crate::viewer::intent::{Jump, Mode};
 use crate::viewer::phrases::counted;
 
@@ -20,6 +20,7 @@ const MOST_EXITS: usize = 10;
 pub(super) fn title(dungeon: &Dungeon, space: usize) -> String {
     match (&dungeon.plan.spaces[space], &dungeon.contents.spaces[space].name) {
         (room, name) if room.is_room() => format!("{}. {name}", room.number),
+        (other, _) if other.has_tag(WAY_IN) => "The way in".to_owned(),
         (other, _) if other.has_tag("landing") => "Landing".to_owned(),
         (other, _) if other.label.kind == SpaceKind::Stair => "Stairs".to_owned(),
         (other, _) => format!("Corridor {}", other.number),
@@ -43,11 +44,18 @@ fn describe(dungeon: &Dungeon, space: usize) -> Vec<String> {
     )];
     lines.extend(furnished.purpose.map(|purpose| purpose.text.clone()));
     lines.extend(plan.spaces[space].label.note.clone());
+    let is_quiet = contents.climax.is_some_and(|climax| climax.quiet == Some(space));
+    lines.extend(is_quiet.then(|| "This is the calm before the end.".to_owned()));
+    let traps = contents.markers_in(space).filter_map(|(_, marker)| marker.trap);
+    lines.extend(traps.map(|trap| format!("{}: {}", capital(trap.name()), trap.text())));
     let openings = plan.openings(space);
     lines.extend(openings.iter().take(MOST_EXITS).map(|opening| {
-        let way = match opening.doorway.map(|doorway| contents.doors[doorway]) {
+        let way = match opening.doorway.map(|doorway| (contents.doors[doorway], &plan.doorways[doorway])) {
             None => "opening".to_owned(),
-            Some(door) => match door.lock {
+            Some((door, doorway)) if door.is_barred(doorway, opening.at - opening.outward) => {
+                "door, barred from its other side,".to_owned()
+            }
+            Some((door, _)) => match door.lock {
                 Some(lock) => format!("lock {}", lock + 1),
                 None => door.kind.noun().to_owned(),
             },

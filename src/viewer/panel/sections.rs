@@ -139,6 +139,11 @@ impl Panel<'_, '_> {
             value,
             usual: if scope.is_some() { recipe.get(None, param) } else { (param.default)() },
             is_own: scope.is_some() && recipe.values().0.contains_key(&(scope, param.name)),
+            names: if param.name == "wards.plan" {
+                crate::stages::layout::plan_names(recipe.values(), scope)
+            } else {
+                Vec::new()
+            },
             is_locked: self.state.locked.contains(param.name),
             has_note: self
                 .shown

@@ -29,6 +29,7 @@ pub(super) fn words(landmark: Landmark, wording: SignText) -> String {
         Landmark::Down(level) => ("⬇", Some(level), "Down to"),
         Landmark::Up(level) => ("⬆", Some(level), "Up to"),
         Landmark::Secret => ("?", None, "Secret door"),
+        Landmark::Shortcut => ("↩", None, "One-way door"),
         Landmark::Pit(level) => ("⏬", Some(level), "Pit to"),
     };
     let number = number.map_or(String::new(), |number| (number + 1).to_string());
@@ -47,6 +48,7 @@ pub(super) fn colours(landmark: Landmark) -> (Color32, Color32) {
         Landmark::Exit => (Color32::from_rgb(185, 35, 35), Color32::WHITE),
         Landmark::Down(_) | Landmark::Up(_) => (Color32::from_rgb(35, 85, 175), Color32::WHITE),
         Landmark::Secret => (Color32::from_rgb(115, 60, 160), Color32::WHITE),
+        Landmark::Shortcut => (Color32::from_rgb(0, 110, 125), Color32::WHITE),
         Landmark::Pit(_) => (Color32::from_gray(70), Color32::WHITE),
     }
 }

@@ -1,4 +1,4 @@
-//! The line at the foot of the window: progress or figures, and how to move.
+//! The lines at the foot of the window: progress and figures, and how to move.
 
 use bevy_egui::egui::{self, Label, RichText, Ui};
 
@@ -6,15 +6,20 @@ use super::style::ACCENT;
 use super::widgets::cell;
 use super::{Panel, WIDTH};
 use crate::viewer::intent::Mode;
-use crate::viewer::phrases::counted;
+use crate::viewer::phrases::{counted, figures_text};
 
 impl Panel<'_, '_> {
     /// Progress comes first, so that no window is too narrow for it.
     pub(super) fn status_line(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             cell(ui, WIDTH - 8.0, |ui| self.progress(ui));
-            let hint = ui.add(Label::new(RichText::new(self.hint()).strong()).truncate());
-            self.probe.see("hint", hint);
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                let figures = self.shown.as_ref().map_or(String::new(), |shown| figures_text(&shown.figures));
+                self.probe.see("figures", ui.add(Label::new(RichText::new(figures).size(12.0)).truncate()));
+                let hint = ui.add(Label::new(RichText::new(self.hint()).size(12.0).strong()).truncate());
+                self.probe.see("hint", hint);
+            });
         });
     }
 
@@ -26,13 +31,10 @@ impl Panel<'_, '_> {
         } else if self.files.is_busy() {
             ui.colored_label(ACCENT, "Working on a file…");
         } else if let Some(shown) = &self.shown {
-            let (rooms, triangles) = (counted(shown.rooms, "room"), counted(shown.triangles, "triangle"));
+            let triangles = counted(shown.triangles, "triangle");
             let time = shown.build_time.as_secs_f64() * 1e3;
             ui.add(
-                Label::new(
-                    RichText::new(format!("{rooms}  ·  {triangles}  ·  built in {time:.0} ms")).weak(),
-                )
-                .truncate(),
+                Label::new(RichText::new(format!("{triangles}  ·  built in {time:.0} ms")).weak()).truncate(),
             );
         }
     }

@@ -76,6 +76,20 @@ fn a_thumbnail_leads_to_its_seed_or_its_preset() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn the_gallery_shows_only_seeds_that_grant_its_wishes() {
+    let source = "--layout wards --set wards.rooms=10";
+    let mut viewer = Viewer::open(&format!("{source} --seed 7"));
+    let found =
+        viewer.screen.folder.succeeds(&format!("find {source} --want dead_ends=6- --seeds 7..999 --count 1"));
+    assert_ne!(found.trim(), "7");
+    viewer.click("Compare");
+    viewer.enter("wishes", "dead_ends=6-");
+    viewer.click(&format!("thumbnail {}", found.trim()));
+    viewer.wait(|state| state["recipe"]["seed"] == found.trim() && state["widgets"]["thumbnail 7"].is_null());
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn edited_files_reload_and_a_broken_theme_leaves_the_dungeon() {
     let (screen, theme) = (Screen::new(), include_str!("../../../assets/themes/castle.toml"));
     let recipe = |seed: &str| {

@@ -91,7 +91,8 @@ fn spots(dungeon: &Dungeon, room: usize) -> Vec<DVec2> {
         plan.spaces[room].sectors.clone().filter(|&sector| plan.sectors[sector].ground == Ground::UnderPit);
     let mut spots = vec![contents.spaces[room].centre.at];
     spots.extend((room == plan.entrance).then_some(contents.start.at));
-    spots.extend(contents.markers_in(room).map(|(_, marker)| marker.spot.at));
+    let markers = contents.markers_in(room).map(|(_, marker)| marker.spot);
+    spots.extend(markers.filter(|spot| plan.sectors[spot.sector].ground.is_walkable()).map(|spot| spot.at));
     spots.extend(openings.chain(landings.map(|sector| geom::centroid(plan.outline(sector)))));
     spots
 }

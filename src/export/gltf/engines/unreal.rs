@@ -59,7 +59,7 @@ fn buried(scene: &Scene, plan: &Plan, node: usize) -> Prism {
     // What is in world coordinates hangs on a shell or a level, and all else has its origin at its foot.
     let space =
         match (scene.nodes[node].kind, scene.nodes[node].parent.map(|parent| scene.nodes[parent].kind)) {
-            (NodeKind::Model(Role::Prop), _) => None,
+            (NodeKind::Model(Role::Prop | Role::Gate), _) => None,
             (_, Some(NodeKind::Model(Role::Shell(space)))) => Some(space),
             (_, Some(NodeKind::Model(Role::Level(level)))) => Some(plan.levels[level].spaces.start),
             _ => None,

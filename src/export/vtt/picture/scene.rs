@@ -97,7 +97,10 @@ impl BattleMap<'_> {
 /// From straight above a shaft has no sides, so each pit gets a funnel in its place.
 pub(super) fn shafts(map: &BattleMap) -> Mesh {
     let (plan, mut mesh) = (map.sheet.plan, Mesh::new("shafts"));
-    for pit in map.sheet.sectors().filter(|&sector| plan.sectors[sector].ground == Ground::Pit) {
+    let is_open = |&sector: &usize| {
+        plan.sectors[sector].ground == Ground::Pit && !map.sheet.dungeon.contents.has_lid(plan, sector)
+    };
+    for pit in map.sheet.sectors().filter(is_open) {
         let theme = map.sheet.dungeon.contents.spaces[plan.sectors[pit].space].theme;
         let (middle, floor) = (centroid(plan.outline(pit)), metres(plan.sectors[pit].floor) as f32);
         let lifted = |at: DVec2, height: f32| at.as_vec2().extend(height).xzy();
@@ -181,8 +184,8 @@ fn sort_of(role: Role, part: &Part) -> Option<Sort> {
         (_, Layer::High) | (Role::Shell(_), Layer::Cap) => None,
         _ if part.material == MaterialId::WATER => Some(Sort::Water),
         _ if part.material == MaterialId::FLAME => Some(Sort::Flame),
-        (Role::Shell(_), _) => Some(Sort::Floor),
-        (Role::Frame(_), _) => Some(Sort::Frame),
+        (Role::Shell(_) | Role::Lid, _) => Some(Sort::Floor),
+        (Role::Frame(_) | Role::Gate, _) => Some(Sort::Frame),
         _ => Some(Sort::Thing),
     }
 }

@@ -29,7 +29,7 @@ struct Rules {
 const NOWHERE: u32 = u32::MAX;
 
 impl<'a> Regions<'a> {
-    /// `secrets` are the doorways that were rolled as secret, which nobody must need.
+    /// `secrets` are the doorways that were rolled as secret or as short cuts, which nobody must need.
     pub fn new(plan: &'a Plan, course: &'a Course, locks: &'a [Lock], secrets: &[usize]) -> Self {
         let locked =
             (0..).zip(locks).flat_map(|(index, lock)| lock.doors.iter().map(move |&door| (index, door)));

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::Lock;
+use super::shortcuts::Loops;
 use crate::base::seed::{Seed, Stream};
 use crate::stages::furnish::course::Course;
 use crate::stages::plan::Plan;
@@ -13,10 +14,14 @@ use crate::stages::sketch::{Dice, DoorKind, Ground};
 
 /// The key to a drawn lock lies in one of this many rooms, which were the last to be reached.
 const LATEST_ROOMS: usize = 4;
+/// A short cut that saves this many metres counts for a key's room as much as the greatest danger does.
+const WORTHWHILE: f64 = 15.0;
 
 struct Walk<'a> {
     plan: &'a Plan,
     course: &'a Course,
+    /// Set if there are to be short cuts.
+    loops: Option<&'a Loops<'a>>,
     /// The rolled lock of each sector that has one.
     rolled: FxHashMap<usize, usize>,
     /// For each rolled lock, those of its doors that one has come to.
@@ -40,12 +45,20 @@ struct Walk<'a> {
 
 /// All locks, in an order in which they can be opened. `rolled` has the doorways of each rolled lock,
 /// outer locks first. No key is behind a drawn secret door unless its lock is too.
-pub(super) fn place(plan: &Plan, course: &Course, rolled: &[&[usize]], dice: Dice, seed: Seed) -> Vec<Lock> {
+pub(super) fn place(
+    plan: &Plan,
+    course: &Course,
+    rolled: &[&[usize]],
+    loops: Option<&Loops>,
+    dice: Dice,
+    seed: Seed,
+) -> Vec<Lock> {
     let drawn = (0..plan.doorways.len()).filter(|&door| plan.doorways[door].kind == Some(DoorKind::Locked));
     if rolled.is_empty() && drawn.clone().next().is_none() {
         return Vec::new();
     }
-    let (mut walk, mut random) = (Walk::new(plan, course, rolled), seed.child("drawn").stream());
+    let (mut walk, mut random) =
+        (Walk { loops, ..Walk::new(plan, course, rolled) }, seed.child("drawn").stream());
     loop {
         walk.spread();
         if let Some(place) = walk.locked.iter().position(|&sector| walk.can_unlock(sector)) {
@@ -75,6 +88,7 @@ impl<'a> Walk<'a> {
         Self {
             plan,
             course,
+            loops: None,
             rolled: doors.map(|(door, lock)| (plan.doorways[door].sector, lock)).collect(),
             met: vec![Vec::new(); rolled.len()],
             opened: 0,
@@ -162,14 +176,20 @@ impl<'a> Walk<'a> {
         self.locks.push(lock);
     }
 
-    /// The key to a rolled lock is worth a detour, and lies behind the lock before it if it can.
+    /// The key to a rolled lock is worth a detour. If it can, it lies behind the lock before it, and
+    /// where a short cut can lead back.
     fn unlock_rolled(&mut self, doors: &[usize], dice: Dice, seed: Seed) {
         let (lock, seed) = (self.opened, seed.child("keys"));
         let score = |room: usize| {
             let is_new = lock > 0 && self.reached[room]? == lock;
-            let is_spent =
-                room == self.plan.entrance || self.locks.iter().any(|lock| lock.keys.contains(&room));
-            let bonus = f64::from(u8::from(is_new)) - f64::from(u8::from(is_spent)) * 4.0;
+            let is_spent = room == self.plan.entrance
+                || self.plan.spaces[room].label.is_closed
+                || self.locks.iter().any(|lock| lock.keys.contains(&room));
+            let shortcut = self
+                .loops
+                .and_then(|loops| loops.back_from(room))
+                .map_or(0.0, |spare| 1.0 + (spare.saving / WORTHWHILE).min(2.0));
+            let bonus = f64::from(u8::from(is_new)) + if is_spent { -4.0 } else { shortcut };
             self.reached[room].map(|_| {
                 (
                     room,

@@ -1,21 +1,26 @@
 //! Decides what stands in each doorway, and where the keys lie.
 
 mod finish;
+mod shortcuts;
+
 mod keys;
 
-use self::finish::Regions;
-use super::Play;
-use super::course::Course;
-use super::zones::Zones;
-use crate::base::params::Note;
-use crate::base::seed::Seed;
-use crate::stages::plan::Plan;
-use crate::stages::sketch::{Cup, Dice, DoorKind};
+mod fitter;
 
-/// The most doors that one key opens.
-const DOORS_TO_A_LOCK: i32 = 6;
-/// The most rooms that a secret door hides.
-const MOST_HIDDEN: usize = 3;
+use glam::DVec2;
+
+use self::finish::Regions;
+use self::fitter::{Fitter, MOST_HIDDEN};
+use self::shortcuts::Loops;
+use super::Terms;
+use super::course::Course;
+
+use crate::base::params::{Group, Note};
+use crate::base::seed::Seed;
+use crate::stages::plan::{Doorway, Plan};
+use crate::stages::sketch::DoorKind;
+use crate::stages::stack::Access;
+use crate::stages::walk::Spot;
 
 /// What stands in a doorway.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +28,20 @@ pub(crate) struct Fitting {
     pub kind: DoorKind,
     /// The lock of a locked door, which is also the number of its key.
     pub lock: Option<usize>,
+    /// A point before a one-way door, on the side that opens it.
+    pub opens_from: Option<DVec2>,
+}
+
+impl Fitting {
+    pub fn of(kind: DoorKind) -> Self {
+        Self { kind, lock: None, opens_from: None }
+    }
+
+    /// Whether it is a one-way door that does not open from `at`.
+    pub fn is_barred(&self, doorway: &Doorway, at: DVec2) -> bool {
+        let middle = doorway.span[0].midpoint(doorway.span[1]);
+        self.opens_from.is_some_and(|side| (side - middle).dot(at - middle) <= 0.0)
+    }
 }
 
 /// Such as `key_2`.
@@ -56,67 +75,57 @@ pub(super) struct Doors {
     pub notes: Vec<Note>,
 }
 
-struct Fitter<'a> {
-    plan: &'a Plan,
-    course: &'a Course,
-    zones: Zones,
-    /// For each space.
-    strongrooms: &'a [bool],
-    dice: Dice,
-    /// Whether a map has locks or sealed parts. Zones know of neither, so each choice has to be tried.
-    is_wary: bool,
-}
-
-pub(super) fn fit(
-    plan: &Plan,
-    course: &Course,
-    strongrooms: &[bool],
-    play: &Play,
-    dice: Dice,
-    seed: Seed,
-) -> Doors {
+pub(super) fn fit(plan: &Plan, course: &Course, strongrooms: &[bool], terms: &Terms) -> Doors {
+    let (&Terms { dice, ref play, access: Access { shortcuts: asked, .. }, .. }, seed, zones) =
+        (terms, terms.rolled(), &course.zones);
     let is_wary = plan.doorways.iter().any(|doorway| doorway.kind == Some(DoorKind::Locked))
         || plan.pits.iter().any(|pit| plan.spaces[plan.sectors[pit.bottom].space].has_tag("unreachable"));
-    let fitter = Fitter { plan, course, zones: Zones::new(plan, course), strongrooms, dice, is_wary };
+    let fitter = Fitter { plan, course, zones, strongrooms, dice, is_wary };
     let branches = fitter.lock(play.locks, seed);
-    let (roots, locks) =
-        (Vec::from_iter(branches.iter().map(|branch| branch.0)), fitter.keys(&branches, seed));
-    let mut chosen = vec![None; plan.doorways.len()];
+    let roots = Vec::from_iter(branches.iter().map(|branch| branch.0));
+
+    let has_shortcuts = asked > 0 && plan.levels.iter().any(|level| !level.is_as_drawn);
+
+    let locked = branches.iter().flat_map(|(_, doors)| doors.iter().copied());
+    let loops = has_shortcuts.then(|| Loops::new(plan, course, locked));
+    let locks = fitter.keys(&branches, loops.as_ref(), seed);
+    let keys = locks.iter().flat_map(|lock| lock.keys.iter().copied());
+    let shortcuts = loops.map_or_else(Vec::new, |loops| loops.choose(keys, asked as usize));
+    let rounds = Vec::from_iter(shortcuts.iter().flat_map(|shortcut| shortcut.round.iter().copied()));
+    let secrets =
+        fitter.conceal(play.secret_doors, &roots, &locks, &rounds, &mut dice.cup(seed.child("secrets")));
+
+    let mut fittings = usual(plan, terms, seed.child("doors"));
     for (index, lock) in locks.iter().enumerate() {
-        lock.doors
-            .iter()
-            .for_each(|&door| chosen[door] = Some(Fitting { kind: DoorKind::Locked, lock: Some(index) }));
+        lock.doors.iter().for_each(|&door| {
+            fittings[door] = Fitting { lock: Some(index), ..Fitting::of(DoorKind::Locked) }
+        });
     }
-    let secrets = fitter.conceal(play.secret_doors, &roots, &locks, &mut dice.cup(seed.child("secrets")));
-    secrets.iter().for_each(|&door| chosen[door] = Some(Fitting { kind: DoorKind::Secret, lock: None }));
-    let (zones, regions) = (&fitter.zones, Regions::new(plan, course, &locks, &secrets));
+    secrets.iter().for_each(|&door| fittings[door] = Fitting::of(DoorKind::Secret));
+    for shortcut in &shortcuts {
+        fittings[shortcut.door] =
+            Fitting { opens_from: Some(shortcut.opens_from), ..Fitting::of(DoorKind::OneWay) };
+    }
+
+    let needless =
+        Vec::from_iter(shortcuts.iter().map(|shortcut| shortcut.door).chain(secrets.iter().copied()));
+    let regions = Regions::new(plan, course, &locks, &needless);
     let snag = regions.snag(true).map(|what| match regions.snag(false) {
         Some(what) => Snag { what, is_drawn: false },
         None => Snag { what, is_drawn: true },
     });
-
-    let kinds = seed.child("doors");
-    let fitting = |(index, chosen): (usize, Option<Fitting>)| {
-        let rolls = [(DoorKind::Arch, play.arches), (DoorKind::Portcullis, play.portcullises)];
-        let rolled = rolls
-            .into_iter()
-            .find(|&(kind, chance)| {
-                dice.seed(kinds, plan.doorways[index].uid, index).nth(kind as usize).unit() < chance
-            })
-            .map(|(kind, _)| kind);
-        chosen.unwrap_or(Fitting {
-            kind: plan.doorways[index].kind.or(rolled).unwrap_or(DoorKind::Plain),
-            lock: None,
-        })
-    };
     let hidden = secrets
         .iter()
         .filter_map(|&doorway| zones.behind(doorway))
         .filter(|&root| zones.zones[root].other_ways == 0);
     let small: Vec<usize> =
         roots.iter().copied().chain(hidden).filter(|&root| zones.zones[root].rooms <= MOST_HIDDEN).collect();
-    let is_guarded = |centre: &crate::stages::walk::Spot| {
+    let is_guarded = |centre: &Spot| {
         zones.at(centre.sector).is_some_and(|zone| small.iter().any(|&root| zones.holds(root, zone)))
+    };
+    let guards_exit = |&(root, ref doors): &(usize, Vec<usize>)| {
+        zones.at(course.exit.sector).is_some_and(|exit| zones.holds(root, exit))
+            && locks.last().is_some_and(|last| last.doors == *doors)
     };
     let notes = [
         snag.as_ref().filter(|snag| snag.is_drawn).map(|snag| Note {
@@ -125,9 +134,22 @@ pub(super) fn fit(
         }),
         Note::shortfall("play.locks", roots.len(), play.locks, "no other part can be shut off by doors"),
         Note::shortfall("play.secret_doors", secrets.len(), play.secret_doors, "no other door can be spared"),
+        Note::shortfall_of(
+            &Access::PARAMS[2],
+            shortcuts.len(),
+            asked,
+            "no other loop leads off the safe route",
+        ),
+        (course.climax.is_some() && !locks.is_empty() && !branches.last().is_some_and(guards_exit)).then(
+            || Note {
+                param: "play.climax",
+                text: "the last lock does not guard the exit, because no doors that are free shut that off"
+                    .to_owned(),
+            },
+        ),
     ];
     Doors {
-        fittings: chosen.into_iter().enumerate().map(fitting).collect(),
+        fittings,
         guarded: course
             .centres
             .iter()
@@ -140,126 +162,20 @@ pub(super) fn fit(
     }
 }
 
-/// The items by their score, the highest first.
-fn ranked(scored: impl Iterator<Item = (usize, f64)>) -> Vec<usize> {
-    let mut scored: Vec<(usize, f64)> = scored.collect();
-    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-    scored.into_iter().map(|(item, _)| item).collect()
-}
-
-impl Fitter<'_> {
-    /// How much a doorway would like to be locked or secret, by chance and by what lies behind it.
-    fn roll(&self, doorway: usize, cup: &mut Cup) -> f64 {
-        let doorway = &self.plan.doorways[doorway];
-        let guards = doorway.between.iter().any(|&space| self.strongrooms[space]);
-        cup.pass(doorway.uid.word()).unit() + if guards { 0.5 } else { 0.0 }
-    }
-
-    /// Locks branches, by preference those that hold the exit. Gives the root and the doorways of
-    /// each, in the order in which they are reached.
-    fn lock(&self, count: u32, seed: Seed) -> Vec<(usize, Vec<usize>)> {
-        let mut cup = self.dice.cup(seed.child("locks"));
-        let (zones, exit) = (&self.zones, self.zones.at(self.course.exit.sector).unwrap_or_default());
-        let all_rooms = zones.zones.first().map_or(0, |all| all.rooms);
-        let fit = zones.zones.iter().enumerate().filter(|(_, zone)| {
-            zone.parent.is_some_and(|(_, door)| zones.sides[door].is_some())
-                && zone.rooms > 0
-                && zone.other_ways < DOORS_TO_A_LOCK
-        });
-        let scored = fit.map(|(root, zone)| {
-            let bars_the_way = zones.holds(root, exit) && (all_rooms - zone.rooms) * 4 >= all_rooms;
-            let roll = zone.parent.map_or(0.0, |(_, door)| self.roll(door, &mut cup));
-            (root, roll + f64::from(u8::from(bars_the_way)) - 0.1 * f64::from(zone.other_ways))
-        });
-        let (mut locks, mut taken): (Vec<(usize, Vec<usize>)>, _) =
-            (Vec::new(), vec![false; zones.sides.len()]);
-        for root in ranked(scored) {
-            if locks.len() == count as usize {
-                break;
-            }
-            // A lock straight behind another adds nothing.
-            let crowds = |other: usize| {
-                let (inner, outer) = (root.max(other), root.min(other));
-                zones.holds(outer, inner)
-                    && (zones.zones[outer].rooms - zones.zones[inner].rooms) * 6 < zones.zones[outer].rooms
-            };
-            if locks.iter().any(|&(other, _)| crowds(other)) {
-                continue;
-            }
-            let leads_in = |&doorway: &usize| {
-                zones.sides[doorway].is_some_and(|[a, b]| zones.holds(root, a) != zones.holds(root, b))
-            };
-            let doors: Vec<usize> = (0..zones.sides.len()).filter(leads_in).collect();
-            if doors.iter().any(|&doorway| taken[doorway]) {
-                continue;
-            }
-            let place = locks.partition_point(|&(other, _)| other < root);
-            locks.insert(place, (root, doors));
-            if self.is_wary && !self.can_be_finished(&self.keys(&locks, seed), &[], false) {
-                locks.remove(place);
-            } else {
-                locks[place].1.iter().for_each(|&doorway| taken[doorway] = true);
-            }
-        }
-        locks
-    }
-
-    fn keys(&self, branches: &[(usize, Vec<usize>)], seed: Seed) -> Vec<Lock> {
-        let rolled: Vec<&[usize]> = branches.iter().map(|(_, doors)| doors.as_slice()).collect();
-        keys::place(self.plan, self.course, &rolled, self.dice, seed)
-    }
-
-    fn can_be_finished(&self, locks: &[Lock], secrets: &[usize], is_strict: bool) -> bool {
-        Regions::new(self.plan, self.course, locks, secrets).snag(is_strict).is_none()
-    }
-
-    /// Picks some doors that nobody needs, to be secret.
-    fn conceal(&self, count: u32, roots: &[usize], locks: &[Lock], cup: &mut Cup) -> Vec<usize> {
-        let Self { plan, course, zones, .. } = self;
-        let keys = locks.iter().flat_map(|lock| &lock.keys).map(|&room| course.centres[room].sector);
-        let goals = keys
-            .chain(plan.pits.iter().map(|pit| pit.bottom))
-            .chain([course.exit.sector])
-            .filter_map(|sector| zones.at(sector));
-        let mut needed = vec![false; plan.doorways.len()];
-        let ways = goals
-            .chain(roots.iter().copied())
-            .flat_map(|goal| zones.way_back(goal))
-            .filter_map(|zone| Some(zones.zones[zone].parent?.1));
-        ways.chain(
-            course.from_start.way_back(course.exit.sector).filter_map(|sector| plan.doorway_at(sector)),
-        )
-        .chain(locks.iter().flat_map(|lock| lock.doors.iter().copied()))
-        .for_each(|doorway| needed[doorway] = true);
-
-        let spare =
-            (0..plan.doorways.len()).filter(|&doorway| !needed[doorway] && zones.sides[doorway].is_some());
-        let scored = spare.filter_map(|doorway| {
-            let worth = match zones.behind(doorway).map(|root| &zones.zones[root]) {
-                Some(hidden) if hidden.rooms > MOST_HIDDEN => return None,
-                Some(hidden) if hidden.rooms == 0 && hidden.other_ways == 0 => -1.0,
-                Some(hidden) if hidden.other_ways == 0 => 0.3,
-                _ => 0.0,
-            };
-            Some((doorway, self.roll(doorway, cup) + worth))
-        });
-        let is_strict = self.is_wary && self.can_be_finished(locks, &[], true);
-        let mut secrets: Vec<usize> = Vec::new();
-        for doorway in ranked(scored) {
-            if secrets.len() == count as usize {
-                break;
-            }
-            // One to a corridor is enough, unless it is a maze of them.
-            let space = |doorway: usize| plan.sectors[plan.doorways[doorway].sector].space;
-            if plan.spaces[space(doorway)].sectors.len() > 20
-                || secrets.iter().all(|&other| space(other) != space(doorway))
-            {
-                secrets.push(doorway);
-                if self.is_wary && !self.can_be_finished(locks, &secrets, is_strict) {
-                    secrets.pop();
-                }
-            }
-        }
-        secrets
-    }
+/// What stands in each doorway unless it is chosen for something else.
+fn usual(plan: &Plan, Terms { dice, play, .. }: &Terms, seed: Seed) -> Vec<Fitting> {
+    let fitting = |(index, doorway): (usize, &Doorway)| {
+        let seed = doorway
+            .leaning
+            .map_or_else(|| dice.seed(seed, doorway.uid, index), |leaning| seed.keyed(leaning.pattern));
+        let rolls = [(DoorKind::Arch, play.arches), (DoorKind::Portcullis, play.portcullises)];
+        let rolled = rolls
+            .into_iter()
+            .find(|&(kind, chance)| seed.nth(kind as usize).unit() < chance)
+            .map(|(kind, _)| kind);
+        let planned = doorway.leaning.and_then(|leaning| leaning.kind);
+        let planned = planned.map(|kind| if kind == DoorKind::Secret { DoorKind::Plain } else { kind });
+        Fitting::of(doorway.kind.or(planned).or(rolled).unwrap_or(DoorKind::Plain))
+    };
+    plan.doorways.iter().enumerate().map(fitting).collect()
 }

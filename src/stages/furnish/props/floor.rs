@@ -7,7 +7,7 @@ use crate::base::geom::{self, Point};
 use crate::stages::furnish::Torch;
 use crate::stages::furnish::shape::Footprint;
 use crate::stages::plan::Plan;
-use crate::stages::sketch::Ground;
+use crate::stages::sketch::{Axis, Ground};
 use crate::theme::Library;
 use crate::theme::props::BRACKET;
 use crate::theme::props::Bulk;
@@ -47,7 +47,8 @@ pub(super) struct Floor<'a> {
     pub kept: Vec<Footprint>,
     /// What doors sweep.
     pub swept: Vec<Footprint>,
-    pub torches: &'a [Torch],
+    /// The feet of its torches.
+    torches: Vec<DVec2>,
     pub props: Vec<Prop>,
     taken: Vec<Footprint>,
 }
@@ -74,7 +75,7 @@ pub(super) fn near(plan: &Plan, sector: usize, at: DVec2, reach: f64) -> Vec<usi
 
 impl<'a> Floor<'a> {
     /// So far it knows of no border.
-    pub fn new(plan: &'a Plan, library: &'a Library, sectors: Vec<usize>, torches: &'a [Torch]) -> Self {
+    pub fn new(plan: &'a Plan, library: &'a Library, sectors: Vec<usize>, torches: &[Torch]) -> Self {
         let mut floor = Self {
             plan,
             library,
@@ -83,7 +84,7 @@ impl<'a> Floor<'a> {
             rims: Vec::new(),
             kept: Vec::with_capacity(16),
             swept: Vec::new(),
-            torches,
+            torches: torches.iter().map(|torch| torch.at).collect(),
             props: Vec::with_capacity(16),
             taken: Vec::with_capacity(16),
         };
@@ -127,7 +128,7 @@ impl<'a> Floor<'a> {
         !(self.taken.iter().zip(&self.props).any(crowds)
             || kind.bulk != Bulk::Flat && meets(&self.kept, 0.0)
             || is_high
-                && self.torches.iter().any(|torch| shape.is_within(TORCH, &Footprint::disc(torch.at, 0.0)))
+                && self.torches.iter().any(|&torch| shape.is_within(TORCH, &Footprint::disc(torch, 0.0)))
             || meets(&self.swept, 0.0)
             || kind.bulk == Bulk::Hung && self.are_brackets_swept(shape)
             || meets(&self.rims, OFF_WALL))
@@ -177,6 +178,22 @@ impl<'a> Floor<'a> {
     fn is_backed(&self, shape: &Footprint, half_width: f64) -> bool {
         let behind = shape.at - shape.along.perp() * (OFF_WALL + 0.3);
         [-half_width, half_width].iter().all(|&side| self.sector_at(behind + shape.along * side).is_none())
+    }
+
+    /// Keeps free what has to stay free in a twin, too.
+    pub fn heed(&mut self, twin: &Self, from: Axis, to: Axis) {
+        let carried = |shape: &Footprint| shape.carried(from, to);
+        self.kept.extend(twin.kept.iter().map(carried));
+        self.swept.extend(twin.swept.iter().chain(&twin.taken).map(carried));
+        self.torches.extend(twin.torches.iter().map(|&at| from.carry(at, to)));
+    }
+
+    /// The counterpart of a prop that stands in a twin or in this room's other half, if it fits.
+    pub fn counterpart(&self, prop: &Prop, from: Axis, to: Axis) -> Option<Prop> {
+        let (kind, facing) = (&self.library[prop.kind], to.way(from.own(prop.along.perp())));
+        let (at, along) = (from.carry(prop.at, to), -facing.perp());
+        let is_held = || self.is_backed(&Footprint::of(kind, at, along), kind.half().x);
+        self.fit(kind, at, along, 0.0).filter(|_| kind.bulk != Bulk::Hung || is_held())
     }
 
     /// Gives whether there was one to put.

@@ -11,18 +11,18 @@ use crate::theme::props::PropId;
 /// The set for a room whose purpose has none.
 const PLAIN: &str = "plain";
 
-pub(super) static SETS: LazyLock<HashMap<String, Vec<Wish>>> = LazyLock::new(|| {
+pub(super) static SETS: LazyLock<HashMap<String, Vec<SetItem>>> = LazyLock::new(|| {
     toml::from_str(include_str!("../../../../assets/furniture.toml")).expect("the shipped furniture is valid")
 });
 
-pub(super) fn set_for(purpose: Option<&str>) -> &'static [Wish] {
+pub(super) fn set_for(purpose: Option<&str>) -> &'static [SetItem] {
     purpose.and_then(|name| SETS.get(name)).unwrap_or(&SETS[PLAIN])
 }
 
 /// The fields are explained in the file.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Wish {
+pub(super) struct SetItem {
     pub at: Placement,
     #[serde(default)]
     pub props: Vec<PropId>,

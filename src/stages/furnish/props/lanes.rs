@@ -41,7 +41,9 @@ pub(super) fn clear<'a>(plan: &'a Plan, contents: &'a Contents, room: usize) -> 
     let markers = |goals: bool| {
         contents
             .markers_in(room)
-            .filter(move |(_, marker)| is_goal(marker.kind) == goals)
+            .filter(move |(_, marker)| {
+                is_goal(marker.kind) == goals && plan.sectors[marker.spot.sector].ground.is_walkable()
+            })
             .map(|(_, marker)| marker.spot)
     };
     let start = (room == plan.entrance).then_some(contents.start);

@@ -21,13 +21,16 @@ use crate::base::geom;
 use crate::base::progress::Progress;
 use crate::base::seed::Seed;
 use crate::stages::plan::Plan;
-use crate::stages::sketch::{Dice, SpaceKind};
+use crate::stages::sketch::{Dice, SpaceKind, WAY_IN};
 use crate::stages::walk::Blocker;
 use crate::theme::ThemeId;
 use crate::theme::props::{PropId, PropKind};
 
 /// A box that is deeper than twice this blocks with its four sides, in metres.
 const BLOCKER_RADIUS: f64 = 0.37;
+
+/// The most rooms that are furnished alike. Each keeps free what any of the others needs.
+const MOST_TWINS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Prop {
@@ -69,15 +72,25 @@ pub(super) fn place(
         let kinds = || library[theme].clutter.iter().filter_map(|name| library.prop_named(name)).collect();
         clutters.entry(theme).or_insert_with(kinds);
     }
+    let mut twins: BTreeMap<(usize, u64), Vec<usize>> = BTreeMap::new();
+    let pattern =
+        |index: usize| plan.spaces[index].label.axis.map(|axis| (plan.spaces[index].level, axis.pattern));
+    (0..plan.spaces.len())
+        .filter_map(|index| Some((pattern(index)?, index)))
+        .for_each(|(key, index)| twins.entry(key).or_default().push(index));
     let furnish = |index: usize| {
         let space = &plan.spaces[index];
         let (furnished, density) = (&contents.spaces[index], looks[space.level].0.props);
         let clutter = &clutters[&furnished.theme];
         let props = match space.label.kind {
             SpaceKind::Room if density > 0.0 => {
-                room::furnish(plan, contents, index, clutter, density, dice.seed(seed, space.uid, index))
+                let mut groups = pattern(index).into_iter().flat_map(|key| twins[&key].chunks(MOST_TWINS));
+                let twins =
+                    groups.find(|group| group.contains(&index)).unwrap_or(std::slice::from_ref(&index));
+                let seed = dice.seed(seed, plan.spaces[twins[0]].uid, twins[0]);
+                room::furnish(plan, contents, (index, twins), clutter, density, seed)
             }
-            SpaceKind::Corridor if density > 0.0 => {
+            SpaceKind::Corridor if density > 0.0 && !space.has_tag(WAY_IN) => {
                 corridor::furnish(plan, contents, index, clutter, density, seed)
             }
             _ => Vec::new(),

@@ -4,12 +4,13 @@
 use glam::DVec2;
 
 use super::floor::Floor;
-use super::furniture::{self, Placement, Wish};
+use super::furniture::{self, Placement, SetItem};
 use super::{Prop, lanes};
 use crate::base::geom::{self, heading};
 use crate::base::seed::{Seed, Stream};
 use crate::stages::furnish::{Contents, MarkerKind};
 use crate::stages::plan::Plan;
+use crate::stages::sketch::Axis;
 use crate::stages::walk::Spot;
 use crate::theme::Make;
 use crate::theme::props::Bulk;
@@ -31,37 +32,78 @@ pub(super) struct RoomFloor<'a> {
     pub pillar: &'a PropKind,
     /// The way that one looks in it: to its head, or along its longest wall.
     pub axis: DVec2,
+    /// Set if the layout has planned that.
+    pub planned: Option<Axis>,
 }
 
+impl<'a> RoomFloor<'a> {
+    /// With its lanes, and its chests.
+    fn new(plan: &'a Plan, contents: &'a Contents, space: usize) -> Self {
+        let (furnished, (floor, mouths)) = (&contents.spaces[space], lanes::clear(plan, contents, space));
+        let area: f64 =
+            plan.spaces[space].sectors.clone().map(|sector| geom::area(plan.outline(sector))).sum();
+        let longest = floor.walls.iter().max_by(|a, b| a.line.half.x.total_cmp(&b.line.half.x));
+        let (planned, library) = (plan.spaces[space].label.axis, &*contents.library);
+        let axis = planned
+            .map(|axis| axis.way(DVec2::Y))
+            .or(longest.map(|wall| wall.line.along))
+            .unwrap_or(DVec2::X);
+        let (make, pillar) =
+            (library[furnished.theme].architecture.make(), library.pillar_of(furnished.theme));
+        let mut room = Self { floor, mouths, centre: furnished.centre.at, area, make, pillar, axis, planned };
+        for (_, marker) in
+            contents.markers_in(space).filter(|(_, marker)| marker.kind == MarkerKind::Treasure)
+        {
+            room.hoard(marker.spot.at, marker.rank > Some(1));
+        }
+        room
+    }
+}
+
+/// Furnishes the first of some `twins` so that all can be alike, and gives the props of `space`, which is one of them.
 pub(super) fn furnish(
     plan: &Plan,
+    contents: &Contents,
+    (space, twins): (usize, &[usize]),
+    clutter: &[&PropKind],
+    density: f64,
+    seed: Seed,
+) -> Vec<Prop> {
+    let (mut first, mut own) = (RoomFloor::new(plan, contents, twins[0]), None);
+    for &twin in &twins[1..] {
+        let other = RoomFloor::new(plan, contents, twin);
+        let Some((from, to)) = other.planned.zip(first.planned) else { continue };
+        first.floor.heed(&other.floor, from, to);
+        own = own.or((twin == space).then_some((other.floor, to, from)));
+    }
+    let chests = first.floor.props.len();
+    arrange(&mut first, contents, twins[0], clutter, density, seed);
+    let Some((mut floor, from, to)) = own else { return first.floor.props };
+    for prop in &first.floor.props[chests..] {
+        floor.put(floor.counterpart(prop, from, to));
+    }
+    floor.props
+}
+
+fn arrange(
+    room: &mut RoomFloor,
     contents: &Contents,
     space: usize,
     clutter: &[&PropKind],
     density: f64,
     seed: Seed,
-) -> Vec<Prop> {
-    let (furnished, (floor, mouths)) = (&contents.spaces[space], lanes::clear(plan, contents, space));
-    let area: f64 = plan.spaces[space].sectors.clone().map(|sector| geom::area(plan.outline(sector))).sum();
-    let longest = floor.walls.iter().max_by(|a, b| a.line.half.x.total_cmp(&b.line.half.x));
-    let axis = longest.map_or(DVec2::X, |wall| wall.line.along);
-    let library = &*contents.library;
-    let (architecture, pillar) = (library[furnished.theme].architecture, library.pillar_of(furnished.theme));
-    let mut room = RoomFloor {
-        floor,
-        mouths,
-        centre: furnished.centre.at,
-        area,
-        make: architecture.make(),
-        pillar,
-        axis,
+) {
+    let (furnished, library, area) = (&contents.spaces[space], &*contents.library, room.area);
+    let architecture = library[furnished.theme].architecture;
+    let usual = |at, times, from| SetItem {
+        at,
+        props: Vec::new(),
+        times,
+        run: 1.0,
+        gap: 0.0,
+        from,
+        only: Vec::new(),
     };
-    for (_, marker) in contents.markers_in(space).filter(|(_, marker)| marker.kind == MarkerKind::Treasure) {
-        room.chest(marker.spot.at);
-    }
-
-    let usual =
-        |at, times, from| Wish { at, props: Vec::new(), times, run: 1.0, gap: 0.0, from, only: Vec::new() };
     let (pillars, strewn) = (
         usual(Placement::Pillars, 1.0, 0.05),
         usual(Placement::Strewn, if room.make == Make::Built { 4.0 } else { 7.0 }, 0.2),
@@ -99,11 +141,10 @@ pub(super) fn furnish(
         let kinds = if own.is_empty() { clutter } else { &own };
         room.grant(piece, kinds, scale, &mut seed.stream());
     }
-    room.floor.props
 }
 
 impl RoomFloor<'_> {
-    fn grant(&mut self, piece: &Wish, kinds: &[&PropKind], scale: f64, random: &mut Stream) {
+    fn grant(&mut self, piece: &SetItem, kinds: &[&PropKind], scale: f64, random: &mut Stream) {
         let run = (piece.run * scale.sqrt().clamp(1.0, 1.7)) as usize;
         match (piece.at, kinds.get(random.below(kinds.len()))) {
             (Placement::Pillars, _) => self.pillars(random),
@@ -111,7 +152,16 @@ impl RoomFloor<'_> {
             (Placement::Head, _) => self.head(kinds[0], &kinds[1..]),
             (Placement::Centre, _) => self.rug(),
             (Placement::Corner, _) => self.heap(kinds, run, random),
-            (Placement::Wall, Some(&kind)) => self.line_wall(kind, run, piece.gap, random),
+            (Placement::Wall, Some(&kind)) => {
+                let first = self.floor.props.len();
+                self.line_wall(
+                    kind,
+                    if self.planned.is_some() { run.div_ceil(2) } else { run },
+                    piece.gap,
+                    random,
+                );
+                self.mirror(first);
+            }
             (Placement::Rows, Some(&kind)) => {
                 self.rows(kind, (piece.run * scale.max(1.0)) as usize, piece.gap)
             }
@@ -120,9 +170,17 @@ impl RoomFloor<'_> {
         }
     }
 
-    /// A chest that faces a treasure's marker, by preference from the side of the nearest wall. Where
-    /// lanes leave no room for one, coins lie there.
-    fn chest(&mut self, marker: DVec2) {
+    /// Repeats the props from the `first` on across a planned axis.
+    fn mirror(&mut self, first: usize) {
+        let Some(axis) = self.planned else { return };
+        for index in first..self.floor.props.len() {
+            self.floor.put(self.floor.counterpart(&self.floor.props[index], axis, axis.mirrored()));
+        }
+    }
+
+    /// A chest that faces a treasure's marker, by preference from the side of the nearest wall. For the least
+    /// treasure, and where lanes leave no room for one, coins lie there.
+    fn hoard(&mut self, marker: DVec2, has_chest: bool) {
         let back = self.nearest_wall(marker).map_or(DVec2::X, |wall| -wall.line.along.perp());
         let turns =
             [0.0, 2.0, -2.0, 4.0, 1.0, -1.0, 3.0, -3.0].map(|eighths| eighths * std::f64::consts::FRAC_PI_4);
@@ -134,7 +192,8 @@ impl RoomFloor<'_> {
                 },
             )
         };
-        let found = beside(PropId::CHEST, [0.9, 1.4, 2.0]).or_else(|| beside(PropId::COINS, [0.0, 0.9, 1.8]));
+        let chest = has_chest.then(|| beside(PropId::CHEST, [0.9, 1.4, 2.0])).flatten();
+        let found = chest.or_else(|| beside(PropId::COINS, [0.0, 0.9, 1.8]));
         self.floor.put(found);
     }
 }

@@ -64,7 +64,9 @@ fn every_treasure_has_a_chest_or_coins() {
             .filter(|prop| prop.at.distance(marker.spot.at) < 2.1);
         let has = |kind| near.clone().any(|prop| prop.kind == kind);
         assert!(has(PropId::CHEST) || has(PropId::COINS));
-        (chests, treasures) = (chests + u32::from(has(PropId::CHEST)), treasures + 1);
+        if marker.rank > Some(1) {
+            (chests, treasures) = (chests + u32::from(has(PropId::CHEST)), treasures + 1);
+        }
     }
     assert!(treasures > 10 && chests * 10 >= treasures * 8, "{chests} of {treasures}");
 }

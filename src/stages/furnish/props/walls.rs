@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
+use super::Prop;
 use super::floor::{Border, OFF_WALL, TORCH};
 use super::room::RoomFloor;
 use crate::base::geom::heading;
@@ -35,8 +36,19 @@ impl RoomFloor<'_> {
         distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, wall)| wall)
     }
 
-    /// The room's chief piece, at the wall that is furthest from its openings, with pairs beside it.
-    pub fn head(&mut self, kind: &PropKind, flanks: &[&PropKind]) {
+    /// A prop at the far end of the axis, which faces the way in.
+    fn on_axis(&self, kind: &PropKind) -> Option<Prop> {
+        let middle = self.planned?.middle.metres();
+        let far =
+            self.floor.walls.iter().map(|wall| self.axis.dot(wall.line.at - middle)).fold(0.0, f64::max);
+        let places = (0..TRIES).map(|step| far - kind.half().y - OFF_WALL - 0.01 - 0.14 * step as f64);
+        places
+            .into_iter()
+            .find_map(|ahead| self.floor.fit(kind, middle + self.axis * ahead, self.axis.perp(), 0.0))
+    }
+
+    /// A prop at the wall that is furthest from the openings.
+    fn at_far_wall(&self, kind: &PropKind) -> Option<Prop> {
         let score = |wall: &Border| {
             let nearest =
                 self.mouths.iter().map(|mouth| mouth.at.distance(wall.line.at)).fold(30.0, f64::min);
@@ -52,7 +64,15 @@ impl RoomFloor<'_> {
             forward.line.at += wall.line.along.perp() * (TORCH - OFF_WALL);
             self.floor.seat(kind, wall, 0.0).or_else(|| self.floor.seat(kind, &forward, 0.0))
         };
-        let Some(head) = walls.iter().take(TRIES * 2).find_map(|(_, wall)| seat(wall)) else { return };
+        walls.iter().take(TRIES * 2).find_map(|(_, wall)| seat(wall))
+    }
+
+    /// The room's chief piece, with pairs beside it.
+    pub fn head(&mut self, kind: &PropKind, flanks: &[&PropKind]) {
+        let Some(head) = (if self.planned.is_some() { self.on_axis(kind) } else { self.at_far_wall(kind) })
+        else {
+            return;
+        };
         self.floor.put(Some(head));
         self.axis = -head.along.perp();
         let mut reach = kind.half().x;

@@ -11,7 +11,7 @@ use i_overlay::i_float::int::point::IntPoint;
 
 use crate::base::geom::{self, Bounds, Point, heading};
 use crate::base::tiles::Rect;
-use crate::stages::import::plot::{Figure, Plot, Sign, WAYS, places};
+use crate::stages::import::plot::{Plot, RoomForm, Sign, WAYS, places};
 
 /// How many pieces of wall a circle has for each tile of its width.
 const FACETS: i32 = 4;
@@ -19,7 +19,7 @@ const FACETS: i32 = 4;
 const SHORTEST_WALL: f64 = 0.3;
 
 /// The room's outline and then its holes, and the corners at which passages meet it.
-pub(super) fn rings(plot: &Plot, rect: Rect, shape: Figure, cell: i32) -> (Vec<Vec<Point>>, Vec<Point>) {
+pub(super) fn rings(plot: &Plot, rect: Rect, shape: RoomForm, cell: i32) -> (Vec<Vec<Point>>, Vec<Point>) {
     let span = |one: IVec2, other: IVec2| {
         Bounds::of([one.min(other), one.max(other) + 1].map(|at| Point::new(at.x * cell, at.y * cell)))
             .outline()
@@ -29,10 +29,10 @@ pub(super) fn rings(plot: &Plot, rect: Rect, shape: Figure, cell: i32) -> (Vec<V
     let (middle, square) = (first + rect.width / 2, span(first, first + rect.width - 1));
     let (sides, radius, turned) = match shape {
         // It bulges out of its square, so that what is left has a flat piece in the middle of each side.
-        Figure::Circle => {
+        RoomForm::Circle => {
             (rect.width * FACETS, half / libm::cos(TAU / f64::from(rect.width * FACETS * 2)), 0.5)
         }
-        Figure::Polygon(sides) => (sides as i32, half, 0.0),
+        RoomForm::Polygon(sides) => (sides as i32, half, 0.0),
     };
     let corner = |side: i32| {
         let way = heading(TAU * (f64::from(side) + turned) / f64::from(sides) - FRAC_PI_2);

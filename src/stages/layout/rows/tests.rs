@@ -5,7 +5,7 @@ use glam::IVec2;
 use super::Rows;
 use crate::base::seed::Seed;
 use crate::recipe::Recipe;
-use crate::tests::{any_recipe, recipe, sound};
+use crate::tests::{any_recipe, plain, recipe, sound};
 
 /// Clockwise, so the opposite of each is four on.
 const COMPASS: [(&str, (i32, i32)); 8] = [
@@ -22,7 +22,8 @@ const COMPASS: [(&str, (i32, i32)); 8] = [
 /// Checks the exits of a sound dungeon, and counts those of each name.
 #[track_caller]
 fn exits_lead_back(recipe: &Recipe) -> [usize; 8] {
-    let (plan, rows, repeat) = (sound(recipe).plan, recipe.group::<Rows>(None), recipe.arguments());
+    let (plan, rows, repeat) =
+        (sound(&plain(recipe.clone())).plan, recipe.group::<Rows>(None), recipe.arguments());
     let passages = plan.passages();
     let exits = |room: usize| {
         let exit = |opening| {

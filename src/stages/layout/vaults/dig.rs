@@ -96,6 +96,20 @@ impl<'a> Digger<'a> {
         self.used[room].contains(&false)
     }
 
+    /// Whether a room has an exit that must be used, and has no corridor yet.
+    pub fn owes_exit(&self, room: usize) -> bool {
+        self.rooms[room]
+            .ports
+            .iter()
+            .zip(&self.used[room])
+            .any(|(port, is_used)| port.exit.is_needed && !is_used)
+    }
+
+    /// Such exits are the only ones that a room offers while it has any.
+    fn offers(&self, room: usize, port: usize) -> bool {
+        self.rooms[room].ports[port].exit.is_needed && !self.used[room][port] || !self.owes_exit(room)
+    }
+
     pub fn join(&mut self, from: usize, to: usize, old: OldCorridors) {
         let mut last = None;
         for stop in self.search(from, to, old).into_iter().flatten() {
@@ -172,7 +186,9 @@ impl<'a> Digger<'a> {
             match stop {
                 Stop::Start => {
                     ports.extend(
-                        (0..source.ports.len()).map(|port| (Stop::Leaving(port), self.port_cost(from, port))),
+                        (0..source.ports.len())
+                            .filter(|&port| self.offers(from, port))
+                            .map(|port| (Stop::Leaving(port), self.port_cost(from, port))),
                     );
                 }
                 Stop::Leaving(port) => {
@@ -191,7 +207,11 @@ impl<'a> Digger<'a> {
                                 (Stop::At(next, way.y == 0), self.step_cost(node, next) + turn(along_x, way))
                             })
                         });
-                        let here = goal.ports.iter().enumerate().filter(|(_, port)| port.node == node);
+                        let here = goal
+                            .ports
+                            .iter()
+                            .enumerate()
+                            .filter(|&(index, port)| port.node == node && self.offers(to, index));
                         ports.extend(here.map(|(index, port)| {
                             (
                                 Stop::Arrived(index),

@@ -7,6 +7,7 @@ use super::dig::{Digger, OldCorridors};
 use super::place::Vault;
 use crate::base::geom::{Bounds, Buckets, Point};
 use crate::base::seed::Seed;
+use crate::stages::layout::shapes::PieceRole;
 use crate::stages::sketch::Dice;
 
 pub(super) const LINKINGS: [&str; 3] = ["sequence", "entrance", "exit"];
@@ -44,10 +45,20 @@ impl Neighbourhood {
 }
 
 impl Vaults {
-    /// Puts the entrance first, which is the room nearest to the map's north-west corner. A sequence
+    /// Puts a set piece that is the exit last.
+    pub(super) fn order(&self, rooms: Vec<Vault>) -> Vec<Vault> {
+        let (exit, others): (Vec<_>, _) =
+            rooms.into_iter().partition(|room| room.role == Some(PieceRole::Exit));
+        self.order_from_entrance(others).into_iter().chain(exit).collect()
+    }
+
+    /// The entrance is a set piece, or the room nearest to the map's north-west corner. A sequence
     /// goes on to the nearest room that is left, and otherwise the farthest comes last.
-    pub(super) fn order(&self, mut rooms: Vec<Vault>) -> Vec<Vault> {
-        let entrance = rooms.iter().map(Vault::centre).min_by_key(|centre| centre.element_sum());
+    fn order_from_entrance(&self, mut rooms: Vec<Vault>) -> Vec<Vault> {
+        let entrance = rooms
+            .iter()
+            .min_by_key(|room| (room.role.is_none(), room.centre().element_sum()))
+            .map(Vault::centre);
         rooms.sort_by_key(|room| room.centre().distance_squared(entrance.unwrap_or_default()));
         if self.linking != "sequence" {
             return rooms;
@@ -87,6 +98,15 @@ impl Vaults {
             let other = near.nearest(room, 4, |other| digger.has_spare_exit(other) && !is_linked(other));
             if let Some(other) = other.filter(|_| digger.has_spare_exit(room)) {
                 digger.join(room, other, OldCorridors::Avoid);
+            }
+        }
+        for room in 0..rooms.len() {
+            for _ in &rooms[room].ports {
+                if let Some(other) =
+                    digger.owes_exit(room).then(|| near.nearest(room, 10, |_| true)).flatten()
+                {
+                    digger.join(room, other, OldCorridors::StopAt);
+                }
             }
         }
     }

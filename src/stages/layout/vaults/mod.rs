@@ -1,10 +1,11 @@
 //! Rooms from a dictionary of shapes, joined by corridors that find their way through the rock.
 
-mod shape;
-mod dictionary;
 mod rock;
+
 mod place;
+
 mod dig;
+mod pieces;
 mod links;
 mod themes;
 mod stretches;
@@ -12,20 +13,21 @@ mod stretches;
 mod tests;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::IVec2;
 
-use self::dictionary::Dictionary;
 use self::dig::Digger;
 use self::links::LINKINGS;
 use self::place::{MARGIN, Vault};
 use self::rock::{Extent, Rock};
 use self::themes::Themes;
-use super::{Draw, Layout, Size, boxes, read};
+use super::shapes::{Dictionary, LevelShare, SetPiece};
+use super::{Draw, Layout, Size, boxes};
 use crate::base::params::{self, Conflict, Group, Note, parameters};
 use crate::base::seed::Seed;
 use crate::base::tiles::{Rect, TileMap, Tiles};
-use crate::base::words::capital;
+use crate::base::words::titled;
 use crate::stages::sketch::{Dice, Label, Sketch, SpaceKind};
 use crate::theme::{self, Family};
 
@@ -35,8 +37,15 @@ pub(super) const LAYOUT: Layout = Layout {
     theme: "crypt",
     tiled: true,
     params: Vaults::PARAMS,
-    read: read::<Vaults>,
+    read: |values, scope| {
+        Arc::new(VaultsLevel {
+            vaults: Vaults::read(values, scope),
+            share: LevelShare::of(values, scope, SHAPES),
+        })
+    },
 };
+
+pub(super) const SHAPES: &str = "vaults.shapes";
 
 parameters! {
     pub(crate) struct Vaults in "vaults" {
@@ -64,9 +73,14 @@ parameters! {
         loops as "Loops": f64 = 0.35, Real(0.0, 1.0, "chance");
         /// The themes that rooms take. Each has its own shapes and its own part of the map.
         themes as "Themes of the rooms": Vec<String> = ["castle", "crypt", "mine", "cavern"].map(String::from).to_vec(), Choices(&theme::NAMES);
-        /// A folder of your own room shapes in .txt files, which replace the shipped ones.
+        /// A folder of your own room shapes in .txt files. Those with a count are set pieces, and join the shipped ones. Others replace them.
         shapes as "Your room shapes": params::Folder = params::Folder::default(), Folder;
     }
+}
+
+struct VaultsLevel {
+    vaults: Vaults,
+    share: LevelShare,
 }
 
 /// The map on bare tiles.
@@ -78,12 +92,29 @@ pub(crate) struct VaultMap {
     pub rooms: Vec<Extent>,
     pub notes: Vec<Note>,
     rock: Rock,
+    vaults: Vec<Vault>,
+    /// Why it lacks a set piece that is due.
+    refusal: Option<String>,
+}
+
+/// Those of a level that have no theme, or one that is in use.
+fn pieces<'a>(
+    shapes: &'a Dictionary,
+    themes: &Themes,
+    share: LevelShare,
+    seed: Option<Seed>,
+) -> Vec<SetPiece<'a>> {
+    let mut pieces = shapes.pieces(share, seed);
+    pieces.retain(|piece| piece.theme.is_none_or(|theme| themes.chosen.contains(&theme)));
+    pieces
 }
 
 impl Vaults {
     /// Reads the shapes and arranges the themes, and makes sure that the map holds a room of each.
-    fn prepare(&self) -> Result<(Dictionary, Themes), Conflict> {
-        let (shapes, themes) = (Dictionary::read(&self.shapes)?, Themes::arrange(&self.themes)?);
+    fn prepare(&self, share: LevelShare) -> Result<(Dictionary, Themes), Conflict> {
+        let (shapes, themes) = (Dictionary::read(&self.shapes, SHAPES)?, Themes::arrange(&self.themes)?);
+        shapes.own().try_for_each(pieces::check_exits)?;
+        self.admit(&pieces(&shapes, &themes, share, None))?;
         for &theme in &themes.chosen {
             let sides = shapes.of(theme).into_iter().map(|entry| entry.shape.size.max_element());
             let least = sides.min().unwrap_or_default() + MARGIN;
@@ -101,11 +132,15 @@ impl Vaults {
     }
 
     /// Fails just where [`Draw::check`] does.
-    pub(crate) fn map(&self, seed: Seed, dice: Dice) -> Result<VaultMap, Conflict> {
-        let (shapes, themes) = self.prepare()?;
+    fn map(&self, seed: Seed, dice: Dice, share: LevelShare) -> Result<VaultMap, Conflict> {
+        let (shapes, themes) = self.prepare(share)?;
         let size = IVec2::new(self.width, self.height);
         let rock = Rock::new(size, self.hard_rock, self.granularity / 100.0, seed.child("vaults.rock"));
-        let rooms = self.order(self.place(&shapes, &themes.chosen, &rock, seed));
+        let pieces = pieces(&shapes, &themes, share, Some(seed.child("vaults.counts")));
+        let (plots, rooms, homeless) =
+            self.set_out(&pieces, &themes.chosen, &rock, seed.child("vaults.pieces"));
+        let refusal = homeless.map(|name| format!("the set piece {name:?} finds no place beside the {} before it; enlarge vaults.width or vaults.height", rooms.len()));
+        let rooms = self.order(self.place(&shapes, &themes.chosen, (plots, rooms), seed));
         let blank = Tiles::new(self.width, self.height);
         let mut digger = Digger::new(blank, &rock, &rooms, self.hard_cost, seed.child("vaults.grain"));
         self.link(&rooms, &mut digger, seed, dice);
@@ -125,6 +160,8 @@ impl Vaults {
             labels: labels(&rooms, &themes),
             rooms: rooms.iter().map(Vault::floor).collect(),
             notes: self.notes(rooms.len(), &shapes, &themes),
+            refusal,
+            vaults: rooms,
             rock,
         })
     }
@@ -137,40 +174,30 @@ impl Vaults {
                 self.rooms
             ),
         });
-        let unused = shapes.named_themes().filter(|theme| !themes.chosen.contains(theme)).map(|theme| Note {
-            param: "vaults.shapes",
-            text: format!("{0}.txt is not used, because vaults.themes has no {0}", theme.name()),
-        });
+        let unused =
+            shapes.named_themes().into_iter().filter(|theme| !themes.chosen.contains(theme)).map(|theme| {
+                Note {
+                    param: "vaults.shapes",
+                    text: format!("{0}.txt is not used, because vaults.themes has no {0}", theme.name()),
+                }
+            });
         crowded.into_iter().chain(unused).collect()
     }
 }
 
-/// The files of room shapes that a level draws from, without their comments.
-pub(crate) fn bare_shapes(values: &params::Values, level: params::Scope) -> Vec<(String, String)> {
-    let Vaults { shapes, themes, .. } = Vaults::read(values, level);
-    let is_used = |name: &str| {
-        dictionary::theme_of(name).is_none_or(|only| themes.iter().any(|theme| theme == only.name()))
-    };
-    let bare = |text: &str| text.split_inclusive('\n').filter(|line| !dictionary::is_comment(line)).collect();
-    shapes
-        .files
-        .into_iter()
-        .filter(|(name, _)| is_used(name))
-        .map(|(name, text)| (name, bare(&text)))
-        .collect()
-}
-
-/// An adjective of its own tells a room from others of its shape. A number would depend on those.
-fn make_noun(label: &mut Label) {
-    let titled = |word: &str| if ["of", "the"].contains(&word) { word.to_owned() } else { capital(word) };
-    label.name = label.name.as_ref().map(|name| Vec::from_iter(name.split(' ').map(titled)).join(" "));
-    label.takes_adjective = true;
-}
-
-/// Numbers each room from the second of its name on.
-fn number_twins(labels: &mut [Label], dice: Dice) {
-    let mut rooms =
-        Vec::from_iter(labels.iter_mut().filter_map(|label| Some((label.uid?, label.name.as_mut()?))));
+/// An adjective of its own tells a room from others of its shipped shape, since a number would depend on those.
+/// Any other room is numbered from the second of its name on.
+fn tell_apart(labels: &mut [Label], dice: Dice) {
+    for label in labels.iter_mut().filter(|label| label.takes_adjective) {
+        label.takes_adjective = dice == Dice::ByUid;
+        label.name = label.name.take().map(|name| if label.takes_adjective { titled(&name) } else { name });
+    }
+    let mut rooms = Vec::from_iter(
+        labels
+            .iter_mut()
+            .filter(|label| !label.takes_adjective)
+            .filter_map(|label| Some((label.uid?, label.name.as_mut()?))),
+    );
     dice.line_up(&mut rooms, |room| room.0);
     let mut counts = BTreeMap::new();
     for (_, name) in rooms {
@@ -184,49 +211,49 @@ fn number_twins(labels: &mut [Label], dice: Dice) {
 /// Rooms are named after their shapes.
 fn labels(rooms: &[Vault], themes: &Themes) -> Vec<Label> {
     let themed = |kind, theme: Family| Label { theme: Some(theme.name().to_owned()), ..Label::new(kind) };
-    let rooms = rooms.iter().map(|room| {
-        let tags = Vec::from_iter(room.merged.then_some("merged"));
-        Label {
-            uid: Some(room.uid),
-            name: Some(room.name.clone()),
-            tags,
-            ..themed(SpaceKind::Room, room.theme)
-        }
-    });
+    let rooms = rooms.iter().map(|room| room.label.clone());
     let corridors = themes.row.iter().map(|&theme| themed(SpaceKind::Corridor, theme));
     rooms.chain(corridors.flat_map(|plain| [plain.clone(), plain.tagged("hewn")])).collect()
 }
 
-impl Draw for Vaults {
+impl Draw for VaultsLevel {
     fn check(&self) -> Result<(), Conflict> {
-        self.prepare().map(drop)
+        self.vaults.prepare(self.share).map(drop)
     }
 
     fn size(&self, cell: f64) -> Size {
-        let map = Size::of_map(&["vaults.width", "vaults.height"], [self.width, self.height], cell);
-        let side = f64::from(self.room_size) + 2.0;
-        let rooms = boxes::that_fit(self.rooms.into(), [side; 2], map.tiles);
-        Size { counts: &["vaults.rooms"], ..map }
-            .with_rooms(rooms, [side * cell; 2])
-            .with_corridors(boxes::corridors(rooms, side / 2.0, map.tiles) * (1.5 + self.loops) * cell, cell)
+        let vaults = &self.vaults;
+        let map = Size::of_map(&["vaults.width", "vaults.height"], [vaults.width, vaults.height], cell);
+        let side = f64::from(vaults.room_size) + 2.0;
+        let rooms = boxes::that_fit(vaults.rooms.into(), [side; 2], map.tiles);
+        Size { counts: &["vaults.rooms"], ..map }.with_rooms(rooms, [side * cell; 2]).with_corridors(
+            boxes::corridors(rooms, side / 2.0, map.tiles) * (1.5 + vaults.loops) * cell,
+            cell,
+        )
+    }
+
+    fn surroundings(&self) -> Vec<i64> {
+        vec![self.share.index as i64, self.share.levels as i64]
     }
 
     fn sketch(&self, seed: Seed, cell: i32, dice: Dice) -> Sketch {
-        let mut map = self.map(seed, dice).expect("the parameters were checked");
-        if dice == Dice::ByUid && self.shapes.files.is_empty() {
-            map.labels.iter_mut().for_each(make_noun);
-        } else {
-            number_twins(&mut map.labels, dice);
-        }
+        let mut map = self.vaults.map(seed, dice, self.share).expect("the parameters were checked");
+        tell_apart(&mut map.labels, dice);
         Sketch {
             marks: map.rock.marks(cell),
             notes: map.notes,
+            refusal: map.refusal,
+            remarks: map
+                .vaults
+                .iter()
+                .flat_map(|room| room.shape.remarks(|at| room.corner + at, cell))
+                .collect(),
             ..Sketch::from_tiles(&map.tiles, &map.labels, 0, cell)
         }
     }
 
     fn tile_map(&self, seed: Seed, dice: Dice) -> Option<TileMap> {
-        let map = self.map(seed, dice).ok()?;
+        let map = self.vaults.map(seed, dice, self.share).ok()?;
         let rect =
             |Extent { min, max }: &Extent| Rect::new(min.x, min.y, max.x - min.x + 1, max.y - min.y + 1);
         Some(TileMap::from_tiles(&map.tiles, &map.rooms.iter().map(rect).collect::<Vec<_>>()))

@@ -6,12 +6,12 @@
 use glam::IVec2;
 
 use super::Vaults;
-use super::dictionary::{Dictionary, NamedShape};
+
 use super::rock::{Extent, Rock, tile_of};
-use super::shape::{Exit, Shape, places};
 use crate::base::seed::{Seed, Stream};
 use crate::base::tiles::STEPS;
-use crate::stages::sketch::Uid;
+use crate::stages::layout::shapes::{Dictionary, Exit, NamedShape, PieceRole, Shape, places};
+use crate::stages::sketch::{Label, SpaceKind, Uid};
 use crate::theme::Family;
 
 /// A map holds a shape if it is this many tiles larger: border, lane and wall on both sides, and one
@@ -28,9 +28,9 @@ const PATIENCE: usize = 16;
 
 pub(super) struct Vault {
     pub uid: Uid,
-    pub name: String,
+    pub label: Label,
     pub theme: Family,
-    pub merged: bool,
+    pub role: Option<PieceRole>,
     pub shape: Shape,
     /// The tile of the shape's north-west corner.
     pub corner: IVec2,
@@ -46,6 +46,18 @@ pub(super) struct Port {
 }
 
 impl Vault {
+    /// `place` is its plot and the tile of its corner.
+    pub fn new(
+        uid: Uid,
+        entry: &NamedShape,
+        theme: Family,
+        shape: Shape,
+        (plot, corner): (Extent, IVec2),
+    ) -> Self {
+        let label = entry
+            .describe(Label { theme: Some(theme.name().to_owned()), ..Label::born(SpaceKind::Room, uid) });
+        Self { uid, label, theme, role: entry.role, ports: ports(&shape, corner, plot), shape, corner, plot }
+    }
     pub fn floor(&self) -> Extent {
         Extent { min: self.corner, max: self.corner + self.shape.size - 1 }
     }
@@ -90,22 +102,35 @@ fn in_step(exit: &Exit) -> bool {
     exit.door.dot(exit.outward.perp()) & 1 == 1
 }
 
-/// The offset of a shape's corner from a node, 0 or 1 each way, that puts the most exits in step.
+/// The offset of a shape's corner from a node, 0 or 1 each way, that puts the most exits in step,
+/// and first those that must be used.
 pub(super) fn best_offset(shape: &Shape) -> IVec2 {
     let usable = |offset: IVec2| {
-        let placed = |exit: &Exit| Exit { door: exit.door + 1 + offset, ..*exit };
-        shape.exits.iter().map(placed).filter(in_step).count()
+        let exits = || exits_in_step(shape, offset);
+        (exits().filter(|exit| exit.is_needed).count(), exits().count())
     };
     places(IVec2::splat(2)).min_by_key(|&offset| std::cmp::Reverse(usable(offset))).unwrap_or_default()
 }
 
-struct Plots<'a> {
+fn exits_in_step(shape: &Shape, offset: IVec2) -> impl Iterator<Item = Exit> {
+    shape.exits.iter().map(move |exit| Exit { door: exit.door + 1 + offset, ..*exit }).filter(in_step)
+}
+
+pub(super) fn are_needed_in_step(shape: &Shape) -> bool {
+    let usable = exits_in_step(shape, best_offset(shape)).filter(|exit| exit.is_needed);
+    usable.count() == shape.exits.iter().filter(|exit| exit.is_needed).count()
+}
+
+pub(super) struct Plots<'a> {
     rock: &'a Rock,
     /// Whether each node is in a plot.
     taken: Vec<bool>,
 }
 
-impl Plots<'_> {
+impl<'a> Plots<'a> {
+    pub fn new(rock: &'a Rock) -> Self {
+        Self { rock, taken: vec![false; rock.count()] }
+    }
     /// The softest of a few free plots of `size` nodes around some of `spots`.
     fn find_plot(&self, size: IVec2, spots: &[IVec2], random: &mut Stream) -> Option<Extent> {
         let farthest = self.rock.size - 1 - size;
@@ -124,9 +149,28 @@ impl Plots<'_> {
     }
 
     /// Takes a plot for a shape, and gives that with the tile of the shape's corner.
-    fn settle(&mut self, shape: &Shape, spots: &[IVec2], random: &mut Stream) -> Option<(Extent, IVec2)> {
+    pub fn settle(&mut self, shape: &Shape, spots: &[IVec2], random: &mut Stream) -> Option<(Extent, IVec2)> {
+        self.take(shape, |plots, size| plots.find_plot(size, spots, random))
+    }
+
+    /// The same with the first free plot from the north-west, or from the south-east.
+    pub fn pack(&mut self, shape: &Shape, is_from_far: bool) -> Option<(Extent, IVec2)> {
+        self.take(shape, |plots, size| {
+            let farthest = plots.rock.size - 1 - size;
+            let corners = places(farthest).map(|step| if is_from_far { farthest - step } else { step + 1 });
+            corners
+                .map(|min| Extent { min, max: min + size - 1 })
+                .find(|plot| !plot.grown(1).places().any(|node| plots.taken[plots.rock.index(node)]))
+        })
+    }
+
+    fn take(
+        &mut self,
+        shape: &Shape,
+        find: impl FnOnce(&Self, IVec2) -> Option<Extent>,
+    ) -> Option<(Extent, IVec2)> {
         let offset = best_offset(shape);
-        let plot = self.find_plot((offset + shape.size) / 2 + 1, spots, random)?;
+        let plot = find(self, (offset + shape.size) / 2 + 1)?;
         plot.places().for_each(|node| self.taken[self.rock.index(node)] = true);
         Some((plot, tile_of(plot.min) + offset))
     }
@@ -171,17 +215,18 @@ impl Vaults {
         quarters
     }
 
-    /// At least one room, if the map holds the smallest shape of each of `themes`.
+    /// Adds to the `rooms` that have their plots. Then there is at least one, if the map holds the smallest shape of
+    /// each of `themes`.
     pub(super) fn place(
         &self,
         shapes: &Dictionary,
         themes: &[Family],
-        rock: &Rock,
+        (mut site, mut rooms): (Plots, Vec<Vault>),
         seed: Seed,
     ) -> Vec<Vault> {
+        let rock = site.rock;
         let quarters = self.quarters(shapes, themes, rock, seed.child("vaults.quarters"));
-        let mut site = Plots { rock, taken: vec![false; rock.count()] };
-        let (mut rooms, mut failures, seed) = (Vec::new(), 0, seed.child("vaults.room"));
+        let (mut failures, seed) = (0, seed.child("vaults.room"));
         for (index, quarter) in quarters.iter().cycle().enumerate() {
             if rooms.len() == self.rooms as usize || failures == PATIENCE {
                 break;
@@ -189,18 +234,11 @@ impl Vaults {
             let room = (1..=SHAPES_TRIED).find_map(|attempt| {
                 let (mut random, is_last) = (seed.nth(index).nth(attempt).stream(), attempt == SHAPES_TRIED);
                 let (entry, shape, merged) = self.draw_shape(quarter, is_last, &mut random);
-                let (plot, corner) = site.settle(&shape, &quarter.spots, &mut random)?;
-                let (name, ports) = (entry.name.clone(), ports(&shape, corner, plot));
-                Some(Vault {
-                    uid: Uid::nth("draw", index),
-                    name,
-                    theme: quarter.theme,
-                    merged,
-                    shape,
-                    corner,
-                    plot,
-                    ports,
-                })
+                let place = site.settle(&shape, &quarter.spots, &mut random)?;
+                let mut room = Vault::new(Uid::nth("draw", index), entry, quarter.theme, shape, place);
+                room.label.takes_adjective = !shapes.is_own(entry);
+                room.label.tags.extend(merged.then_some("merged"));
+                Some(room)
             });
             failures = if room.is_some() { 0 } else { failures + 1 };
             rooms.extend(room);

@@ -5,9 +5,9 @@
 
 use glam::IVec2;
 
-use super::shape::places;
 use crate::base::geom::Point;
 use crate::base::seed::Seed;
+use crate::stages::layout::shapes::places;
 use crate::stages::sketch::{Mark, MarkKind};
 
 /// The widest circle of the overlay, in nodes.

@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::form::{BAY, Form};
 use super::lift;
-use super::paint::CORNER;
+use super::paint::{CORNER, Weathering};
 use super::sheet::{Provenance, Sheet};
 use crate::base::geom::{Point, centroid, depth_in, metres, triangulate};
 use crate::stages::model::{Layer, Mesh, Vertex};
@@ -89,6 +89,29 @@ pub(super) fn lay(form: &Form, space: usize, mesh: &mut Mesh) {
             cover(form, sector, 0, style.material(Surface::Trim), mesh);
         }
     }
+}
+
+/// A piece of floor over a pit, which matches that around it. `height` is in millimetres.
+pub(in crate::stages::model) fn lid(
+    outline: &[Point],
+    height: i32,
+    material: MaterialId,
+    is_wet: bool,
+) -> Mesh {
+    let (mut mesh, paint) = (Mesh::default(), Weathering::new());
+    for (material, over) in
+        [(material, 0)].into_iter().chain(is_wet.then_some((MaterialId::WATER, WATER_DEPTH)))
+    {
+        let corners = Vec::from_iter(outline.iter().rev().map(|corner| lift(corner.metres(), height + over)));
+        mesh.part(material, Layer::Low).face(&corners);
+    }
+    for vertex in &mut mesh.parts[0].vertices {
+        vertex.colour = paint.stain(vertex.position.xz().as_dvec2());
+    }
+    // Whoever has fallen sees it shut again.
+    let under = Vec::from_iter(outline.iter().map(|corner| lift(corner.metres(), height - 60)));
+    mesh.part(MaterialId::OAK, Layer::Low).face(&under);
+    mesh
 }
 
 /// The middle of a space that is one small, compact piece of floor.

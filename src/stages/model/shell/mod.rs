@@ -30,6 +30,7 @@ use rayon::prelude::*;
 
 #[cfg(test)]
 pub(super) use self::floor::WATER_DEPTH;
+pub(super) use self::floor::lid;
 use self::form::Form;
 pub(crate) use self::kept::KeptMeshes;
 pub(super) use self::kept::SpaceMeshes;

@@ -210,7 +210,7 @@ fn water_ends_at_a_kerb() {
 
 #[test]
 fn a_threshold_lies_between_two_themes() {
-    let dungeon = small("spine");
+    let dungeon = crate::tests::plain(small("spine").recipe).generate().unwrap();
     let mut form = form(&dungeon, |_| Architecture { ribs: Ribs::None, skirting: false, ..MASONRY });
     assert!(all(&form).iter().all(|built| built.trim.parts.is_empty()));
     form.styles[0].theme =

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::{few_rooms, typed};
 use crate::base::geom::{Bounds, Buckets, Point, edges};
 use crate::dungeon::Dungeon;
-use crate::stages::model::doors::DoorSize;
+use crate::stages::model::doors::{DoorSize, Fastening};
 use crate::stages::model::shared::Shared;
 use crate::stages::model::shell::WATER_DEPTH;
 use crate::stages::model::{Mesh, Part};
@@ -122,8 +122,10 @@ fn no_prop_or_door_flickers_by_itself_or_in_water() {
     for size in [(140, 260), (200, 280), (500, 360)].map(|(width, height)| DoorSize { width, height }) {
         all.extend([
             Shared::Frame(MaterialId::CUT, size),
-            Shared::Leaf(size, 1, false),
-            Shared::Leaf(size, 2, true),
+            Shared::Leaf(size, 1, Fastening::Latch),
+            Shared::Leaf(size, 2, Fastening::Lock),
+            Shared::Leaf(size, 2, Fastening::Bar(true)),
+            Shared::Gate(MaterialId::CUT, size),
         ]);
     }
     let mut flood = Mesh::new("flood");

@@ -1,5 +1,6 @@
 //! The strip under the view, in which a click tries a preset or a seed. It stays open meanwhile.
 
+mod hunt;
 mod presets;
 mod seeds;
 
@@ -55,7 +56,7 @@ impl Panel<'_, '_> {
     pub(super) fn toggle_gallery(&mut self, page: GalleryPage) {
         let gallery = &mut self.state.gallery;
         gallery.page = (gallery.page != Some(page)).then_some(page);
-        gallery.seeds = seeds::SeedList::default();
+        gallery.seeds.restart();
     }
 
     pub(super) fn gallery(&mut self, ui: &mut Ui) {

@@ -2,17 +2,19 @@
 
 use bevy_egui::egui::{self, Color32, Rect, RichText, Sense, Ui};
 
+use super::hunt::{Hunt, Quarry, later_seed, reseeded};
 use super::{caption, card, filling};
 use crate::base::error::Result;
-use crate::base::params::Value;
-use crate::recipe::{Recipe, SEED};
+use crate::base::words::capital;
+use crate::dungeon::figures::{Figure, Figures, Wish};
+use crate::recipe::Recipe;
 use crate::viewer::panel::Panel;
 use crate::viewer::panel::level_map::LevelMap;
 use crate::viewer::panel::results::Results;
 use crate::viewer::panel::signs::SignText;
 use crate::viewer::panel::style::ACCENT;
-use crate::viewer::phrases::counted;
-use crate::viewer::shown::{Shown, length_of};
+use crate::viewer::phrases::figure_text;
+use crate::viewer::shown::Shown;
 
 /// How many seeds are listed at first, and how many more whenever the last comes into sight.
 const BATCH: u64 = 12;
@@ -21,9 +23,12 @@ const MAP_PIXELS: f32 = 420.0;
 /// Cards that are further than this from the newest are drawn again when they are needed.
 const MOST_KEPT: usize = 60;
 
+const WISH_HELP: &str = "Show only seeds that fit. Type ranges with both ends, as in rooms=20-25 locks=2 secret_doors=1- walk=-300, and \
+press Enter.\n\nThere are also loops, dead_ends, depth (rooms on the way to the exit), width and height. Lengths are metres.";
+
 struct SeedCard {
     maps: Vec<LevelMap>,
-    figures: String,
+    figures: Figures,
 }
 
 #[derive(Default)]
@@ -32,16 +37,28 @@ pub(super) struct SeedList {
     first: Option<String>,
     batches: u64,
     shows_favourites: bool,
+    /// As it is being typed, and as it was last entered.
+    typed: String,
+    wishes: Option<Result<Vec<Wish>>>,
+    hunt: Option<Hunt>,
     cards: Results<(String, Recipe), Result<SeedCard>>,
 }
 
-/// The seed `steps` after one: `crypt` is followed by `crypt-1`, and `41` by `42`.
-fn later_seed(seed: &str, steps: u64) -> String {
-    let stem = seed.trim_end_matches(|letter: char| letter.is_ascii_digit());
-    match seed[stem.len()..].parse::<u64>().ok().and_then(|number| number.checked_add(steps)) {
-        _ if steps == 0 => seed.to_owned(),
-        Some(number) => format!("{stem}{number}"),
-        None => format!("{seed}-{steps}"),
+impl SeedList {
+    /// It keeps only the wishes.
+    pub fn restart(&mut self) {
+        *self =
+            Self { typed: std::mem::take(&mut self.typed), wishes: self.wishes.take(), ..Self::default() };
+    }
+
+    /// The figures that a card has room for: those that were wished for, and then the usual ones.
+    fn caption(&self, figures: &Figures) -> String {
+        let wished = self.wishes.iter().flatten().flatten().map(Wish::figure);
+        let mut shown: Vec<Figure> = Vec::new();
+        for figure in wished.chain([Figure::Rooms, Figure::Locks, Figure::Walk]) {
+            shown.extend((!shown.contains(&figure)).then_some(figure));
+        }
+        Vec::from_iter(shown.into_iter().map(|figure| figure_text(figures, figure))).join(" · ")
     }
 }
 
@@ -55,12 +72,12 @@ fn make(ctx: &egui::Context, recipe: &Recipe) -> Result<SeedCard> {
     let shown = Shown::new(recipe.generate()?);
     let count = shown.dungeon.plan.levels.len();
     let pixels = (MAP_PIXELS / (count as f32).sqrt()) as u32;
-    let (rooms, locks) = (counted(shown.rooms, "room"), counted(shown.landmarks.locks(), "lock"));
+
     Ok(SeedCard {
         maps: (0..count)
             .map(|level| LevelMap::draw(ctx, &shown.dungeon, &shown.landmarks, level, pixels))
             .collect(),
-        figures: format!("{rooms} · {locks} · {:.0} m to walk", length_of(shown.way())),
+        figures: shown.figures,
     })
 }
 
@@ -92,40 +109,74 @@ impl Panel<'_, '_> {
         let favourites = format!("★ Favourites ({})", self.documents.current().favourites.len());
         self.probe
             .see("favourites", ui.toggle_value(&mut self.state.gallery.seeds.shows_favourites, favourites));
+        let list = &mut self.state.gallery.seeds;
+        let field = egui::TextEdit::singleline(&mut list.typed)
+            .hint_text("Wish: rooms=20-25 loops=3-")
+            .desired_width((ui.available_width() - 190.0).clamp(60.0, 230.0));
+        let field = self.probe.see("wishes", ui.add(field)).on_hover_text(WISH_HELP);
+        if field.lost_focus() {
+            (list.wishes, list.batches, list.shows_favourites) =
+                (Some(Wish::parse_all(&list.typed)), 0, false);
+        }
+    }
+
+    /// The seeds to show, and what is to be said of the search for them.
+    fn listed_seeds(&mut self, current: &str, is_idle: bool) -> (Vec<String>, Option<String>) {
+        let (scope, list) = (self.state.scope, &mut self.state.gallery.seeds);
+        let (first, count) =
+            (list.first.get_or_insert_with(|| current.to_owned()), (list.batches + 1) * BATCH);
+        match &list.wishes {
+            _ if list.shows_favourites => {
+                let favourites = self.documents.current().favourites.clone();
+                let help = "Click the star on a seed to keep it here. Favourites are saved with the dungeon.";
+                let help = favourites.is_empty().then(|| help.to_owned());
+                (favourites, help)
+            }
+            Some(Err(error)) => (Vec::new(), Some(capital(&error.to_string()))),
+            Some(Ok(wishes)) if !wishes.is_empty() => {
+                let quarry = Quarry {
+                    recipe: reseeded(&self.draft.0, scope, first),
+                    first: first.clone(),
+                    scope,
+                    wishes: wishes.clone(),
+                };
+                list.hunt.take_if(|hunt| hunt.quarry != quarry);
+                let hunt = list.hunt.get_or_insert_with(|| Hunt::new(quarry));
+                if hunt.work(if is_idle { count as usize } else { 0 }) {
+                    self.redraw.request();
+                }
+                (hunt.found.iter().take(count as usize).cloned().collect(), Some(hunt.report()))
+            }
+            _ => ((0..count).map(|step| later_seed(first, step)).collect(), None),
+        }
     }
 
     pub(super) fn seed_cards(&mut self, ui: &mut Ui, height: f32) {
-        let (scope, list) = (self.state.scope, &mut self.state.gallery.seeds);
+        let scope = self.state.scope;
         let current = self.draft.0.own_seed(scope).unwrap_or_else(|| self.draft.0.seed().to_owned());
-        let first = list.first.get_or_insert_with(|| current.clone());
-        let seeds = match list.shows_favourites {
-            true => self.documents.current().favourites.clone(),
-            false => (0..(list.batches + 1) * BATCH).map(|step| later_seed(first, step)).collect(),
-        };
-        if seeds.is_empty() {
-            ui.weak("Click the star on a seed to keep it here. Favourites are saved with the dungeon.");
-        }
+        // A slider that is dragged has the cores to itself.
+        let is_idle = !self.builder.is_busy(&self.draft) && !ui.input(|input| input.pointer.any_down());
+        let (seeds, report) = self.listed_seeds(&current, is_idle);
         let [columns, rows] = grid(self.draft.0.levels().count());
         let size = egui::vec2(filling(ui, (height * 1.05 * columns as f32 / rows as f32).max(185.0)), height);
         let mut wanted = Vec::new();
         for seed in &seeds {
             let card = card(ui, size, *seed == current);
             if ui.is_rect_visible(card.rect) {
-                let mut recipe = self.draft.0.clone();
-                match scope {
-                    Some(_) => recipe.put(scope, &SEED, Value::Text(seed.clone())),
-                    None => _ = recipe.set_seed(seed),
-                }
-                let key = (seed.clone(), recipe);
+                let key = (seed.clone(), reseeded(&self.draft.0, scope, seed));
                 self.seed_card(ui, card, size, &key);
                 wanted.push(key);
             }
         }
+        if let Some(report) = report {
+            self.probe.see("search report", ui.add(egui::Label::new(RichText::new(report).weak()).wrap()));
+        }
         let list = &mut self.state.gallery.seeds;
-        list.batches += u64::from(!list.shows_favourites && wanted.last().map(|key| &key.0) == seeds.last());
+        let is_whole = seeds.len() as u64 == (list.batches + 1) * BATCH;
+        list.batches +=
+            u64::from(!list.shows_favourites && is_whole && wanted.last().map(|key| &key.0) == seeds.last());
         list.cards.made.drain(..list.cards.made.len().saturating_sub(MOST_KEPT.max(wanted.len() * 2)));
-        // A slider that is dragged has the cores to itself.
-        if self.builder.is_busy(&self.draft) || ui.input(|input| input.pointer.any_down()) {
+        if !is_idle {
             wanted.clear();
         }
         let job = |(_, recipe): &(String, Recipe)| {
@@ -144,7 +195,8 @@ impl Panel<'_, '_> {
         match made.and_then(|made| made.1.as_ref()) {
             Some(Ok(made)) => {
                 made.paint(ui.painter(), frame, 9.5);
-                caption(ui, card.rect, seed, if is_fresh { &made.figures } else { "Drawing…" });
+                let figures = self.state.gallery.seeds.caption(&made.figures);
+                caption(ui, card.rect, seed, if is_fresh { &figures } else { "Drawing…" });
                 card = card.on_hover_ui(|ui| {
                     let large = ui
                         .allocate_space(size * 2.2_f32.min(ui.ctx().viewport_rect().width() * 0.6 / size.x))
@@ -181,17 +233,5 @@ impl Panel<'_, '_> {
         {
             self.set_seed(self.state.scope, seed);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::later_seed;
-
-    #[test]
-    fn seeds_count_on() {
-        let next = ["crypt", "crypt-9", "41", "", "18446744073709551615"].map(|seed| later_seed(seed, 1));
-        assert_eq!(next, ["crypt-1", "crypt-10", "42", "-1", "18446744073709551615-1"]);
-        assert_eq!(later_seed("007", 0), "007");
     }
 }

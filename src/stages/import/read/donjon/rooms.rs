@@ -5,7 +5,7 @@ use glam::IVec2;
 use super::stock;
 use crate::base::error::Result;
 use crate::base::words::words_of;
-use crate::stages::import::plot::{Figure, Plot, Sign, around, places};
+use crate::stages::import::plot::{Plot, RoomForm, Sign, around, places};
 use crate::stages::import::read::json::JsonPlace;
 use crate::stages::sketch::{DoorKind, Topic};
 
@@ -14,8 +14,8 @@ pub(super) fn fill(plot: &mut Plot, room: &JsonPlace, area: usize, tiles: &[IVec
     let rect = around(tiles.iter().copied());
     let middle = IVec2::new(rect.x * 2 + rect.width, rect.y * 2 + rect.height) / 2;
     let shape = match room.text("shape")?.unwrap_or_default().to_lowercase().as_str() {
-        "circle" => Some(Figure::Circle),
-        "polygon" => Some(Figure::Polygon(room.whole("polygon")?.clamp(3, 24) as u32)),
+        "circle" => Some(RoomForm::Circle),
+        "polygon" => Some(RoomForm::Polygon(room.whole("polygon")?.clamp(3, 24) as u32)),
         _ => None,
     };
     let is_own = |at: IVec2| plot.sign(at) == Sign::Floor && plot.tile(at).area as usize == area;

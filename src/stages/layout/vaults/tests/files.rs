@@ -5,7 +5,6 @@ use std::fs;
 use glam::IVec2;
 use tempfile::TempDir;
 
-use super::super::dictionary::{Dictionary, NamedShape, parse};
 use super::super::place::{MARGIN, best_offset};
 use super::{keeps_the_rules, map_of, vaults};
 use crate::ExportOptions;
@@ -13,13 +12,14 @@ use crate::base::params::Folder;
 use crate::base::seed::Seed;
 use crate::base::tiles::Cell;
 use crate::recipe::Recipe;
+use crate::stages::layout::shapes::{Dictionary, NamedShape, parse};
 use crate::tests::sound;
 use crate::theme::Family;
 
 const NOOK: &str = "name: Nook\nsize: small\nweight: 2\n##+###\n#...##\n+.O..+\n#....#\n######\n";
 
 fn shipped() -> Vec<NamedShape> {
-    let dictionary = Dictionary::read(&Folder::default()).unwrap();
+    let dictionary = Dictionary::read(&Folder::default(), "shapes").unwrap();
     Family::all().flat_map(|theme| dictionary.of(theme)).cloned().collect()
 }
 

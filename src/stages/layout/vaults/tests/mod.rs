@@ -7,7 +7,7 @@ use glam::IVec2;
 
 use self::rules::keeps_the_rules;
 use super::rock::Rock;
-use super::{LINKINGS, VaultMap, Vaults};
+use super::{LINKINGS, LevelShare, VaultMap, Vaults};
 use crate::base::params::Group;
 use crate::base::seed::Seed;
 use crate::base::tiles::Cell;
@@ -22,7 +22,10 @@ fn vaults(settings: &[&str]) -> Recipe {
 }
 
 fn map_of(recipe: &Recipe) -> VaultMap {
-    recipe.group::<Vaults>(None).map(recipe.level_seed(None), recipe.dice()).unwrap()
+    recipe
+        .group::<Vaults>(None)
+        .map(recipe.level_seed(None), recipe.dice(), LevelShare { index: 0, levels: 1 })
+        .unwrap()
 }
 
 /// The sum of a figure over the maps of twenty seeds.

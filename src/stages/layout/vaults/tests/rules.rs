@@ -3,12 +3,12 @@
 use glam::IVec2;
 use pathfinding::prelude::bfs_reach;
 
-use super::super::dictionary::Dictionary;
 use super::super::rock::Extent;
-use super::super::shape::Shape;
 use super::{VaultMap, Vaults, map_of};
 use crate::base::tiles::{Cell, STEPS};
 use crate::recipe::Recipe;
+use crate::stages::layout::shapes::Dictionary;
+use crate::stages::layout::shapes::Shape;
 use crate::theme::Family;
 
 fn beside(at: IVec2) -> [IVec2; 4] {
@@ -98,7 +98,7 @@ pub(super) fn keeps_the_rules(recipe: &Recipe) {
     assert_eq!(broken, None, "{repeat}");
     let floor = map.tiles.places().filter(|&(x, y)| matches!(map.tiles.cell(x, y), Cell::Floor | Cell::Door));
     assert_eq!(reached(&map, 0, |_| true).len(), floor.count(), "{repeat}");
-    let dictionary = Dictionary::read(&given.shapes).unwrap();
+    let dictionary = Dictionary::read(&given.shapes, "shapes").unwrap();
     for room in 0..map.rooms.len() {
         let (theme, symmetries) = (theme_of(&map, room), if given.mirror { 8 } else { 4 });
         assert!(given.themes.iter().any(|name| name == theme.name()), "{repeat}");

@@ -1,81 +1,71 @@
-//! Files of room shapes: the shipped ones and the user's own.
+//! Reads a file of room shapes.
 
-use std::path::Path;
-use std::sync::LazyLock;
+use std::ops::RangeInclusive;
 
 use glam::IVec2;
 
 use super::shape::Shape;
 use crate::base::error::nearest;
-use crate::base::params::{Conflict, Folder};
 use crate::base::tiles::Cell;
-use crate::theme::{self, Family};
+use crate::stages::sketch::{Label, Topic};
 
-const FILES: [&str; theme::NAMES.len()] = [
-    include_str!("../../../../assets/rooms/castle.txt"),
-    include_str!("../../../../assets/rooms/crypt.txt"),
-    include_str!("../../../../assets/rooms/mine.txt"),
-    include_str!("../../../../assets/rooms/cavern.txt"),
-    include_str!("../../../../assets/rooms/sewer.txt"),
-];
-
-static SHIPPED: LazyLock<[Vec<NamedShape>; theme::NAMES.len()]> =
-    LazyLock::new(|| FILES.map(|text| parse(text, "").expect("the shipped shapes are valid")));
-
-const KEYS: [&str; 3] = ["name", "size", "weight"];
+const KEYS: [&str; 5] = ["name", "size", "weight", "count", "role"];
+/// The most copies of one set piece.
+const MOST_COPIES: usize = 100;
 /// Each size class with the longest side that is usual for it, in tiles.
 const CLASSES: [(&str, i32); 3] = [("small", 6), ("medium", 10), ("large", 14)];
 /// The most rows or columns that a shape is drawn on.
 const LARGEST: i32 = 48;
 const HEAVIEST: f64 = 1000.0;
+/// The signs for floor with something on it.
+const MARKS: [(char, Topic); 4] =
+    [('M', Topic::Monster), ('T', Topic::Treasure), ('!', Topic::Trap), ('^', Topic::Pit)];
+
+/// Where a set piece belongs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PieceRole {
+    Entrance,
+    Exit,
+}
+
+/// Where a shape starts in its file, which is no part of it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FirstLine(pub usize);
+
+impl PartialEq for FirstLine {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct NamedShape {
+pub(crate) struct NamedShape {
     pub name: String,
     /// The usual side of its size class, in tiles.
     pub class: i32,
     pub weight: f64,
+    /// How often a set piece appears in a dungeon.
+    pub count: Option<RangeInclusive<usize>>,
+    pub role: Option<PieceRole>,
     pub shape: Shape,
+    pub line: FirstLine,
 }
 
-/// The shapes of every theme.
-pub(super) struct Dictionary {
-    /// The shapes of each of the user's files, with the theme that it is named after, if any.
-    own: Vec<(Option<Family>, Vec<NamedShape>)>,
-}
-
-impl Dictionary {
-    pub fn read(folder: &Folder) -> Result<Self, Conflict> {
-        let file = |(name, text): (&String, &String)| {
-            let entries = parse(text, stem(name)).map_err(|(line, cause)| {
-                let path = Path::new(&folder.path).join(name);
-                Conflict::new(format!("vaults.shapes: {}:{line}: {cause}", path.display()))
-            })?;
-            Ok((theme_of(name), entries))
+impl NamedShape {
+    /// Gives the label of a room what its shape decides.
+    pub fn describe(&self, label: Label) -> Label {
+        let is_stocked =
+            self.shape.marks.iter().any(|(_, topic)| matches!(topic, Topic::Monster | Topic::Treasure));
+        let is_exit = self.role == Some(PieceRole::Exit);
+        let tags = [self.count.is_some().then_some("set_piece"), is_exit.then_some("ending")];
+        let label = Label {
+            name: Some(self.name.clone()),
+            stock: is_stocked.then(Vec::new),
+            is_closed: is_exit,
+            ..label
         };
-        Ok(Self { own: folder.files.iter().map(file).collect::<Result<_, _>>()? })
+        tags.into_iter().flatten().fold(label, Label::tagged)
     }
-
-    /// The user's shapes for a theme, or else the shipped ones. Never empty.
-    pub fn of(&self, theme: Family) -> Vec<&NamedShape> {
-        let files = self.own.iter().filter(|(only, _)| only.is_none_or(|only| only == theme));
-        let own: Vec<&NamedShape> = files.flat_map(|(_, entries)| entries).collect();
-        if own.is_empty() { SHIPPED[theme.index()].iter().collect() } else { own }
-    }
-
-    /// The themes that the user's files are named after.
-    pub fn named_themes(&self) -> impl Iterator<Item = Family> {
-        self.own.iter().filter_map(|&(theme, _)| theme)
-    }
-}
-
-fn stem(name: &str) -> &str {
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
-/// The theme that a file is named after, and alone serves.
-pub(super) fn theme_of(name: &str) -> Option<Family> {
-    Family::named(&stem(name).to_lowercase())
 }
 
 pub(super) fn is_comment(line: &str) -> bool {
@@ -92,14 +82,18 @@ struct ShapeText {
     name: Option<String>,
     class: Option<i32>,
     weight: Option<f64>,
+    count: Option<RangeInclusive<usize>>,
+    role: Option<PieceRole>,
     /// The line of each row.
     rows: Vec<usize>,
     tiles: Vec<(IVec2, Cell)>,
-    doors: Vec<IVec2>,
+    /// Each with whether it must be used.
+    doors: Vec<(IVec2, bool)>,
+    marks: Vec<(IVec2, Topic)>,
 }
 
 /// A key after a drawing starts the next shape. A shape without a name takes `unnamed`.
-pub(super) fn parse(text: &str, unnamed: &str) -> Result<Vec<NamedShape>, ShapeMistake> {
+pub(crate) fn parse(text: &str, unnamed: &str) -> Result<Vec<NamedShape>, ShapeMistake> {
     let (mut entries, mut draft) = (Vec::new(), ShapeText::default());
     for (number, line) in (1..).zip(text.lines().map(str::trim_end)) {
         if line.is_empty() || is_comment(line) {
@@ -142,6 +136,25 @@ impl ShapeText {
                 let allowed = || refuse(&format!("a number from {} to {HEAVIEST}", 1.0 / HEAVIEST));
                 self.weight.replace(weight.ok_or_else(allowed)?).is_some()
             }
+            "count" => {
+                let (least, most) = value
+                    .split_once(['-', '–'])
+                    .or(value.split_once(".."))
+                    .or(value.split_once("to"))
+                    .unwrap_or((value, value));
+                let count =
+                    least.trim().parse().ok().zip(most.trim().parse().ok()).map(|(least, most)| least..=most);
+                let count = count
+                    .filter(|count: &RangeInclusive<usize>| !count.is_empty() && *count.end() <= MOST_COPIES);
+                let allowed =
+                    || refuse(&format!("a whole number up to {MOST_COPIES}, or a range such as 1-3"));
+                self.count.replace(count.ok_or_else(allowed)?).is_some()
+            }
+            "role" => {
+                let roles = [("entrance", PieceRole::Entrance), ("exit", PieceRole::Exit)];
+                let role = roles.iter().find(|(name, _)| name.eq_ignore_ascii_case(value));
+                self.role.replace(role.ok_or_else(|| refuse("entrance or exit"))?.1).is_some()
+            }
             _ => {
                 let (guess, keys) = (nearest(key, KEYS).unwrap_or_default(), KEYS.join(", "));
                 return Err(format!("there is no key {}; the nearest is {guess} (of {keys})", shown(key)));
@@ -158,11 +171,19 @@ impl ShapeText {
                 '#' | ' ' | '\u{A0}' => {}
                 '.' => self.tiles.push((at, Cell::Floor)),
                 'O' | 'o' => self.tiles.push((at, Cell::Pillar)),
-                '+' => self.doors.push(at),
+                '~' => self.tiles.push((at, Cell::Water)),
+                '+' | '*' => self.doors.push((at, sign == '*')),
+                _ if let Some(&(_, topic)) =
+                    MARKS.iter().find(|(known, _)| known.eq_ignore_ascii_case(&sign)) =>
+                {
+                    self.tiles.push((at, Cell::Floor));
+                    self.marks.push((at, topic));
+                }
                 _ => {
                     return Err(format!(
                         "{sign:?} in column {} is no tile; use # or a space for rock, . for floor, O for a \
-                         pillar and + for an exit, write a key as in `weight: 2`, and start a comment with ;",
+                         pillar, + for an exit, * for one that must be used, ~ for water, ^ for a pit, and M, T or ! \
+                         for a monster, a treasure or a trap; write a key as in `weight: 2`, and start a comment with ;",
                         x + 1
                     ));
                 }
@@ -181,17 +202,27 @@ impl ShapeText {
         let tile = |at: IVec2, what: &str, cause: &str| {
             (self.rows[at.y as usize], format!("the {what} in column {} {cause}", at.x + 1))
         };
-        if !self.tiles.iter().any(|&(_, cell)| cell == Cell::Floor) {
+        if !self.tiles.iter().any(|&(_, cell)| cell.is_floor()) {
             return Err(whole("has no floor; draw it with . below its keys"));
         }
-        let (shape, corner) = Shape::new(&self.tiles, self.doors.iter().copied());
+        let count = self.count.or(self.role.map(|_| 1..=1));
+        if self.role.is_some() && count.as_ref().is_some_and(|count| *count.end() > 1) {
+            return Err(whole("has a role, so it can appear only once; write count: 1"));
+        }
+        let (mut shape, corner) = Shape::new(&self.tiles, self.doors.iter().map(|&(door, _)| door));
+        shape.marks = self.marks.iter().map(|&(at, topic)| (at - corner, topic)).collect();
+        shape
+            .exits
+            .iter_mut()
+            .for_each(|exit| exit.is_needed = self.doors.contains(&(exit.door + corner, true)));
         if let Some(stray) = shape.stray_tile() {
             let cause = "is cut off; all floor must join by steps north, east, south and west, around any \
                          pillars, and another shape starts with a line such as `name: Hall`";
             let what = if shape.cell(stray) == Cell::Pillar { "pillar" } else { "floor" };
             return Err(tile(stray + corner, what, cause));
         }
-        if let Some(&door) = self.doors.iter().find(|&&door| shape.exit_at(door - corner).is_none()) {
+        if let Some(&(door, _)) = self.doors.iter().find(|&&(door, _)| shape.exit_at(door - corner).is_none())
+        {
             let cause = "leads nowhere; it needs floor behind it, and a straight way out through rock three \
                          tiles wide";
             return Err(tile(door, "exit", cause));
@@ -202,6 +233,14 @@ impl ShapeText {
         let usual = CLASSES.map(|(_, side)| side);
         let fitting = usual.into_iter().min_by_key(|side| side.abs_diff(shape.size.max_element()));
         let class = self.class.or(fitting).unwrap_or_default();
-        Ok(NamedShape { name, class, weight: self.weight.unwrap_or(1.0), shape })
+        Ok(NamedShape {
+            name,
+            class,
+            weight: self.weight.unwrap_or(1.0),
+            count,
+            role: self.role,
+            shape,
+            line: FirstLine(self.first_line),
+        })
     }
 }
