@@ -33,10 +33,15 @@ fn shares(settings: &[&str], holds: impl Fn(&Dungeon) -> bool + Sync) -> Vec<(&'
     NAMES.into_iter().filter(|&layout| layout != "rectangle").map(share).collect()
 }
 
+/// A cave has few doors that cannot be walked round, and a chain few rooms to make loops of, so a quarter will do for those
+/// that are `cramped`.
 #[track_caller]
-fn assert_mostly(least: usize, settings: &[&str], holds: impl Fn(&Dungeon) -> bool + Sync) {
+fn assert_mostly(least: usize, cramped: &[&str], settings: &[&str], holds: impl Fn(&Dungeon) -> bool + Sync) {
     let shares = shares(settings, holds);
-    assert!(shares.iter().all(|&(_, share)| share >= least), "{shares:?}");
+    assert!(
+        shares.iter().all(|(layout, share)| *share >= if cramped.contains(layout) { 25 } else { least }),
+        "{shares:?}"
+    );
 }
 
 fn area(dungeon: &Dungeon, room: usize) -> f64 {
@@ -46,7 +51,7 @@ fn area(dungeon: &Dungeon, room: usize) -> f64 {
 #[test]
 fn one_arrives_by_a_gate_or_a_stair_and_looks_away_from_it() {
     for (kind, stairs) in [("play.way_in=gate", 0), ("play.way_in=stair", 1)] {
-        assert_mostly(90, &[kind], |dungeon| {
+        assert_mostly(90, &[], &[kind], |dungeon| {
             let (plan, contents) = (&*dungeon.plan, &*dungeon.contents);
             let behind = plan.gate.map(|wall| plan.points[wall].metres() - contents.start.at);
             behind.is_some_and(|behind| behind.dot(contents.facing) < -2.0) && plan.stairs().count() == stairs
@@ -55,8 +60,19 @@ fn one_arrives_by_a_gate_or_a_stair_and_looks_away_from_it() {
 }
 
 #[test]
+fn a_labyrinth_with_no_rock_round_its_rooms_is_entered_by_a_porch() {
+    let walled_in = recipe("maze", &["maze.trim_passes=0", "maze.min_rooms=2", "maze.max_rooms=2"]);
+    let has_porch = |seed: usize| {
+        let dungeon = sound(walled_in.clone().set_seed(seed));
+        assert!(dungeon.plan.gate.is_some(), "{seed}");
+        dungeon.rooms().count() == 3
+    };
+    assert!((0..rounds(4)).filter(|&seed| has_porch(seed)).count() >= 2);
+}
+
+#[test]
 fn the_exit_is_in_a_large_deep_room_behind_the_last_lock_and_dead_ends_pay() {
-    assert_mostly(75, &["play.locks=3"], |dungeon| {
+    assert_mostly(75, &[], &["play.locks=3"], |dungeon| {
         let (plan, contents, climax) = (&*dungeon.plan, &*dungeon.contents, dungeon.contents.climax.unwrap());
         for room in plan.rooms().filter(|&room| plan.is_dead_end(room)) {
             assert!(
@@ -80,7 +96,7 @@ fn the_exit_is_in_a_large_deep_room_behind_the_last_lock_and_dead_ends_pay() {
 
 #[test]
 fn a_short_cut_opens_from_the_side_of_a_key_and_shortens_the_way_back() {
-    assert_mostly(75, &[], |dungeon| {
+    assert_mostly(75, &["cave", "chain"], &[], |dungeon| {
         let (plan, contents, graph) = (&*dungeon.plan, &*dungeon.contents, &dungeon.walk().graph);
         let Some(door) = contents.doors.iter().position(|door| door.kind == DoorKind::OneWay) else {
             return false;
@@ -104,7 +120,7 @@ fn a_short_cut_opens_from_the_side_of_a_key_and_shortens_the_way_back() {
 
 #[test]
 fn there_are_as_many_short_cuts_and_traps_as_asked_for_or_a_note() {
-    assert_mostly(50, &["play.shortcuts=2", "play.traps=9"], |dungeon| {
+    assert_mostly(50, &["chain"], &["play.shortcuts=2", "play.traps=9"], |dungeon| {
         let count = dungeon.doors().filter(|door| door.opens_from().is_some()).count();
         assert_eq!(count < 2, dungeon.notes().any(|note| note.param == "play.shortcuts"));
         assert_eq!(dungeon.markers().filter(|marker| marker.trap().is_some()).count(), 9);

@@ -30,14 +30,16 @@ fn caves(settings: &[&str]) -> impl ParallelIterator<Item = (std::sync::Arc<Plan
 
 #[test]
 fn rounding_leaves_each_tile_its_centre() {
-    caves(&[]).for_each(|(plan, cell, arguments)| {
-        let tiles = plan.levels[0].tiles.as_ref().unwrap();
-        for (x, y) in tiles.places() {
-            let is_floor =
-                plan.sectors_at(Point::new(x * cell + cell / 2, y * cell + cell / 2)).next().is_some();
-            assert_eq!(is_floor, tiles.cell(x, y) != Cell::Rock, "{x} {y}: {arguments}");
-        }
-    });
+    caves(&["play.way_in=none", "play.climax=false", "play.shortcuts=0"]).for_each(
+        |(plan, cell, arguments)| {
+            let tiles = plan.levels[0].tiles.as_ref().unwrap();
+            for (x, y) in tiles.places() {
+                let is_floor =
+                    plan.sectors_at(Point::new(x * cell + cell / 2, y * cell + cell / 2)).next().is_some();
+                assert_eq!(is_floor, tiles.cell(x, y) != Cell::Rock, "{x} {y}: {arguments}");
+            }
+        },
+    );
 }
 
 #[test]

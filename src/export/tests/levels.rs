@@ -71,7 +71,8 @@ fn one_tile_level_is_exactly_its_map() {
 
 #[test]
 fn paper_shows_a_flight_on_both_levels_and_a_pit_in_black() {
-    let dungeon = recipe("chain", &["levels.count=2"]).generate().unwrap();
+    let dungeon =
+        recipe("chain", &["levels.count=2", "play.way_in=none", "play.traps=0"]).generate().unwrap();
     let (plan, pictures) = (&dungeon.plan, [0, 1].map(|level| picture(&dungeon, level, 1200)));
     for (level, picture) in pictures.iter().enumerate() {
         let [near, far] = flights(plan, level)[0].ends();

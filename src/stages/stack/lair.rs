@@ -5,11 +5,12 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::DVec2;
 
-use super::adit::{Adit, quad};
+use super::adit::Adit;
+use super::annex::Annex;
 use super::site::Site;
 use crate::base::geom::{self, Point, heading, metres};
 use crate::base::seed::Seed;
-use crate::stages::sketch::{DOORWAY_DEPTH, Ground, Label, Patch, SpaceKind, Uid};
+use crate::stages::sketch::{Label, Patch, SpaceKind, Uid};
 
 /// Its radius as a share of the level's shorter side, and the least and the greatest in tiles.
 const SHARE: f64 = 0.15;
@@ -39,26 +40,16 @@ pub(super) fn dig(site: &mut Site, arrival: DVec2, seed: Seed) {
         Adit::on_tile(site, wall, wall.ends[0].metres().distance(wall.ends[1].metres()) / 2.0)
     });
     let fit = |adit: Adit, neck: f64| {
-        let outline = outline(&adit, neck, radius, seed);
-        (adit.is_solid_to(site, adit.section(neck)) && site.is_solid(&outline))
-            .then_some((adit, neck, outline))
+        Some(Annex { adit, neck, outline: outline(&adit, neck, radius, seed) }).filter(|lair| lair.fits(site))
     };
     let found = adits.find_map(|adit| NECKS.into_iter().find_map(|tiles| fit(adit, tiles * cell)));
     drop(adits);
-    let Some((adit, neck, outline)) = found else { return };
-    let (first, theme, uid) =
-        (site.sketch.spaces.len(), site.label(adit.wall).theme.clone(), Uid::nth("lair", 0));
-    site.sketch.spaces.extend([
-        Label { theme: theme.clone(), is_closed: true, ..Label::born(SpaceKind::Room, uid).tagged("ending") },
-        Label { theme, is_closed: true, ..Label::born(SpaceKind::Corridor, Uid::nth("neck", 0)) },
-    ]);
-    site.add(Patch::dry(first, Ground::Floor, outline));
-    let door = neck - (cell + metres(DOORWAY_DEPTH)) / 2.0;
-    let sections = [0.0, door, door + metres(DOORWAY_DEPTH), neck].map(|depth| adit.section(depth));
-    for (pair, ground) in sections.windows(2).zip([Ground::Floor, Ground::Doorway(None), Ground::Floor]) {
-        site.add(Patch { key: uid.word(), ..Patch::dry(first + 1, ground, quad(pair[0], pair[1]).to_vec()) });
+    if let Some(lair) = found {
+        lair.carve(
+            site,
+            Label { is_closed: true, ..Label::born(SpaceKind::Room, Uid::nth("lair", 0)).tagged("ending") },
+        );
     }
-    site.open(adit.wall, sections[0]);
 }
 
 /// A wavy circle that starts with the end of the neck.

@@ -5,6 +5,7 @@ mod rounding;
 mod site;
 mod adit;
 mod bypass;
+mod annex;
 mod lair;
 mod way_in;
 mod pits;

@@ -3,11 +3,12 @@
 use glam::DVec2;
 
 use super::adit::{Adit, NARROWEST, quad};
+use super::annex::Annex;
 use super::site::{Site, Wall};
 use crate::base::geom::{self, Bounds, Point, metres};
 use crate::base::params::Note;
 use crate::base::seed::Seed;
-use crate::stages::sketch::{Ground, Label, Patch, SpaceKind, Uid, WAY_IN};
+use crate::stages::sketch::{Ground, Label, Patch, Sketch, SpaceKind, Uid, WAY_IN};
 
 /// The least length of a flight, in metres, and how many treads it has.
 const FLIGHT: f64 = 3.6;
@@ -23,10 +24,14 @@ pub(super) fn carve(site: &mut Site, is_stair: Option<bool>, seed: Seed) {
     if site.sketch.patches.iter().any(leads_out) {
         return;
     }
-    let own = |&patch: &usize| site.sketch.patches[patch].space == site.sketch.entrance;
-    let patches = Vec::from_iter((0..site.sketch.patches.len()).filter(own));
+    let own = |site: &Site| {
+        Vec::from_iter(
+            (0..site.sketch.patches.len())
+                .filter(|&patch| site.sketch.patches[patch].space == site.sketch.entrance),
+        )
+    };
     let choose = |site: &Site| {
-        let adits = adits(site, &patches);
+        let adits = adits(site, &own(site));
         let first =
             |length: f64| adits.iter().copied().find(|adit| adit.is_solid_to(site, adit.section(length)));
         let (stair, gate) =
@@ -40,7 +45,12 @@ pub(super) fn carve(site: &mut Site, is_stair: Option<bool>, seed: Seed) {
         }
     };
     let found = choose(site).or_else(|| {
-        site.flatten(patches.iter().copied(), NARROWEST);
+        site.flatten(own(site).into_iter(), NARROWEST);
+        choose(site)
+    });
+    let found = found.or_else(|| {
+        site.sketch.entrance =
+            porch(site, own(site)[0])?.carve(site, Label::born(SpaceKind::Room, Uid::nth("porch", 0)));
         choose(site)
     });
     match found {
@@ -50,6 +60,33 @@ pub(super) fn carve(site: &mut Site, is_stair: Option<bool>, seed: Seed) {
             text: "there is none, because no wall of the entrance has rock enough behind it".to_owned(),
         }),
     }
+}
+
+/// A new entrance for a level whose own is walled in, as near to the patch `inside` as there is open ground.
+fn porch(site: &Site, inside: usize) -> Option<Annex> {
+    let (Sketch { patches, spaces, arrival, .. }, cell) = (&site.sketch, metres(site.cell));
+    if arrival.is_some() || spaces[site.sketch.entrance].tags.contains(&"set_piece") {
+        return None;
+    }
+    let at = patches[inside].outline[0].metres();
+    let is_open = |label: &Label| {
+        !label.is_closed && !label.tags.contains(&"ending") && !label.tags.contains(&"unreachable")
+    };
+    let mut near = Vec::from_iter((0..patches.len()).filter(|&patch| is_open(&spaces[patches[patch].space])));
+    near.sort_by_cached_key(|&patch| {
+        (patches[patch].outline[0].metres().distance(at) / cell * 100.0).round() as i64
+    });
+    site.walls_of(near.into_iter()).filter_map(|wall| Adit::on_tile(site, wall, 0.0)).find_map(|adit| {
+        let ([left, right], side) = (adit.section(cell), adit.outward.perp() * cell);
+        let corners = |depth: f64| {
+            [adit.mouth[0] - side, adit.mouth[1] + side].map(|end| Point::near(end + adit.outward * depth))
+        };
+        let [near, far] = [corners(cell), corners(4.0 * cell)];
+        let porch = Annex { adit, neck: cell, outline: vec![right, left, near[0], far[0], far[1], near[1]] };
+        let is_square = adit.outward.abs().min_element() == 0.0;
+        (is_square && porch.fits(site) && adit.is_solid_to(site, adit.section(OPEN_GROUND * cell)))
+            .then_some(porch)
+    })
 }
 
 /// In metres, and in whole tiles.

@@ -106,7 +106,9 @@ fn godot_gets_tangents_that_keep_it_from_compressing_and_a_ramp_on_each_stair() 
     assert!(ramps.iter().all(|&[a, b, c]| (b - a).cross(c - a).normalize().y > 0.72));
     for tread in plan.stairs().flat_map(|stair| plan.spaces[stair].sectors.clone()) {
         let middle = lift(centroid(plan.outline(tread)), plan.sectors[tread].floor);
-        assert!((0.05..0.15).contains(&(ground(&ramps, middle + Vec3::Y).unwrap() - middle.y)));
+        let is_at_gate = plan.gate.is_some_and(|wall| plan.sector_of(wall) == tread);
+        let over = if is_at_gate { -0.001..0.001 } else { 0.05..0.15 };
+        assert!(over.contains(&(ground(&ramps, middle + Vec3::Y).unwrap() - middle.y)));
     }
 }
 

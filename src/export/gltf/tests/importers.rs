@@ -63,11 +63,7 @@ fn the_default_file_has_torchlight_all_round_the_start() {
         let mut sectors = dungeon.plan.sectors_at(Point::near(light.xz().as_dvec2()));
         sectors.any(|sector| dungeon.plan.sectors[sector].space == dungeon.plan.entrance)
     };
-    let torches = dungeon.contents.spaces[dungeon.plan.entrance].torches.len();
-    assert_eq!(
-        (file.lights().len(), file.lights().iter().filter(is_in_first_room).count()),
-        (32, torches.clamp(1, 4))
-    );
+    assert_eq!((file.lights().len(), file.lights().iter().filter(is_in_first_room).count()), (32, 4));
 }
 
 /// Interchange looks for a node whose name is that of the hull without its prefix, and then without

@@ -23,7 +23,7 @@ pub(crate) fn any_shapes(random: &mut Stream) -> Folder {
 /// A box that may have lost its corners, with exits in the middles of its walls.
 fn drawing(random: &mut Stream) -> String {
     let half = IVec2::new(random.between(1, 4), random.between(1, 4));
-    let (is_cut, first) = (random.chance(0.5), random.below(4));
+    let (is_cut, first) = (half.min_element() > 1 && random.chance(0.5), random.below(4));
     let sign = |at: IVec2| {
         let (off, beyond) = (at - half - 1, (at - half - 1).abs() - half);
         let side = usize::from(off.x == 0) * 2 + usize::from(off.element_sum() > 0);

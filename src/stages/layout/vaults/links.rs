@@ -100,8 +100,8 @@ impl Vaults {
                 digger.join(room, other, OldCorridors::Avoid);
             }
         }
-        for room in 0..rooms.len() {
-            for _ in &rooms[room].ports {
+        for (room, vault) in rooms.iter().enumerate() {
+            for _ in &vault.ports {
                 if let Some(other) =
                     digger.owes_exit(room).then(|| near.nearest(room, 10, |_| true)).flatten()
                 {

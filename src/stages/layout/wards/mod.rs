@@ -56,6 +56,7 @@ pub(super) const LAYOUT: Layout = Layout {
 pub(crate) const PLAN_FILE: &str = "wards.plan_file";
 const SHAPES: &str = "wards.shapes";
 const MOST_ROOMS: u32 = 4000;
+const LOOPS: f64 = 2.5;
 
 parameters! {
     struct Wards in "wards" {
@@ -68,7 +69,7 @@ parameters! {
         /// Chance that a wing stands off at the end of a passage, and not wall to wall.
         spread as "Wings set apart": f64 = 0.3, Real(0.0, 1.0, "chance");
         /// How many ways round there are, as far as passages can be dug.
-        loops as "Loops for ten rooms": f64 = 2.5, Real(0.0, 5.0, "for 10 rooms");
+        loops as "Loops for ten rooms": f64 = LOOPS, Real(0.0, 5.0, "for 10 rooms");
         /// A file of plans of your own, which replace the shipped ones. Start from a copy of `assets/plans.toml`.
         plan_file as "Your plans": Bundle = Bundle::default(), File(plans::read_file);
         /// A folder of your own room shapes in .txt files. Those with a count are set pieces, and others are dealt like wards.
@@ -98,6 +99,21 @@ impl Wards {
             .collect()
     }
 
+    fn loops_among(&self, rooms: usize) -> usize {
+        (self.loops * rooms as f64 / 10.0).round() as usize
+    }
+
+    /// The default number of loops gives way in silence, since few prisons have a place for it.
+    fn notes(&self, complex: &Complex) -> Vec<Note> {
+        let (rooms, loops) = (complex.site.rooms, self.loops_among(complex.site.rooms) as u32);
+        let notes = [
+            Note::shortfall("wards.rooms", rooms, self.rooms, "no wall is left for another"),
+            Note::shortfall("wards.loops", complex.loops(), loops, "no other passage is worth digging")
+                .filter(|_| self.loops != LOOPS),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+
     fn brief<'a>(&self, all: &'a Blueprints, plan: &'a Blueprint) -> Brief<'a> {
         Brief { kinds: &all.kinds, annexes: &plan.annexes, rooms: self.rooms, symmetry: self.symmetry }
     }
@@ -115,11 +131,7 @@ impl WardsLevel {
         );
         let mut complex =
             Complex::grow(plan, wards.brief(&all, plan), wards.spread, drawn, seed.child("wards"));
-        complex.close_loops(
-            (wards.loops * complex.site.rooms as f64 / 10.0).round() as usize,
-            wards.symmetry,
-            seed.child("wards.loops"),
-        );
+        complex.close_loops(wards.loops_among(complex.site.rooms), wards.symmetry, seed.child("wards.loops"));
         Some(finish(&complex, plan))
     }
 }
@@ -193,7 +205,7 @@ impl Draw for WardsLevel {
     fn sketch(&self, seed: Seed, cell: i32, _dice: Dice) -> Sketch {
         let sketch = |complex: &Complex, plan: &Blueprint| {
             Sketch {
-            notes: Vec::from_iter(Note::shortfall("wards.rooms", complex.site.rooms, self.wards.rooms, "no wall is left for another")),
+            notes: self.wards.notes(complex),
             refusal: complex.homeless.map(|name| {
                 format!("the set piece {name:?} finds no place; enlarge wards.rooms, or keep the exits that it must use further apart")
             }),

@@ -50,13 +50,20 @@ fn maps_have_their_rooms_and_loops_and_stay_within_their_estimate() {
         let figures = recipe.set_seed(round).figures().unwrap();
         let side = figures.get(Figure::Width).max(figures.get(Figure::Height));
         assert_eq!(figures.get(Figure::Rooms), rooms, "{}", recipe.arguments());
+        // Most rooms of a prison are cells, where no loop starts.
         assert!(
-            rooms < 60 || figures.get(Figure::Loops) * 10 >= rooms * 2,
+            rooms < 60 || figures.get(Figure::Loops) * 20 >= rooms,
             "{figures:?}: {}",
             recipe.arguments()
         );
         assert!(f64::from(side) <= recipe.size(None).side, "{side}: {}", recipe.arguments());
     });
+}
+
+#[test]
+fn loops_that_were_asked_for_and_find_no_place_are_named_in_a_note() {
+    let is_noted = |loops: &str| built("prison", &[loops], 0).notes().any(|note| note.param == "wards.loops");
+    assert_eq!(["wards.loops=5", "wards.loops=0", "wards.loops=2.5"].map(is_noted), [true, false, false]);
 }
 
 #[test]
