@@ -110,6 +110,12 @@ fn a_shape_without_a_count_is_dealt_like_a_ward() {
 }
 
 #[test]
+fn a_level_that_has_only_the_exit_piece_is_still_reached() {
+    let cramped = ["levels.count=2", "vaults.rooms=1"];
+    assert_eq!(sound(&with_pieces("vaults", "role: exit\n#+#\n...\n...\n...", &cramped)).rooms().count(), 2);
+}
+
+#[test]
 fn random_pieces_are_accepted_and_sound() {
     (0..rounds(30)).into_par_iter().for_each(|round| {
         let mut recipe = recipe(

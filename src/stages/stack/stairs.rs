@@ -33,6 +33,8 @@ struct StairSearch<'a> {
     dice: Dice,
     /// Of the tiles.
     seed: Seed,
+    /// Whether it may arrive in a closed room.
+    is_last_resort: bool,
 }
 
 /// Carves one stair, far from `shunned`, and gives the place of its foot.
@@ -47,11 +49,14 @@ pub(super) fn carve(
     let drop = upper.sketch.elevation - lower.sketch.elevation;
     let steps = (drop + RISE - 1) / RISE;
     let tiles = ((steps - 1) * GOING + upper.cell - 1) / upper.cell;
-    let mut found = StairSearch { sites: [upper, lower], tiles, dice, seed }.best(shunned, random);
+    let mut search = |sites: [&Site; 2], is_last_resort| {
+        StairSearch { sites, tiles, dice, seed, is_last_resort }.best(shunned, random)
+    };
+    let mut found = search([upper, lower], false);
     // The first stair joins the levels, even if one of them has no wall as wide as a door.
     if found.is_none() && shunned.len() == 1 {
         [&mut *upper, &mut *lower].into_iter().for_each(|site| site.flatten_walls(NARROWEST));
-        found = StairSearch { sites: [upper, lower], tiles, dice, seed }.best(shunned, random);
+        found = search([upper, lower], false).or_else(|| search([upper, lower], true));
     }
     let stair = found?;
 
@@ -191,7 +196,7 @@ impl StairSearch<'_> {
             tunnels: [
                 Tunnel::find(upper, top, flight, lengths[0]).filter(suits)?,
                 Tunnel::find(lower, foot, flight, lengths[1])
-                    .filter(|tunnel| !tunnel.label(lower).is_closed)?,
+                    .filter(|tunnel| self.is_last_resort || !tunnel.label(lower).is_closed)?,
             ],
         })
     }

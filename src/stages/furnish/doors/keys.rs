@@ -17,6 +17,9 @@ const LATEST_ROOMS: usize = 4;
 /// A short cut that saves this many metres counts for a key's room as much as the greatest danger does.
 const WORTHWHILE: f64 = 15.0;
 
+/// Two keys within this many metres are found as one.
+const TOGETHER: f64 = 24.0;
+
 struct Walk<'a> {
     plan: &'a Plan,
     course: &'a Course,
@@ -176,8 +179,8 @@ impl<'a> Walk<'a> {
         self.locks.push(lock);
     }
 
-    /// The key to a rolled lock is worth a detour. If it can, it lies behind the lock before it, and
-    /// where a short cut can lead back.
+    /// The key to a rolled lock is worth a detour. If it can, it lies behind the lock before it, or
+    /// else far from other keys, and where a short cut can lead back.
     fn unlock_rolled(&mut self, doors: &[usize], dice: Dice, seed: Seed) {
         let (lock, seed) = (self.opened, seed.child("keys"));
         let score = |room: usize| {
@@ -188,8 +191,15 @@ impl<'a> Walk<'a> {
             let shortcut = self
                 .loops
                 .and_then(|loops| loops.back_from(room))
-                .map_or(0.0, |spare| 1.0 + (spare.saving / WORTHWHILE).min(2.0));
-            let bonus = f64::from(u8::from(is_new)) + if is_spent { -4.0 } else { shortcut };
+                .map_or(0.0, |spare| (1.0 + (spare.saving / WORTHWHILE).min(2.0)) / (1 + 2 * lock) as f64);
+            let is_near = |&other: &usize| {
+                self.plan.spaces[other].level == self.plan.spaces[room].level
+                    && self.course.centres[other].at.distance(self.course.centres[room].at) < TOGETHER
+            };
+            let is_crowded =
+                dice == Dice::ByUid && !is_new && self.locks.iter().flat_map(|lock| &lock.keys).any(is_near);
+            let bonus =
+                f64::from(i8::from(is_new) - i8::from(is_crowded)) + if is_spent { -4.0 } else { shortcut };
             self.reached[room].map(|_| {
                 (
                     room,
