@@ -157,10 +157,11 @@ fn after_a_small_step_of_any_slider_rooms_keep_uid_name_and_purpose_and_stairs_t
             && all_stairs.0 > seeds * 50
             && all_stairs.is_at_least(95)
     );
-    // A step of the size of rooms redraws nearly all, and among the two or three that are left to compare,
-    // an exit that moves weighs much.
-    let least = |all: usize| if all < seeds * 3 { 85 } else { 95 };
-    assert!(rooms.values().all(|&Share(all, kept)| Share(all, kept + 2).is_at_least(least(all))));
+    // A slider that digs a maze anew, or redraws most rooms, moves the climax, which renames two of the few that are left.
+    let least = |layout: &str| if matches!(layout, "maze" | "rooms") { 90 } else { 95 };
+    assert!(
+        rooms.iter().all(|((layout, _), &Share(all, kept))| Share(all, kept + 2).is_at_least(least(layout)))
+    );
 }
 
 #[test]

@@ -36,14 +36,14 @@ impl Recipe {
         let (need, mut figures) = (wanted.clone().into_iter().map(Figure::need).max(), Figures::default());
         let sketches = Vec::from_iter(self.levels().map(|level| Drawing::of(self, level).sketch()));
         super::accept(&sketches)?;
-        // Stacking adds no room but the lair of a cave.
-        if need <= Some(Need::Sketches) && sketches.iter().all(|sketch| sketch.natural.is_none()) {
+        let sketches = stack(&sketches, &self.stacking());
+        if need <= Some(Need::Sketches) {
             let spaces = sketches.iter().flat_map(|sketch| &sketch.spaces);
             figures.0[Figure::Rooms as usize] =
                 spaces.filter(|space| space.kind == SpaceKind::Room).count() as u32;
             return Ok(figures);
         }
-        let plan = Plan::new(&stack(&sketches, &self.stacking()));
+        let plan = Plan::new(&sketches);
         let contents = (need >= Some(Need::Doors))
             .then(|| furnish::rig(&plan, &self.terms(), need == Some(Need::Markers)))
             .flatten();

@@ -9,9 +9,6 @@ use crate::stages::walk::{Reach, Spot};
 /// Shares of the longest walk on the last level: from where a room is deep, and from where it may do.
 const DEEP: f64 = 0.62;
 const DEEP_ENOUGH: f64 = 0.42;
-/// Corridors that are dug anew change every walk, but no straight line. So a room that is [`DEEP`] by that
-/// needs only this share of the longest walk.
-const HALF_WAY: f64 = 0.5;
 /// How much larger a room may count by a roll of its own, so that no small move decides between equals.
 const FAVOUR: f64 = 0.12;
 
@@ -27,17 +24,17 @@ pub(crate) struct Climax {
 pub(super) fn room(plan: &Plan, zones: &Zones, centres: &[Spot], walks: &[(usize, f64)]) -> Option<usize> {
     let (nearest, furthest) =
         walks.iter().fold((f64::MAX, 0.0), |(low, high), walk| (walk.1.min(low), walk.1.max(high)));
-    let first = centres[walks.iter().min_by(|a, b| a.1.total_cmp(&b.1))?.0].at;
-    let widest = walks.iter().map(|walk| centres[walk.0].at.distance(first)).fold(0.0, f64::max);
     let merit = |&(room, walk): &(usize, f64)| {
         let (space, depth) = (&plan.spaces[room], (walk - nearest) / (furthest - nearest).max(1.0));
-        let is_deep =
-            depth >= if centres[room].at.distance(first) >= widest * DEEP { HALF_WAY } else { DEEP };
         let shut_off = || zones.lockable_around(centres[room].sector).map(|root| zones.zones[root].rooms);
         let guard = (depth >= DEEP_ENOUGH).then(|| shut_off().map(|rooms| rooms * 3 <= walks.len().max(3)));
         let area: f64 = space.sectors.clone().map(|sector| geom::area(plan.outline(sector))).sum();
         let favour = 1.0 + FAVOUR * Seed::new("climax").keyed(space.uid.word()).unit();
-        ((space.has_tag("ending"), guard.map(|guard| guard.is_some()), is_deep, guard), area * favour, room)
+        (
+            (space.has_tag("ending"), guard.map(|guard| guard.is_some()), depth >= DEEP, guard),
+            area * favour,
+            room,
+        )
     };
     let rooms = walks.iter().filter(|walk| walk.0 != plan.entrance).map(merit);
     rooms.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., room)| room)

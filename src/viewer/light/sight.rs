@@ -195,7 +195,14 @@ mod tests {
     fn light_reaches_the_walls_and_no_further() {
         let dungeon = recipe(
             "spine",
-            &["spine.columns=4", "spine.rows=4", "play.arches=1", "play.locks=0", "play.secret_doors=0"],
+            &[
+                "spine.columns=4",
+                "spine.rows=4",
+                "play.arches=1",
+                "play.locks=0",
+                "play.secret_doors=0",
+                "play.shortcuts=0",
+            ],
         )
         .generate()
         .unwrap();
