@@ -1,5 +1,6 @@
 // Adds torchlight to a standard material. Each torch knows how far it sees in every direction on the
-// floor plan, so walls, shut doors and columns cast shadows from every torch at once.
+// floor plan, so walls, shut doors and columns cast shadows from every torch at once. The light that has bounced,
+// dark corners and the shadows of props come from a baked grid, once that is there.
 
 #import bevy_pbr::{
     forward_io::{VertexOutput, FragmentOutput},
@@ -11,8 +12,10 @@
 const PI: f32 = 3.14159265;
 // As in `sight.rs`.
 const RAYS: u32 = 256u;
-// Light from the stone around a torch, as a share of the direct light.
-const BOUNCE: f32 = 0.16;
+// Until it is baked, the light from the stone around a torch, as a share of the direct light.
+const BOUNCE: f32 = 0.14;
+// As in `page.rs`.
+const BRIGHTEST: f32 = 2.0;
 
 struct Settings {
     // While the levels lie side by side, the corner and the size of the first one's ground.
@@ -22,13 +25,16 @@ struct Settings {
     cells: vec2<u32>,
     cell: f32,
     is_water: u32,
+    // The width of a baked cell, and the cells along a page.
+    baked_cell: f32,
+    baked_side: i32,
 }
 
 struct Torch {
     position: vec3<f32>,
     range: f32,
     colour: vec3<f32>,
-    // The lowest and highest that it lights, and the phase of its flicker.
+    // The lowest and highest that it lights, and the phase and the strength of its flicker.
     heights: vec4<f32>,
 }
 
@@ -39,13 +45,63 @@ struct Torch {
 // One byte for each ray: how far it gets, as a share of the range.
 @group(#{MATERIAL_BIND_GROUP}) @binding(103) var<storage, read> sight: array<u32>;
 
+// As `LightGrid::bytes` has it.
+@group(#{MATERIAL_BIND_GROUP}) @binding(104) var<storage, read> baked: array<u32>;
+
+struct Baked {
+    // The light that has bounced, and how much gets into the corner.
+    light: vec4<f32>,
+    // How much gets past props and steps, and to their feet.
+    shade: vec2<f32>,
+    weight: f32,
+}
+
+fn baked_at(at: vec2<f32>, height: f32) -> Baked {
+    var sum = Baked(vec4(0.0), vec2(0.0), 0.0);
+    let count = vec2(i32(baked[2]), i32(baked[3]));
+    let levels = baked[4];
+    var level = 0u;
+    while level + 1u < levels && bitcast<f32>(baked[5u + level]) > height {
+        level++;
+    }
+    let side = settings.baked_side;
+    let place = at / settings.baked_cell - 0.5;
+    let first = vec2<i32>(floor(place)) - vec2(bitcast<i32>(baked[0]), bitcast<i32>(baked[1])) * side;
+    let shift = countTrailingZeros(u32(side));
+    var highest = 0u;
+    for (var tap = 0; tap < 4; tap++) {
+        let step = vec2(tap & 1, tap >> 1u);
+        let page = (first + step) >> vec2(shift);
+        if any(page < vec2(0)) || any(page >= count) {
+            continue;
+        }
+        let start = baked[5u + levels + u32((i32(level) * count.y + page.y) * count.x + page.x)];
+        let within = (first + step) & vec2(side - 1);
+        let word = start + 2u * u32(within.y * side + within.x);
+        let second = select(0u, baked[word + 1u], start != 0u);
+        let shares = 1.0 - abs(fract(place) - vec2<f32>(step));
+        let weight = select(0.0, shares.x * shares.y + 1e-4, second != 0u);
+        let light = unpack4x8unorm(baked[word]);
+        sum.light += vec4(light.rgb * light.rgb * BRIGHTEST, light.a) * weight;
+        sum.shade += unpack4x8unorm(second).xy * weight;
+        sum.weight += weight;
+        highest = max(highest, second >> 16u);
+    }
+    if sum.weight == 0.0 {
+        return Baked(vec4(0.0, 0.0, 0.0, 1.0), vec2(1.0), 0.0);
+    }
+    let is_low = saturate(1.0 - (height - (f32(highest) - 32768.0) / 64.0 - 0.1) / 0.3);
+    return Baked(sum.light / sum.weight, mix(vec2(1.0), sum.shade / sum.weight, is_low), 1.0);
+}
+
 fn reach(torch: u32, ray: u32) -> f32 {
     return unpack4x8unorm(sight[(torch * RAYS + ray % RAYS) / 4u])[ray % 4u];
 }
 
 // How much of a torch is seen from `offset` away, from 0 to 1.
 fn seen(torch: u32, offset: vec2<f32>, range: f32) -> f32 {
-    let around = (atan2(offset.y, offset.x + 1e-6) / (2.0 * PI) + 1.0) * f32(RAYS);
+    let x = offset.x / (abs(offset.x) + abs(offset.y) + 1e-6);
+    let around = (select(3.0 + x, 1.0 - x, offset.y >= 0.0) / 4.0 + 1.0) * f32(RAYS);
     let ray = u32(around);
     let reaches = vec4(reach(torch, ray - 1u), reach(torch, ray), reach(torch, ray + 1u), reach(torch, ray + 2u));
     let lit = saturate((reaches * range - length(offset)) * 6.0 + 1.8);
@@ -54,7 +110,13 @@ fn seen(torch: u32, offset: vec2<f32>, range: f32) -> f32 {
 
 fn flicker(phase: f32) -> f32 {
     let time = globals.time + phase;
-    return 1.0 + 0.06 * sin(time * 7.3) + 0.04 * sin(time * 12.9 + phase) + 0.03 * sin(time * 23.0);
+    return 0.07 * sin(time * 7.3) + 0.05 * sin(time * 17.9 + phase);
+}
+
+// Slow changes of tone, which never repeat with a texture.
+fn weather(at: vec3<f32>) -> vec3<f32> {
+    let waves = sin(at * vec3(0.83, 1.37, 0.71) + sin(at.zxy * vec3(1.9, 0.53, 1.3)) * 1.3 + at.yzx * 0.37);
+    return 1.0 + waves.x * waves.z * 0.13 + waves.y * vec3(0.07, 0.05, 0.02);
 }
 
 fn ripples(at: vec2<f32>) -> vec3<f32> {
@@ -78,10 +140,16 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Fragment
     if settings.is_water != 0u {
         surface.N = ripples(at.xz);
     }
+    surface.material.base_color *= vec4(weather(at), 1.0);
+    // What shines keeps its facets.
+    surface.material.emissive *= vec4(vec3(0.12 + 0.6 * pow(saturate(dot(surface.N, surface.V)), 3.0)), 1.0);
     let roughness = max(surface.material.perceptual_roughness * surface.material.perceptual_roughness, 0.03);
     // Looking from a little off the surface keeps a wall out of its own shadow.
     let probe = at.xz + surface.world_normal.xz * 0.25;
 
+    let bake = baked_at(probe, at.y);
+    let openness = bake.light.a * bake.shade.y;
+    let mirrored = reflect(-surface.V, surface.N);
     var diffuse = vec3(0.0);
     var gloss = vec3(0.0);
     let cell = min(vec2<u32>(max((at.xz - settings.corner) / settings.cell, vec2(0.0))), settings.cells - 1u);
@@ -94,11 +162,17 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Fragment
         if share >= 1.0 || at.y < torch.heights.x || at.y > torch.heights.y {
             continue;
         }
-        let fade = (1.0 - share * share) * (1.0 - share * share) / (dot(to_torch, to_torch) + 0.9);
-        let light = torch.colour * fade * flicker(torch.heights.z) * seen(index, probe - torch.position.xz, torch.range);
+        let fade = (1.0 - share) * (1.0 - share) / (dot(to_torch, to_torch) + 0.9);
+        let light = torch.colour * fade * (1.0 + flicker(torch.heights.z) * torch.heights.w) * seen(index, probe - torch.position.xz, torch.range);
         let way = normalize(to_torch);
         let facing = saturate(dot(surface.N, way)) * saturate(dot(surface.world_normal, way) * 8.0);
-        diffuse += light * (facing + BOUNCE * saturate(dot(surface.world_normal, way) * 2.0 + 1.0));
+        diffuse += light * (facing + mix(BOUNCE, 0.02, bake.weight) * saturate(dot(surface.world_normal, way) * 2.0 + 1.0));
+        if settings.is_water != 0u {
+            // The flame itself, drawn out by the waves.
+            let off = (way - mirrored) * vec3(1.0, 0.3, 1.0);
+            gloss += light / max(fade, 1e-4) * (1.0 - share) * exp(-dot(off, off) * 900.0) * 0.12;
+            continue;
+        }
         let halfway = normalize(way + surface.V);
         let lobe = roughness / (pow(saturate(dot(surface.N, halfway)), 2.0) * (roughness * roughness - 1.0) + 1.0);
         let fresnel = 0.025 + 0.3 * pow(1.0 - saturate(dot(halfway, way)), 5.0);
@@ -106,12 +180,16 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Fragment
     }
 
     var out: FragmentOutput;
+    surface.diffuse_occlusion *= openness;
     out.color = apply_pbr_lighting(surface);
-    out.color += vec4((surface.material.base_color.rgb * diffuse + gloss) / PI, 0.0);
+    let direct = bake.shade.x * (0.5 + 0.5 * openness) / PI;
+    // What has bounced comes from all around, and so shows the stone's relief only a little.
+    let bounce = bake.light.rgb * openness * (0.45 + 0.55 * pow(saturate(dot(surface.N, surface.world_normal)), 4.0));
+    out.color += vec4(surface.material.base_color.rgb * (diffuse * direct + bounce) + gloss * direct, 0.0);
     if settings.is_water != 0u {
         // Seen aslant, water hides its bed and mirrors the lit stone around it, more on some waves.
         let slant = pow(1.0 - saturate(dot(surface.N, surface.V)), 4.0);
-        out.color += vec4((diffuse * 0.09 + vec3(0.012, 0.02, 0.016)) * slant, (1.0 - out.color.a) * slant);
+        out.color += vec4((diffuse * 0.015 + bounce * 0.2 + vec3(0.002, 0.004, 0.005)) * slant, (1.0 - out.color.a) * slant);
     }
     out.color = main_pass_post_lighting_processing(surface, out.color);
     return out;

@@ -7,6 +7,7 @@
 //! `PEERS` is a file of other generators' times on the same machine, with a JSON object on each
 //! line: `{"peer", "generator", "width", "height", "ms", "floor_cells"}`.
 
+mod bake;
 mod cases;
 mod child;
 mod find;
@@ -42,7 +43,8 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &[String]) -> Result {
-    let names = ["sliders", "late", "growth", "sizes", "huge", "threads", "grids", "routes", "wards", "find"];
+    let names =
+        ["sliders", "late", "growth", "sizes", "huge", "threads", "grids", "routes", "wards", "find", "bake"];
     let (chosen, files): (Vec<&str>, Vec<&str>) =
         arguments.iter().map(String::as_str).partition(|argument| names.contains(argument));
     let mut peers = Vec::new();
@@ -51,7 +53,7 @@ fn run(arguments: &[String]) -> Result {
             format!("{file} is no file of timings ({error}), and none of {}", names.join(", "))
         })?);
     }
-    let sections: [&dyn Fn(&mut Report) -> Result; 10] = [
+    let sections: [&dyn Fn(&mut Report) -> Result; 11] = [
         &sliders::every_stage,
         &sliders::late_stages,
         &growth::measure,
@@ -62,6 +64,7 @@ fn run(arguments: &[String]) -> Result {
         &routes::measure,
         &wards::measure,
         &find::measure,
+        &bake::measure,
     ];
     let mut report = Report::default();
     for (name, section) in names.into_iter().zip(sections) {

@@ -47,6 +47,11 @@ impl Drag {
     }
 }
 
+/// The time of a rebuild of the default dungeon, in milliseconds.
+pub fn default_rebuild() -> Result<f64> {
+    Ok(Drag::of(Recipe::default(), ["spine", "corridor_width"], 0.01)?.total)
+}
+
 pub fn all_stages() -> Result<Vec<&'static str>> {
     Ok(Recipe::default().generate()?.timings().iter().map(|stage| stage.0).collect())
 }

@@ -37,6 +37,9 @@ pub(super) struct Options {
     /// Give glTF a second UV set, to bake light into
     #[arg(long)]
     lightmap_uvs: bool,
+    /// Write the viewer's light into glTF, so that it needs no lights
+    #[arg(long)]
+    bake_light: bool,
     /// Put the walk graph in JSON and glTF
     #[arg(long)]
     walk_graph: bool,
@@ -65,6 +68,8 @@ struct Undo {
     no_merge_meshes: bool,
     #[arg(long, hide = true, conflicts_with = "lightmap_uvs")]
     no_lightmap_uvs: bool,
+    #[arg(long, hide = true, conflicts_with = "bake_light")]
+    no_bake_light: bool,
     #[arg(long, hide = true, conflicts_with = "walk_graph")]
     no_walk_graph: bool,
     #[arg(long, hide = true, conflicts_with = "no_room_numbers")]
@@ -89,6 +94,7 @@ impl Options {
             levels: if self.levels.is_empty() { saved.levels } else { levels },
             max_lights: self.max_lights.or(saved.max_lights.filter(|_| !undo.lights)),
             lightmap_uvs: switch(self.lightmap_uvs, undo.no_lightmap_uvs, saved.lightmap_uvs),
+            bake_light: switch(self.bake_light, undo.no_bake_light, saved.bake_light),
             force: self.force,
         }
     }

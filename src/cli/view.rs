@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::source::Source;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::export::ExportOptions;
 use crate::recipe::Recipe;
 
@@ -21,8 +21,8 @@ pub(super) struct View {
     #[cfg(feature = "viewer")]
     #[arg(long, value_enum, require_equals = true, num_args = 0..=1, default_missing_value = "flight", conflicts_with = "screenshot")]
     bench: Option<crate::viewer::Bench>,
-    /// Where the camera begins
-    #[arg(long, value_enum, default_value_t)]
+    /// Where the camera begins: in the overview, at the start, or in a space such as room_004 [default: overview]
+    #[arg(long, value_name = "PLACE", value_parser = parse_camera, default_value = "overview", hide_default_value = true)]
     camera: Camera,
     /// The size of the window [default: 1280x720]
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
@@ -35,13 +35,24 @@ pub(super) struct View {
     source: Source,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+#[derive(Clone, Default, PartialEq)]
 enum Camera {
-    /// The whole dungeon from above
     #[default]
     Overview,
-    /// At the entrance, at eye height
     Start,
+    /// With the id of a space.
+    Inside(String),
+}
+
+fn parse_camera(text: &str) -> Result<Camera, &'static str> {
+    match text.to_lowercase() {
+        text if text == "overview" => Ok(Camera::Overview),
+        text if text == "start" => Ok(Camera::Start),
+        id if ["room_", "corridor_", "stair_"].iter().any(|kind| id.starts_with(kind)) => {
+            Ok(Camera::Inside(id))
+        }
+        _ => Err("write overview, start, or the id of a room, a corridor or a stair, as in room_004"),
+    }
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
@@ -62,6 +73,19 @@ impl View {
         Ok(recipe)
     }
 
+    /// The space that the camera begins in, if it was given one.
+    fn space(&self, recipe: &Recipe) -> Result<Option<usize>> {
+        let Camera::Inside(id) = &self.camera else { return Ok(None) };
+        let dungeon = recipe.generate()?;
+        let space = dungeon.plan.spaces.iter().position(|space| space.id() == *id).map(Some);
+        space.ok_or_else(|| {
+            Error::input(format_args!(
+                "--camera: the dungeon has no {id:.40}; its rooms run from room_001 to room_{:03}",
+                dungeon.rooms().count()
+            ))
+        })
+    }
+
     #[cfg(feature = "viewer")]
     pub fn run(self) -> Result<()> {
         let recipe = self.recipe()?;
@@ -72,6 +96,7 @@ impl View {
             .as_ref()
             .filter(|file| file.is_file() && self.source.settings().is_ok_and(|flags| !flags.is_empty()));
         let report = crate::viewer::open(crate::viewer::Launch {
+            inside: self.space(&recipe)?,
             recipe,
             unchanged: changed.map(Recipe::load).transpose()?,
             name: self.source.preset.clone(),
@@ -88,9 +113,7 @@ impl View {
 
     #[cfg(not(feature = "viewer"))]
     pub fn run(self) -> Result<()> {
-        self.recipe()?;
-        Err(crate::base::error::Error::failed(
-            "this build has no viewer; `undercroft export -o dungeon.glb` needs none",
-        ))
+        self.space(&self.recipe()?)?;
+        Err(Error::failed("this build has no viewer; `undercroft export -o dungeon.glb` needs none"))
     }
 }

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use crate::base::geom::{self, Bounds, Point, metres};
 use crate::dungeon::Dungeon;
 use crate::dungeon::way::{lacking, legs};
-use crate::stages::furnish::{MarkerKind, TrapKind};
+use crate::stages::furnish::{MarkerKind, Recess, TrapKind};
 use crate::stages::sketch::DoorKind;
 use crate::stages::walk::{Body, RADIUS, Spot};
 
@@ -121,7 +121,18 @@ impl Game {
         for _ in 0..ticks as u32 {
             self.work_doors(dungeon, controls);
             let props = dungeon.contents.blockers_in(plan.sectors[self.body.spot.sector].space);
-            self.body.advance(plan, velocity, seconds / ticks, props, |doorway| !self.is_open[doorway]);
+            let is_near = |recess: &&Recess| {
+                !self.is_open[recess.doorway]
+                    && plan.level_of(plan.sector_of(recess.face)) == plan.level_of(self.body.spot.sector)
+            };
+            let screens = dungeon
+                .contents
+                .recesses
+                .iter()
+                .filter(is_near)
+                .filter_map(|recess| Some((recess.screen(plan)?, 0.0)));
+            let props = Vec::from_iter(props.iter().copied().chain(screens));
+            self.body.advance(plan, velocity, seconds / ticks, &props, |doorway| !self.is_open[doorway]);
             if self.body.is_falling() {
                 self.news = Some(News::Fell);
             }
@@ -154,8 +165,16 @@ impl Game {
         let near = plan.sectors_near(Bounds::of([Point::near(at)]).grown(geom::mm(TRYING)));
         let on_this_floor =
             near.filter(|&sector| (metres(plan.sectors[sector].floor) - self.body.feet().y).abs() < 1.0);
-        for doorway in on_this_floor.filter_map(|sector| plan.doorway_at(sector)) {
-            let (door, span) = (dungeon.contents.doors[doorway], plan.doorways[doorway].span);
+        let doors = on_this_floor
+            .filter_map(|sector| plan.doorway_at(sector))
+            .map(|doorway| (doorway, plan.doorways[doorway].span));
+        let recesses = dungeon.contents.recesses.iter().filter(|recess| {
+            plan.level_of(plan.sector_of(recess.face)) == plan.level_of(self.body.spot.sector)
+        });
+        for (doorway, span) in
+            doors.chain(recesses.filter_map(|recess| Some((recess.doorway, recess.screen(plan)?))))
+        {
+            let door = dungeon.contents.doors[doorway];
             let (offset, half_width) = (geom::nearest_on(span, at) - at, span[0].distance(span[1]) / 2.0);
             // Only from before the door, not through the wall beside it.
             let is_before =

@@ -7,6 +7,7 @@ pub(crate) mod figures;
 pub(crate) mod search;
 
 pub(crate) mod pipeline;
+pub(crate) mod light;
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) mod game;
 pub(crate) mod audit;
@@ -111,8 +112,8 @@ impl Dungeon {
             sectors.chain([spots[0].sector]).map(|sector| plan.sectors[sector].space).collect();
         spaces.dedup();
         let in_space = |space: usize| {
-            let height = crate::base::geom::metres(plan.levels[plan.spaces[space].level].elevation);
-            self.contents.blockers_in(space).iter().map(move |&blocker| (height, blocker))
+            let level = plan.spaces[space].level;
+            self.contents.blockers_in(space).iter().map(move |&blocker| (level, blocker))
         };
         avoid(
             plan,
@@ -277,9 +278,7 @@ impl Marker<'_> {
     /// Its spot `[x, y, z]` on the floor.
     pub fn position(&self) -> [f64; 3] {
         let (plan, marker) = (&self.dungeon.plan, &self.dungeon.contents.markers[self.index]);
-        let [x, y, z] = marker.spot.position(plan).to_array();
-        // The floor of a pit's sector is the rim of its shaft, and its lid lies higher.
-        [x, y.max(crate::base::geom::metres(plan.levels[plan.spaces[marker.space].level].elevation)), z]
+        [marker.spot.at.x, crate::base::geom::metres(plan.ground_level(marker.spot.sector)), marker.spot.at.y]
     }
 
     /// What a trap does, unless a map drew it and says that in its [note](Self::note).

@@ -14,9 +14,11 @@ use rayon::prelude::*;
 use super::MadeOf;
 use crate::stages::model::{Model, Part, Vertex};
 use crate::theme::Library;
-use crate::theme::texture::{GLOW, MaterialId};
+use crate::theme::texture::{GLOW, MaterialId, SPAN};
 
 const SPARE_MATERIALS: usize = 30;
+/// How deep the joints of stone look at most, in metres.
+const DEEPEST: f32 = 0.045;
 
 /// One mesh from parts of one material, each with the indices of the triangles that are wanted.
 pub(super) fn mesh(slices: &[(&Part, &[u32])]) -> Mesh {
@@ -102,14 +104,28 @@ impl Materials<'_> {
                     self.images.add(image(&maps[index], maps.is_sharp[index], format, self.anisotropy.0))
                 })
             };
+            let [colours, normals, roughness] = [
+                (0, TextureFormat::Rgba8UnormSrgb),
+                (1, TextureFormat::Rgba8Unorm),
+                (2, TextureFormat::Rgba8Unorm),
+            ]
+            .map(|(index, format)| map(index, format));
+            let maps = material.maps();
+            // It is worth its cost only where textures stay sharp at a glancing angle.
+            let depths =
+                maps.as_ref().and_then(|maps| maps.depths.as_ref()).filter(|_| self.anisotropy.0 > 1);
             self.materials.add(StandardMaterial {
+                depth_map: depths
+                    .map(|(map, _)| self.images.add(image(map, false, TextureFormat::Rgba8Unorm, 1))),
+                parallax_depth_scale: depths.map_or(0.0, |&(_, depth)| depth.min(DEEPEST) / SPAN),
+                max_parallax_layer_count: 6.0,
                 base_color: LinearRgba::from_f32_array_no_alpha(material.colour)
                     .with_alpha(material.opacity)
                     .into(),
                 alpha_mode: if material.opacity < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque },
-                base_color_texture: map(0, TextureFormat::Rgba8UnormSrgb),
-                normal_map_texture: map(1, TextureFormat::Rgba8Unorm),
-                metallic_roughness_texture: map(2, TextureFormat::Rgba8Unorm),
+                base_color_texture: colours,
+                normal_map_texture: normals,
+                metallic_roughness_texture: roughness,
                 uv_transform: Affine2::from_scale(
                     material.maps().map_or(Vec2::ONE, |maps| maps.repeats.as_vec2()),
                 ),

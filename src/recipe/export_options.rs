@@ -35,12 +35,12 @@ impl Target {
     /// How many lights glTF keeps if no number is asked for. A browser's shader takes four vectors for
     /// each, of the 224 that it is sure to have.
     pub(crate) fn usual_lights(self) -> Option<usize> {
-        self.is_any_reader().then_some(32)
+        matches!(self, Self::Generic | Self::MapTool).then_some(32)
     }
 
-    /// Whether it is not known what will read the glTF.
-    pub(crate) fn is_any_reader(self) -> bool {
-        matches!(self, Self::Generic | Self::MapTool)
+    /// Whether what reads the glTF may draw only a few lights.
+    pub(crate) fn limits_lights(self) -> bool {
+        matches!(self, Self::Generic | Self::MapTool | Self::Godot)
     }
 
     /// In any case.
@@ -75,6 +75,7 @@ pub struct ExportOptions {
     pub(crate) levels: Vec<usize>,
     pub(crate) max_lights: Option<usize>,
     pub(crate) lightmap_uvs: bool,
+    pub(crate) bake_light: bool,
     pub(crate) force: bool,
 }
 
@@ -92,6 +93,7 @@ impl Default for ExportOptions {
             levels: Vec::new(),
             max_lights: None,
             lightmap_uvs: false,
+            bake_light: false,
             force: false,
         }
     }
@@ -171,6 +173,12 @@ impl ExportOptions {
         Self { lightmap_uvs: wanted, ..self }
     }
 
+    /// Whether glTF has the light of the viewer in the colours of its vertices, and unlit materials. By default it does not.
+    #[must_use]
+    pub fn bake_light(self, wanted: bool) -> Self {
+        Self { bake_light: wanted, ..self }
+    }
+
     /// Whether to replace even the files that [`Recipe::overwrites`](crate::Recipe::overwrites) names.
     /// By default an export fails on those.
     #[must_use]
@@ -179,7 +187,7 @@ impl ExportOptions {
     }
 
     /// The options that are on or off, by their keys in a recipe.
-    pub(crate) fn switches(&mut self) -> [(&'static str, &mut bool); 8] {
+    pub(crate) fn switches(&mut self) -> [(&'static str, &mut bool); 9] {
         [
             ("ceilings", &mut self.ceilings),
             ("props", &mut self.props),
@@ -187,6 +195,7 @@ impl ExportOptions {
             ("textures", &mut self.textures),
             ("merge_meshes", &mut self.merge_meshes),
             ("lightmap_uvs", &mut self.lightmap_uvs),
+            ("bake_light", &mut self.bake_light),
             ("walk_graph", &mut self.walk_graph),
             ("room_numbers", &mut self.room_numbers),
         ]
@@ -208,6 +217,7 @@ impl ExportOptions {
             (!self.textures, "no-textures", &["glb", "gltf", "json"]),
             (self.merge_meshes, "merge-meshes", GLTF),
             (self.lightmap_uvs, "lightmap-uvs", GLTF),
+            (self.bake_light, "bake-light", GLTF),
             (self.walk_graph, "walk-graph", &["glb", "gltf", "json"]),
             (!self.room_numbers, "no-room-numbers", &["svg", "png"]),
         ];

@@ -8,12 +8,14 @@ use crate::stages::sketch::BY_NUMBER;
 use crate::stages::stack::NO_WAY_IN;
 
 /// The parameters that version 1 lacked, with the values that give what it gave.
-const AS_IT_WAS: [(&str, &str); 5] = [
+const AS_IT_WAS: [(&str, &str); 7] = [
     ("play.dice", BY_NUMBER),
     ("play.way_in", NO_WAY_IN),
     ("play.climax", "false"),
     ("play.shortcuts", "0"),
     ("play.traps", "0"),
+    ("shell.relief", "0"),
+    ("shell.deep_doorways", "false"),
 ];
 
 /// The default `shell.cell_size` of version 1, which it gave a map whatever that map's own scale was.

@@ -7,6 +7,7 @@ use crate::stages::furnish::{Look, Play};
 use crate::stages::import;
 use crate::stages::layout::{self, LAYOUTS, Layout, Tiling};
 use crate::stages::model::Shell;
+use crate::stages::relief::Relief;
 use crate::stages::sketch::{Levels, Rolling};
 use crate::stages::stack::Access;
 
@@ -35,8 +36,15 @@ pub(crate) const SEED: Param = Param {
 };
 
 /// The groups that every layout has.
-const SHARED: [&[Param]; 6] =
-    [Shell::PARAMS, Look::PARAMS, Levels::PARAMS, Play::PARAMS, Access::PARAMS, Rolling::PARAMS];
+const SHARED: [&[Param]; 7] = [
+    Relief::PARAMS,
+    Shell::PARAMS,
+    Look::PARAMS,
+    Levels::PARAMS,
+    Play::PARAMS,
+    Access::PARAMS,
+    Rolling::PARAMS,
+];
 
 /// Those that generate a dungeon, and then the one that imports a map.
 pub(crate) fn all_layouts() -> impl Iterator<Item = &'static Layout> {

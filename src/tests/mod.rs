@@ -10,6 +10,7 @@ mod pieces;
 mod pipeline;
 mod play;
 mod recipes;
+mod relief;
 mod routes;
 mod shapes;
 pub(crate) mod sweeps;
@@ -25,8 +26,15 @@ use crate::recipe::{Recipe, any_value};
 /// The settings for three levels with two stairs between each pair.
 const DEEP: [&str; 2] = ["levels.count=3", "levels.stairs=2"];
 
-/// The settings that leave out the way in, the climax, short cuts and traps.
-const PLAIN: [&str; 4] = ["play.way_in=none", "play.climax=false", "play.shortcuts=0", "play.traps=0"];
+/// The settings that leave out relief, deep doorways, the way in, the climax, short cuts and traps.
+const PLAIN: [&str; 6] = [
+    "shell.relief=0",
+    "shell.deep_doorways=false",
+    "play.way_in=none",
+    "play.climax=false",
+    "play.shortcuts=0",
+    "play.traps=0",
+];
 
 /// A layout's default recipe with some `name=value` settings.
 pub(crate) fn recipe(layout: &str, settings: &[&str]) -> Recipe {

@@ -21,13 +21,17 @@ fn a_change_reruns_only_the_stages_that_it_reaches() {
     assert_eq!(stages("shell.wall_height", 4.0), ["extrude", "assemble"]);
     assert_eq!(stages("shell.wall_height", 4.0), [""; 0]);
     assert_eq!(stages("look.torch_spacing", 5.0), ["furnish", "extrude", "assemble"]);
-    for (name, value) in
-        [("play.locks", 2.0), ("play.seed", 2.0), ("look.props", 0.9), ("look.torch_strength", 9.0)]
-    {
+    for (name, value) in [("play.locks", 2.0), ("look.props", 0.9), ("look.torch_strength", 9.0)] {
         assert_eq!(stages(name, value), ["furnish", "assemble"], "{name}");
     }
+    // Rooms get other purposes, and their ceilings follow those.
+    assert_eq!(stages("play.seed", 2.0), ["furnish", "extrude", "assemble"]);
+    assert_eq!(stages("shell.relief", 1.0), ["relief", "plan", "furnish", "extrude", "assemble"]);
     assert_eq!(stages("levels.pits", 2.0), [""; 0]);
-    assert_eq!(stages("spine.loops", 0.5), ["lay out", "stack", "plan", "furnish", "extrude", "assemble"]);
+    assert_eq!(
+        stages("spine.loops", 0.5),
+        ["lay out", "stack", "relief", "plan", "furnish", "extrude", "assemble"]
+    );
 }
 
 #[test]
@@ -49,7 +53,7 @@ fn after_any_edits_failures_and_cancels_the_result_equals_a_fresh_build() {
             recipe = before;
             continue;
         }
-        let stages = ["lay out", "stack", "plan", "furnish", "extrude", "assemble"];
+        let stages = ["lay out", "stack", "relief", "plan", "furnish", "extrude", "assemble"];
         let progress = Arc::new(Progress::cancelling_at(stages.get(random.below(10)).copied()));
         match generator.generate_watched(&recipe, &progress) {
             Ok(Some(dungeon)) => {

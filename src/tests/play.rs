@@ -41,8 +41,10 @@ fn three_levels_are_solvable_and_have_locks_pits_and_secrets() {
 fn the_exit_is_far_from_the_entrance_and_the_way_there_is_safe() {
     for (layout, seed) in NAMES.into_iter().flat_map(|layout| (0..rounds(4)).map(move |seed| (layout, seed)))
     {
-        let dungeon =
-            recipe(layout, if seed % 4 == 0 { &DEEP } else { &[] }).set_seed(seed).generate().unwrap();
+        let dungeon = recipe(layout, if seed % 4 == 0 { &DEEP } else { &["shell.relief=0"] })
+            .set_seed(seed)
+            .generate()
+            .unwrap();
         let (plan, contents) = (&*dungeon.plan, &*dungeon.contents);
         let middles: Vec<_> =
             (0..plan.sectors.len()).map(|sector| geom::centroid(plan.outline(sector))).collect();

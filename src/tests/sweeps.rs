@@ -31,8 +31,10 @@ fn swept(index: usize) -> Vec<&'static Param> {
     let layout = &LAYOUTS[index];
     let shared = params_of(layout).skip(layout.params.len()).filter(|param| param.name != "shell.cell_size");
     let is_due = |turn: usize| rounds(1) > 1 || index == 0 || turn % (LAYOUTS.len() - 1) == index - 1;
-    let passed_over: Vec<&str> =
+    let mut passed_over: Vec<&str> =
         shared.enumerate().filter(|(turn, _)| !is_due(*turn)).map(|(_, param)| param.name).collect();
+    // Only `spine` has doors so close at its defaults.
+    passed_over.extend((index > 0).then_some("shell.deep_doorways"));
     params_of(layout).filter(|param| !passed_over.contains(&param.name)).collect()
 }
 

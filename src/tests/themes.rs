@@ -114,7 +114,7 @@ fn a_broken_theme_names_its_line_the_cause_and_what_is_allowed() {
         ("cover = 0.35", "cover = 35", "wall.stain.cover is 35"),
         ("\"stone\"", "\"iron\"", "must be one of none, stone, timber"),
         ("\"blocks\"", "\"tiles\"", "must be one of blocks, bricks"),
-        ("\"#ffdcb0\"", "\"warm\"", "must be a colour such as"),
+        ("\"#ffbc80\"", "\"warm\"", "must be a colour such as"),
         ("rooms = \"crypt\"", "rooms = \"tomb\"", "one of castle, crypt"),
         ("skirting = true", "skirting = yes", "not valid TOML"),
         ("[wall]\npattern = \"blocks\"", "[wall]", "[wall] lacks pattern"),
@@ -136,7 +136,7 @@ fn a_broken_theme_names_its_line_the_cause_and_what_is_allowed() {
             "{new}: {error}"
         );
     }
-    let error = desk.edit("light = \"#ffdcb0\"", "").unwrap_err();
+    let error = desk.edit("light = \"#ffbc80\"", "").unwrap_err();
     assert!(error.contains("the theme lacks light, which must be a colour"), "{error}");
 }
 

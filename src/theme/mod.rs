@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use glam::Vec3;
 use serde::{Deserialize, Deserializer};
 
 pub(crate) use self::architecture::{Architecture, Ceiling, Make, Ribs};
@@ -147,6 +148,13 @@ pub(crate) struct Theme {
 }
 
 impl Theme {
+    /// About what its walls and floors give back of the light, in linear colour. A picture counts as grey.
+    pub fn stone_colour(&self) -> Vec3 {
+        let colour = |finish: &Finish| {
+            finish.colour_map.as_ref().map_or(finish.colours[0].linear().into(), |_| Vec3::splat(0.25))
+        };
+        colour(&self.wall).midpoint(colour(&self.floor))
+    }
     /// In the order of [`SURFACES`].
     pub fn finishes(&self) -> [&Finish; SURFACES.len()] {
         [&self.wall, &self.floor, &self.ceiling, &self.trim, &self.hewn]

@@ -11,7 +11,7 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 use super::camera::Rig;
 use super::culling::{Backdrop, Backdrops, Index};
 use super::intent::Mode;
-use super::light::{Lamps, ShownLamps, Torchlight};
+use super::light::{ShownLamps, Torchlight};
 use super::overlays::{Overlay, Overlays};
 use super::redraw::{Redraw, keep_drawing};
 use super::shown::{Draft, Shown};
@@ -19,6 +19,7 @@ use super::{Launch, Step, tasks};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::dungeon::Dungeon;
+use crate::dungeon::light::Lights;
 use crate::dungeon::pipeline::Generator;
 use crate::plugin::{DungeonScene, ShellPrints, Wanted};
 use crate::recipe::Recipe;
@@ -103,9 +104,9 @@ fn prepare(mut shown: Shown, before: &ShellPrints, needs_way: bool, progress: &P
     if needs_way {
         shown.way();
     }
-    let lamps = Arc::new(Lamps::new(&dungeon, &scene.placements));
+    let lamps = Arc::new(Lights::new(&dungeon, &scene.placements));
     Some(Prepared {
-        torchlight: lamps.around(dungeon.start().into()),
+        torchlight: Torchlight::around(&lamps, dungeon.start().into(), &default()),
         lamps: ShownLamps(lamps),
         index: Index::new(&scene),
         backdrops: Backdrops(Backdrop::all(&scene)),

@@ -42,6 +42,8 @@ pub(super) enum Jump {
     Entrance,
     /// Selects a space and goes there.
     Space(usize),
+    /// To where one comes into a space.
+    Into(usize),
     /// A place on the paper map of a level.
     To {
         level: usize,

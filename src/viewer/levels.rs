@@ -27,6 +27,8 @@ pub(super) struct Stack {
     pub top: usize,
     /// Of each level, in metres.
     elevations: Vec<f32>,
+    /// The lowest and the highest floor of each.
+    ranges: Vec<[f32; 2]>,
     /// The ground that holds any level. Apart, each has a copy of it, in rows of `columns`.
     plot: Rect,
     columns: usize,
@@ -53,6 +55,8 @@ impl Stack {
             self.columns = best;
         }
         self.elevations = plan.levels.iter().map(|level| metres(level.elevation) as f32).collect();
+        self.ranges =
+            plan.levels.iter().map(|level| level.floors.map(|floor| metres(floor) as f32)).collect();
     }
 
     pub fn count(&self) -> usize {
@@ -98,13 +102,18 @@ impl Stack {
         self.elevations.get(level).or(self.elevations.last()).copied().unwrap_or_default()
     }
 
+    /// The lowest floor of all.
+    pub fn bottom(&self) -> f32 {
+        self.ranges.last().map_or(0.0, |range| range[0])
+    }
+
     /// The level that is drawn under a place, or else the nearest.
     pub fn level_under(&self, at: Vec3) -> usize {
         let last = self.count().saturating_sub(1);
         match self.layering() {
             Layering::One(level) => level,
             Layering::Together => {
-                self.elevations.iter().position(|&floor| floor < at.y + 0.05).unwrap_or(last)
+                self.ranges.iter().position(|&[lowest, _]| lowest < at.y + 0.05).unwrap_or(last)
             }
             Layering::Apart => {
                 let distance = |&level: &usize| (at - self.shift(level)).xz().distance(self.plot.center());
@@ -119,7 +128,7 @@ impl Stack {
 
     /// The level that a true height belongs to. A stair belongs to the level at its top.
     pub fn level_at(&self, height: f32) -> usize {
-        self.elevations.iter().rposition(|&elevation| elevation >= height - 0.01).unwrap_or(0)
+        self.ranges.iter().rposition(|&[_, highest]| highest >= height - 0.01).unwrap_or(0)
     }
 
     /// The first floor that a ray from above meets, at its true place.

@@ -20,12 +20,12 @@ mod randomise;
 mod culling;
 mod files;
 mod keeper;
+mod doors;
 mod light;
 mod overlays;
 mod tints;
 mod builder;
 mod bench;
-mod doors;
 mod screenshot;
 mod tokens;
 mod probe;
@@ -64,6 +64,8 @@ pub(crate) struct Launch {
     pub is_first: bool,
     /// At the entrance, not over the whole dungeon.
     pub at_start: bool,
+    /// Or in this space.
+    pub inside: Option<usize>,
     /// Save a picture here and quit.
     pub screenshot: Option<PathBuf>,
     /// Run this, report and quit.
@@ -113,8 +115,10 @@ pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
             || Recipe::preset(FIRST_PRESET).map(|recipe| (Document::named(FIRST_PRESET, &recipe), recipe));
         (document, launch.recipe) = resumed.map_or_else(first, Ok)?;
     }
-    let (jump, [width, height]) =
-        (if launch.at_start { Jump::Entrance } else { Jump::Everything }, launch.size);
+    let (jump, [width, height]) = (
+        launch.inside.map_or(if launch.at_start { Jump::Entrance } else { Jump::Everything }, Jump::Into),
+        launch.size,
+    );
     app.world_mut().spawn((Camera3d::default(), camera::Rig::default()));
     app.insert_resource(launch.clone())
         .insert_resource(Documents::with(document))

@@ -12,6 +12,11 @@ pub(crate) fn triangulate(outline: &[Point]) -> Vec<[u32; 3]> {
     fill(outline, &[outline]).triangles().to_vec()
 }
 
+/// The same for the first of `rings` less the others, as indices into all their corners.
+pub(crate) fn triangulate_rings(rings: &[&[Point]]) -> Vec<[u32; 3]> {
+    fill(&rings.concat(), rings).triangles().to_vec()
+}
+
 /// Convex outlines that fill the first of `rings`, less the others, which are its holes.
 pub(crate) fn convex_pieces(rings: &[&[Point]]) -> Vec<Vec<Point>> {
     fill(&rings.concat(), rings).convex_pieces()

@@ -11,7 +11,7 @@ mod refine;
 use glam::DVec2;
 
 pub(crate) use buckets::Buckets;
-pub(crate) use fill::{convex_pieces, triangulate};
+pub(crate) use fill::{convex_pieces, triangulate, triangulate_rings};
 pub(crate) use halfedges::HalfEdges;
 
 /// Metres to the nearest millimetre.

@@ -39,8 +39,8 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
         let walled =
             sector.edges.clone().map(|edge| plan.twin(edge).is_some()).eq([true, false, true, false]);
         let is_arch = dungeon.contents.doors[index].kind == DoorKind::Arch;
-        // A portcullis is solid only along its rails.
-        let is_grate = dungeon.contents.doors[index].kind == DoorKind::Portcullis;
+        // A portcullis and a grille are solid only along their rails.
+        let is_grate = matches!(dungeon.contents.doors[index].kind, DoorKind::Portcullis | DoorKind::OneWay);
         let must_fill = |at: &Vec2| {
             !(is_arch || is_grate && at.y != 1.3)
                 || f64::from(at.y) > height - 0.1

@@ -1,5 +1,6 @@
 //! Does each open leaf keep out of the rock and of other spaces, and leave room to pass?
 
+use std::collections::BTreeMap;
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
@@ -27,17 +28,24 @@ struct Open {
 
 pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
     let (plan, model, mut boxes) = (&*dungeon.plan, &*dungeon.model, FxHashMap::default());
-    let mut doors: Vec<Vec<Open>> = plan.doorways.iter().map(|_| Vec::new()).collect();
+    // By their doorway and their frame.
+    let mut doors = BTreeMap::<_, Vec<Open>>::new();
     for (node, shut) in model.nodes.iter().zip(model.placements()) {
         if let (Role::Leaf { doorway, open_angle, lift, .. }, Some(mesh)) = (node.role, node.mesh) {
             let opening =
                 Affine3A::from_rotation_translation(Quat::from_rotation_y(open_angle), Vec3::Y * lift);
             let corners = *boxes.entry(mesh).or_insert_with(|| corners(&model.meshes[mesh]));
-            doors[doorway].push(Open::new(corners, shut * opening, open_angle.abs(), lift > 0.0));
+            doors.entry((doorway, node.parent)).or_default().push(Open::new(
+                corners,
+                shut * opening,
+                open_angle.abs(),
+                lift > 0.0,
+            ));
         }
     }
     let mut faults = Vec::new();
-    for (index, (doorway, leaves)) in plan.doorways.iter().zip(doors).enumerate() {
+    for ((index, _), leaves) in doors {
+        let doorway = &plan.doorways[index];
         let [from, to] = doorway.span;
         let is_narrow = match &leaves[..] {
             [] => false,

@@ -16,6 +16,9 @@ use std::fmt;
 use glam::DVec2;
 
 use crate::dungeon::Dungeon;
+use crate::stages::sketch::SpaceKind;
+use crate::theme::Make;
+use crate::theme::texture::{MaterialId, Surface};
 
 /// The least width and height of any route, in metres.
 const ROUTE_WIDTH: f64 = 1.0;
@@ -72,7 +75,7 @@ impl fmt::Display for Fault {
             Flaw::ThinWall => "a wall has no rock behind it",
             Flaw::Unreachable => "it cannot be reached from the entrance",
             Flaw::LowCeiling => "a route is under 2.2 m high",
-            Flaw::HighStep => "a step is over 0.2 m high",
+            Flaw::HighStep => "a step is over 0.2 m high, and no steps lead round it",
             Flaw::NarrowWay => "a way is under 1 m wide between its walls",
             Flaw::OpenShell => "the shell has a hole, a T-junction or a doubled face",
             Flaw::BadTriangle => "a triangle has no area, or faces against its normals",
@@ -106,6 +109,14 @@ impl fmt::Display for Fault {
 }
 
 impl Dungeon {
+    /// The material of a space's floor, if that may roll.
+    pub(crate) fn rolling(&self, space: usize) -> Option<MaterialId> {
+        let own = &self.plan.spaces[space];
+        let may_roll = self.plan.levels[own.level].relief > 0.0
+            && self.theme_of(space).architecture.make() == Make::Natural;
+        (may_roll && !own.has_tag("hewn") && own.label.kind != SpaceKind::Stair)
+            .then(|| MaterialId::of(self.contents.spaces[space].theme, Surface::Floor))
+    }
     /// Everything that is wrong with it.
     pub(crate) fn audit(&self) -> Vec<Fault> {
         [

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3, Vec3Swizzles};
 use super::{Fault, Flaw, ROUTE_HEIGHT, seams};
 use crate::base::geom::{self, Point, metres};
 use crate::dungeon::Dungeon;
-use crate::stages::model::{ROUGHEST, Role, Vertex};
+use crate::stages::model::{ROLL, ROUGHEST, Role, Vertex};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::{Ground, SpaceKind};
 
@@ -31,6 +31,8 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
         let lowest =
             metres(sectors.clone().map(|sector| plan.sectors[sector].floor).min().unwrap_or_default());
         let highest = metres(sectors.map(|sector| model.ceilings[sector]).max().unwrap_or_default());
+        let rolling = dungeon.rolling(space);
+        let lowest = lowest - rolling.map_or(0.0, |_| ROLL + ROUNDING);
         let strays = |vertex: &&Vertex| !(lowest as f32..=highest as f32).contains(&vertex.position.y);
         faults.extend(
             part.vertices.iter().find(strays).map(|stray| fault(Flaw::WrongVolume, space, stray.position)),
@@ -55,7 +57,7 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
                 faults.push(fault(Flaw::LowCeiling, space, corners[0].position));
             }
             held[space].air -= doubled_area.y * (a.y + b.y + c.y - 3.0 * elevation) / 6.0;
-            if a.y == b.y && b.y == c.y && doubled_area.y > 0.0 {
+            if (a.y == b.y && b.y == c.y || rolling == Some(part.material)) && doubled_area.y > 0.0 {
                 held[space].floor += doubled_area.y / 2.0;
             }
         }
@@ -71,7 +73,7 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
 /// What the triangles of one space add up to.
 #[derive(Clone, Copy, Default)]
 struct Held {
-    /// The area of those that are level and face up.
+    /// The area of those that face up, and are level or belong to a floor that rolls.
     floor: f64,
     /// The volume under the ceilings less that under the floors, both from the level's elevation.
     air: f64,
@@ -99,8 +101,9 @@ impl Held {
         }
         let is_rough = space.has_tag("hewn") || dungeon.theme_of(index).architecture.roughness > 0.0;
         let recesses = if is_rough { walls * ROUGHEST } else { 0.0 };
+        let slack = walls * ROUNDING + dungeon.rolling(index).map_or(0.0, |_| floor * ROLL);
         (self.floor - floor).abs() <= border * ROUNDING
-            && (least - walls * ROUNDING..=most + walls * ROUNDING + recesses).contains(&self.air)
+            && (least - slack..=most + slack + recesses).contains(&self.air)
     }
 }
 
@@ -116,6 +119,6 @@ fn hangs_low(plan: &Plan, space: usize, [a, b, c]: [DVec3; 3]) -> bool {
             && is_low(sector.floor)
             && geom::depth_in(plan.outline(index), middle) > LEEWAY
     };
-    (space.label.kind == SpaceKind::Stair || is_low(plan.levels[space.level].elevation))
+    (space.label.kind == SpaceKind::Stair || is_low(plan.levels[space.level].floors[1]))
         && plan.sectors_at(Point::near(middle)).any(is_over)
 }

@@ -1,12 +1,14 @@
-//! Can one step over every open edge, and pass between the walls? It measures heights and corners, and
+//! Can one step over every open edge, or go round it by steps in the same space, and pass between the walls? It measures heights and corners, and
 //! asks nothing of the rule that routes follow.
 
 use glam::DVec2;
 
 use super::{Fault, Flaw, HIGHEST_STEP, ROUTE_WIDTH};
 use crate::base::geom::{self, Bounds, Point};
+use crate::base::tiles::Sets;
 use crate::dungeon::Dungeon;
-use crate::stages::plan::Plan;
+use crate::stages::plan::{Plan, Sector};
+use crate::stages::sketch::Ground;
 
 /// Two walls that meet within this many metres along the wall make a nook, and no way.
 const NOOK: f64 = 4.0;
@@ -18,12 +20,31 @@ const ROUNDING: f64 = 0.002;
 pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
     let plan = &*dungeon.plan;
     let is_drawn = Vec::from_iter(dungeon.recipe.levels().map(|level| dungeon.recipe.map(level).is_some()));
+    let mut joined = Sets::new(plan.sectors.len());
+    for (index, own) in plan.sectors.iter().enumerate() {
+        let is_open =
+            |sector: &Sector| sector.ground.is_walkable() && !matches!(sector.ground, Ground::Doorway(_));
+        let is_step = |other: &Sector| {
+            other.space == own.space
+                && is_open(own)
+                && is_open(other)
+                && (other.floor - own.floor).abs() <= HIGHEST_STEP
+        };
+        plan.neighbours(index)
+            .filter(|&other| is_step(&plan.sectors[other]))
+            .for_each(|other| _ = joined.join(index, other));
+    }
+    let joined = Vec::from_iter((0..plan.sectors.len()).map(|sector| joined.find(sector)));
     let fault = |edge: usize| {
         let own = &plan.sectors[plan.sector_of(edge)];
-        let flaw = match plan.across(edge).map(|other| &plan.sectors[other]) {
-            Some(other) => {
+        let flaw = match plan
+            .across(edge)
+            .map(|other| (&plan.sectors[other], joined[other] == joined[plan.sector_of(edge)]))
+        {
+            Some((other, has_way_round)) => {
                 let is_route = own.ground.is_walkable() && other.ground.is_walkable();
-                (is_route && other.floor - own.floor > HIGHEST_STEP).then_some(Flaw::HighStep)
+                (is_route && !has_way_round && other.floor - own.floor > HIGHEST_STEP)
+                    .then_some(Flaw::HighStep)
             }
             None => {
                 // A map may draw a door with floor beside it. The gaps beside its post are then as it is drawn.

@@ -17,6 +17,7 @@ use crate::stages::furnish::{Contents, Furnishing, Look, Snag, Terms};
 use crate::stages::layout::Tiling;
 use crate::stages::model::{Extruded, Shell};
 use crate::stages::plan::Plan;
+use crate::stages::relief::Sculpting;
 use crate::stages::sketch::{Levels, Sketch};
 use crate::stages::stack::Stacking;
 use crate::theme::Library;
@@ -67,6 +68,7 @@ impl Generator {
         self.library = Arc::new(Library::new(looks.iter().map(|(look, _)| &look.theme_file), &self.library));
         self.give(Furnishing { terms: recipe.terms(), looks, library: Arc::clone(&self.library) });
         self.give(recipe.stacking());
+        self.give(recipe.sculpting());
         self.give(recipe.levels().map(|level| recipe.group(level)).collect::<Vec<Shell>>());
         self.world.insert_resource(Pass::new(progress, self.is_single));
         // On a thread of the pool, since each hand-over to the pool from outside waits for a thread to wake.
@@ -123,6 +125,10 @@ fn vouch_for(contents: &Contents) -> Result<()> {
 impl Recipe {
     pub(crate) fn terms(&self) -> Terms {
         Terms { seed: self.root_seed(), dice: self.dice(), play: self.group(None), access: self.group(None) }
+    }
+
+    fn sculpting(&self) -> Sculpting {
+        Sculpting { levels: self.levels().map(|level| self.group(level)).collect(), seed: self.root_seed() }
     }
 
     fn stacking(&self) -> Stacking {

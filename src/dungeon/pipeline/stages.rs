@@ -20,6 +20,7 @@ use crate::stages::furnish::{self, Contents, Furnishing};
 use crate::stages::layout::{Draw, Tiling};
 use crate::stages::model::{self, Dressing, Extruded, KeptMeshes, Model, Shell, Stock};
 use crate::stages::plan::Plan;
+use crate::stages::relief::{self, Sculpting};
 use crate::stages::sketch::{Dice, Sketch};
 use crate::stages::stack::{self, Stacking};
 
@@ -126,8 +127,20 @@ fn stack(
     *stacked = pass.stage("stack", |_| Some(Stacked(stack::stack(sketches.0.as_ref()?, &given.0))));
 }
 
-fn plan(stacked: Res<Made<Stacked>>, mut plan: ResMut<Made<Plan>>, mut pass: ResMut<Pass>) {
-    *plan = pass.stage("plan", |_| Some(Plan::new(&stacked.0.as_ref()?.0)));
+/// The same with the heights inside each level.
+struct Sculpted(Vec<Sketch>);
+
+fn sculpt(
+    stacked: Res<Made<Stacked>>,
+    given: Res<Given<Sculpting>>,
+    mut sculpted: ResMut<Made<Sculpted>>,
+    mut pass: ResMut<Pass>,
+) {
+    *sculpted = pass.stage("relief", |_| Some(Sculpted(relief::sculpt(&stacked.0.as_ref()?.0, &given.0))));
+}
+
+fn plan(sculpted: Res<Made<Sculpted>>, mut plan: ResMut<Made<Plan>>, mut pass: ResMut<Pass>) {
+    *plan = pass.stage("plan", |_| Some(Plan::new(&sculpted.0.as_ref()?.0)));
 }
 
 fn furnish(
@@ -192,6 +205,7 @@ pub(super) fn setup() -> (World, Schedule) {
     let mut world = World::new();
     world.insert_resource(Made::<Vec<Sketch>>(None));
     world.insert_resource(Made::<Stacked>(None));
+    world.insert_resource(Made::<Sculpted>(None));
     world.insert_resource(Made::<Plan>(None));
     world.insert_resource(Made::<Contents>(None));
     world.insert_resource(Made::<Dressing>(None));
@@ -200,7 +214,8 @@ pub(super) fn setup() -> (World, Schedule) {
     let forgetting = (
         forget::<Vec<Sketch>>.run_if(changed::<Vec<Drawing>>),
         forget::<Stacked>.run_if(missing::<Vec<Sketch>>.or_eager(changed::<Stacking>)),
-        (forget::<Plan>, forget::<Dressing>).run_if(missing::<Stacked>),
+        forget::<Sculpted>.run_if(missing::<Stacked>.or_eager(changed::<Sculpting>)),
+        (forget::<Plan>, forget::<Dressing>).run_if(missing::<Sculpted>),
         forget::<Contents>.run_if(missing::<Plan>.or_eager(changed::<Furnishing>)),
         forget::<Extruded>.run_if(missing::<Plan>.or_eager(changed::<Vec<Shell>>)),
         forget::<Model>.run_if(missing::<Contents>.or_eager(missing::<Extruded>)),
@@ -208,6 +223,7 @@ pub(super) fn setup() -> (World, Schedule) {
     let making = (
         lay_out.run_if(missing::<Vec<Sketch>>),
         stack.run_if(missing::<Stacked>),
+        sculpt.run_if(missing::<Sculpted>),
         plan.run_if(missing::<Plan>),
         furnish.run_if(missing::<Contents>),
         dress.run_if(resource_changed::<Made<Contents>>),

@@ -6,6 +6,7 @@ use crate::dungeon::figures::{Figure, Figures, Need, Wish};
 use crate::recipe::Recipe;
 use crate::stages::furnish;
 use crate::stages::plan::Plan;
+use crate::stages::relief::sculpt;
 use crate::stages::sketch::SpaceKind;
 use crate::stages::stack::stack;
 
@@ -43,6 +44,9 @@ impl Recipe {
                 spaces.filter(|space| space.kind == SpaceKind::Room).count() as u32;
             return Ok(figures);
         }
+        // Relief changes no outline.
+        let sketches =
+            if need >= Some(Need::Doors) { sculpt(&sketches, &self.sculpting()) } else { sketches };
         let plan = Plan::new(&sketches);
         let contents = (need >= Some(Need::Doors))
             .then(|| furnish::rig(&plan, &self.terms(), need == Some(Need::Markers)))

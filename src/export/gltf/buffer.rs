@@ -3,10 +3,12 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
+use super::baked::gain;
 use super::json::{List, Object};
 use super::materials::Used;
 use super::primitive::{Primitive, VertexLayout};
@@ -14,7 +16,7 @@ use super::scene::Scene;
 use crate::export::{ExportOptions, Target};
 use crate::stages::model::Vertex;
 use crate::theme::Library;
-use crate::theme::texture::MaterialId;
+use crate::theme::texture::{Maps, MaterialId};
 
 const UNSIGNED_BYTE: u32 = 5121;
 const UNSIGNED_SHORT: u32 = 5123;
@@ -33,6 +35,7 @@ pub(super) struct Buffer<'a> {
     /// both with and without vertex colours. The last is for what is not drawn, if there is any.
     views: Vec<(Option<MaterialId>, VertexLayout)>,
     has_textures: bool,
+    is_baked: bool,
 }
 
 /// How far each view is filled: those of vertices, and then that of indices.
@@ -60,19 +63,37 @@ impl<'a> Buffer<'a> {
             );
             let (lightmap, colour) = (options.lightmap_uvs, are_alike || is_tinted[&used.id]);
             let (tangent, uv) = (is_mapped || leans, is_mapped || lightmap);
-            (Some(used.id), VertexLayout { normal: true, tangent, leans, uv, lightmap, colour })
+            (
+                Some(used.id),
+                VertexLayout {
+                    normal: true,
+                    tangent,
+                    leans,
+                    uv,
+                    lightmap,
+                    colour,
+                    is_fine: options.bake_light,
+                },
+            )
         };
         let views = materials
             .iter()
             .map(view)
             .chain(has_colliders.then_some((None, VertexLayout::default())))
             .collect();
-        Self { meshes, materials, views, has_textures: options.textures }
+        Self { meshes, materials, views, has_textures: options.textures, is_baked: options.bake_light }
     }
 
     pub fn painted(mut self) -> Self {
         self.materials.par_iter_mut().for_each(|used| {
-            used.maps = used.material.maps().inspect(|maps| _ = self.has_textures.then(|| maps.files()));
+            let brightened = |maps: Arc<Maps>| {
+                if self.is_baked { Arc::new(maps.brightened(gain(used.material))) } else { maps }
+            };
+            used.maps = used
+                .material
+                .maps()
+                .map(brightened)
+                .inspect(|maps| _ = self.has_textures.then(|| maps.files()));
         });
         self
     }
@@ -148,7 +169,9 @@ impl<'a> Buffer<'a> {
                     accessor.put("bufferView", view).put("byteOffset", offset);
                     accessor.put("count", count).put("type", attribute.shape);
                     match attribute.name {
-                        "COLOR_0" => accessor.put("normalized", true).put("componentType", UNSIGNED_BYTE),
+                        "COLOR_0" => accessor
+                            .put("normalized", true)
+                            .put("componentType", if self.is_baked { UNSIGNED_SHORT } else { UNSIGNED_BYTE }),
                         "POSITION" => accessor
                             .put("min", min.to_array())
                             .put("max", max.to_array())

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::scene::{GltfMesh, GltfNode, Member, NodeKind, Scene, Solid};
-use super::{engines, levels, lights, names};
+use super::{baked, engines, levels, lights, names};
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
 use crate::stages::model::{Layer, Role};
@@ -24,6 +24,9 @@ pub(super) fn scene<'a>(dungeon: &'a Dungeon, options: &ExportOptions) -> Scene<
     if !options.ceilings {
         cut_open(&mut scene);
     }
+    if options.bake_light {
+        baked::light(&mut scene, dungeon);
+    }
     if options.merge_meshes {
         merge(&mut scene);
     }
@@ -36,6 +39,8 @@ pub(super) fn scene<'a>(dungeon: &'a Dungeon, options: &ExportOptions) -> Scene<
                 Role::Trim
                     | Role::Water
                     | Role::Column
+                    | Role::Arch
+                    | Role::Rail
                     | Role::Obstacle
                     | Role::Prop
                     | Role::Gate

@@ -41,7 +41,11 @@ pub(super) fn pieces(
 }
 
 fn head(dungeon: &Dungeon, options: &ExportOptions, lights: &List, glows: bool) -> Vec<u8> {
-    let extensions = [(lights.count > 0, "KHR_lights_punctual"), (glows, "KHR_materials_emissive_strength")];
+    let extensions = [
+        (lights.count > 0, "KHR_lights_punctual"),
+        (glows, "KHR_materials_emissive_strength"),
+        (options.bake_light, materials::UNLIT),
+    ];
     let used: Vec<&str> =
         extensions.into_iter().filter_map(|(is_used, name)| is_used.then_some(name)).collect();
     let mut text = Vec::new();

@@ -55,8 +55,10 @@ pub(super) fn pick(scene: &mut Scene, dungeon: &Dungeon, options: &ExportOptions
         && let Some(parent) = scene.find(Role::Level(level))
     {
         let (at, facing) = arrival(dungeon, level);
+        let under = plan.sectors_at(Point::near(at)).find(|&sector| plan.level_of(sector) == level);
         let start = scene.add(parent, "start".to_owned(), NodeKind::Model(Role::Start), None);
-        start.translation = lift(at, plan.levels[level].elevation);
+        start.translation =
+            lift(at, under.map_or(plan.levels[level].elevation, |sector| plan.sectors[sector].floor));
         start.rotation = Quat::from_rotation_y(-angle_of(facing.perp()) as f32);
     }
 }

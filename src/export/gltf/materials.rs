@@ -15,11 +15,12 @@ use crate::theme::texture::{GLOW, Maps, Material, MaterialId};
 /// A mean is taken over every so many pixels. It is prime, so that it falls in with no pattern.
 const SAMPLE_STEP: usize = 61;
 /// glTF has no ambient light, and some readers dim or ignore its lamps, so a file for any reader lets
-/// each surface give off this share of its colour. It is about as bright as the viewer's ambient light.
+/// each surface give off this share of its colour. It stands for the light that has bounced, and for lamps that are left out.
 const AMBIENT: Vec3 = Vec3::new(0.17, 0.17, 0.19);
 /// Emission does not heed the colours of vertices. This is a usual one of those that tint white.
 const USUAL_TINT: f32 = 0.12;
 
+pub(super) const UNLIT: &str = "KHR_materials_unlit";
 const NEAREST: u32 = 9728;
 const LINEAR: u32 = 9729;
 const LINEAR_MIPMAP_LINEAR: u32 = 9987;
@@ -91,7 +92,9 @@ pub(super) fn lists(used: &[Used], options: &ExportOptions, first_view: usize) -
                         _ = glow.put("emissiveStrength", GLOW)
                     });
                 });
-            } else if options.lights && options.target.is_any_reader() {
+            } else if options.bake_light {
+                entry.object("extensions", |extensions| _ = extensions.put(UNLIT, serde_json::json!({})));
+            } else if options.lights && options.target.limits_lights() {
                 let tint = if *id == MaterialId::MATTE { USUAL_TINT } else { 1.0 };
                 entry.put("emissiveFactor", (Vec3::from(colour) * AMBIENT * tint).to_array());
                 entry.maybe("emissiveTexture", colour_map);

@@ -4,6 +4,7 @@ mod json;
 mod names;
 mod materials;
 mod scene;
+mod baked;
 mod engines;
 mod levels;
 mod lights;

@@ -36,6 +36,8 @@ pub(super) struct VertexLayout {
     pub uv: bool,
     pub lightmap: bool,
     pub colour: bool,
+    /// Whether that has two bytes to a channel, which baked light needs in the dark.
+    pub is_fine: bool,
 }
 
 pub(super) struct Attribute {
@@ -45,7 +47,7 @@ pub(super) struct Attribute {
 }
 
 impl VertexLayout {
-    /// In the order in which they are written. Colour is four bytes, and the rest floats.
+    /// In the order in which they are written. All but the colour are floats.
     pub fn attributes(self) -> impl Iterator<Item = Attribute> {
         let all = [
             (true, "POSITION", "VEC3", 12),
@@ -53,7 +55,7 @@ impl VertexLayout {
             (self.tangent, "TANGENT", "VEC4", 16),
             (self.uv, "TEXCOORD_0", "VEC2", 8),
             (self.lightmap, "TEXCOORD_1", "VEC2", 8),
-            (self.colour, "COLOR_0", "VEC4", 4),
+            (self.colour, "COLOR_0", "VEC4", if self.is_fine { 8 } else { 4 }),
         ];
         all.into_iter()
             .filter_map(|(is_held, name, shape, bytes)| is_held.then_some(Attribute { name, shape, bytes }))
@@ -79,7 +81,14 @@ impl VertexLayout {
         put(bytes, self.tangent, tangent.extend(1.0).to_array());
         put(bytes, self.uv, uv.to_array());
         put(bytes, self.lightmap, lightmap.to_array());
-        if self.colour {
+        if self.colour && self.is_fine {
+            bytes.extend(
+                (colour.extend(1.0) * 65535.0 + 0.5)
+                    .to_array()
+                    .map(|channel| (channel as u16).to_le_bytes())
+                    .as_flattened(),
+            );
+        } else if self.colour {
             bytes.extend((colour.extend(1.0) * 255.0 + 0.5).to_array().map(|channel| channel as u8));
         }
     }

@@ -76,8 +76,8 @@ impl NodeKind {
             Self::Added(role) => role,
             Self::Model(Role::Root | Role::Level(_) | Role::Light(_)) => return None,
             Self::Model(Role::Shell(_)) => "shell",
-            Self::Model(Role::Frame(_) | Role::Column | Role::Obstacle) => "obstacle",
-            Self::Model(Role::Prop | Role::Trim) => "prop",
+            Self::Model(Role::Frame(_) | Role::Column | Role::Rail | Role::Obstacle) => "obstacle",
+            Self::Model(Role::Prop | Role::Trim | Role::Arch) => "prop",
             Self::Model(Role::Water) => "water",
             Self::Model(Role::Leaf { .. }) => "door",
             Self::Model(Role::Start) => "start",
@@ -95,7 +95,7 @@ impl Solid {
         match role {
             Role::Shell(space) => Self::Space(space),
             Role::Frame(_) => Self::Frame,
-            Role::Column | Role::Obstacle | Role::Leaf { .. } => Self::Convex,
+            Role::Column | Role::Rail | Role::Obstacle | Role::Leaf { .. } => Self::Convex,
             _ => Self::No,
         }
     }

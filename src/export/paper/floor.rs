@@ -8,6 +8,7 @@ use super::pen::{Pen, px};
 use super::sheet::MapSheet;
 use super::{PaperStyle, TILE};
 use crate::base::geom::{self, Point};
+use crate::stages::sketch::RISE;
 
 pub(super) const WATER: &str = "fill=\"#ccd6dd\"";
 const SHADOW: f64 = 20.0;
@@ -48,6 +49,11 @@ pub(super) fn draw(sheet: &MapSheet, page: &str, style: PaperStyle) -> String {
         svg += &walls("fill=\"#fff\"");
         svg += &water(sheet).path(WATER);
         svg += &walls(&format!("fill=\"url(#{page}-grid)\" {ink}"));
+        svg += &brinks(sheet, |edge| sheet.plan.rise(edge) >= -RISE).path("fill=\"none\" stroke=\"#333\"");
+        svg += &brinks(sheet, |edge| sheet.plan.rise(edge) < -RISE)
+            .path("fill=\"none\" stroke=\"#000\" stroke-width=\"1.6\"");
+        svg += &brinks(sheet, |edge| sheet.plan.has_rail(edge))
+            .path("fill=\"none\" stroke=\"#000\" stroke-width=\"3.6\" stroke-dasharray=\"2 3\"");
         svg += &ticks(sheet).path("fill=\"none\" stroke=\"#555\" stroke-width=\"2\"");
     } else {
         svg += &band("#999", TILE, "stroke-linejoin=\"bevel\"");
@@ -61,6 +67,16 @@ fn outlines(sheet: &MapSheet) -> Pen {
     for ring in sheet.rings(|_| true) {
         let ring: Vec<Point> = ring.into_iter().map(|wall| sheet.plan.points[wall]).collect();
         pen.ring(bends(&ring).into_iter().map(|corner| sheet.point(corner)));
+    }
+    pen
+}
+
+/// The edges of steps and ledges inside a level, of those that it `holds`.
+fn brinks(sheet: &MapSheet, holds: impl Fn(usize) -> bool) -> Pen {
+    let (plan, mut pen) = (sheet.plan, Pen::default());
+    let edges = sheet.sectors().flat_map(|sector| plan.sectors[sector].edges.clone());
+    for edge in edges.filter(|&edge| plan.is_brink(edge) && holds(edge)) {
+        pen.line(plan.ends(edge).map(|end| sheet.point(end)));
     }
     pen
 }

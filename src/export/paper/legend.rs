@@ -10,7 +10,7 @@ use super::lettering::{self, text};
 use super::sheet::MapSheet;
 use super::sign::{Frame, Meaning, PaperSign};
 use super::signs;
-use crate::stages::sketch::DoorKind;
+use crate::stages::sketch::{DoorKind, Ground};
 
 const ROW: f64 = 28.0;
 const FONT: f64 = 11.0;
@@ -30,6 +30,12 @@ impl Legend {
         }
         if sheets.iter().any(|sheet| sheet.sectors().any(|sector| sheet.plan.sectors[sector].is_wet)) {
             numbers.insert(Meaning::Water, 0);
+        }
+        if sheets
+            .iter()
+            .any(|sheet| sheet.sectors().any(|sector| sheet.plan.sectors[sector].ground == Ground::Step))
+        {
+            numbers.insert(Meaning::Steps, 0);
         }
         let mut at = DVec2::new(0.0, ROW / 2.0);
         let entry = |(meaning, number)| {

@@ -22,7 +22,14 @@ pub(super) fn in_space(sheet: &MapSheet, space: usize) -> Vec<PaperSign> {
             0.0,
         ));
     }
+    let is_level = || {
+        sheet.plan.spaces[space]
+            .sectors
+            .clone()
+            .all(|sector| sheet.plan.sectors[sector].ground != Ground::Step)
+    };
     if sheet.plan.spaces[space].has_tag("steps")
+        && is_level()
         && let [one, other] = &sheet.plan.openings(space)[..]
     {
         signs.push(PaperSign::between(Meaning::Steps, [one.at, other.at].map(|end| sheet.place(end)), TILE));
@@ -85,7 +92,7 @@ fn of_sector(sheet: &MapSheet, sector: usize) -> Option<PaperSign> {
         }
         Ground::Pit => (Meaning::Pit, apart(sheet, outline).max(10.0) / 2.0),
         Ground::UnderPit => (Meaning::UnderPit, apart(sheet, outline).max(10.0) / 2.0),
-        Ground::Floor | Ground::Tread => return None,
+        Ground::Floor | Ground::Tread | Ground::Step => return None,
     };
     Some(PaperSign { half: DVec2::splat(half), ..PaperSign::new(meaning, sheet.place(centroid(outline))) })
 }

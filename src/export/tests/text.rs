@@ -39,7 +39,9 @@ fn loops(dungeon: &Dungeon) -> usize {
 fn assert_same_shape(recipe: &Recipe) {
     let dungeon = recipe.generate().unwrap();
     let (text, how) = (floor_only(&written(&dungeon, "a.txt")), recipe.arguments());
-    let (loops, doors) = (loops(&dungeon), dungeon.doors().count());
+    // Steps put corners inside the floor, which would count as loops.
+    let level = recipe.clone().set("shell.relief", 0).unwrap().generate().unwrap();
+    let (loops, doors) = (loops(&level), dungeon.doors().count());
     let rows: Vec<&str> = text.lines().collect();
     assert!(
         rows.iter().all(|row| row.len() == rows[0].len() && row.starts_with('#') && row.ends_with('#')),

@@ -97,7 +97,10 @@ impl ParsedVtt {
             assert_eq!(colour[0], 255, "light is opaque");
             cool += usize::from(colour[1] <= colour[3]);
         }
-        assert!(cool <= 1, "all is fire, and warm, but the daylight at the gate");
+        assert!(
+            cool <= 1 + self.list("lights").len() / 5,
+            "all is fire, and warm, but daylight and crystals"
+        );
     }
 
     /// Away from the walls, it is light inside them and dark outside.
@@ -159,6 +162,7 @@ pub(super) fn cells_with(door: DoorKind) -> Dungeon {
     let mut dungeon = typed(recipe("look.props=0"), &[CELLS], &[]);
     let contents = std::sync::Arc::make_mut(&mut dungeon.contents);
     contents.doors[0].kind = door;
+    contents.recesses = crate::stages::furnish::recesses_of(&dungeon.plan, &contents.doors);
     dungeon.model =
         crate::stages::model::extrude(&dungeon.plan, contents, &[dungeon.recipe.group(None)]).into();
     dungeon

@@ -5,12 +5,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::base::geom::{Point, nearest_on};
 use crate::export::paper::MapSheet;
-use crate::stages::sketch::{DoorKind, Ground};
+use crate::stages::sketch::DoorKind;
 
-/// How deep a recess is at most, in squares. That of a door in the middle of a tile is half of one.
-const DEEPEST: f64 = 0.6;
+/// How deep a recess is at most that is painted as rock, in squares: on the side from which players come, and on
+/// the other. A deeper one is a passage that ends in a wall.
+const DEEPEST: [f64; 2] = [2.0, 0.6];
 
 #[derive(Default)]
 pub(super) struct Secrets {
@@ -25,13 +25,21 @@ impl Secrets {
         let doorways = sheet.sectors().filter_map(|sector| plan.doorway_at(sector));
         for index in doorways.filter(|&index| contents.doors[index].kind == DoorKind::Secret) {
             let doorway = &plan.doorways[index];
-            let first = plan.sectors[doorway.sector].edges.start;
-            let mouths = [first, first + 2].map(|side| mouth(sheet, index, side).unwrap_or(side));
-            secrets.sectors.extend(mouths.map(|mouth| plan.sector_of(mouth)));
-            secrets.sectors.insert(doorway.sector);
             // They come from the side that is nearer to the start.
             let [one, other] = doorway.between.map(|space| contents.spaces[space].walk);
-            secrets.mouths.insert(index, mouths[usize::from(other < one)]);
+            let front = plan.sectors[doorway.sector].edges.start + 2 * usize::from(other < one);
+            secrets.sectors.insert(doorway.sector);
+            secrets.mouths.insert(index, front);
+            for recess in contents.recesses.iter().filter(|recess| recess.doorway == index) {
+                let is_in_front = plan.across(front)
+                    == Some(recess.sectors.first().copied().unwrap_or(plan.sector_of(recess.face)));
+                if recess.depth < DEEPEST[usize::from(!is_in_front)] * sheet.square {
+                    secrets.sectors.extend(&recess.sectors);
+                    secrets
+                        .mouths
+                        .extend(plan.twin(recess.face).filter(|_| is_in_front).map(|mouth| (index, mouth)));
+                }
+            }
         }
         secrets
     }
@@ -44,17 +52,4 @@ impl Secrets {
     pub fn mouth(&self, doorway: usize) -> Option<usize> {
         self.mouths.get(&doorway).copied()
     }
-}
-
-/// The far edge of the recess on one side of a doorway, if there is one.
-fn mouth(sheet: &MapSheet, doorway: usize, side: usize) -> Option<usize> {
-    let (plan, span) = (sheet.plan, sheet.plan.doorways[doorway].span);
-    let inner = plan.twin(side)?;
-    let recess = plan.sector_of(inner);
-    let is_near =
-        |corner: &Point| nearest_on(span, corner.metres()).distance(corner.metres()) < DEEPEST * sheet.square;
-    let mut onward =
-        plan.sectors[recess].edges.clone().filter(|&edge| edge != inner && plan.twin(edge).is_some());
-    let is_recess = plan.sectors[recess].ground == Ground::Floor && plan.outline(recess).iter().all(is_near);
-    onward.next().filter(|_| is_recess && onward.next().is_none())
 }

@@ -17,6 +17,7 @@ mod swings;
 mod torches;
 
 mod doors;
+mod recesses;
 mod spots;
 mod traps;
 
@@ -35,7 +36,11 @@ pub use self::marker::{MarkerKind, TrapKind};
 pub(crate) use self::names::Purpose;
 pub(crate) use self::props::Prop;
 
+pub(crate) use self::recesses::Recess;
+#[cfg(test)]
+pub(crate) use self::recesses::find as recesses_of;
 pub(crate) use self::torches::Torch;
+use crate::base::geom;
 use crate::base::params::{Bundle, Note, parameters};
 use crate::base::progress::Progress;
 use crate::base::seed::Seed;
@@ -43,8 +48,10 @@ use crate::stages::plan::Plan;
 use crate::stages::sketch::{Dice, Ground};
 use crate::stages::stack::Access;
 use crate::stages::walk::{Blocker, Spot};
-use crate::theme::{self, Family, Library, ThemeId};
+use crate::theme::{self, Family, Library, Make, ThemeId};
 
+/// A room of this many square metres may have a cool light, as that of the exit always has.
+const KEY_ROOM: f64 = 70.0;
 /// The choice of `look.theme` that leaves it to the layout.
 const AUTOMATIC: &str = "auto";
 
@@ -66,6 +73,8 @@ parameters! {
         torch_strength as "Torch brightness": f64 = 24.0, Real(2.0, 100.0, "cd");
         /// How densely furniture, clutter and pillars stand. 0 leaves the rooms bare.
         props as "Furniture and clutter": f64 = 0.5, Real(0.0, 1.0, "of the most");
+        /// How much has fallen in or grown over: stones and broken columns where there are props, and roots and cobwebs where there is trim.
+        ruin as "Ruin": f64 = 0.25, Real(0.0, 1.0, "of the most");
     }
 }
 
@@ -125,6 +134,10 @@ pub(crate) struct Contents {
     pub spaces: Vec<Furnished>,
     /// One for each doorway of the plan.
     pub doors: Vec<Fitting>,
+    /// Those before its secret doors.
+    pub recesses: Vec<Recess>,
+    /// For each level, from 0 to 1.
+    pub ruin: Vec<f64>,
     /// In the order of their spaces. One is the exit, and each lock has one key or more.
     pub markers: Vec<PlacedMarker>,
     /// Where the player arrives, in the plan's entrance.
@@ -152,6 +165,11 @@ pub(crate) struct Furnished {
     pub danger: f64,
     /// How far its centre is from the start with every door open, in metres.
     pub walk: f64,
+    /// How tall its purpose would have it, as a share of the usual.
+    pub loftiness: f64,
+    /// Where daylight falls into it. A room that wants cool light and has no sky has crystals.
+    pub shaft: Option<Spot>,
+    pub has_crystals: bool,
     pub torches: Vec<Torch>,
     /// The strength of a brazier or a camp fire, in candela.
     pub fire: f64,
@@ -196,6 +214,8 @@ impl Contents {
             library: Arc::default(),
             spaces: Vec::new(),
             doors: fittings,
+            recesses: Vec::new(),
+            ruin: Vec::new(),
             markers,
             start,
             facing,
@@ -213,6 +233,12 @@ pub(crate) fn rig(plan: &Plan, terms: &Terms, has_markers: bool) -> Option<Conte
     let (course, _, doors) = fit_doors(plan, terms, &Progress::default())?;
     let markers = if has_markers { markers::place(plan, &course, &doors, terms) } else { Default::default() };
     Some(Contents::new(course, doors, markers))
+}
+
+/// The middle of a room, if that is open floor.
+fn middle(plan: &Plan, room: usize) -> Option<Spot> {
+    let at = geom::centroid(&plan.bends(plan.spaces[room].rings.first()?));
+    Some(Spot { sector: plan.open_floor(room, at, 0.5)?, at })
 }
 
 #[cfg(test)]
@@ -244,6 +270,9 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
             centre: course.centres[index],
             danger: course.dangers[index],
             walk: course.from_start.distance(course.centres[index].sector).unwrap_or(f64::MAX),
+            loftiness: 1.0,
+            shaft: None,
+            has_crystals: false,
             torches,
             fire: look.torch_strength * 0.6,
             props: Vec::new(),
@@ -264,8 +293,33 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
         },
         || markers::place(plan, &course, &doors, terms),
     );
-    let mut contents =
-        Contents { library: Arc::clone(library), spaces, ..Contents::new(course, doors, markers) };
+    let exit = plan.sectors[course.exit.sector].space;
+    for room in plan.rooms() {
+        let (own, furnished) = (&plan.spaces[room], &mut spaces[room]);
+        if plan.levels[own.level].relief > 0.0 {
+            furnished.loftiness = furnished.purpose.map_or(1.0, |purpose| purpose.loftiness);
+        }
+        let area: f64 = own.sectors.clone().map(|sector| geom::area(plan.outline(sector))).sum();
+        let is_key = room == exit
+            || area >= KEY_ROOM
+                && terms.seed.child("cool").keyed(own.uid.word()).unit() < (area / KEY_ROOM * 0.2).min(0.7);
+        let has_sky = own.level == 0 && library[furnished.theme].architecture.make() == Make::Built;
+        furnished.shaft = (is_key && has_sky).then(|| middle(plan, room).unwrap_or(furnished.centre));
+        furnished.has_crystals = is_key && !has_sky;
+    }
+    let (recesses, ruin) =
+        (recesses::find(plan, &doors.fittings), looks.iter().map(|(look, _)| look.ruin).collect());
+    for recess in &recesses {
+        let space = plan.sectors[plan.doorways[recess.doorway].sector].space;
+        recess.swing(plan).into_iter().for_each(|swing| torches::clear(&mut spaces[space].torches, &swing));
+    }
+    let mut contents = Contents {
+        library: Arc::clone(library),
+        spaces,
+        recesses,
+        ruin,
+        ..Contents::new(course, doors, markers)
+    };
     props::place(plan, &mut contents, looks, dice, rolled.child("props"), progress)?;
     Some(contents)
 }

@@ -70,11 +70,18 @@ pub(crate) struct Purpose {
     pub name: String,
     /// A sentence for the game master.
     pub text: String,
+    /// How tall its rooms are, as a share of the usual.
+    #[serde(default = "usual")]
+    pub loftiness: f64,
     suits: Vec<Trait>,
     /// Any theme, if empty.
     #[serde(default)]
     themes: Vec<String>,
     nouns: Vec<String>,
+}
+
+fn usual() -> f64 {
+    1.0
 }
 
 /// A name that the layout gave is kept, and decides the purpose unless the layout gave that too.

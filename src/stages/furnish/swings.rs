@@ -5,11 +5,9 @@ use glam::DVec2;
 use super::shape::Footprint;
 use crate::base::geom::{Bounds, Point, mm};
 use crate::stages::plan::Plan;
-use crate::stages::sketch::JAMB;
+use crate::stages::sketch::leaf_reach;
 use crate::theme::props::BRACKET;
 
-/// A wider door has two leaves, in metres.
-const WIDEST_LEAF: f64 = 1.5 + 2.0 * JAMB + 0.01;
 /// No leaf reaches further from its doorway, in metres.
 const LONGEST_LEAF: f64 = 4.5;
 /// In millimetres. Levels are further apart than this.
@@ -23,7 +21,7 @@ pub(super) fn swings(plan: &Plan, sector: usize, bounds: Bounds) -> impl Iterato
     near.filter(move |door| (plan.sectors[door.sector].floor - floor).abs() < TALLEST_LEAF).filter_map(
         move |door| {
             let Footprint { at, along, half, .. } = Footprint::line(door.span, 0.0);
-            let leaf = if half.x * 2.0 > WIDEST_LEAF { half.x } else { half.x * 2.0 };
+            let leaf = leaf_reach(half.x * 2.0);
             let reach = along.abs() * half.x + along.perp().abs() * leaf + 0.1;
             let meets = Bounds::of([at - reach, at + reach].map(Point::near)).meets(bounds);
             meets.then(|| Footprint::new(at, along, half.with_y(leaf), 0.05))

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::Look;
+use super::shape::Footprint;
 use super::swings::is_swept;
 use crate::base::geom::Point;
 use crate::base::seed::Seed;
@@ -76,4 +77,9 @@ pub(super) fn place(plan: &Plan, space: usize, look: &Look, seed: Seed) -> Vec<T
         ahead -= length;
     }
     torches
+}
+
+/// Takes down those that a leaf would strike. They are hung before it is known which doors are secret.
+pub(super) fn clear(torches: &mut Vec<Torch>, swing: &Footprint) {
+    torches.retain(|torch| !swing.is_within(0.0, &Footprint::disc(torch.at, REACH)));
 }

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Layer, Mesh};
+use super::{Layer, Mesh, Part};
+use crate::base::geom::heading;
 use crate::theme::texture::MaterialId;
 
 pub(super) const JAMB: f32 = crate::stages::sketch::JAMB as f32;
@@ -31,7 +32,7 @@ pub(super) struct DoorSize {
 pub(super) enum Fastening {
     Latch,
     Lock,
-    /// A beam across one face: that towards +z if it is true.
+    /// A beam across one face: that towards +z if it is true. Such a leaf is a grille, which shows what it bars.
     Bar(bool),
 }
 
@@ -128,17 +129,11 @@ impl DoorSize {
         let arch = self.arch().map(|joint| joint + Vec2::X * self.half_opening());
         let top = &arch[..=ARCH_STONES / leaves];
         let width = top[top.len() - 1].x;
-        let profile: Vec<Vec2> =
-            [Vec2::ZERO, Vec2::X * width].into_iter().chain(top.iter().rev().copied()).collect();
-        mesh.part(MaterialId::OAK, Layer::Low).prism(&profile, LEAF_DEPTH);
-        let iron = mesh.part(MaterialId::IRON, Layer::Low);
-        for y in [0.45, 1.85] {
-            let (shoulder, tip) = (width * 0.74, width * 0.84);
-            let strap = [(SHORT, -0.045), (shoulder, -0.035), (tip, 0.0), (shoulder, 0.035), (SHORT, 0.045)];
-            iron.prism(&strap.map(|(x, dy)| Vec2::new(x, y + dy)), LEAF_DEPTH + 0.02);
+        if let Fastening::Bar(_) = fastening {
+            grille(mesh.part(MaterialId::IRON, Layer::Low), top);
+        } else {
+            planks(&mut mesh, top);
         }
-        iron.block(Vec2::new(width - 0.17, 0.98), Vec2::new(width - 0.09, 1.26), LEAF_DEPTH + 0.02);
-        iron.block(Vec2::new(width - 0.145, 1.03), Vec2::new(width - 0.115, 1.21), HANDLE_DEPTH);
         if let Fastening::Bar(is_in_front) = fastening {
             let (mut bar, depth) = (Mesh::default(), (HANDLE_DEPTH - LEAF_DEPTH) / 2.0);
             bar.part(MaterialId::OAK, Layer::Low).block(
@@ -157,10 +152,7 @@ impl DoorSize {
             mesh.absorb(moved(bar, 1.0, Vec3::Z * if is_in_front { out } else { -out }));
         }
         if fastening == Fastening::Lock {
-            let brass = mesh.part(MaterialId::BRASS, Layer::Low);
-            brass.block(Vec2::new(SHORT, 1.36), Vec2::new(width - SHORT * 2.0, 1.46), LEAF_DEPTH + 0.04);
-            let plate = [(0.0, 1.2), (0.0, 1.62), (-0.16, 1.56), (-0.22, 1.41), (-0.16, 1.26)];
-            brass.prism(&plate.map(|(x, y)| Vec2::new(width - SHORT + x, y)), LEAF_DEPTH + 0.07);
+            padlock(&mut mesh, width, if leaves == 1 { width - 0.36 } else { width - 0.3 });
         }
         mesh
     }
@@ -175,8 +167,75 @@ impl DoorSize {
     }
 }
 
+/// `top` is the upper edge of a leaf, from its hinge on.
+fn planks(mesh: &mut Mesh, top: &[Vec2]) {
+    let width = top[top.len() - 1].x;
+    let profile: Vec<Vec2> =
+        [Vec2::ZERO, Vec2::X * width].into_iter().chain(top.iter().rev().copied()).collect();
+    mesh.part(MaterialId::OAK, Layer::Low).prism(&profile, LEAF_DEPTH);
+    let iron = mesh.part(MaterialId::IRON, Layer::Low);
+    for y in [0.45, 1.85] {
+        let (shoulder, tip) = (width * 0.74, width * 0.84);
+        let strap = [(SHORT, -0.045), (shoulder, -0.035), (tip, 0.0), (shoulder, 0.035), (SHORT, 0.045)];
+        iron.prism(&strap.map(|(x, dy)| Vec2::new(x, y + dy)), LEAF_DEPTH + 0.02);
+    }
+    iron.block(Vec2::new(width - 0.17, 0.98), Vec2::new(width - 0.09, 1.26), LEAF_DEPTH + 0.02);
+    iron.block(Vec2::new(width - 0.145, 1.03), Vec2::new(width - 0.115, 1.21), HANDLE_DEPTH);
+}
+
+fn grille(iron: &mut Part, top: &[Vec2]) {
+    let width = top[top.len() - 1].x;
+    for [bottom, rail] in [[0.0, 0.1], [0.62, 0.68], [1.25, 1.35], [2.02, 2.08]] {
+        iron.block(Vec2::new(0.0, bottom), Vec2::new(width, rail), LEAF_DEPTH);
+    }
+    for pair in top.windows(2) {
+        iron.prism(&[pair[0] - Vec2::Y * 0.08, pair[1] - Vec2::Y * 0.08, pair[1], pair[0]], LEAF_DEPTH);
+        let count = ((pair[1].x - pair[0].x) / 0.15).round().max(1.0);
+        for end in (0..count as u32).map(|bar| pair[0].lerp(pair[1], (bar as f32 + 0.5) / count)) {
+            iron.block(Vec2::new(end.x - 0.014, 0.05), end + Vec2::new(0.014, -0.04), 0.028);
+        }
+    }
+}
+
+/// An iron bar across a leaf, from which a padlock hangs at `x` on each face.
+fn padlock(mesh: &mut Mesh, width: f32, x: f32) {
+    let at = |corners: &[(f32, f32)]| Vec::from_iter(corners.iter().map(|&(dx, y)| Vec2::new(x + dx, y)));
+    let iron = mesh.part(MaterialId::IRON, Layer::Low);
+    iron.block(Vec2::new(SHORT, 1.42), Vec2::new(width - SHORT * 2.0, 1.53), LEAF_DEPTH + 0.025);
+    let keyhole: [&[(f32, f32)]; 2] = [
+        &[(-0.02, 1.19), (-0.011, 1.174), (0.011, 1.174), (0.02, 1.19), (0.011, 1.208), (-0.011, 1.208)],
+        &[(-0.016, 1.125), (0.016, 1.125), (0.006, 1.174), (-0.006, 1.174)],
+    ];
+    keyhole.into_iter().for_each(|piece| iron.prism(&at(piece), HANDLE_DEPTH - 0.002));
+    let steel = mesh.part(MaterialId::MATTE, Layer::Low);
+    let joint = |index: u32, radius: f32| {
+        heading(std::f64::consts::PI * f64::from(index) / 6.0).as_vec2() * Vec2::new(radius, radius + 0.11)
+            + Vec2::new(x, 1.29)
+    };
+    (0..6).for_each(|index| {
+        steel.prism(
+            &[joint(index, 0.048), joint(index, 0.075), joint(index + 1, 0.075), joint(index + 1, 0.048)],
+            LEAF_DEPTH + 0.06,
+        )
+    });
+    steel.vertices.iter_mut().for_each(|vertex| vertex.colour = Vec3::new(0.3, 0.31, 0.34));
+    let body = [
+        (-0.07, 1.07),
+        (0.07, 1.07),
+        (0.105, 1.12),
+        (0.105, 1.28),
+        (0.085, 1.3),
+        (-0.085, 1.3),
+        (-0.105, 1.28),
+        (-0.105, 1.12),
+    ];
+    let brass = mesh.part(MaterialId::BRASS, Layer::Low);
+    brass.prism(&at(&body), HANDLE_DEPTH - 0.012);
+    brass.vertices.iter_mut().for_each(|vertex| vertex.colour = Vec3::splat(0.55));
+}
+
 /// A mesh that is turned round if `way` is -1, and then moved.
-fn moved(mut mesh: Mesh, way: f32, by: Vec3) -> Mesh {
+pub(super) fn moved(mut mesh: Mesh, way: f32, by: Vec3) -> Mesh {
     let turn = Vec3::new(way, 1.0, way);
     for vertex in mesh.parts.iter_mut().flat_map(|part| &mut part.vertices) {
         (vertex.position, vertex.normal, vertex.tangent) =

@@ -4,8 +4,10 @@ mod doors;
 mod portcullis;
 mod shell;
 
+mod arcades;
 mod shared;
 mod swing;
+mod terrain;
 mod branch;
 mod tree;
 #[cfg(test)]
@@ -16,7 +18,8 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 pub(crate) use self::shared::Stock;
-pub(crate) use self::shell::{Dressing, Extruded, KeptMeshes, ROUGHEST, Shell, lift};
+pub(crate) use self::shell::{Dressing, Extruded, KeptMeshes, ROLL, ROUGHEST, Shell, lift};
+pub(crate) use self::terrain::Terrain;
 pub(crate) use self::tree::assemble;
 use crate::base::params::Note;
 pub(crate) use crate::theme::mesh::{Layer, Mesh, Part, Vertex};
@@ -53,11 +56,11 @@ pub(crate) enum Role {
     /// The floor, walls and ceiling of a space. They are in world coordinates, so that corners
     /// which spaces share have the very same numbers.
     Shell(usize),
-    /// The ribs, skirting and thresholds of a space, in world coordinates.
+    /// What adorns a space and is in nobody's way. Its ribs, niches and skirting are in world coordinates.
     Trim,
     /// The water on the floor of a space, in world coordinates, or in the pool that is its parent.
     Water,
-    /// The stone frame in a doorway.
+    /// The stone frame in a doorway, or the piece of wall that hides the way to a secret one.
     Frame(usize),
     /// Its origin is on the hinge, and it opens by turning `open_angle` radians about +Y, or if it
     /// is a portcullis, by rising `lift` metres.
@@ -74,6 +77,10 @@ pub(crate) enum Role {
     Lid,
     /// It stands on a patch that the plan keeps for it.
     Column,
+    /// An arch or a pier on the columns that the plan has.
+    Arch,
+    /// It stands along a ledge.
+    Rail,
     /// A prop that blocks the way.
     Obstacle,
     Prop,

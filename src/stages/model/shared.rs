@@ -5,12 +5,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Mesh;
+use super::arcades::{self, ArchSize};
 use super::doors::{DoorSize, Fastening};
 use super::portcullis::Grate;
 use crate::base::geom::metres;
-use crate::theme::Library;
 use crate::theme::props::{self, PropId};
 use crate::theme::texture::MaterialId;
+use crate::theme::{Family, Library};
 
 /// Those of the last model, so that the next need not make them again.
 #[derive(Default)]
@@ -20,8 +21,15 @@ pub(crate) struct Stock(pub(super) FxHashMap<Shared, Arc<Mesh>>);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Shared {
     Torch,
-    /// With its stone, if it has any.
-    Prop(PropId, Option<MaterialId>),
+    /// With its stone and its kind of theme, if it differs by those.
+    Prop(PropId, Option<(MaterialId, Family)>),
+    /// Of a wall and of stone.
+    Arch([MaterialId; 2], ArchSize),
+    /// Both with a length, in millimetres and in centimetres.
+    Pier(MaterialId, i32),
+    Rail(MaterialId, i32),
+    /// With its height in decimetres.
+    Daylight(i32),
     /// What a pool holds.
     Water(PropId),
     /// With its height and the radius of its foot in millimetres.
@@ -38,7 +46,11 @@ impl Shared {
     pub fn mesh(self, library: &Library) -> Mesh {
         match self {
             Self::Torch => props::torch(),
-            Self::Prop(kind, stone) => library[kind].mesh_in(stone),
+            Self::Prop(kind, look) => library[kind].mesh_in(look),
+            Self::Arch(materials, size) => size.mesh(materials),
+            Self::Pier(stone, height) => arcades::pier(stone, height),
+            Self::Rail(material, length) => arcades::rail(material, length),
+            Self::Daylight(height) => props::daylight(height as f32 / 10.0),
             Self::Water(kind) => library[kind].water(),
             Self::Pillar(kind, stone, size) => {
                 library[kind].pillar(stone, size.map(|length| metres(length) as f32))

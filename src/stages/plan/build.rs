@@ -10,7 +10,7 @@ use crate::stages::sketch::{Ground, Leaning, Patch, Remark, Sketch, Topic, Uid, 
 /// Fewer patches or spaces than this are not worth another thread.
 const TO_A_THREAD: usize = 128;
 /// How far below its room's floor a pit's sector ends and the shaft begins, in millimetres.
-const PIT_RIM: i32 = 400;
+pub(super) const PIT_RIM: i32 = 400;
 
 /// Numbers the things of all levels, and sees that no two have one uid.
 #[derive(Default)]
@@ -63,7 +63,7 @@ impl Plan {
         };
         plan.pits = of_ground(Ground::Pit).into_iter().filter_map(pit).collect();
         let spaces = (0..plan.spaces.len()).into_par_iter().with_min_len(TO_A_THREAD);
-        let rings: Vec<_> = spaces.map(|space| plan.trace(space)).collect();
+        let rings: Vec<_> = spaces.map(|space| plan.trace(space, |_| true)).collect();
         plan.spaces.iter_mut().zip(rings).for_each(|(space, rings)| space.rings = rings);
         plan.doorways =
             (0..plan.sectors.len()).filter_map(|sector| plan.doorway(sector, &register)).collect();
@@ -134,8 +134,13 @@ impl Plan {
             });
         }
         self.notes.extend(sketch.notes.iter().cloned());
+        let heights =
+            sketch.patches.iter().filter(|patch| patch.ground != Ground::Tread).map(|patch| patch.height);
+        let floors = heights.fold([0, 0], |[low, high], height| [height.min(low), height.max(high)]);
         self.levels.push(Storey {
             elevation,
+            floors: floors.map(|height| elevation + height),
+            relief: sketch.relief,
             spaces: first_space..self.spaces.len(),
             bounds: Bounds::of(self.points[first_edge..].iter().copied()),
             scale: sketch.scale.unwrap_or(1.0),
@@ -150,14 +155,14 @@ impl Plan {
     fn add_sector(
         &mut self,
         outline: &[Point],
-        &Patch { ground, height, is_wet, .. }: &Patch,
+        &Patch { ground, height, is_wet, is_railed, .. }: &Patch,
         elevation: i32,
     ) {
         let floor = elevation + height - if ground == Ground::Pit { PIT_RIM } else { 0 };
         let edges = self.edges.len()..self.edges.len() + outline.len();
         self.points.extend(outline);
         self.edges.resize(edges.end, Edge { sector: self.sectors.len() as u32, twin: None });
-        self.sectors.push(Sector { space: self.spaces.len(), ground, is_wet, floor, edges });
+        self.sectors.push(Sector { space: self.spaces.len(), ground, is_wet, is_railed, floor, edges });
     }
 
     /// Joins those of `edges` that run between the same corners in opposite directions.
@@ -180,33 +185,6 @@ impl Plan {
         }
     }
 
-    fn trace(&self, space: usize) -> Vec<Vec<usize>> {
-        let inner_twin =
-            |edge| self.twin(edge).filter(|&twin| self.sectors[self.sector_of(twin)].space == space);
-        let edges = self.spaces[space].sectors.clone().flat_map(|sector| self.sectors[sector].edges.clone());
-        // The edges of a space follow each other.
-        let first = edges.clone().next().unwrap_or_default();
-        let (mut rings, mut traced) = (Vec::new(), vec![false; edges.clone().count()]);
-        for mut edge in edges.filter(|&edge| inner_twin(edge).is_none()) {
-            let mut ring = Vec::new();
-            while !std::mem::replace(&mut traced[edge - first], true) {
-                ring.push(edge);
-                edge = self.next(edge);
-                while let Some(twin) = inner_twin(edge) {
-                    edge = self.next(twin);
-                }
-            }
-            rings.extend((!ring.is_empty()).then_some(ring));
-        }
-        if rings.len() > 1 {
-            let is_hole = |ring: &Vec<usize>| {
-                geom::area(&ring.iter().map(|&edge| self.points[edge]).collect::<Vec<_>>()) < 0.0
-            };
-            rings.sort_by_cached_key(is_hole);
-        }
-        rings
-    }
-
     fn doorway(&self, sector: usize, register: &Register) -> Option<Doorway> {
         let Sector { ground: Ground::Doorway(kind), space, ref edges, .. } = self.sectors[sector] else {
             return None;
@@ -214,9 +192,9 @@ impl Plan {
         let middle =
             |side: usize| self.ends(edges.start + side).map(Point::metres).iter().sum::<glam::DVec2>() / 2.0;
         let beyond = |side: usize| {
-            let near = self.across(edges.start + side)?;
+            let [last, near] = self.past_steps([sector, self.across(edges.start + side)?]);
             let mut onward =
-                self.neighbours(near).filter(|&other| other != sector).map(|other| self.sectors[other].space);
+                self.neighbours(near).filter(|&other| other != last).map(|other| self.sectors[other].space);
             match (self.sectors[near].space, onward.next(), onward.next()) {
                 (own, Some(room), None) if own == space && self.spaces[room].is_room() => Some(room),
                 (near_space, ..) => Some(near_space),

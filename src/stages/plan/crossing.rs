@@ -6,7 +6,7 @@ use crate::stages::sketch::{Ground, RISE};
 /// What it takes to leave a sector by one of its edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Crossing {
-    /// Rock, or a floor that is more than a step higher.
+    /// Rock, a rail, or a floor that is more than a step higher.
     Wall,
     /// At most [`RISE`] up or down, into this sector.
     Walk(usize),
@@ -20,9 +20,27 @@ impl Plan {
         let Some(beyond) = self.across(edge) else { return Crossing::Wall };
         match self.sectors[beyond].floor - self.sectors[self.sector_of(edge)].floor {
             climb if climb > RISE => Crossing::Wall,
+            climb if climb < -RISE && self.sectors[self.sector_of(edge)].is_railed => Crossing::Wall,
             climb if climb < -RISE => Crossing::Drop(beyond),
             _ => Crossing::Walk(beyond),
         }
+    }
+
+    /// How much higher the floor is beyond an edge, in millimetres. It is 0 at a wall.
+    #[inline]
+    pub fn rise(&self, edge: usize) -> i32 {
+        self.across(edge)
+            .map_or(0, |beyond| self.sectors[beyond].floor - self.sectors[self.sector_of(edge)].floor)
+    }
+
+    /// Whether an edge is the top of a step or of a ledge that belongs to no stair and no pit.
+    pub fn is_brink(&self, edge: usize) -> bool {
+        let is_floor = |sector: usize| !matches!(self.sectors[sector].ground, Ground::Tread | Ground::Pit);
+        self.rise(edge) < 0 && is_floor(self.sector_of(edge)) && self.across(edge).is_some_and(is_floor)
+    }
+
+    pub fn has_rail(&self, edge: usize) -> bool {
+        self.sectors[self.sector_of(edge)].is_railed && self.rise(edge) < -RISE
     }
 
     /// The sector that a route goes on to over an edge. A route only walks, and goes around the whole

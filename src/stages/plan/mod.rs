@@ -5,6 +5,7 @@ mod build;
 mod crossing;
 mod edges;
 mod openings;
+mod rings;
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -49,6 +50,10 @@ pub(crate) struct Plan {
 pub(crate) struct Storey {
     /// The height of its floor, in millimetres.
     pub elevation: i32,
+    /// The lowest and the highest of its floors, stairs and pits aside.
+    pub floors: [i32; 2],
+    /// As in a [`Sketch`](crate::stages::sketch::Sketch).
+    pub relief: f64,
     pub spaces: Range<usize>,
     pub bounds: Bounds,
     /// How many times as wide as usual its rooms are drawn.
@@ -84,6 +89,8 @@ pub(crate) struct Sector {
     pub ground: Ground,
     /// Whether water stands on it in any theme.
     pub is_wet: bool,
+    /// Whether it has a rail wherever it ends in a ledge.
+    pub is_railed: bool,
     /// In millimetres.
     pub floor: i32,
     pub edges: Range<usize>,
@@ -170,14 +177,27 @@ impl Plan {
 
     /// A space's outline and then its holes, without corners on a straight line.
     pub fn rings(&self, space: usize) -> Vec<Vec<Point>> {
-        let corners = |ring: &Vec<usize>| {
-            let points: Vec<Point> = ring.iter().map(|&edge| self.points[edge]).collect();
-            geom::corners(&points)
-                .filter(|&[a, b, c]| geom::turn(a, b, c) != 0)
-                .map(|[_, corner, _]| corner)
-                .collect()
-        };
-        self.spaces[space].rings.iter().map(corners).collect()
+        self.spaces[space].rings.iter().map(|ring| self.bends(ring)).collect()
+    }
+
+    /// The corners of a ring of edges, without those on a straight line.
+    pub fn bends(&self, ring: &[usize]) -> Vec<Point> {
+        let points: Vec<Point> = ring.iter().map(|&edge| self.points[edge]).collect();
+        geom::corners(&points)
+            .filter(|&[a, b, c]| geom::turn(a, b, c) != 0)
+            .map(|[_, corner, _]| corner)
+            .collect()
+    }
+
+    /// The height at which one stands on a sector, or for a pit, beside it.
+    pub fn ground_level(&self, sector: usize) -> i32 {
+        self.sectors[sector].floor
+            + if self.sectors[sector].ground == Ground::Pit { build::PIT_RIM } else { 0 }
+    }
+
+    /// The height of a room's floor at its openings.
+    pub fn threshold(&self, space: usize) -> i32 {
+        self.levels[self.spaces[space].level].elevation + self.spaces[space].label.floor
     }
 
     /// A roomy spot on a space's open floor: its sector, its place, and how far it is at least
@@ -193,7 +213,17 @@ impl Plan {
             (
                 sector,
                 middle,
-                if ground == Ground::Floor { geom::depth_in(self.outline(sector), middle) } else { 0.0 },
+                match ground {
+                    // Any dry spot is better than one in a sunken pool.
+                    Ground::Floor
+                        if self.sectors[sector].is_wet
+                            && self.sectors[sector].floor < self.threshold(space) =>
+                    {
+                        0.01
+                    }
+                    Ground::Floor => geom::depth_in(self.outline(sector), middle),
+                    _ => 0.0,
+                },
             )
         });
         spots.max_by(|a, b| a.2.total_cmp(&b.2)).unwrap_or_default()
@@ -214,7 +244,8 @@ impl Plan {
         let holds =
             |sector: usize| geom::edges(self.outline(sector)).all(|(a, b)| geom::turn(a, b, point) >= 0);
         let sector = sectors.find(|&sector| is_plain(sector) && holds(sector))?;
-        edges.all(|edge| self.across(edge).is_some_and(is_plain) || is_far(edge)).then_some(sector)
+        let is_level = |edge: usize| self.across(edge).is_some_and(is_plain) && self.rise(edge) == 0;
+        edges.all(|edge| is_level(edge) || is_far(edge)).then_some(sector)
     }
 
     /// Whether a space is on a map that is built just as it was drawn.

@@ -6,6 +6,7 @@ use glam::DVec2;
 
 use super::Plan;
 use crate::base::geom::{Point, angle_of};
+use crate::stages::sketch::Ground;
 
 /// An unbroken stretch of a space's border that opens on one other space.
 #[derive(Clone, Debug)]
@@ -42,7 +43,8 @@ impl Plan {
                 let Some(near) = self.across(middle) else { continue };
                 let [from, to] = [self.points[run[0]], self.ends(run[run.len() - 1])[1]].map(Point::metres);
                 let guards = |&doorway: &usize| self.doorways[doorway].between.contains(&space);
-                let sectors = std::iter::once(near).chain(self.neighbours(near));
+                let [_, stub] = self.past_steps([self.sector_of(middle), near]);
+                let sectors = std::iter::once(near).chain(self.neighbours(stub));
                 openings.push(Opening {
                     at: (from + to) / 2.0,
                     outward: -(to - from).perp().normalize_or(DVec2::X),
@@ -52,6 +54,25 @@ impl Plan {
             }
         }
         openings
+    }
+
+    /// Goes from one sector into the next, and on to the end of that stretch if steps have cut it up. Gives the last two.
+    pub(super) fn past_steps(&self, [mut last, mut at]: [usize; 2]) -> [usize; 2] {
+        loop {
+            let mut onward = self.neighbours(at).filter(|&next| next != last);
+            let (Some(next), None) = (onward.next(), onward.next()) else { return [last, at] };
+            let is_cut = matches!(
+                [at, next].map(|sector| self.sectors[sector].ground),
+                [Ground::Floor | Ground::Step, Ground::Step] | [Ground::Step, Ground::Floor]
+            );
+            if !is_cut
+                || self.sectors[next].space != self.sectors[at].space
+                || self.spaces[self.sectors[at].space].is_room()
+            {
+                return [last, at];
+            }
+            (last, at) = (at, next);
+        }
     }
 
     /// Whether a space is a room with one opening, other than the entrance.

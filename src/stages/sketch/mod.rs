@@ -15,6 +15,8 @@ pub(crate) use self::from_tiles::{CutTiles, TilePatch};
 pub(crate) use self::intent::{Axis, Leaning, NAMES_FILE, PURPOSES};
 pub(crate) use self::levels::{GOING, Levels, RISE, TALLEST_STOREY};
 pub(crate) use self::uid::Uid;
+use glam::IVec2;
+
 use crate::base::geom::{Bounds, Point};
 use crate::base::params::Note;
 use crate::base::seed::Seed;
@@ -28,6 +30,11 @@ pub(crate) const JAMB: f64 = 0.15;
 pub(crate) const ROCK: f64 = 0.4;
 /// The tag of the passage or the stair by which one comes in. The first edge of its first patch has the outer gate.
 pub(crate) const WAY_IN: &str = "way_in";
+
+/// How far a leaf may reach from a doorway of some width, in metres. A wide door has two.
+pub(crate) fn leaf_reach(width: f64) -> f64 {
+    if width > 1.5 + 2.0 * JAMB + 0.01 { width / 2.0 } else { width }
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Sketch {
@@ -66,6 +73,8 @@ pub(crate) struct Sketch {
     pub salt: u32,
     /// The height of its floor in millimetres, which stacking sets.
     pub elevation: i32,
+    /// From 0 to 1, how much its ceilings differ and its cave floors roll, which relief sets.
+    pub relief: f64,
     /// Where the corner of its first tile lies, which stacking sets.
     pub origin: Point,
 }
@@ -130,6 +139,10 @@ pub(crate) struct Label {
     /// One of the [`PURPOSES`], if the layout decides that.
     pub purpose: Option<&'static str>,
     pub axis: Option<Axis>,
+    /// How far a room's floor lies over that of its level at its openings, in millimetres.
+    pub floor: i32,
+    /// The middle of its dais, and the way from the room to that.
+    pub dais: Option<(Point, IVec2)>,
     pub theme: Option<String>,
     /// What a map's author wrote about it.
     pub note: Option<String>,
@@ -153,6 +166,8 @@ impl Label {
             is_closed: false,
             purpose: None,
             axis: None,
+            floor: 0,
+            dais: None,
             theme: None,
             note: None,
             keys: 0,
@@ -187,6 +202,8 @@ pub(crate) struct Patch {
     pub height: i32,
     /// Whether water stands on it in any theme.
     pub is_wet: bool,
+    /// Whether it has a rail wherever it ends in a ledge.
+    pub is_railed: bool,
     /// What the uid of a doorway or a pit is [derived](Uid::derived) from.
     pub key: u64,
     pub leaning: Option<Leaning>,
@@ -194,7 +211,7 @@ pub(crate) struct Patch {
 
 impl Patch {
     pub fn dry(space: usize, ground: Ground, outline: Vec<Point>) -> Self {
-        Self { space, ground, outline, height: 0, is_wet: false, key: 0, leaning: None }
+        Self { space, ground, outline, height: 0, is_wet: false, is_railed: false, key: 0, leaning: None }
     }
 }
 
@@ -202,7 +219,7 @@ impl Patch {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ground {
     Floor,
-    /// Four corners, [`DOORWAY_DEPTH`] deep. Its first and third edges are the open ones. Without
+    /// Four corners, at least [`DOORWAY_DEPTH`] deep. Its first and third edges are the open ones. Without
     /// a kind of door, furnishing picks one.
     Doorway(Option<DoorKind>),
     /// A column stands in its middle, and routes go around the whole patch.
@@ -210,6 +227,8 @@ pub(crate) enum Ground {
     /// A step of a flight. It has four corners; its first edge
     /// is towards the top of the flight, and its third towards the foot.
     Tread,
+    /// A step inside a room or a corridor, under its ceiling.
+    Step,
     /// A hole that opens on the [`Self::UnderPit`] with the same outline on the next level.
     Pit,
     /// Floor without a ceiling.

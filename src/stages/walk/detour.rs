@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use pathfinding::prelude::astar;
 
 use crate::base::geom::{self, Bounds, Point, metres, mm};
-use crate::stages::plan::{Plan, Sector};
+use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
 
 /// How far a detour keeps from props and walls, in metres. Props leave lanes a metre wide.
@@ -19,24 +19,28 @@ const FURTHEST: i32 = 90;
 /// Something in the way: a line on the floor, and how far it reaches from that line.
 pub(crate) type Blocker = ([DVec2; 2], f64);
 
-/// The floor at one height, with what stands on it.
+/// The floor of one level, with what stands on it.
 struct BlockedFloor<'a> {
     plan: &'a Plan,
-    height: f64,
+    /// None on a stair.
+    level: Option<usize>,
     blockers: Vec<Blocker>,
 }
 
-/// `blockers` come with the height of their floor.
-pub(crate) fn avoid(plan: &Plan, blockers: &[(f64, Blocker)], path: Vec<DVec3>) -> Vec<DVec3> {
+/// `blockers` come with their level.
+pub(crate) fn avoid(plan: &Plan, blockers: &[(usize, Blocker)], path: Vec<DVec3>) -> Vec<DVec3> {
     let Some(&first) = path.first().filter(|_| !blockers.is_empty()) else { return path };
+    let level_at = |at: DVec3| {
+        plan.levels.iter().position(|level| (level.floors[0]..=level.floors[1]).contains(&mm(at.y)))
+    };
     let near = |from: DVec3, to: DVec3, reach: f64| {
         let (middle, reach) = (from.midpoint(to).xz(), from.distance(to) / 2.0 + reach);
-        let is_near = |&&(height, (line, radius)): &&(f64, Blocker)| {
-            height == to.y && geom::nearest_on(line, middle).distance(middle) < reach + radius
+        let is_near = |&&(level, (line, radius)): &&(usize, Blocker)| {
+            Some(level) == level_at(to) && geom::nearest_on(line, middle).distance(middle) < reach + radius
         };
         BlockedFloor {
             plan,
-            height: to.y,
+            level: level_at(to),
             blockers: blockers.iter().filter(is_near).map(|&(_, blocker)| blocker).collect(),
         }
     };
@@ -66,13 +70,19 @@ pub(crate) fn avoid(plan: &Plan, blockers: &[(f64, Blocker)], path: Vec<DVec3>) 
                     // Props fence this spot in, so the detour has to end further on.
                     continue;
                 };
-                corners = detour.into_iter().map(|corner| corner.extend(at.y).xzy()).collect();
+                let floor_at = |corner: DVec2| {
+                    let mut under = plan
+                        .sectors_at(Point::near(corner))
+                        .filter(|&sector| Some(plan.level_of(sector)) == level_at(at));
+                    under.next().map_or(at.y, |sector| metres(plan.sectors[sector].floor))
+                };
+                corners = detour.into_iter().map(|corner| corner.extend(floor_at(corner)).xzy()).collect();
             }
             around.append(&mut corners);
             (anchor, is_blocked) = (at, false);
         }
         // No detour goes by another level.
-        if pair[0].y != pair[1].y {
+        if level_at(pair[0]) != level_at(pair[1]) || level_at(pair[1]).is_none() {
             around.append(&mut corners);
             (anchor, is_blocked) = (pair[1], false);
         }
@@ -96,9 +106,10 @@ impl BlockedFloor<'_> {
     fn is_free(&self, at: DVec2, ends: [DVec2; 2]) -> bool {
         let (plan, is_at_end) = (self.plan, ends.iter().any(|end| end.distance(at) < ROOMY));
         let is_open = |sector: usize| {
-            let Sector { ground, floor, .. } = plan.sectors[sector];
+            let ground = plan.sectors[sector].ground;
             ground.is_walkable()
-                && metres(floor) == self.height
+                && ground != Ground::Tread
+                && Some(plan.level_of(sector)) == self.level
                 && (is_at_end || !matches!(ground, Ground::Doorway(_)))
         };
         let from_walls = ends.iter().map(|end| end.distance(at)).fold(CLEARANCE, f64::min);

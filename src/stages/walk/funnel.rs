@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::base::geom::{self, Point};
+use crate::stages::sketch::RISE;
 
 /// How far a route keeps from the ends of a gate, along the gate, in metres.
 const CLEARANCE: f64 = 0.7;
@@ -66,8 +67,8 @@ fn sidesteps<'a>(
     for (end, away) in gates.flat_map(|gate| gate.ends.into_iter().zip([way.perp(), -way.perp()])) {
         let (offset, at) = (from.xz() - end, end + away * BERTH);
         let is_grazed = (0.0..length).contains(&-offset.dot(way)) && offset.dot(away).abs() < GRAZE;
-        if is_grazed && from.y == to.y && geom::depth_in(sector, at) > 0.0 {
-            steps.push(DVec3::new(at.x, from.y, at.y));
+        if is_grazed && geom::mm((from.y - to.y).abs()) <= RISE && geom::depth_in(sector, at) > 0.0 {
+            steps.push(DVec3::new(at.x, from.y.min(to.y), at.y));
         }
     }
     steps.sort_by(|a, b| a.xz().dot(way).total_cmp(&b.xz().dot(way)));
@@ -97,7 +98,7 @@ fn pull(from: DVec3, gates: &[Gate], to: DVec3) -> Vec<(DVec3, usize)> {
                 continue;
             }
             let (other, after) = sides[1 - side];
-            if other != apex && (inward(other) > 0.0 || other.y != gate[side].y) {
+            if other != apex && (inward(other) > 0.0 || other.y != gate[side].y || other.y != apex.y) {
                 (apex, index, sides) = (other, after, [(other, after); 2]);
                 path.push((apex, after));
                 break;

@@ -4,9 +4,10 @@ use glam::{DVec2, Vec3};
 use serde::{Deserialize, Deserializer};
 
 use super::kit::{Kit, Paint};
-use super::{COLUMN_RADIUS, STONE, furniture, masonry, nature, pillars, relics, stores};
+use super::{COLUMN_RADIUS, furniture, masonry, nature, pillars, relics, ruins, stores};
 use crate::base::files::typed::checked;
 use crate::base::geom::metres;
+use crate::theme::Family;
 use crate::theme::mesh::{CUT, Mesh};
 use crate::theme::texture::MaterialId;
 
@@ -83,6 +84,8 @@ const SHIPPED: &[Listing] = {
         Listing::new("crates", Solid, [0.78, 0.44, 0.0], Fixed(stores::crates)),
         Listing::new("crystals", Solid, [0.0, 0.0, 0.5], Fixed(nature::crystals)),
         Listing::new("desk", Solid, [0.75, 0.65, 0.0], Fixed(furniture::desk)),
+        Listing::new("fallen_stones", Solid, [0.0, 0.0, 0.72], Fixed(ruins::fallen)),
+        Listing::new("glowstones", Tall, [0.0, 0.0, 0.8], Fixed(nature::glowstones)).lit(1.9),
         Listing::new("mushrooms", Low, [0.0, 0.0, 0.52], Fixed(nature::mushrooms)),
         Listing::new("pew", Solid, [0.95, 0.27, 0.0], Fixed(furniture::pew)),
         Listing::new("pond", Solid, [0.0, 0.0, 1.55], Fixed(nature::pond)).wet(0.13),
@@ -99,6 +102,7 @@ const SHIPPED: &[Listing] = {
         Listing::new("skulls", Solid, [0.6, 0.3, 0.0], Fixed(relics::skulls)),
         Listing::new("stalagmite", Tall, [0.0, 0.0, 0.58], Fixed(nature::stalagmite)),
         Listing::new("statue", Tall, [0.42, 0.42, 0.0], Fixed(masonry::statue)),
+        Listing::new("broken_column", Solid, [1.15, 0.5, 0.0], Fixed(ruins::stump)),
         Listing::new("table", Solid, [1.1, 0.88, 0.0], Fixed(furniture::table)),
         Listing::new("throne", Tall, [1.4, 1.05, 0.0], Fixed(masonry::throne)),
         Listing::new("urn", Solid, [0.0, 0.0, 0.29], Fixed(relics::urn)),
@@ -120,6 +124,10 @@ impl PropId {
     pub const ROUND_RUG: Self = Self::shipped("round_rug").unwrap();
     pub const CARPET: Self = Self::shipped("carpet").unwrap();
     pub const BOULDER: Self = Self::shipped("boulder").unwrap();
+    pub const RUBBLE: Self = Self::shipped("rubble").unwrap();
+    pub const FALLEN: Self = Self::shipped("fallen_stones").unwrap();
+    pub const STUMP: Self = Self::shipped("broken_column").unwrap();
+    pub const GLOWSTONES: Self = Self::shipped("glowstones").unwrap();
     pub const CAMPFIRE: Self = Self::shipped("campfire").unwrap();
     pub const BEDROLL: Self = Self::shipped("bedroll").unwrap();
 
@@ -152,18 +160,23 @@ pub(crate) struct PropKind {
     pub bulk: Bulk,
     /// Half the width and depth of a box, and how far it reaches beyond that.
     pub footprint: (DVec2, f64),
+    pub height: f32,
     /// Where its light is, if it has one.
     pub light: Option<Vec3>,
     /// How high the water stands in it, if it holds any.
     pub water_level: Option<f32>,
     /// Its stone is [`MaterialId::CUT`], which stands for that of a theme.
     pub mesh: Mesh,
+    /// Whether it has stone, or anything else that differs from theme to theme.
+    pub is_themed: bool,
     modelling: Modelling,
 }
 
 pub(in crate::theme) fn catalogue() -> Vec<PropKind> {
     let kind = |(index, listing): (u16, &Listing)| {
         let Listing { name, bulk, footprint: [x, z, rounding], modelling, light, water_level } = *listing;
+        let kit = modelling.kit(Kit::new(name), MaterialId::CUT, [3.0, rounding as f32]);
+        let (is_themed, mesh) = (kit.is_themed, kit.finish());
         PropKind {
             id: PropId(index),
             name: name.to_owned(),
@@ -171,7 +184,14 @@ pub(in crate::theme) fn catalogue() -> Vec<PropKind> {
             footprint: (DVec2::new(x, z), rounding),
             light: light.map(|height| Vec3::Y * height),
             water_level,
-            mesh: modelling.mesh(name, STONE.0, [3.0, rounding as f32]),
+            is_themed,
+            height: mesh
+                .parts
+                .iter()
+                .flat_map(|part| &part.vertices)
+                .map(|vertex| vertex.position.y)
+                .fold(0.0, f32::max),
+            mesh,
             modelling,
         }
     };
@@ -179,15 +199,14 @@ pub(in crate::theme) fn catalogue() -> Vec<PropKind> {
 }
 
 impl Modelling {
-    fn mesh(self, name: &str, stone: MaterialId, [height, radius]: [f32; 2]) -> Mesh {
-        let mut kit = Kit::new(name);
+    fn kit(self, mut kit: Kit, stone: MaterialId, [height, radius]: [f32; 2]) -> Kit {
         match self {
             Self::Fixed(model) => model(&mut kit),
             Self::Pillar(model) => {
-                model(kit.paint(Paint(stone, [1.0; 3])), metres(CUT) as f32, height, radius)
+                model(kit.paint(Paint::Plain(stone, [1.0; 3])), metres(CUT) as f32, height, radius)
             }
         }
-        kit.finish()
+        kit
     }
 }
 
@@ -205,28 +224,27 @@ impl PropKind {
         self.footprint.0 == DVec2::ZERO
     }
 
-    pub fn has_stone(&self) -> bool {
-        self.mesh.parts.iter().any(|part| part.material == STONE.0)
-    }
-
-    /// Its mesh in the stone of a theme.
-    pub fn mesh_in(&self, stone: Option<MaterialId>) -> Mesh {
-        let mut mesh = self.mesh.clone();
-        for part in mesh.parts.iter_mut().filter(|part| part.material == STONE.0) {
-            part.material = stone.unwrap_or(part.material);
-        }
+    /// Its mesh in the stone of a theme, and in the manner of that theme's kind.
+    pub fn mesh_in(&self, look: Option<(MaterialId, Family)>) -> Mesh {
+        let Some((stone, family)) = look else { return self.mesh.clone() };
+        let mut mesh =
+            self.modelling.kit(Kit::of(&self.name, family), stone, [3.0, self.footprint.1 as f32]).finish();
+        mesh.parts
+            .iter_mut()
+            .filter(|part| part.material == MaterialId::CUT)
+            .for_each(|part| part.material = stone);
         mesh
     }
 
     /// The mesh of a pillar with this height and this radius of its foot, in metres.
     pub fn pillar(&self, stone: MaterialId, size: [f32; 2]) -> Mesh {
-        self.modelling.mesh(&self.name, stone, size)
+        self.modelling.kit(Kit::new(&self.name), stone, size).finish()
     }
 
     /// The water that it holds, which ends inside the kerb.
     pub fn water(&self) -> Mesh {
         let mut kit = Kit::new(&format!("{}_water", self.name));
-        kit.paint(Paint(MaterialId::WATER, [1.0; 3]));
+        kit.paint(Paint::Plain(MaterialId::WATER, [1.0; 3]));
         kit.turned(Vec3::ZERO, &[(self.footprint.1 as f32 - 0.22, 0.0), (0.0, 0.0)], 12);
         kit.finish()
     }

@@ -4,13 +4,15 @@ use glam::Vec3;
 
 use super::kit::{Kit, Paint, spoke, turn};
 use super::relics::candle;
-use super::{BLUE, BRASS, DARK_OAK, GREEN, IRON, LINEN, OAK, OCHRE, RED, STEEL, matte};
+use super::{
+    BLUE, BOARD, BORDER, BRAID, BRASS, CLOTH, DARK_OAK, GREEN, IRON, LINEN, OAK, OCHRE, RED, STEEL, matte,
+};
 
 const LEATHER: Paint = matte(0.17, 0.075, 0.03);
 
 /// A board on two splayed legs.
 fn trestle(kit: &mut Kit, z: f32, [length, height, depth]: [f32; 3]) {
-    kit.paint(OAK).cuboid([0.0, height - 0.06, z], [length, 0.06, depth]).paint(DARK_OAK);
+    kit.paint(BOARD).cuboid([0.0, height - 0.06, z], [length, 0.06, depth]).paint(BOARD.shade(0.55));
     for x in [-0.36, 0.36] {
         kit.tapered([x * length, 0.0, z], [0.12, height - 0.06, depth * 0.8], 0.025);
     }
@@ -21,7 +23,7 @@ pub(super) fn table(kit: &mut Kit) {
     trestle(kit, -0.72, [2.0, 0.45, 0.3]);
     trestle(kit, 0.72, [2.0, 0.45, 0.3]);
     kit.cuboid([0.0, 0.28, 0.0], [1.7, 0.1, 0.06]);
-    kit.paint(RED).cuboid([0.0, 0.775, 0.0], [2.0, 0.01, 0.26]);
+    kit.paint(CLOTH).cuboid([0.0, 0.775, 0.0], [2.0, 0.01, 0.26]);
     for (x, z) in [(-0.65, 0.28), (0.55, 0.29), (0.1, -0.29), (-0.7, -0.28)] {
         kit.paint(STEEL).turned([x, 0.78, z], &[(0.13, 0.025), (0.08, 0.008), (0.0, 0.008)], 7);
         kit.paint(LEATHER).turned([x + 0.24, 0.78, z * 0.85], &[(0.048, 0.0), (0.04, 0.12), (0.0, 0.1)], 5);
@@ -36,10 +38,10 @@ pub(super) fn table(kit: &mut Kit) {
 }
 
 pub(super) fn pew(kit: &mut Kit) {
-    kit.paint(OAK)
+    kit.paint(BOARD)
         .cuboid([0.0, 0.4, 0.02], [1.76, 0.05, 0.44])
         .cuboid([0.0, 0.56, -0.21], [1.76, 0.34, 0.05]);
-    kit.paint(RED).tapered([0.0, 0.45, 0.04], [1.6, 0.04, 0.36], 0.025).paint(DARK_OAK);
+    kit.paint(CLOTH).tapered([0.0, 0.45, 0.04], [1.6, 0.04, 0.36], 0.025).paint(BOARD.shade(0.55));
     for x in [-0.91, 0.91] {
         kit.cuboid([x, 0.0, 0.05], [0.07, 0.62, 0.42]).cuboid([x, 0.0, -0.21], [0.075, 0.98, 0.11]);
     }
@@ -88,9 +90,9 @@ pub(super) fn shelves(kit: &mut Kit) {
 }
 
 pub(super) fn bed(kit: &mut Kit) {
-    kit.paint(OAK).cuboid([0.0, 0.2, 0.0], [0.94, 0.14, 1.88]);
+    kit.paint(BOARD).cuboid([0.0, 0.2, 0.0], [0.94, 0.14, 1.88]);
     for (z, height) in [(-0.95, 0.92), (0.95, 0.62)] {
-        kit.paint(OAK).cuboid([0.0, 0.3, z], [0.84, height - 0.4, 0.04]).paint(DARK_OAK);
+        kit.paint(BOARD).cuboid([0.0, 0.3, z], [0.84, height - 0.4, 0.04]).paint(BOARD.shade(0.55));
         kit.cuboid([-0.45, 0.0, z], [0.09, height, 0.09]).cuboid([0.45, 0.0, z], [0.09, height, 0.09]);
     }
     kit.paint(LINEN.shade(0.8)).tapered([0.0, 0.34, -0.6], [0.88, 0.12, 0.64], 0.03);
@@ -99,7 +101,7 @@ pub(super) fn bed(kit: &mut Kit) {
         [0.99, 0.21, 0.22],
         0.045,
     );
-    kit.paint(BLUE).tapered([0.0, 0.28, 0.33], [0.99, 0.215, 1.16], 0.05);
+    kit.paint(BORDER).tapered([0.0, 0.28, 0.33], [0.99, 0.215, 1.16], 0.05);
 }
 
 pub(super) fn bedroll(kit: &mut Kit) {
@@ -166,16 +168,36 @@ fn medallion(kit: &mut Kit, middle: Vec3, radius: f32, points: u32) {
     for point in 0..points {
         let at =
             |turns: f32, reach: f32| middle + spoke((point as f32 + turns) / points as f32) * reach * radius;
-        kit.paint(OCHRE).face(&[middle, at(-0.5, 0.45), at(0.0, 1.0)]);
+        kit.paint(BRAID).face(&[middle, at(-0.5, 0.45), at(0.0, 1.0)]);
         kit.paint(LINEN.shade(0.7)).face(&[middle, at(0.0, 1.0), at(0.5, 0.45)]);
     }
 }
 
+fn is_rustic(kit: &mut Kit) -> bool {
+    matches!(kit.theme(), "mine" | "cavern")
+}
+
+/// The skin of a beast, where nobody weaves.
+fn hide(kit: &mut Kit, [length, width]: [f32; 2]) {
+    let reaches = [1.0, 0.62, 0.98, 0.66, 0.72, 0.66, 0.98, 0.62];
+    let corner = |index: usize, share: f32| {
+        spoke(index as f32 / 16.0) * reaches[index % 8] * Vec3::new(length, 0.0, width) * share
+            + Vec3::Y * 0.012
+    };
+    for index in 0..16 {
+        let [[a, b], [c, d]] = [0.55, 1.0].map(|share| [index, index + 1].map(|index| corner(index, share)));
+        kit.paint(BORDER).face(&[Vec3::Y * 0.012, a, b]).paint(CLOTH).face(&[a, c, d, b]);
+    }
+}
+
 pub(super) fn rug(kit: &mut Kit) {
+    if is_rustic(kit) {
+        return hide(kit, [1.7, 1.05]);
+    }
     weave(
         kit,
         [1.7, 1.05],
-        &[(0.0, RED.shade(0.6)), (0.07, OCHRE), (0.12, BLUE), (0.28, OCHRE), (0.32, RED)],
+        &[(0.0, CLOTH.shade(0.6)), (0.07, BRAID), (0.12, BORDER), (0.28, BRAID), (0.32, CLOTH)],
     );
     for (x, radius, points) in [(-0.95, 0.3, 4), (0.0, 0.55, 8), (0.95, 0.3, 4)] {
         medallion(kit, Vec3::new(x, 0.02, 0.0), radius, points);
@@ -183,15 +205,25 @@ pub(super) fn rug(kit: &mut Kit) {
 }
 
 pub(super) fn carpet(kit: &mut Kit) {
-    weave(kit, [3.2, 1.7], &[(0.0, BLUE.shade(0.6)), (0.1, OCHRE), (0.17, RED), (0.45, OCHRE), (0.5, BLUE)]);
+    if is_rustic(kit) {
+        return hide(kit, [3.2, 1.7]);
+    }
+    weave(
+        kit,
+        [3.2, 1.7],
+        &[(0.0, BORDER.shade(0.6)), (0.1, BRAID), (0.17, CLOTH), (0.45, BRAID), (0.5, BORDER)],
+    );
     for (x, radius) in [(-1.85, 0.6), (0.0, 1.0), (1.85, 0.6)] {
         medallion(kit, Vec3::new(x, 0.02, 0.0), radius, 8);
     }
 }
 
 pub(super) fn round_rug(kit: &mut Kit) {
+    if is_rustic(kit) {
+        return hide(kit, [1.38; 2]);
+    }
     let radii = [1.4, 1.33, 1.28, 1.1, 1.06, 0.0];
-    for (band, paint) in radii.windows(2).zip([RED.shade(0.6), OCHRE, BLUE, OCHRE, RED]) {
+    for (band, paint) in radii.windows(2).zip([CLOTH.shade(0.6), BRAID, BORDER, BRAID, CLOTH]) {
         kit.paint(paint).turned([0.0, 0.012, 0.0], &[(band[0], 0.0), (band[1], 0.0)], 20);
     }
     medallion(kit, Vec3::Y * 0.02, 0.8, 8);

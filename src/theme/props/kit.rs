@@ -9,14 +9,41 @@ use crate::base::geom::{edges, heading};
 use crate::base::seed::{Seed, Stream};
 use crate::theme::mesh::{Layer, Mesh, Part, Vertex};
 use crate::theme::texture::{MaterialId, SPAN};
+use crate::theme::{Family, NAMES};
 
-/// A material, and the linear colour that multiplies it.
 #[derive(Clone, Copy)]
-pub(super) struct Paint(pub MaterialId, pub [f32; 3]);
+pub(super) enum Paint {
+    /// A material, and the linear colour that multiplies it.
+    Plain(MaterialId, [f32; 3]),
+    /// What a kind of theme has for something, and how bright.
+    Dyed(Dye, f32),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Dye {
+    Cloth,
+    Border,
+    Braid,
+    Board,
+}
+
+/// Those of each shipped theme. Boards are of oak, but in a crypt and in a cavern of stone.
+const DYES: [[[f32; 3]; 4]; NAMES.len()] = [
+    [[0.2, 0.02, 0.02], [0.03, 0.055, 0.115], [0.4, 0.26, 0.075], [1.0; 3]],
+    [[0.045, 0.022, 0.075], [0.018, 0.018, 0.022], [0.36, 0.36, 0.34], [0.75; 3]],
+    [[0.26, 0.19, 0.1], [0.1, 0.065, 0.035], [0.16, 0.05, 0.025], [0.7, 0.72, 0.75]],
+    [[0.15, 0.085, 0.04], [0.06, 0.04, 0.025], [0.34, 0.27, 0.17], [0.9; 3]],
+    [[0.05, 0.085, 0.045], [0.04, 0.04, 0.03], [0.2, 0.19, 0.08], [0.42, 0.55, 0.42]],
+];
 
 impl Paint {
     pub const fn shade(self, by: f32) -> Self {
-        Self(self.0, [self.1[0] * by, self.1[1] * by, self.1[2] * by])
+        match self {
+            Self::Plain(material, [red, green, blue]) => {
+                Self::Plain(material, [red * by, green * by, blue * by])
+            }
+            Self::Dyed(dye, light) => Self::Dyed(dye, light * by),
+        }
     }
 }
 
@@ -32,6 +59,9 @@ pub(super) struct Kit {
     layer: Layer,
     pose: Affine3A,
     random: Stream,
+    family: Family,
+    /// Whether it has made anything that another theme would have otherwise.
+    pub is_themed: bool,
 }
 
 /// The level unit vector at a share of a full turn, counter-clockwise from above.
@@ -48,14 +78,31 @@ pub(super) fn turn(axis: Vec3, turns: f32) -> Quat {
 
 impl Kit {
     pub fn new(name: &str) -> Self {
-        let paint = Paint(MaterialId::MATTE, [1.0; 3]);
+        let paint = Paint::Plain(MaterialId::MATTE, [1.0; 3]);
         Self {
             mesh: Mesh::new(name),
             paint,
             layer: Layer::Low,
             pose: Affine3A::IDENTITY,
             random: Seed::new(name).stream(),
+            family: Family::default(),
+            is_themed: false,
         }
+    }
+
+    pub fn of(name: &str, family: Family) -> Self {
+        Self { family, ..Self::new(name) }
+    }
+
+    /// The name of the shipped theme that it works for.
+    pub fn theme(&mut self) -> &'static str {
+        self.is_themed = true;
+        self.family.name()
+    }
+
+    /// As it is, for what hangs from its origin.
+    pub fn hung(self) -> Mesh {
+        self.mesh
     }
 
     /// Darkens all towards the floor, so that it looks seated.
@@ -92,14 +139,26 @@ impl Kit {
     }
 
     fn add(&mut self, build: impl FnOnce(&mut Part)) -> &mut Self {
-        let part = self.mesh.part(self.paint.0, self.layer);
+        let (material, colour) = match self.paint {
+            Paint::Plain(material, colour) => (material, Vec3::from(colour)),
+            Paint::Dyed(dye, light) => {
+                let material = match (dye, self.theme()) {
+                    (Dye::Board, "crypt" | "cavern") => MaterialId::CUT,
+                    (Dye::Board, _) => MaterialId::OAK,
+                    _ => MaterialId::MATTE,
+                };
+                (material, Vec3::from(DYES[self.family.index()][dye as usize]) * light)
+            }
+        };
+        self.is_themed |= material == MaterialId::CUT;
+        let part = self.mesh.part(material, self.layer);
         let first = part.vertices.len();
         build(part);
         for vertex in &mut part.vertices[first..] {
             vertex.position = self.pose.transform_point3(vertex.position);
             vertex.normal = self.pose.transform_vector3(vertex.normal).normalize();
             vertex.tangent = self.pose.transform_vector3(vertex.tangent).normalize();
-            vertex.colour *= Vec3::from(self.paint.1);
+            vertex.colour *= colour;
         }
         self
     }
@@ -251,11 +310,34 @@ impl Kit {
         self.paint(paint)
     }
 
+    /// Tongues that lean and twist. The green of a vertex falls from 1 at the foot of its tongue to 0 at the tip.
     pub fn flame(&mut self, foot: impl Into<Vec3>, height: f32) -> &mut Self {
-        let (paint, rings) =
-            (self.paint, [(0.1, 0.0), (0.23, 0.28), (0.0, 1.0)].map(|(x, y)| (x * height, y * height)));
-        self.paint(Paint(MaterialId::FLAME, [1.0; 3]))
-            .turned(foot, &rings, if height < 0.15 { 3 } else { 5 })
-            .paint(paint)
+        let (paint, foot, is_small) = (self.paint, foot.into(), height < 0.15);
+        let tongues: &[(f32, f32)] =
+            if is_small { &[(1.0, 0.0)] } else { &[(1.15, 0.0), (0.72, 0.13), (0.55, 0.15)] };
+        let rings: &[Ring] = if is_small {
+            &[(0.06, 0.0), (0.17, 0.3), (0.0, 1.0)]
+        } else {
+            &[(0.1, 0.0), (0.2, 0.2), (0.14, 0.48), (0.05, 0.76), (0.0, 1.0)]
+        };
+        for &(share, aside) in tongues {
+            let (tall, start) = (height * share, self.any(0.0, 1.0));
+            let first = self.mesh.part(MaterialId::FLAME, self.layer).vertices.len();
+            let sway = |at: Vec3| {
+                at + spoke(start + at.y / tall * 0.7) * at.y * 0.14 + spoke(start) * aside * height
+            };
+            let rings = Vec::from_iter(rings.iter().map(|&(x, y)| (x * tall, y * tall)));
+            self.paint(Paint::Plain(MaterialId::FLAME, [1.0; 3])).warped(
+                foot,
+                &rings,
+                if is_small { 3 } else { 5 },
+                sway,
+            );
+            let bottom = self.pose.transform_point3(foot).y;
+            for vertex in &mut self.mesh.part(MaterialId::FLAME, self.layer).vertices[first..] {
+                vertex.colour.y = (1.0 - (vertex.position.y - bottom) / tall).clamp(0.0, 1.0);
+            }
+        }
+        self.paint(paint)
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::kit::{Kit, spoke, turn};
 use super::relics::candle;
-use super::{BRASS, DARK_OAK, IRON, LINEN, OAK, OCHRE, RED, SOOT, STONE, matte};
+use super::{BRAID, BRASS, CLOTH, DARK_OAK, IRON, LINEN, OAK, SOOT, STONE, matte};
 
 const STEP: f32 = 0.15;
 
@@ -24,8 +24,8 @@ fn dais(kit: &mut Kit, half_depth: f32) {
             .map(|(x, z)| Vec3::new(x, y, z))
         };
         kit.paint(STONE.shade(shade)).loft(&ring(y), &ring(y + STEP));
-        kit.paint(OCHRE).cuboid([0.0, y, front - 0.245], [0.9, STEP + 0.005, 0.5]);
-        kit.paint(RED).cuboid([0.0, y, front - 0.24], [0.78, STEP + 0.01, 0.5]);
+        kit.paint(BRAID).cuboid([0.0, y, front - 0.245], [0.9, STEP + 0.005, 0.5]);
+        kit.paint(CLOTH).cuboid([0.0, y, front - 0.24], [0.78, STEP + 0.01, 0.5]);
     }
 }
 
@@ -40,7 +40,7 @@ pub(super) fn throne(kit: &mut Kit) {
             .cuboid([0.0; 3], [0.76, 0.4, 0.66])
             .loft(&back(-0.4, 0.4, 0.0, 1.44), &back(-0.3, 0.4, 0.0, 1.44));
         kit.paint(BRASS).loft(&back(-0.3, 0.33, 0.4, 1.36), &back(-0.285, 0.33, 0.4, 1.36));
-        kit.paint(RED).loft(&back(-0.3, 0.29, 0.4, 1.3), &back(-0.25, 0.26, 0.4, 1.26)).tapered(
+        kit.paint(CLOTH).loft(&back(-0.3, 0.29, 0.4, 1.3), &back(-0.25, 0.26, 0.4, 1.26)).tapered(
             [0.0, 0.4, 0.03],
             [0.7, 0.1, 0.62],
             0.04,
@@ -66,7 +66,7 @@ pub(super) fn altar(kit: &mut Kit) {
         kit.paint(STONE.shade(0.65)).cuboid([0.0, 0.14, 0.0], [1.36, 0.54, 0.56]);
         kit.paint(LINEN)
             .cuboid([0.0, 0.42, 0.0], [0.7, 0.41, 0.88])
-            .paint(RED)
+            .paint(CLOTH)
             .cuboid([0.0, 0.34, 0.0], [0.36, 0.495, 0.89]);
         kit.paint(BRASS).turned([0.0, 0.83, -0.2], &[(0.13, 0.0), (0.03, 0.07), (0.025, 0.3)], 6);
         kit.spindle([0.0, 1.28, -0.23], [0.0, 1.28, -0.17], &[(0.0, 0.0), (0.2, 0.5), (0.0, 1.0)], 8);

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
-use super::kit::{Kit, spoke};
+use super::kit::{Kit, Paint, spoke};
 use super::{DARK_OAK, LINEN, SOOT, STONE, matte};
+use crate::theme::texture::MaterialId;
 
 /// The share of a turn by which things spread evenly round a middle.
 const GOLDEN: f32 = 0.382;
@@ -50,29 +51,35 @@ pub(super) fn mushrooms(kit: &mut Kit) {
 }
 
 pub(super) fn crystals(kit: &mut Kit) {
-    kit.paint(STONE).rock([0.0; 3], 0.48, 0.24, 7);
+    cluster(kit, matte(0.3, 0.5, 0.95), 1.0);
+}
+
+pub(super) fn glowstones(kit: &mut Kit) {
+    cluster(kit, Paint::Plain(MaterialId::COOL, [1.0; 3]), 1.55);
+}
+
+fn cluster(kit: &mut Kit, paint: Paint, size: f32) {
+    kit.paint(STONE).rock([0.0; 3], 0.48 * size, 0.24 * size, 7);
     for (index, length) in [1.05, 0.72, 0.62, 0.55, 0.45, 0.4, 0.34].into_iter().enumerate() {
         let (way, out) = (spoke(index as f32 * GOLDEN), 1.1 - length);
-        let (foot, radius) = (way * out * 0.25 + Vec3::Y * 0.1, 0.04 + length * 0.08);
+        let (foot, radius) = ((way * out * 0.25 + Vec3::Y * 0.1) * size, (0.04 + length * 0.08) * size);
+        let length = length * size;
         let up = (Vec3::Y + way * out * 0.9).normalize();
         let shade = kit.any(0.6, 1.0);
-        kit.paint(matte(0.3, 0.5, 0.95).shade(shade)).posed(
-            foot,
-            glam::Quat::from_rotation_arc(Vec3::Y, up),
-            |kit| {
-                let ring = |radius: f32, y: f32| {
-                    [0.0, 0.2, 0.4, 0.6, 0.8].map(|turns| spoke(turns) * radius + Vec3::Y * y)
-                };
-                let (base, shoulder) = (ring(radius * 0.7, 0.0), ring(radius, length * 0.75));
-                for (a, b) in (0..5).map(|side| (side, (side + 1) % 5)) {
-                    kit.face(&[base[a], base[b], shoulder[b], shoulder[a]]).face(&[
-                        shoulder[a],
-                        shoulder[b],
-                        Vec3::Y * length,
-                    ]);
-                }
-            },
-        );
+        kit.paint(paint.shade(shade)).posed(foot, glam::Quat::from_rotation_arc(Vec3::Y, up), |kit| {
+            let ring = |radius: f32, y: f32| {
+                [0.0, 0.2, 0.4, 0.6, 0.8].map(|turns| spoke(turns) * radius + Vec3::Y * y)
+            };
+            let (base, shoulder) = (ring(radius * 0.7, 0.0), ring(radius, length * 0.75));
+            for (a, b) in (0..5).map(|side| (side, (side + 1) % 5)) {
+                kit.paint(paint.shade(shade * (0.55 + 0.11 * a as f32)));
+                kit.face(&[base[a], base[b], shoulder[b], shoulder[a]]).face(&[
+                    shoulder[a],
+                    shoulder[b],
+                    Vec3::Y * length,
+                ]);
+            }
+        });
     }
 }
 

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::BRACKET;
 use super::kit::{Kit, spoke, turn};
-use super::{BONE, BRASS, DARK_OAK, IRON, LINEN, OCHRE, RED, SOOT, STONE, matte};
+use super::{BONE, BRAID, BRASS, CLOTH, DARK_OAK, IRON, LINEN, SOOT, STONE, matte};
 use crate::theme::mesh::Layer;
 
 pub(super) fn candle(kit: &mut Kit, foot: impl Into<Vec3>, height: f32) {
@@ -74,21 +74,46 @@ pub(super) fn banner(kit: &mut Kit) {
             let mut corners =
                 [(left, hem(left), near), (right, hem(right), far), (right, top, far), (left, top, near)]
                     .map(Vec3::from);
-            kit.paint(if index % 5 == 0 { OCHRE } else { RED }).face(&corners);
+            kit.paint(if index % 5 == 0 { BRAID } else { CLOTH }).face(&corners);
             corners.reverse();
-            kit.paint(RED.shade(0.6)).face(&corners.map(|at| at - Vec3::Z * 0.004));
+            kit.paint(CLOTH.shade(0.6)).face(&corners.map(|at| at - Vec3::Z * 0.004));
         }
     };
-    cloth(kit, 1.8, &|x| 0.62 + x.abs() * 0.7);
-    let mut emblem = |paint, size: f32, z: f32| {
-        kit.paint(paint).face(
-            &[(0.0, -1.5), (1.0, 0.0), (0.0, 1.5), (-1.0, 0.0)]
-                .map(|(x, y)| Vec3::new(x * size, 1.42 + y * size, z)),
-        );
+    let theme = kit.theme();
+    // A shield, a swallow's tail, a plain sheet, a hide, and a rag.
+    let hem = |x: f32| match theme {
+        "castle" => 0.62 + x.abs() * 0.7,
+        "crypt" => 0.95 - x.abs() * 1.1,
+        "mine" => 1.0,
+        "cavern" => 0.85 + if x.abs() > 0.3 { -0.15 } else { x.abs() },
+        _ => 0.9 + (x * 37.0).rem_euclid(0.3),
     };
-    emblem(OCHRE, 0.2, 0.015);
-    emblem(SOOT, 0.13, 0.02);
-    emblem(LINEN, 0.06, 0.025);
+    cloth(kit, 1.8, &hem);
+    let mut emblem = |paint, corners: [(f32, f32); 4], z: f32| {
+        _ = kit.paint(paint).face(&corners.map(|(x, y)| Vec3::new(x, 1.44 + y, z)))
+    };
+    let lozenge = |width: f32, height: f32| [(0.0, -height), (width, 0.0), (0.0, height), (-width, 0.0)];
+    match theme {
+        "castle" => [(BRAID, 0.2), (SOOT, 0.13), (LINEN, 0.06)]
+            .into_iter()
+            .for_each(|(paint, size)| emblem(paint, lozenge(size, size * 1.5), 0.03 - size * 0.07)),
+        "crypt" => [(lozenge(0.035, 0.3), 0.015), (lozenge(0.19, 0.035), 0.02)]
+            .into_iter()
+            .for_each(|(arm, z)| emblem(BRAID, arm, z)),
+        "mine" => [1.0, -1.0].into_iter().for_each(|way| {
+            emblem(
+                BRAID,
+                [
+                    (-0.2 * way - 0.03, -0.22),
+                    (-0.2 * way + 0.03, -0.22),
+                    (0.2 * way + 0.03, 0.22),
+                    (0.2 * way - 0.03, 0.22),
+                ],
+                0.018 + 0.003 * way,
+            )
+        }),
+        _ => emblem(BRAID, lozenge(0.16, 0.1), 0.015),
+    }
     cloth(kit.layer(Layer::High), 2.15, &|_| 1.8);
     kit.paint(BRASS).spindle(
         [-0.46, 2.15, 0.0],

@@ -95,7 +95,9 @@ pub(super) fn chest(kit: &mut Kit) {
             (-0.28, 0.4),
             (-0.28, 0.0),
         ];
-        let end = |x: f32| arch.map(|(z, y)| Vec3::new(x, y * (1.0 + grown), z * (1.0 + grown * 2.0)));
+        let end = |x: f32| {
+            arch.map(|(z, y)| Vec3::new(x, y * (1.0 + grown * 1.2) - grown * 0.12, z * (1.0 + grown * 2.0)))
+        };
         kit.loft(&end(x + width / 2.0), &end(x - width / 2.0));
     };
     lid(kit.paint(OAK), 0.0, 0.88, 0.0);

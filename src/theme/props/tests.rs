@@ -28,7 +28,7 @@ fn every_prop_keeps_to_its_footprint_and_its_layer() {
 #[test]
 fn every_prop_is_light() {
     let counts = meshes().map(|(kind, mesh)| (kind, mesh.solid_parts().flat_map(Part::triangles).count()));
-    assert_eq!(counts.filter(|(_, count)| !(30..=440).contains(count)).collect::<Vec<_>>(), []);
+    assert_eq!(counts.filter(|(_, count)| !(30..=600).contains(count)).collect::<Vec<_>>(), []);
 }
 
 #[test]

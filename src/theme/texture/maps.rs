@@ -14,6 +14,7 @@ use super::patterns::Painter;
 use super::pictures::UserImage;
 use crate::base::seed::Seed;
 use crate::theme::Finish;
+use crate::theme::Pattern;
 
 /// The quality that each painted map is saved with, and one that was a JPEG image already.
 const PAINTED: [u8; 3] = [75, 62, 70];
@@ -31,6 +32,9 @@ pub(crate) struct Maps {
     qualities: [Option<u8>; 3],
     /// Whether a map is pixel art, which is magnified without blending.
     pub is_sharp: [bool; 3],
+    /// How deep each place of a pattern lies under its highest, and the metres that white stands for.
+    #[cfg_attr(not(feature = "plugin"), expect(dead_code))]
+    pub depths: Option<(RgbImage, f32)>,
     files: OnceLock<[Vec<u8>; 3]>,
 }
 
@@ -47,10 +51,10 @@ impl Maps {
     pub(super) fn new(finish: &Finish, sizes: [u32; 2], seed: Seed) -> Self {
         let flat = |colour| RgbImage::from_pixel(4, 4, pixel(colour));
         // The joints of a pattern would not match those of a picture.
-        let (mut images, mut qualities) = match finish.colour_map {
+        let ((mut images, depths), mut qualities) = match finish.colour_map {
             Some(_) => {
                 let plain = [Vec3A::splat(0.5), Vec3A::new(0.5, 0.5, 1.0), Vec3A::splat(finish.roughness)];
-                (plain.map(flat), [None; 3])
+                ((plain.map(flat), None), [None; 3])
             }
             None => (paint(finish, sizes, seed), PAINTED.map(Some)),
         };
@@ -71,7 +75,24 @@ impl Maps {
             qualities[index] = (!picture.is_lossless).then_some(RESAVED);
             images[index] = picture.tiled(times);
         }
-        Self { images, repeats, qualities, is_sharp, files: OnceLock::new() }
+        Self {
+            images,
+            repeats,
+            qualities,
+            is_sharp,
+            // Rough walls bend too much for it, and have depth of their own.
+            depths: depths.filter(|_| {
+                finish.normal_map.is_none() && !matches!(finish.pattern, Pattern::Rock | Pattern::Flowstone)
+            }),
+            files: OnceLock::new(),
+        }
+    }
+
+    /// With its colours so many times as bright.
+    pub fn brightened(&self, gain: f32) -> Self {
+        let (mut images, scale) = (self.images.clone(), libm::powf(gain, 1.0 / 2.2));
+        images[0].iter_mut().for_each(|byte| *byte = (f32::from(*byte) * scale + 0.5) as u8);
+        Self { images, depths: None, files: OnceLock::new(), ..*self }
     }
 
     pub fn mime_type(&self, index: usize) -> &'static str {
@@ -106,7 +127,11 @@ fn pixel(colour: Vec3A) -> Rgb<u8> {
     Rgb([colour.x as u8, colour.y as u8, colour.z as u8])
 }
 
-fn paint(finish: &Finish, [size, normal_size]: [u32; 2], seed: Seed) -> [RgbImage; 3] {
+fn paint(
+    finish: &Finish,
+    [size, normal_size]: [u32; 2],
+    seed: Seed,
+) -> ([RgbImage; 3], Option<(RgbImage, f32)>) {
     let (painter, step) = (Painter::new(finish, seed), SPAN / size as f32);
     let texel = |index: u32| painter.at(UVec2::new(index % size, index / size).as_vec2() * step);
     let texels: Vec<_> = (0..size * size).into_par_iter().map(texel).collect();
@@ -130,11 +155,17 @@ fn paint(finish: &Finish, [size, normal_size]: [u32; 2], seed: Seed) -> [RgbImag
             [(1, 1), (3, 1), (1, 3), (3, 3)].map(|(dx, dy)| texels[index(x * 4 + dx, y * 4 + dy)].roughness);
         pixel(Vec3A::splat(four.iter().sum::<f32>() / 4.0))
     };
-    [
+    let (low, high) =
+        heights.iter().fold((f32::MAX, f32::MIN), |(low, high), &height| (low.min(height), high.max(height)));
+    let depths = RgbImage::from_fn(size / 2, size / 2, |x, y| {
+        pixel(Vec3A::splat((high - height(x * 2, y * 2)) / (high - low).max(1e-6)))
+    });
+    let images = [
         RgbImage::from_fn(size, size, colour),
         RgbImage::from_fn(normal_size, normal_size, normal),
         RgbImage::from_fn(size / 4, size / 4, roughness),
-    ]
+    ];
+    (images, Some((depths, high - low)))
 }
 
 /// Averages a square that repeats over `reach` pixels to each side.

@@ -43,7 +43,7 @@ pub(crate) enum Surface {
 }
 
 /// How many materials belong to no theme.
-const COMMON: u16 = 7;
+const COMMON: u16 = 9;
 
 /// A material's place in a library: first the common ones, and then those of each theme.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -59,6 +59,10 @@ impl MaterialId {
     /// White, for things that their vertices colour.
     pub const MATTE: Self = Self(5);
     pub const WATER: Self = Self(6);
+    /// The sky behind a grate, and crystals that shine.
+    pub const COOL: Self = Self(7);
+    /// Dust in a shaft of daylight.
+    pub const BEAM: Self = Self(8);
 
     pub fn of(theme: ThemeId, surface: Surface) -> Self {
         Self(COMMON + u16::from(theme.0) * SURFACES.len() as u16 + surface as u16)
@@ -101,10 +105,12 @@ impl Material {
             Self::painted("oak", Painting { finish: OAK.clone(), sizes: [1024; 2], surface: "oak" }),
             Self::plain("iron", [0.035, 0.033, 0.035], [0.0; 3]),
             Self::plain("flame", [0.0; 3], [1.0, 0.33, 0.04]),
-            Self::plain("cut_stone", [0.5, 0.47, 0.41], [0.0; 3]),
+            Self::plain("cut_stone", [0.6, 0.57, 0.5], [0.0; 3]),
             Self::plain("brass", [0.75, 0.5, 0.1], [0.0; 3]),
             Self { roughness: 0.9, ..Self::plain("matte", [1.0; 3], [0.0; 3]) },
             Self { roughness: 0.08, opacity: 0.7, ..Self::plain("water", [0.022, 0.042, 0.024], [0.0; 3]) },
+            Self::plain("cool_light", [0.0; 3], [0.07, 0.22, 0.5]),
+            Self { opacity: 0.04, ..Self::plain("beam", [0.0; 3], [0.12, 0.17, 0.26]) },
         ]
     }
 
@@ -145,6 +151,11 @@ impl Material {
     /// Whether any of its maps is an image of the user's.
     pub fn is_pictured(&self) -> bool {
         self.painting.as_ref().is_some_and(|painting| painting.finish.images.iter().any(Option::is_some))
+    }
+
+    /// The greatest channel of the colours that its pattern is painted in, if it has one.
+    pub fn brightest(&self) -> Option<f32> {
+        self.painting.as_ref()?.finish.colours.iter().flat_map(|colour| colour.linear()).reduce(f32::max)
     }
 
     /// They are painted on first use.

@@ -11,6 +11,7 @@ use super::rig::Rig;
 use crate::base::geom;
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
+use crate::stages::sketch::SpaceKind;
 use crate::stages::walk::Spot;
 use crate::viewer::air::air_at;
 use crate::viewer::intent::{Jump, Layering, Mode, ViewArea};
@@ -69,7 +70,8 @@ impl Pilot<'_> {
                 self.selection.select(dungeon, Some(space));
                 if mode.is_overhead() { self.frame(Framed::Space(space)) } else { self.stand_in(space) }
             }
-            Jump::Space(_) => {}
+            Jump::Into(space) if space < dungeon.plan.spaces.len() => self.come_into(space),
+            Jump::Space(_) | Jump::Into(_) => {}
             Jump::To { level, at } if mode.is_overhead() => {
                 let near = Pose { distance: self.rig.goal.distance.min(MAP_DISTANCE), ..self.rig.goal };
                 self.rig.glide_to(
@@ -143,6 +145,37 @@ impl Pilot<'_> {
         let sight =
             found.or_else(|| ways_out.max_by(|a, b| a.distance(spot.at).total_cmp(&b.distance(spot.at))));
         self.stand(spot, sight.map_or(Vec2::X, |at| (at - spot.at).as_vec2()));
+    }
+
+    /// It stands just inside the opening by which one first comes, and looks across the space. In a corridor it
+    /// looks down the longest stretch.
+    fn come_into(&mut self, space: usize) {
+        let (plan, spaces) = (&*self.shown.dungeon.plan, &self.shown.dungeon.contents.spaces);
+        let stretch = |sector: usize| {
+            let open = plan.sectors[sector].edges.clone().filter(|&edge| plan.twin(edge).is_some());
+            let mut ends =
+                open.map(|edge| plan.ends(edge).map(geom::Point::metres)).map(|[a, b]| a.midpoint(b));
+            let (at, far) = (ends.next()?, ends.last()?);
+            Some((Spot { sector, at: at.lerp(far, 0.05) }, far - at))
+        };
+        let stretches = plan.spaces[space].sectors.clone().filter_map(stretch);
+        let longest = stretches.max_by(|a, b| a.1.length().total_cmp(&b.1.length()));
+        if let (SpaceKind::Corridor, Some((spot, way))) = (plan.spaces[space].label.kind, longest) {
+            return self.stand(spot, way.as_vec2());
+        }
+        let first =
+            plan.openings(space).into_iter().min_by(|a, b| spaces[a.to].walk.total_cmp(&spaces[b.to].walk));
+        let Some((at, inward)) = first.map(|opening| (opening.at - opening.outward * 0.2, -opening.outward))
+        else {
+            return self.stand_in(space);
+        };
+        let geom::Bounds { min, max } = plan.bounds_of(space);
+        let facing =
+            if plan.spaces[space].is_room() { min.metres().midpoint(max.metres()) - at } else { inward };
+        match plan.sectors_at(geom::Point::near(at)).find(|&sector| plan.sectors[sector].space == space) {
+            Some(sector) => self.stand(Spot { sector, at }, facing.as_vec2()),
+            None => self.stand_in(space),
+        }
     }
 
     /// It goes on walking if it walked, and else flies.

@@ -94,7 +94,7 @@ impl Pilot<'_> {
         pose.eye +=
             way.normalize_or_zero() * speed * seconds - pose.rotation() * intent.pan.extend(0.0) * speed;
         // From under the lowest floor there is nothing to see.
-        pose.eye.y = pose.eye.y.max(self.stack.elevation(usize::MAX) + 0.2);
+        pose.eye.y = pose.eye.y.max(self.stack.bottom() + 0.2);
         let lens = INSIDE_FOV.lerp(OVERHEAD_FOV, (altitude / 40.0).clamp(0.0, 1.0));
         pose.fov = pose.fov.lerp(lens, (way.length() * seconds * 3.0).min(1.0));
     }

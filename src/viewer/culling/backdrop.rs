@@ -59,7 +59,7 @@ fn spawn(
     old.iter().for_each(|backdrop| commands.entity(backdrop).try_despawn());
     for (index, Backdrop { image, area }) in std::mem::take(&mut backdrops.0).into_iter().enumerate() {
         let Some((level, _)) = levels.iter().find(|(_, level)| level.0 == index) else { continue };
-        let height = metres(shown.dungeon.plan.levels[index].elevation) as f32 - DEPTH;
+        let height = metres(shown.dungeon.plan.levels[index].floors[0]) as f32 - DEPTH;
         let base = StandardMaterial {
             base_color_texture: Some(images.add(image)),
             alpha_mode: AlphaMode::Blend,

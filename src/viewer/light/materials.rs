@@ -11,6 +11,8 @@ use bevy::render::storage::ShaderBuffer;
 use bevy::shader::ShaderRef;
 
 use super::Torchlight;
+use super::bake::Baked;
+use crate::dungeon::light::{CELL, SIDE};
 use crate::plugin::MadeOf;
 use crate::theme::texture::MaterialId;
 use crate::viewer::Step;
@@ -39,24 +41,28 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 #[derive(Clone, Copy, Default, ShaderType)]
-struct LightGrid {
+struct Uniforms {
     plots: Vec4,
     corner: Vec2,
     cells: UVec2,
     cell: f32,
     is_water: u32,
+    baked_cell: f32,
+    baked_side: i32,
 }
 
 #[derive(Asset, AsBindGroup, Clone, Default, TypePath)]
 struct Torchlit {
     #[uniform(100)]
-    settings: LightGrid,
+    settings: Uniforms,
     #[storage(101, read_only)]
     torches: Handle<ShaderBuffer>,
     #[storage(102, read_only)]
     lists: Handle<ShaderBuffer>,
     #[storage(103, read_only)]
     sight: Handle<ShaderBuffer>,
+    #[storage(104, read_only)]
+    baked: Handle<ShaderBuffer>,
 }
 
 impl MaterialExtension for Torchlit {
@@ -68,10 +74,14 @@ impl MaterialExtension for Torchlit {
 #[derive(Asset, AsBindGroup, Clone, TypePath)]
 struct Flame {
     #[uniform(0)]
+    /// Its alpha is 1 for fire, and 0 for the dust in a shaft of light.
     glow: LinearRgba,
 }
 
 impl Material for Flame {
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Add
+    }
     fn vertex_shader() -> ShaderRef {
         FLAME.into()
     }
@@ -87,28 +97,32 @@ struct Swapped {
     torchlit: Torchlit,
     /// Each by its id and its digest.
     lit: HashMap<(MaterialId, u64), Handle<Lit>>,
-    flame: Option<Handle<Flame>>,
+    flames: HashMap<MaterialId, Handle<Flame>>,
 }
 
 impl Swapped {
     fn extension(&self, id: MaterialId) -> Torchlit {
-        let settings = LightGrid { is_water: u32::from(id == MaterialId::WATER), ..self.torchlit.settings };
+        let settings = Uniforms { is_water: u32::from(id == MaterialId::WATER), ..self.torchlit.settings };
         Torchlit { settings, ..self.torchlit.clone() }
     }
 }
 
 fn relight(
-    (shown, light): (Res<Shown>, Res<Torchlight>),
+    (shown, light, baked): (Res<Shown>, Res<Torchlight>, Res<Baked>),
     stack: Res<Stack>,
     mut swapped: ResMut<Swapped>,
     mut buffers: ResMut<Assets<ShaderBuffer>>,
     mut materials: ResMut<Assets<Lit>>,
 ) {
     let torchlit = &mut swapped.torchlit;
-    if !light.is_changed() && torchlit.settings.plots == stack.plots() {
+    if baked.is_changed() {
+        torchlit.baked = buffers.add(ShaderBuffer::new(&baked.0, RenderAssetUsages::RENDER_WORLD));
+    } else if !light.is_changed() && torchlit.settings.plots == stack.plots() {
         return;
     }
-    torchlit.settings = LightGrid {
+    torchlit.settings = Uniforms {
+        baked_cell: CELL,
+        baked_side: SIDE,
         plots: stack.plots(),
         corner: light.corner,
         cell: light.cell,
@@ -139,8 +153,9 @@ fn swap(
         let Some(base) = standard.get(handle) else { continue };
         let mut entity = commands.entity(entity);
         entity.try_remove::<MeshMaterial3d<StandardMaterial>>();
-        if id == MaterialId::FLAME {
-            let flame = swapped.flame.get_or_insert_with(|| flames.add(Flame { glow: base.emissive }));
+        if matches!(id, MaterialId::FLAME | MaterialId::BEAM) {
+            let glow = base.emissive.with_alpha(f32::from(id == MaterialId::FLAME));
+            let flame = swapped.flames.entry(id).or_insert_with(|| flames.add(Flame { glow }));
             entity.try_insert((MeshMaterial3d(flame.clone()), NotShadowCaster));
         } else {
             let extension = swapped.extension(id);

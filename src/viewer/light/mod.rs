@@ -1,8 +1,9 @@
 //! From inside, the dungeon is whole, torchlit and foggy. From above, it is cut open in daylight.
 
 mod quality;
-mod sight;
+mod buffers;
 mod lamps;
+mod bake;
 mod materials;
 
 use bevy::camera::Hdr;
@@ -12,23 +13,28 @@ use bevy::light::{CascadeShadowConfig, CascadeShadowConfigBuilder};
 use bevy::prelude::*;
 use bevy::render::view::{ColorGrading, ColorGradingGlobal};
 
-pub(super) use self::lamps::{Lamps, ShownLamps};
+pub(super) use self::buffers::Torchlight;
+pub(super) use self::lamps::ShownLamps;
 pub(crate) use self::quality::Quality;
-pub(super) use self::sight::Torchlight;
+
 use super::Step;
 use super::camera::Rig;
 use super::levels::Stack;
 use super::redraw::Redraw;
 use super::shown::Shown;
 use super::vantage::Vantage;
+use crate::dungeon::light::AMBIENT;
 use crate::plugin::Seen;
 use crate::stages::model::Layer;
 
-const DARKNESS: Color = Color::srgb(0.075, 0.082, 0.105);
+const DARKNESS: Color = Color::srgb(0.035, 0.04, 0.06);
+/// What a dungeon that is cut open stands on, and the light around it.
+const TABLE: Color = Color::srgb(0.17, 0.185, 0.22);
+const SKY: Vec3 = Vec3::new(0.62, 0.66, 0.74);
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(DARKNESS))
-        .add_plugins((lamps::plugin, materials::plugin, quality::plugin))
+        .add_plugins((lamps::plugin, bake::plugin, materials::plugin, quality::plugin))
         .add_systems(PostStartup, equip)
         .add_systems(
             Update,
@@ -37,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn equip(mut commands: Commands, camera: Single<Entity, With<Rig>>) {
-    let sun = DirectionalLight { color: Color::srgb(0.92, 0.94, 1.0), ..default() };
+    let sun = DirectionalLight { color: Color::srgb(1.0, 0.97, 0.92), ..default() };
     commands.spawn((sun, Transform::default().looking_to(Vec3::new(0.5, -1.0, -0.3), Vec3::Y)));
     let global = ColorGradingGlobal { exposure: 0.15, post_saturation: 1.08, ..default() };
     commands.entity(*camera).insert(ColorGrading { global, ..default() });
@@ -63,14 +69,15 @@ fn cut_open(vantage: Res<Vantage>, mut meshes: Query<(&Seen, &mut Visibility)>) 
 
 fn light(
     (vantage, stack, quality): (Res<Vantage>, Res<Stack>, Res<Quality>),
-    mut ambient: ResMut<GlobalAmbientLight>,
+    (mut ambient, mut clear): (ResMut<GlobalAmbientLight>, ResMut<ClearColor>),
     sun: Single<(&mut DirectionalLight, &mut CascadeShadowConfig)>,
     camera: Single<(&Rig, &mut DistanceFog)>,
 ) {
     let ((mut sun, mut shadows), (rig, mut fog)) = (sun.into_inner(), camera.into_inner());
-    ambient.color = Color::srgb(0.7, 0.8, 1.0);
-    ambient.brightness = 190.0.lerp(400.0, vantage.daylight);
-    sun.illuminance = 3600.0 * vantage.daylight;
+    // Bevy's exposure is a thousandth of that which candelas are meant for.
+    ambient.color = LinearRgba::from_vec3(AMBIENT.lerp(SKY, vantage.daylight)).into();
+    (ambient.brightness, sun.illuminance) = (1000.0, 5200.0 * vantage.daylight);
+    clear.0 = DARKNESS.mix(&TABLE, vantage.daylight);
     // Levels that are seen together would shade each other.
     sun.shadow_maps_enabled = vantage.is_cut && *quality > Quality::Low && !stack.overlaps();
     let height = stack.altitude(rig.now.eye).max(5.0);

@@ -21,13 +21,18 @@ pub(super) const FORMAT_NAMES: [(&str, &str, &str); 9] = [
     ("toml", "Recipe", "to open here again"),
 ];
 
-const SWITCH_NAMES: [(&str, &str, &str); 8] = [
+const SWITCH_NAMES: [(&str, &str, &str); 9] = [
     ("ceilings", "Ceilings", "Without them, the model is cut open for a view from above."),
     ("props", "Furniture", "Furniture, clutter and torches."),
     ("lights", "Lights", "The light of torches and fires."),
     ("textures", "Textures", "Without them, each material has a flat colour."),
     ("merge_meshes", "Merge meshes", "One mesh for each level and material, in place of one for each room."),
     ("lightmap_uvs", "Lightmap UVs", "A second UV set, to bake light into."),
+    (
+        "bake_light",
+        "Baked light",
+        "The light that you see here, in the model itself. It needs no lights, and makes the file larger.",
+    ),
     ("walk_graph", "Pathfinding graph", "The points and links for finding paths."),
     ("room_numbers", "Room numbers", "Numbers on the rooms of the map."),
 ];

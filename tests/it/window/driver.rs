@@ -26,6 +26,8 @@ impl Drop for Running {
 pub struct Screen {
     _server: Running,
     display: String,
+    /// The pixels to a point.
+    scale: usize,
     pub folder: Folder,
     /// Where the viewer keeps its recent dungeons.
     pub state: PathBuf,
@@ -33,14 +35,18 @@ pub struct Screen {
 
 impl Screen {
     pub fn new() -> Self {
-        let (folder, [width, height]) = (Folder::new(), SIZE);
+        Self::scaled(1)
+    }
+
+    pub fn scaled(scale: usize) -> Self {
+        let (folder, [width, height]) = (Folder::new(), SIZE.map(|side| side * scale));
         let mut server = Command::new("Xvfb");
         server
             .args(["-displayfd", "1", "-noreset", "-screen", "0", &format!("{width}x{height}x24"), "-fbdir"])
             .arg(folder.path(""));
         let mut server = Running(server.stdout(Stdio::piped()).spawn().expect("Xvfb is installed"));
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { _server: server, display: format!(":{number}"), state: folder.path("state"), folder }
+        Self { _server: server, display: format!(":{number}"), scale, state: folder.path("state"), folder }
     }
 
     /// The program on this screen, with no file dialog to be found.
@@ -48,7 +54,10 @@ impl Screen {
         let mut command = self.folder.command(arguments);
         command.env("DISPLAY", &self.display).env("XDG_RUNTIME_DIR", self.folder.path(""));
         command.env("XDG_STATE_HOME", &self.state);
-        command.env("WINIT_X11_SCALE_FACTOR", "1").env("PATH", "").env_remove("DBUS_SESSION_BUS_ADDRESS");
+        command
+            .env("WINIT_X11_SCALE_FACTOR", self.scale.to_string())
+            .env("PATH", "")
+            .env_remove("DBUS_SESSION_BUS_ADDRESS");
         command
     }
 }
@@ -189,9 +198,10 @@ impl Viewer {
     pub fn assert_apart(&mut self, widgets: &[&str]) {
         self.settle();
         let all = Vec::from_iter(widgets.iter().map(|widget| self.bounds(widget)));
+        let [width, height] = SIZE.map(|side| (side * self.screen.scale) as f64);
         for (index, one) in all.iter().enumerate() {
             assert!(
-                one[0] >= 0.0 && one[1] >= 0.0 && one[2] <= SIZE[0] as f64 && one[3] <= SIZE[1] as f64,
+                one[0] >= 0.0 && one[1] >= 0.0 && one[2] <= width && one[3] <= height,
                 "{}: {one:?}",
                 widgets[index]
             );
@@ -208,9 +218,10 @@ impl Viewer {
         self.settle();
         let [left, top, right, bottom] = self.bounds("view").map(|side| side as usize);
         let dump = self.screen.folder.read("Xvfb_screen0");
-        let pixels = &dump[dump.len() - SIZE[0] * SIZE[1] * 4..];
+        let [width, height] = SIZE.map(|side| side * self.screen.scale);
+        let pixels = &dump[dump.len() - width * height * 4..];
         (top + 140..bottom - 100)
-            .flat_map(|y| (left..right).map(move |x| pixels[(y * SIZE[0] + x) * 4 + 1]))
+            .flat_map(|y| (left..right).map(move |x| pixels[(y * width + x) * 4 + 1]))
             .collect()
     }
 }

@@ -5,6 +5,7 @@ mod crypt;
 mod document;
 mod driver;
 mod exploring;
+mod looks;
 mod staying_up;
 mod tool;
 

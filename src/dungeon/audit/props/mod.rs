@@ -11,7 +11,7 @@ use glam::{Affine3A, Vec3, Vec3Swizzles};
 use super::{Fault, Flaw, ROUTE_HEIGHT};
 use crate::base::geom::{self, Bounds, Buckets, Point, metres, mm};
 use crate::dungeon::Dungeon;
-use crate::stages::model::{Mesh, ROUGHEST, Role};
+use crate::stages::model::{Mesh, ROLL, ROUGHEST, Role, Terrain};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
 
@@ -28,8 +28,10 @@ struct Thing<'a> {
     /// Convex.
     outline: Vec<Point>,
     bounds: Bounds,
-    /// Its lowest and highest point over its level's floor, in metres.
+    /// Its lowest and highest point over the floor under its middle, in metres.
     heights: [f64; 2],
+    /// The height of that floor, in metres.
+    floor: f64,
 }
 
 impl Thing<'_> {
@@ -88,12 +90,23 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
         );
     }
     for (node, placement) in dungeon.model.nodes.iter().zip(&placements) {
-        let (Role::Leaf { doorway, lift: 0.0, .. }, Some(mesh)) = (node.role, node.mesh) else { continue };
+        let (Role::Leaf { doorway, lift: 0.0, open_angle, swings_one_way }, Some(mesh)) =
+            (node.role, node.mesh)
+        else {
+            continue;
+        };
         let vertices = dungeon.model.meshes[mesh].solid_parts().flat_map(|part| &part.vertices);
         let length = vertices.map(|vertex| vertex.position.x).fold(0.0, f32::max);
-        let tips = (-4..=4)
-            .map(|step| geom::heading(f64::from(step) * std::f64::consts::FRAC_PI_8).as_vec2() * length);
-        let swept: Vec<Point> = tips.map(|tip| flat(placement, Vec3::new(tip.x, 0.0, tip.y))).collect();
+        // A turn about +Y takes +X towards -Z.
+        let steps = match (swings_one_way, open_angle > 0.0) {
+            (false, _) => -4..=4,
+            (true, true) => -4..=0,
+            (true, false) => 0..=4,
+        };
+        let tips =
+            steps.map(|step| geom::heading(f64::from(step) * std::f64::consts::FRAC_PI_8).as_vec2() * length);
+        let corners = tips.chain(swings_one_way.then_some(glam::Vec2::ZERO));
+        let swept: Vec<Point> = corners.map(|at| flat(placement, Vec3::new(at.x, 0.0, at.y))).collect();
         let level = plan.level_of(plan.doorways[doorway].sector);
         let near = buckets.meeting(Bounds::of(swept.iter().copied())).map(|thing| &things[thing]);
         let struck = near.filter(|thing| {
@@ -133,12 +146,17 @@ fn seating(dungeon: &Dungeon, thing: &Thing) -> Option<Flaw> {
         .sectors_near(plan, 0.0)
         .filter(|&sector| geom::overlap(&thing.outline, plan.outline(sector)))
         .collect();
-    let headroom = |&sector: &usize| metres(dungeon.model.ceilings[sector] - plan.sectors[sector].floor);
-    if under.iter().any(|&sector| plan.sectors[sector].ground == Ground::Pit) {
+    let headroom = |&sector: &usize| metres(dungeon.model.ceilings[sector]) - thing.floor;
+    if under.iter().any(|&sector| {
+        plan.sectors[sector].ground == Ground::Pit
+            || plan.sectors[sector].floor != plan.sectors[under[0]].floor
+    }) {
         return Some(Flaw::PropFloats);
     }
     let is_too_high = thing.heights[1] > under.iter().map(headroom).fold(0.0, f64::max) + SEATED;
-    (!walls.is_empty() || is_too_high || thing.heights[0] < -SEATED).then_some(Flaw::PropInWall)
+    // On a hump, it is let down until its rim is on the floor.
+    let deepest = dungeon.rolling(thing.space).map_or(SEATED, |_| ROLL);
+    (!walls.is_empty() || is_too_high || thing.heights[0] < -deepest).then_some(Flaw::PropInWall)
 }
 
 fn flat(placement: &Affine3A, position: Vec3) -> Point {
@@ -148,6 +166,7 @@ fn flat(placement: &Affine3A, position: Vec3) -> Point {
 /// In the order of their spaces.
 fn things<'a>(dungeon: &'a Dungeon, placements: &[Affine3A]) -> Vec<Thing<'a>> {
     let (plan, model, mut shapes) = (&*dungeon.plan, &*dungeon.model, HashMap::new());
+    let mut terrain = None::<(usize, Terrain)>;
     let thing = |(node, placement): (&'a crate::stages::model::Node, &Affine3A)| {
         let (Role::Prop | Role::Obstacle | Role::Column, Role::Shell(space)) =
             (node.role, model.nodes[node.parent?].role)
@@ -164,8 +183,22 @@ fn things<'a>(dungeon: &'a Dungeon, placements: &[Affine3A]) -> Vec<Thing<'a>> {
                 })
                 .collect(),
         );
-        let foot =
-            f64::from(placement.translation.y) - metres(plan.levels[plan.spaces[space].level].elevation);
+        let at = placement.translation.xz().as_dvec2();
+        let near =
+            plan.sectors_near(Bounds::around(at, 0.01)).filter(|&sector| plan.sectors[sector].space == space);
+        let under = near.max_by(|&a, &b| {
+            geom::depth_in(plan.outline(a), at).total_cmp(&geom::depth_in(plan.outline(b), at))
+        });
+        if terrain.as_ref().is_none_or(|known| known.0 != space) {
+            let shell = model.nodes[node.parent?].mesh.map(|mesh| &model.meshes[mesh]);
+            terrain = shell
+                .zip(dungeon.rolling(space))
+                .map(|(shell, material)| (space, Terrain::of(shell, material)));
+        }
+        let level = under.map_or(f64::MIN, |sector| metres(plan.ground_level(sector)));
+        let stands = terrain.as_ref().filter(|_| heights[0] <= SEATED);
+        let floor = stands.and_then(|known| known.1.at(at)).map_or(level, |(height, _)| height.into());
+        let foot = f64::from(placement.translation.y) - floor;
         let (bounds, heights) = (Bounds::of(outline.iter().copied()), heights.map(|height| foot + height));
         (outline.len() > 2).then_some(Thing {
             name: &node.name,
@@ -174,6 +207,7 @@ fn things<'a>(dungeon: &'a Dungeon, placements: &[Affine3A]) -> Vec<Thing<'a>> {
             outline,
             bounds,
             heights,
+            floor,
         })
     };
     model.nodes.iter().zip(placements).filter_map(thing).collect()

@@ -71,7 +71,7 @@ fn a_fence_of_props_needs_a_gap_of_a_metre() {
 
 #[test]
 fn a_prop_must_keep_off_doors_corridors_and_ledges() {
-    let dungeon = bare(&["levels.count=2"]);
+    let dungeon = bare(&["levels.count=2", "shell.relief=0"]);
     let plan = &dungeon.plan;
     let (door, [from, to]) = (&plan.sectors[plan.doorways[0].sector], plan.doorways[0].span);
     let before = from.midpoint(to) + (to - from).normalize().perp() * 0.6;

@@ -7,7 +7,7 @@ use crate::base::geom::Point;
 use crate::export::gltf::scene::{NodeKind, Scene, Solid};
 use crate::stages::model::{Layer, Mesh, Role, lift};
 use crate::stages::plan::Plan;
-use crate::stages::sketch::SpaceKind;
+use crate::stages::sketch::{RISE, SpaceKind};
 use crate::theme::texture::MaterialId;
 
 pub(super) fn adapt(scene: &mut Scene, plan: &Plan) {
@@ -23,16 +23,30 @@ pub(super) fn adapt(scene: &mut Scene, plan: &Plan) {
         scene.add(shell, name, NodeKind::Added("occluder"), scene.nodes[shell].shape);
     }
     for index in 0..scene.nodes.len() {
-        if let NodeKind::Model(Role::Shell(space)) = scene.nodes[index].kind
-            && plan.spaces[space].label.kind == SpaceKind::Stair
-        {
-            scene
-                .add_shape(index, "collider", collider(ramp(plan, space)))
-                .name
-                .to_mut()
-                .push_str("-colonly");
+        let NodeKind::Model(Role::Shell(space)) = scene.nodes[index].kind else { continue };
+        let ramp = if plan.spaces[space].label.kind == SpaceKind::Stair {
+            ramp(plan, space)
+        } else {
+            wedges(plan, space)
+        };
+        if ramp.parts.iter().any(|part| !part.indices.is_empty()) {
+            scene.add_shape(index, "collider", collider(ramp)).name.to_mut().push_str("-colonly");
         }
     }
+}
+
+/// The same before each step inside a room or a corridor.
+fn wedges(plan: &Plan, space: usize) -> Mesh {
+    let mut mesh = Mesh::new(format!("{}_ramp", plan.spaces[space].id()));
+    let edges = plan.spaces[space].sectors.clone().flat_map(|sector| plan.sectors[sector].edges.clone());
+    for edge in edges.filter(|&edge| plan.is_brink(edge) && plan.rise(edge) >= -RISE) {
+        let ([a, b], high) = (plan.ends(edge).map(Point::metres), plan.sectors[plan.sector_of(edge)].floor);
+        let (out, low) = (-(b - a).normalize().perp() * 0.3, high + plan.rise(edge));
+        mesh.part(MaterialId::MATTE, Layer::Low).face(
+            &[(a, high), (b, high), (b + out, low), (a + out, low)].map(|(at, height)| lift(at, height)),
+        );
+    }
+    mesh
 }
 
 /// A slope over the edges of the steps, since a `CharacterBody3D` does not climb steps.

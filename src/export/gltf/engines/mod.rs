@@ -28,7 +28,7 @@ pub(in crate::export) fn notes(options: &ExportOptions) -> Vec<&'static str> {
     match options.target {
         Target::Generic | Target::MapTool | Target::Blender | Target::Unreal => Vec::new(),
         Target::Godot => [
-            has_lights.then_some(
+            (has_lights && !options.bake_light).then_some(
                 "Godot imports lights without shadows, so they shine through walls. Tick Shadow > Enabled on \
                  them, or run this on the scene: \
                  for light in find_children(\"*\", \"Light3D\"): light.shadow_enabled = true",

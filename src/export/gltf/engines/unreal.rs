@@ -60,14 +60,33 @@ fn buried(scene: &Scene, plan: &Plan, node: usize) -> Prism {
     let space =
         match (scene.nodes[node].kind, scene.nodes[node].parent.map(|parent| scene.nodes[parent].kind)) {
             (NodeKind::Model(Role::Prop | Role::Gate), _) => None,
+            _ if scene.nodes[node].translation != Vec3::ZERO
+                && scene.nodes[node].kind != NodeKind::Model(Role::Water) =>
+            {
+                None
+            }
             (_, Some(NodeKind::Model(Role::Shell(space)))) => Some(space),
             (_, Some(NodeKind::Model(Role::Level(level)))) => Some(plan.levels[level].spaces.start),
             _ => None,
         };
     let is_floor = |&sector: &usize| plan.sectors[sector].ground.is_walkable();
     let sector = space.and_then(|space| plan.spaces[space].sectors.clone().find(is_floor));
+
     let (middle, floor) = sector
         .map_or((DVec2::ZERO, 0), |sector| (centroid(plan.outline(sector)), plan.sectors[sector].floor));
+    // An arch has its origin in the air.
+    let floor =
+        match (scene.nodes[node].kind, scene.nodes[node].parent.map(|parent| scene.nodes[parent].kind)) {
+            (NodeKind::Model(Role::Arch | Role::Trim), Some(NodeKind::Model(Role::Shell(own))))
+                if sector.is_none() =>
+            {
+                let at = scene.nodes[node].translation.as_dvec3();
+                let under =
+                    plan.sectors_at(Point::near(at.xz())).find(|&sector| plan.sectors[sector].space == own);
+                under.map_or(0, |sector| plan.sectors[sector].floor - mm(at.y))
+            }
+            _ => floor,
+        };
     let outline = (0..3).map(|corner| middle + heading(TAU * f64::from(corner) / 3.0) * 0.05).collect();
     Prism(outline, floor + BURIED[0]..floor + BURIED[1])
 }
@@ -83,7 +102,13 @@ fn slabs(dungeon: &Dungeon, options: &ExportOptions, space: usize) -> Vec<Prism>
             bends.map(|[_, corner, _]| corner.metres()).collect()
         };
         if !plan.pits.iter().any(|pit| pit.top == sector && is_written(pit.bottom)) {
-            slabs.push(Prism(outline(), floor - THICKNESS..floor));
+            let lowest = plan.sectors[sector]
+                .edges
+                .clone()
+                .filter(|&edge| plan.is_brink(edge))
+                .map(|edge| floor + plan.rise(edge))
+                .min();
+            slabs.push(Prism(outline(), lowest.unwrap_or(floor).min(floor - THICKNESS)..floor));
         }
         if options.ceilings && !plan.pits.iter().any(|pit| pit.bottom == sector && is_written(pit.top)) {
             slabs.push(Prism(outline(), ceiling..ceiling + THICKNESS));

@@ -26,21 +26,23 @@ fn glows(file: &ParsedGltf) -> Vec<(&str, f32)> {
         assert_eq!(material["emissiveTexture"], surface["baseColorTexture"], "{material}");
         glow[1] / floats(&surface["baseColorFactor"]).unwrap()[1]
     };
-    let all = list(&file.json["materials"]).iter().filter(|material| name(material) != "flame");
+    let all = list(&file.json["materials"])
+        .iter()
+        .filter(|material| !["flame", "cool_light", "beam"].contains(&name(material)));
     all.map(|material| (name(material), share(material))).collect()
 }
 
 /// Blender divides lights by 683, which leaves nothing of a torch, but takes emission as it is.
 #[test]
-fn the_default_file_shows_its_stone_in_blender_and_no_other_file_glows() {
-    for options in [usual(), usual().textures(false), usual().max_lights(0)] {
+fn the_default_file_shows_its_stone_in_blender_and_only_godots_glows_too() {
+    for options in [usual(), usual().textures(false), usual().max_lights(0), usual().target(Target::Godot)] {
         for (material, share) in glows(&ParsedGltf::new(&DEEP, options)) {
             // White stands for the darker colours of its vertices, which emission does not heed.
             let wanted = if material == "matte" { 0.01..0.05 } else { 0.1..0.3 };
             assert!(wanted.contains(&share), "{material}: {share}");
         }
     }
-    let engines = [Target::Blender, Target::Godot, Target::Unity, Target::Unreal];
+    let engines = [Target::Blender, Target::Unity, Target::Unreal];
     for options in engines.map(|target| usual().target(target)).into_iter().chain([usual().lights(false)]) {
         assert!(glows(&ParsedGltf::new(&DEEP, options)).iter().all(|&(_, share)| share == 0.0));
     }

@@ -127,3 +127,26 @@ fn few_lights_are_spread_over_the_levels_and_rooms() {
     let dark = deep(|all| all.lights(false));
     assert!(dark.lights().is_empty() && dark.json["extensions"].is_null());
 }
+
+#[test]
+fn baked_light_needs_no_lights_and_is_brighter_near_a_torch() {
+    let options = ExportOptions::default().textures(false).levels([1]);
+    let (torches, file) =
+        (deep(|_| options.clone()).lights(), deep(|_| options.bake_light(true).lights(false)));
+    assert!(file.lights().is_empty() && open_edges(&file) == 0);
+    let [mut near, mut far] = [Vec::new(), Vec::new()];
+    for primitive in file.with_role("shell").flat_map(|(node, _)| file.primitives(node)) {
+        let material = &file.json["materials"][super::index(&primitive["material"])];
+        assert!(material["extensions"]["KHR_materials_unlit"].is_object());
+        let reds = file.elements(&primitive["attributes"]["COLOR_0"], 8).map(|bytes| f32::from(bytes[1]));
+        for (at, red) in file.vectors::<3>(primitive, "POSITION").into_iter().zip(reds) {
+            match torches.iter().map(|torch| torch.distance(at.into())).fold(f32::MAX, f32::min) {
+                ..1.5 => near.push(red),
+                6.0.. => far.push(red),
+                _ => {}
+            }
+        }
+    }
+    let [near, far] = [near, far].map(|reds| reds.iter().sum::<f32>() / reds.len() as f32);
+    assert!(near > 3.0 * far && far > 0.0, "{near} {far}");
+}

@@ -7,6 +7,7 @@ use super::bounds;
 use super::raster::Window;
 use super::rims::Rims;
 use crate::base::geom::Buckets;
+use crate::dungeon::light::{turn_of, way_at};
 use crate::export::vtt::BattleMap;
 
 /// How many ways each light looks for what stops it.
@@ -27,18 +28,12 @@ pub(super) struct Glows {
     buckets: Buckets,
 }
 
-/// The way of a ray, on a diamond, which needs no trigonometry.
 fn way_of(ray: usize) -> Vec2 {
-    let turn = (ray as f32 + 0.5) * 4.0 / RAYS as f32;
-    let x = (turn - 2.0).abs() - 1.0;
-    Vec2::new(x, (1.0 - x.abs()).copysign(2.0 - turn)).normalize()
+    way_at((ray as f32 + 0.5) / RAYS as f32)
 }
 
-/// The inverse of [`way_of`].
 fn ray_of(way: Vec2) -> usize {
-    let x = way.x / way.abs().element_sum().max(1e-6);
-    let turn = if way.y >= 0.0 { 1.0 - x } else { 3.0 + x };
-    ((turn * RAYS as f32 / 4.0) as usize).min(RAYS - 1)
+    ((turn_of(way) * RAYS as f32) as usize).min(RAYS - 1)
 }
 
 /// How far a ray from the origin runs before it meets a line.

@@ -29,6 +29,8 @@ pub(super) enum Sort {
     /// Its own shading is left out, because that has no wall where a secret door is.
     Floor,
     Thing,
+    /// The side of a pit.
+    Shaft,
     /// It is painted over the walls.
     Frame,
     Flame,
@@ -140,7 +142,7 @@ impl<'a> Diorama<'a> {
                 sort_of(node.role, part).into_iter().for_each(|sort| scene.add(part, place, sort));
             }
         }
-        shafts.parts.iter().for_each(|part| scene.add(part, shift, Sort::Thing));
+        shafts.parts.iter().for_each(|part| scene.add(part, shift, Sort::Shaft));
         for id in scene.pieces.iter().map(Cluster::material).chain(scene.rims.materials()) {
             scene.looks.entry(id).or_insert_with(|| Swatch::new(&dungeon.library()[id], scale));
         }
@@ -182,6 +184,7 @@ impl<'a> Diorama<'a> {
 fn sort_of(role: Role, part: &Part) -> Option<Sort> {
     match (role, part.layer) {
         (_, Layer::High) | (Role::Shell(_), Layer::Cap) => None,
+        _ if part.material == MaterialId::BEAM => None,
         _ if part.material == MaterialId::WATER => Some(Sort::Water),
         _ if part.material == MaterialId::FLAME => Some(Sort::Flame),
         (Role::Shell(_) | Role::Lid, _) => Some(Sort::Floor),

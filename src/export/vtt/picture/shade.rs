@@ -89,7 +89,7 @@ impl<'a> Surfaces<'a> {
             let beside = all[index - 2].0.max(all[index + 2].0);
             let is_foot = beside.max(all[index - 2 * row].0).max(all[index + 2 * row].0) > height + DROP;
             let share = |holds: bool| if holds { 0.25 } else { 0.0 };
-            seen.colour += last.1 * if is_foot && height > -0.3 { 0.05 } else { 0.25 };
+            seen.colour += last.1 * if is_foot && facet.sort != Sort::Shaft { 0.05 } else { 0.25 };
             seen.emitted += facet.look.emissive * 0.25;
             seen.floor += share(facet.sort == Sort::Floor);
             seen.wet += share(self.water[index] > height);

@@ -9,7 +9,7 @@ use crate::base::geom::{Bounds, Buckets, Point, mm};
 use crate::base::seed::Seed;
 use crate::stages::furnish::shape::Footprint;
 use crate::stages::furnish::swings::swings;
-use crate::stages::furnish::{Contents, Torch};
+use crate::stages::furnish::{Contents, Recess, Torch};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
 use crate::theme::Library;
@@ -31,6 +31,9 @@ pub(super) fn furnish(
     let (mut props, mut taken) = (Vec::new(), Buckets::default());
     let mut lit: Vec<Torch> = contents.spaces[space].torches.clone();
     lit.sort_by_key(|torch| torch.edge);
+    let is_own = |recess: &&Recess| plan.sectors[plan.doorways[recess.doorway].sector].space == space;
+    let screens =
+        Vec::from_iter(contents.recesses.iter().filter(is_own).filter_map(|recess| recess.swing(plan)));
     for &edge in plan.spaces[space].rings.iter().flatten() {
         let sector = plan.sector_of(edge);
         if plan.twin(edge).is_some() || plan.sectors[sector].ground != Ground::Floor || clutter.is_empty() {
@@ -58,6 +61,9 @@ pub(super) fn furnish(
                     kind,
                     &Footprint::of(kind, at, askew(kind, line.along, &mut random)),
                 )
+                && !screens
+                    .iter()
+                    .any(|swing| swing.is_within(0.0, &Footprint::of(kind, prop.at, prop.along)))
             {
                 taken.push(place);
                 props.push(prop);

@@ -6,17 +6,17 @@ use super::Prop;
 use crate::base::geom::{self, Point};
 use crate::stages::furnish::Torch;
 use crate::stages::furnish::shape::Footprint;
-use crate::stages::plan::Plan;
-use crate::stages::sketch::{Axis, Ground};
+use crate::stages::plan::{Plan, Sector};
+use crate::stages::sketch::{Axis, Ground, RISE};
 use crate::theme::Library;
-use crate::theme::props::BRACKET;
-use crate::theme::props::Bulk;
-use crate::theme::props::PropKind;
+use crate::theme::props::{BRACKET, Bulk, PropId, PropKind};
 
 /// How far props keep from walls, which leaves room for pilasters and skirting, in metres.
 pub(super) const OFF_WALL: f64 = 0.17;
 /// The width that is left for a route, with a little to spare, in metres.
 pub(super) const ROUTE: f64 = 1.1;
+/// How far props keep from a step or a ledge, in metres.
+const OFF_STEP: f64 = 0.25;
 /// The least gap between two props, in metres.
 const APART: f64 = 0.03;
 /// How far tall props keep from the foot of a torch, in metres.
@@ -45,7 +45,7 @@ pub(super) struct Floor<'a> {
     pub rims: Vec<Footprint>,
     /// Lanes, ledges and the floor before openings. Only flat things lie there.
     pub kept: Vec<Footprint>,
-    /// What doors sweep.
+    /// What doors sweep, and the lips of steps.
     pub swept: Vec<Footprint>,
     /// The feet of its torches.
     torches: Vec<DVec2>,
@@ -95,9 +95,17 @@ impl<'a> Floor<'a> {
                 floor.rims.extend(edges.clone().map(|ends| Footprint::line(ends, 0.0)));
             }
             match ground {
-                Ground::Floor | Ground::Pillar => {}
+                Ground::Floor | Ground::Pillar | Ground::Step => {}
                 Ground::UnderPit => floor.kept.extend(edges.map(|ends| Footprint::line(ends, ROUTE / 2.0))),
                 _ => floor.kept.extend(edges.map(|ends| Footprint::line(ends, ROUTE))),
+            }
+            for edge in plan.sectors[sector].edges.clone().filter(|&edge| plan.is_brink(edge)) {
+                let ends = plan.ends(edge).map(Point::metres);
+                floor.swept.push(Footprint::line(ends, OFF_STEP));
+                if plan.rise(edge) < -RISE {
+                    floor.rims.push(Footprint::line(ends, 0.0));
+                    floor.kept.push(Footprint::line(ends, ROUTE + OFF_STEP));
+                }
             }
         }
         floor
@@ -107,6 +115,7 @@ impl<'a> Floor<'a> {
     pub fn open(&mut self, ends: [DVec2; 2]) {
         self.rims.push(Footprint::line(ends, 0.0));
         self.kept.push(Footprint::line(ends, ROUTE));
+        self.swept.push(Footprint::line(ends, ROUTE * 0.7));
     }
 
     pub fn sector_at(&self, at: DVec2) -> Option<usize> {
@@ -148,6 +157,13 @@ impl<'a> Floor<'a> {
         }
         let sector =
             self.sector_at(shape.at).filter(|&sector| self.plan.sectors[sector].ground == Ground::Floor)?;
+        let Sector { space, floor, is_wet, .. } = self.plan.sectors[sector];
+        // Nothing lies in a pool but coins.
+        (!is_wet
+            || kind.id == PropId::COINS
+            || floor >= self.plan.threshold(space)
+            || !self.plan.spaces[space].is_room())
+        .then_some(())?;
         Some(Prop { kind: kind.id, sector, at: shape.at, along: shape.along })
     }
 

@@ -52,5 +52,6 @@ pub(super) enum Placement {
     Rows,
     Pillars,
     Open,
+    Group,
     Strewn,
 }

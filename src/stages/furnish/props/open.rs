@@ -110,6 +110,25 @@ impl RoomFloor<'_> {
         self.floor.put(found);
     }
 
+    /// The first of `kinds` half way to a corner, with the others around it.
+    pub fn group(&mut self, kinds: &[&PropKind], random: &mut Stream) {
+        let ((middle, half), first) = (self.frame(), random.below(4));
+        let corners = [(1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0)].map(DVec2::from);
+        let mut places = [0.45, 0.32, 0.58]
+            .into_iter()
+            .flat_map(|share| (first..first + 4).map(move |corner| corners[corner % 4] * half * share));
+        let Some(chief) =
+            places.find_map(|own| self.floor.fit(kinds[0], middle + self.axis.rotate(own), self.axis, 0.9))
+        else {
+            return;
+        };
+        self.floor.put(Some(chief));
+        for (kind, way) in kinds[1..].iter().zip([DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y]) {
+            let (reach, way) = (kinds[0].half().dot(way.abs()) + kind.half().y + 0.2, self.axis.rotate(way));
+            self.floor.put(self.floor.fit(kind, chief.at + way * reach, way.perp(), 0.0));
+        }
+    }
+
     /// The ring or the rows of which most fit, or in a cave, columns anywhere.
     pub fn pillars(&mut self, random: &mut Stream) {
         let (plan, kind) = (self.floor.plan, self.pillar);

@@ -22,6 +22,8 @@ const USUAL_AREA: f64 = 60.0;
 const MOST_SCALE: f64 = 16.0;
 /// Any room of this many square metres has pillars.
 const NEEDS_PILLARS: f64 = 150.0;
+/// And one of this many has groups of furniture on its open floor.
+const NEEDS_GROUPS: f64 = 110.0;
 
 pub(super) struct RoomFloor<'a> {
     pub floor: Floor<'a>,
@@ -34,6 +36,8 @@ pub(super) struct RoomFloor<'a> {
     pub axis: DVec2,
     /// Set if the layout has planned that.
     pub planned: Option<Axis>,
+    /// The middle of its dais, to which the axis leads.
+    pub dais: Option<DVec2>,
 }
 
 impl<'a> RoomFloor<'a> {
@@ -46,11 +50,22 @@ impl<'a> RoomFloor<'a> {
         let (planned, library) = (plan.spaces[space].label.axis, &*contents.library);
         let axis = planned
             .map(|axis| axis.way(DVec2::Y))
+            .or(plan.spaces[space].label.dais.map(|(_, way)| way.as_dvec2()))
             .or(longest.map(|wall| wall.line.along))
             .unwrap_or(DVec2::X);
         let (make, pillar) =
             (library[furnished.theme].architecture.make(), library.pillar_of(furnished.theme));
-        let mut room = Self { floor, mouths, centre: furnished.centre.at, area, make, pillar, axis, planned };
+        let mut room = Self {
+            floor,
+            mouths,
+            centre: furnished.centre.at,
+            area,
+            make,
+            pillar,
+            axis,
+            planned,
+            dais: plan.spaces[space].label.dais.map(|(middle, _)| middle.metres()),
+        };
         for (_, marker) in
             contents.markers_in(space).filter(|(_, marker)| marker.kind == MarkerKind::Treasure)
         {
@@ -114,15 +129,21 @@ fn arrange(
         architecture.flooded
             && (library[kind].bulk == Bulk::Flat || matches!(kind, PropId::CAMPFIRE | PropId::BEDROLL))
     };
-    let pieces = set.iter().chain([&strewn]).chain(lacks_pillars.then_some(&pillars));
-    let pieces = pieces.filter(|piece| {
-        (piece.only.is_empty() || piece.only.contains(&room.make)) && !piece.props.iter().any(is_drowned)
-    });
+    let suits = |piece: &&SetItem| piece.only.is_empty() || piece.only.contains(&room.make);
+    let lacks_focus = (room.dais.is_some() || area >= NEEDS_PILLARS)
+        && set.iter().filter(suits).all(|piece| piece.at != Placement::Head);
+    let more =
+        [("focus", lacks_focus), ("crystals", furnished.has_crystals), ("groups", area >= NEEDS_GROUPS)];
+    let more =
+        more.into_iter().filter(|&(_, is_due)| is_due).flat_map(|(name, _)| furniture::set_for(Some(name)));
+    let pieces =
+        set.iter().chain([&strewn]).chain(lacks_pillars.then_some(&pillars)).chain(more).filter(suits);
+    let pieces = Vec::from_iter(pieces.filter(|piece| !piece.props.iter().any(is_drowned)));
     let (scale, mut wishes) = ((area / USUAL_AREA).min(MOST_SCALE), Vec::with_capacity(16));
-    for (index, piece) in pieces.enumerate() {
+    for (index, piece) in pieces.into_iter().enumerate() {
         let times = match piece.at {
             Placement::Head | Placement::Centre | Placement::Rows | Placement::Pillars => 1.0,
-            Placement::Wall | Placement::Corner => piece.times * scale.sqrt(),
+            Placement::Wall | Placement::Corner | Placement::Group => piece.times * scale.sqrt(),
             Placement::Open | Placement::Strewn => piece.times * (scale + scale.sqrt()) / 2.0,
         };
         let times = if piece.times == 0.0 { 1 } else { times.round() as usize };
@@ -140,6 +161,15 @@ fn arrange(
         own.extend(piece.props.iter().map(|&kind| &library[kind]));
         let kinds = if own.is_empty() { clutter } else { &own };
         room.grant(piece, kinds, scale, &mut seed.stream());
+    }
+    let fallen: &[PropId] = match room.make {
+        Make::Built => &[PropId::RUBBLE, PropId::FALLEN, PropId::RUBBLE, PropId::STUMP],
+        _ => &[PropId::RUBBLE, PropId::BOULDER],
+    };
+    let (ruin, mut random) =
+        (contents.ruin[room.floor.plan.spaces[space].level], seed.child("ruin").stream());
+    for _ in 0..(ruin * ruin.sqrt() * 4.5 * (scale + scale.sqrt()) + random.unit()) as usize {
+        room.strew(&library[fallen[random.below(fallen.len())]], &mut random);
     }
 }
 
@@ -165,6 +195,7 @@ impl RoomFloor<'_> {
             (Placement::Rows, Some(&kind)) => {
                 self.rows(kind, (piece.run * scale.max(1.0)) as usize, piece.gap)
             }
+            (Placement::Group, _) => self.group(kinds, random),
             (Placement::Open, Some(&kind)) => self.stand_free(kind, random),
             (Placement::Strewn, Some(&kind)) => self.strew(kind, random),
         }
@@ -193,7 +224,9 @@ impl RoomFloor<'_> {
             )
         };
         let chest = has_chest.then(|| beside(PropId::CHEST, [0.9, 1.4, 2.0])).flatten();
-        let found = chest.or_else(|| beside(PropId::COINS, [0.0, 0.9, 1.8]));
+        let found = chest
+            .or_else(|| beside(PropId::COINS, [0.0, 0.9, 1.8]))
+            .or_else(|| beside(PropId::COINS, [0.45, 1.35, 2.05]));
         self.floor.put(found);
     }
 }

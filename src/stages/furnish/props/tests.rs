@@ -39,7 +39,9 @@ fn the_densest_props_are_sound_in_every_layout_and_theme() {
 #[test]
 fn a_higher_density_keeps_every_prop_of_the_rooms_and_adds_more() {
     for layout in ["spine", "vaults", "cave"] {
-        let at = |density: f64| recipe(layout, &[&format!("look.props={density}")]).generate().unwrap();
+        let at = |density: f64| {
+            recipe(layout, &[&format!("look.props={density}"), "look.ruin=0"]).generate().unwrap()
+        };
         let dungeons = [0.0, 0.2, 0.6, 1.0].map(at);
         assert_eq!(props(&dungeons[0]).count(), 0);
         for pair in dungeons.windows(2) {
@@ -96,7 +98,7 @@ fn the_shipped_files_name_only_what_there_is() {
         assert!(Library::default().prop_named(name).is_some(), "{name}");
     }
     let purposes = include_str!("../../../../assets/names.toml");
-    for name in SETS.keys().filter(|&name| name != "plain") {
+    for name in SETS.keys().filter(|&name| !["plain", "focus", "groups", "crystals"].contains(&&**name)) {
         assert!(purposes.contains(&format!("name = \"{name}\"")), "{name}");
     }
 }

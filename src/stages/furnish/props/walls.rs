@@ -37,10 +37,9 @@ impl RoomFloor<'_> {
     }
 
     /// A prop at the far end of the axis, which faces the way in.
-    fn on_axis(&self, kind: &PropKind) -> Option<Prop> {
-        let middle = self.planned?.middle.metres();
-        let far =
-            self.floor.walls.iter().map(|wall| self.axis.dot(wall.line.at - middle)).fold(0.0, f64::max);
+    fn on_axis(&self, kind: &PropKind, middle: DVec2) -> Option<Prop> {
+        let ends = self.floor.walls.iter().flat_map(|wall| wall.line.ends());
+        let far = ends.map(|end| self.axis.dot(end - middle)).fold(0.0, f64::max);
         let places = (0..TRIES).map(|step| far - kind.half().y - OFF_WALL - 0.01 - 0.14 * step as f64);
         places
             .into_iter()
@@ -69,8 +68,12 @@ impl RoomFloor<'_> {
 
     /// The room's chief piece, with pairs beside it.
     pub fn head(&mut self, kind: &PropKind, flanks: &[&PropKind]) {
-        let Some(head) = (if self.planned.is_some() { self.on_axis(kind) } else { self.at_far_wall(kind) })
-        else {
+        let on_axis = self
+            .planned
+            .map(|axis| axis.middle.metres())
+            .or(self.dais)
+            .and_then(|middle| self.on_axis(kind, middle));
+        let Some(head) = on_axis.or_else(|| self.planned.is_none().then(|| self.at_far_wall(kind))?) else {
             return;
         };
         self.floor.put(Some(head));

@@ -44,7 +44,7 @@ enum Stop {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Terrain {
+enum Diggable {
     Plot,
     Rock,
     Dug,
@@ -58,7 +58,7 @@ pub(super) struct Digger<'a> {
     /// At least the widest plot, so that a search can go around any.
     detour: i32,
     seed: Seed,
-    nodes: Vec<Terrain>,
+    nodes: Vec<Diggable>,
     /// For each node and way of coming to it, the last search that went on from there.
     searched: Vec<[u32; 2]>,
     searches: u32,
@@ -71,11 +71,11 @@ pub(super) struct Digger<'a> {
 
 impl<'a> Digger<'a> {
     pub fn new(tiles: Tiles, rock: &'a Rock, rooms: &'a [Vault], hard_cost: f64, seed: Seed) -> Self {
-        let mut nodes = vec![Terrain::Rock; rock.count()];
+        let mut nodes = vec![Diggable::Rock; rock.count()];
         rooms
             .iter()
             .flat_map(|room| room.plot.places())
-            .for_each(|node| nodes[rock.index(node)] = Terrain::Plot);
+            .for_each(|node| nodes[rock.index(node)] = Diggable::Plot);
         let widths = rooms.iter().map(|room| (room.plot.max - room.plot.min).max_element() + 1);
         Self {
             rock,
@@ -118,7 +118,7 @@ impl<'a> Digger<'a> {
                 Stop::Leaving(port) => self.open(from, port),
                 Stop::Arrived(port) => self.open(to, port),
                 Stop::At(node, _) => {
-                    self.nodes[self.rock.index(node)] = Terrain::Dug;
+                    self.nodes[self.rock.index(node)] = Diggable::Dug;
                     self.carve(tile_of(node), Cell::Floor);
                     if let Some(before) = last.replace(node) {
                         self.carve(before + node + 1, Cell::Floor);
@@ -175,9 +175,9 @@ impl<'a> Digger<'a> {
         let is_open = |node: IVec2| {
             window.distance(node) == 0
                 && match self.nodes[self.rock.index(node)] {
-                    Terrain::Plot => false,
-                    Terrain::Rock => true,
-                    Terrain::Dug => old != OldCorridors::Avoid,
+                    Diggable::Plot => false,
+                    Diggable::Rock => true,
+                    Diggable::Dug => old != OldCorridors::Avoid,
                 }
         };
         let turn = |along_x: bool, way: IVec2| if along_x == (way.y == 0) { 0 } else { TURN };
@@ -230,7 +230,7 @@ impl<'a> Digger<'a> {
         };
         let is_goal = |&stop: &Stop| match stop {
             Stop::At(node, _) => {
-                old == OldCorridors::StopAt && self.nodes[self.rock.index(node)] == Terrain::Dug
+                old == OldCorridors::StopAt && self.nodes[self.rock.index(node)] == Diggable::Dug
             }
             _ => matches!(stop, Stop::Arrived(_)),
         };

@@ -4,11 +4,13 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::form::{BAY, Form};
 use super::lift;
-use super::paint::{CORNER, Weathering};
+use super::paint::{CORNER, SLOPE, Weathering};
 use super::sheet::{Provenance, Sheet};
 use crate::base::geom::{Point, centroid, depth_in, metres, triangulate};
 use crate::stages::model::{Layer, Mesh, Vertex};
+use crate::stages::plan::Sector;
 use crate::stages::sketch::Ground;
+use crate::theme::Make;
 use crate::theme::texture::{MaterialId, SPAN, Surface};
 
 /// How far the shade of a wall reaches over the floor, in metres.
@@ -18,35 +20,61 @@ const SIMPLE: f64 = 6.5;
 /// In millimetres. Props are modelled in centimetres, so none has a face in the surface.
 pub(in crate::stages::model) const WATER_DEPTH: i32 = 125;
 
-/// Whether a sector has a floor at its level's height.
+/// How far apart the points of a floor that rolls are, in metres.
+const ROLLING: f64 = 1.25;
+
+/// Whether a sector has a floor that is no step.
 fn is_level(form: &Form, sector: usize) -> bool {
-    !matches!(form.plan.sectors[sector].ground, Ground::Pit | Ground::Tread)
+    !matches!(form.plan.sectors[sector].ground, Ground::Pit | Ground::Tread | Ground::Step)
 }
 
+/// What rises from the floor of a flooded room is dry.
 pub(super) fn is_wet(form: &Form, sector: usize) -> bool {
-    (form.style(sector).is_flooded || form.plan.sectors[sector].is_wet) && is_level(form, sector)
+    let Sector { space, floor, is_wet, .. } = form.plan.sectors[sector];
+    let is_raised = || form.plan.spaces[space].is_room() && floor > form.plan.threshold(space);
+    (form.style(sector).is_flooded && !is_raised() || is_wet) && is_level(form, sector)
 }
 
 pub(super) fn lay(form: &Form, space: usize, mesh: &mut Mesh) {
     let (plan, style) = (form.plan, &form.styles[space]);
+    let mut heights = Vec::new();
+    for sector in plan.spaces[space].sectors.clone() {
+        let Sector { ground, floor, .. } = plan.sectors[sector];
+        match ground {
+            Ground::Step if style.make == Make::Natural => {
+                cover(form, sector, 0, style.material(Surface::Floor), mesh)
+            }
+            Ground::Tread | Ground::Step => cover(form, sector, 0, style.material(Surface::Trim), mesh),
+            _ => heights.extend((is_level(form, sector) && !heights.contains(&floor)).then_some(floor)),
+        }
+    }
+    heights.into_iter().for_each(|height| lay_at(form, space, height, mesh));
+}
+
+/// All of a space's floor that has one height.
+fn lay_at(form: &Form, space: usize, elevation: i32, mesh: &mut Mesh) {
+    let (plan, style) = (form.plan, &form.styles[space]);
+    let holds = |sector: usize| is_level(form, sector) && plan.sectors[sector].floor == elevation;
+    let sectors = plan.spaces[space].sectors.clone().filter(|&sector| holds(sector));
+    let rolls = sectors.clone().all(|sector| form.rolls(sector));
     let border = |edge: usize, points: &mut Vec<Point>| {
         match plan.across(edge) {
             None => form.stations(edge, points),
-            Some(other) if is_level(form, other) && form.length(edge) > SHADE => {
+            Some(other) if holds(other) && form.length(edge) > SHADE => {
                 form.divide(edge, ((form.length(edge) / metres(BAY)) as i32).max(2), points);
             }
             Some(_) => {}
         }
-        plan.twin(edge).is_none()
+        plan.twin(edge).is_none() || plan.rise(edge) > 0
     };
-    let elevation = plan.levels[plan.spaces[space].level].elevation;
     let vertex = |at: DVec2, depth: f64| {
-        let light = CORNER + (1.0 - CORNER) * (depth / SHADE).min(1.0) as f32;
+        let corner = if rolls { SLOPE } else { CORNER };
+        let light = corner + (1.0 - corner) * (depth / SHADE).min(1.0) as f32;
         let (position, colour) = (lift(at, elevation), form.paint.stain(at) * light);
         Vertex { position, normal: Vec3::Y, tangent: Vec3::X, uv: position.xz() / SPAN, colour }
     };
     let part = mesh.part(style.material(Surface::Floor), Layer::Low);
-    if let Some(middle) = simple_middle(form, space) {
+    if let Some(middle) = simple_middle(form, space).filter(|_| !rolls) {
         // Its outline, a ring inside that, and its middle.
         let mut points = Vec::new();
         for edge in plan.sectors[plan.spaces[space].sectors.start].edges.clone() {
@@ -67,27 +95,32 @@ pub(super) fn lay(form: &Form, space: usize, mesh: &mut Mesh) {
         }
         return part.vertices.push(vertex(middle, SHADE));
     }
-    let mut sheet = Sheet::new(form, space, |sector| is_level(form, sector), border);
+    let mut sheet = Sheet::new(form, space, holds, None, border);
     let spokes = sheet.spokes(form, SHADE * 1.6);
     for spoke in spokes.iter().filter(|spoke| spoke.room > SHADE / 2.0) {
         // A narrow floor gets one line of points, down its middle.
         sheet.follow(spoke, if spoke.room < SHADE * 1.6 { spoke.room } else { SHADE }, SHADE * 1.2);
     }
-    if plan.spaces[space].is_room() {
-        sheet.scatter(form, space, metres(BAY) * 0.8, SHADE * 2.5);
+    if rolls {
+        sheet.scatter(form, sectors.clone(), ROLLING, SHADE * 1.5);
+    } else if plan.spaces[space].is_room() {
+        sheet.scatter(form, sectors.clone(), metres(BAY) * 0.8, SHADE * 2.5);
     }
     sheet.finish();
+    let first = part.vertices.len() as u32;
     part.vertices.extend(sheet.nodes.iter().enumerate().map(|(index, node)| match node.origin {
         Provenance::Corner(edge) if node.depth > 0.0 && form.starts_at_wall(edge) => {
             vertex(sheet.at(index), 0.0)
         }
         _ => vertex(sheet.at(index), node.depth),
     }));
-    sheet.net.triangles().iter().for_each(|&[a, b, c]| part.indices.extend_from_slice(&[a, c, b]));
-    for sector in plan.spaces[space].sectors.clone() {
-        if let Ground::Tread = plan.sectors[sector].ground {
-            cover(form, sector, 0, style.material(Surface::Trim), mesh);
-        }
+    sheet
+        .net
+        .triangles()
+        .iter()
+        .for_each(|&[a, b, c]| part.indices.extend([a, c, b].map(|corner| first + corner)));
+    if rolls {
+        form.roll(sectors, &sheet, part);
     }
 }
 

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use super::paint::Weathering;
 use super::{CUT, Dressing, FLAT, ROUGHEST, Shell};
 use crate::base::geom::{Point, metres};
-use crate::stages::plan::Plan;
+use crate::stages::plan::{Plan, Sector};
 use crate::stages::sketch::Ground;
 use crate::theme::texture::{MaterialId, Surface};
-use crate::theme::{Architecture, Ceiling, Ribs, ThemeId};
+use crate::theme::{Architecture, Ceiling, Family, Make, Ribs, ThemeId};
 
 /// The usual distance between the points along a smooth wall, and along a rough one, in millimetres.
 pub(super) const BAY: i32 = 4000;
@@ -30,6 +30,14 @@ pub(super) struct Style {
     pub is_flooded: bool,
     /// Whether its walls show an image of the user's.
     pub is_pictured: bool,
+    pub has_trim: bool,
+    pub make: Make,
+    pub family: Family,
+    /// From 0 to 1, how much its floor rolls, and whether that may dip under its level.
+    pub roll: f64,
+    pub dips: bool,
+    /// From 0 to 1.
+    pub ruin: f64,
 }
 
 impl Style {
@@ -52,7 +60,25 @@ impl Style {
             has_skirting: built.skirting && !is_hewn,
             is_flooded: built.flooded,
             is_pictured: false,
+            has_trim: true,
+            make: if is_hewn && built.make() == Make::Built { Make::Natural } else { built.make() },
+            family: Family::default(),
+            roll: 0.0,
+            dips: false,
+            ruin: 0.0,
         }
+    }
+
+    /// Whether it is a cave with no door, column or open water, which all need a level floor.
+    fn may_roll(&self, plan: &Plan, space: usize) -> bool {
+        let is_bare = |sector: &Sector| match sector.ground {
+            Ground::Floor => !sector.is_wet || sector.floor < plan.threshold(space),
+            ground => matches!(ground, Ground::Step | Ground::Pit),
+        };
+        self.make == Make::Natural
+            && !self.is_hewn
+            && !self.is_flooded
+            && plan.sectors[plan.spaces[space].sectors.clone()].iter().all(is_bare)
     }
 
     /// Without what the parameters turn off.
@@ -61,7 +87,7 @@ impl Style {
             self.ceiling = Ceiling::Flat;
         }
         if !shell.trim {
-            (self.ribs, self.has_skirting) = (Ribs::None, false);
+            (self.ribs, self.has_skirting, self.has_trim) = (Ribs::None, false, false);
         }
         self
     }
@@ -88,7 +114,7 @@ pub(super) struct Form<'a> {
 
 impl<'a> Form<'a> {
     pub fn new(plan: &'a Plan, dressing: &Dressing, shells: &[Shell], ceilings: &'a [i32]) -> Self {
-        let styles = plan.spaces.iter().zip(&dressing.themes).map(|(space, &theme)| {
+        let styles = plan.spaces.iter().zip(&dressing.themes).enumerate().map(|(index, (space, &theme))| {
             let style = Style::new(
                 theme,
                 dressing.library[theme].architecture,
@@ -96,6 +122,10 @@ impl<'a> Form<'a> {
                 space.has_tag("hewn"),
             );
             Style {
+                family: dressing.library[theme].rooms,
+                roll: if style.may_roll(plan, index) { plan.levels[space.level].relief.sqrt() } else { 0.0 },
+                dips: space.level + 1 == plan.levels.len(),
+                ruin: dressing.ruin[space.level],
                 is_pictured: dressing.library[style.material(Surface::Wall)].is_pictured(),
                 ..style.limited(&shells[space.level])
             }
@@ -140,7 +170,10 @@ impl<'a> Form<'a> {
     /// Whether a sector is under its space's main ceiling.
     #[inline]
     pub fn is_roofed(&self, sector: usize) -> bool {
-        matches!(self.plan.sectors[sector].ground, Ground::Floor | Ground::Pillar | Ground::Pit)
+        matches!(
+            self.plan.sectors[sector].ground,
+            Ground::Floor | Ground::Step | Ground::Pillar | Ground::Pit
+        )
     }
 
     #[inline]
@@ -201,7 +234,10 @@ impl<'a> Form<'a> {
     pub fn stations(&self, wall: usize, points: &mut Vec<Point>) {
         let (sector, [from, to]) = (self.plan.sector_of(wall), self.plan.ends(wall));
         let pieces = |bay: i32| (self.length(wall) / metres(bay) + 0.5) as i32;
-        if !self.is_roofed(sector) || self.length(wall) < metres(ROUGH_BAY) {
+        if !self.is_roofed(sector)
+            || self.plan.sectors[sector].ground == Ground::Step
+            || self.length(wall) < metres(ROUGH_BAY)
+        {
         } else if self.recess(sector) > 0.0 || self.style(sector).ceiling == Ceiling::Rough {
             self.divide(wall, pieces(ROUGH_BAY), points);
         } else if from.x == to.x || from.z == to.z {

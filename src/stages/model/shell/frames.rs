@@ -32,7 +32,7 @@ pub(super) fn raise(form: &Form, roof: &Roof, mesh: &mut Mesh) {
         Ribs::Stone if roof.kind != Ceiling::Vaulted => style.stone(),
         _ => return,
     };
-    let floor = plan.levels[plan.spaces[roof.space].level].elevation;
+    let foot = |line: &RimLine, at: DVec2| lift(at, plan.sectors[plan.sector_of(line.edge)].floor);
     let is_free = |line: &RimLine, at: DVec2| {
         let (along, margin) = (line.place(at).x, CLEAR.min(line.length / 2.0 - 0.01).max(0.2));
         plan.twin(line.edge).is_none()
@@ -41,7 +41,7 @@ pub(super) fn raise(form: &Form, roof: &Roof, mesh: &mut Mesh) {
     };
     // The squares of a metre that beams pass through. Keeping out of them, no two cross.
     let mut taken = FxHashSet::default();
-    let height = metres(roof.spring - floor) as f32;
+    let top = metres(roof.spring) as f32;
     for line in &rim.lines {
         let count = (line.length / SPACING).round().max(1.0);
         let mut posts = Vec::new();
@@ -56,7 +56,7 @@ pub(super) fn raise(form: &Form, roof: &Roof, mesh: &mut Mesh) {
                 }
             });
             let Some((span, other)) = hit else {
-                posts.extend(is_free(line, from).then(|| lift(from, floor)));
+                posts.extend(is_free(line, from).then(|| foot(line, from)));
                 continue;
             };
             let to = from + line.inward * span;
@@ -70,12 +70,12 @@ pub(super) fn raise(form: &Form, roof: &Roof, mesh: &mut Mesh) {
                 && is_free(&other, to);
             if fits && !squares.clone().any(is_crowded) {
                 taken.extend(squares.map(|at| (at.x, at.y)));
-                frame([from, to].map(|at| lift(at, floor)), height, material, mesh);
+                frame([foot(line, from), foot(&other, to)], top, material, mesh);
             }
         }
         // With no wall opposite, posts carry a plate along their own.
         if let [first, .., last] = posts[..] {
-            let (inward, along) = (lift(line.inward, 0), lift(line.along(), 0));
+            let (inward, along, height) = (lift(line.inward, 0), lift(line.along(), 0), top - first.y);
             posts.iter().for_each(|&foot| post(foot, inward, height - 0.15, along, material, mesh));
             let (shift, part) = (Vec3::Y * (height - 0.15) + inward * 0.01, mesh.part(material, Layer::High));
             let ends = [first - along * 0.48 + shift, last + along * 0.48 + shift];
@@ -88,12 +88,13 @@ pub(super) fn raise(form: &Form, roof: &Roof, mesh: &mut Mesh) {
     }
 }
 
-fn frame([from, to]: [Vec3; 2], height: f32, material: MaterialId, mesh: &mut Mesh) {
-    let (way, beam) = ((to - from).normalize(), Vec3::Y * (height - 0.14));
-    let ends = [from - way * SUNK + beam, to + way * SUNK + beam];
+/// `top` is the height of the ceiling's rim.
+fn frame([from, to]: [Vec3; 2], top: f32, material: MaterialId, mesh: &mut Mesh) {
+    let (way, beam) = ((to - from).with_y(0.0).normalize(), top - 0.14);
+    let ends = [from - way * SUNK, to + way * SUNK].map(|end| end.with_y(beam));
     timber(mesh.part(material, Layer::High), ends, way.cross(Vec3::Y) * (HALF + 0.02), 0.13);
     for (foot, inward) in [(from, way), (to, -way)] {
-        post(foot, inward, beam.y, inward, material, mesh);
+        post(foot, inward, beam - foot.y, inward, material, mesh);
     }
 }
 

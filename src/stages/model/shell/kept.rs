@@ -85,9 +85,31 @@ pub(super) fn keys(form: &Form) -> Vec<u64> {
 }
 
 fn add_style(form: &Form, space: usize, all: &mut Ingredients) {
+    all.add(form.plan.threshold(space) as u64);
     let (style, space) = (&form.styles[space], &form.plan.spaces[space]);
     // The theme and whether it is hewn show in the materials.
-    let Style { theme: _, is_hewn: _, ceiling, recess, ribs, has_skirting, is_flooded, is_pictured } = *style;
+    let Style {
+        theme: _,
+        is_hewn: _,
+        ceiling,
+        recess,
+        ribs,
+        has_skirting,
+        is_flooded,
+        is_pictured,
+        has_trim,
+        make,
+        family,
+        roll,
+        dips,
+        ruin,
+    } = *style;
+    all.add_pair(
+        make as i32 * 4 + i32::from(has_trim) * 2 + i32::from(dips && roll > 0.0),
+        family.index() as i32,
+    );
+    all.add(roll.to_bits());
+    all.add(ruin.to_bits());
     let switches = [has_skirting, is_flooded, is_pictured, space.is_room()];
     all.add_pair(style.material(Surface::Wall).index() as i32, form.plan.levels[space.level].elevation);
     all.add_pair(ceiling as i32, ribs as i32);
@@ -96,8 +118,8 @@ fn add_style(form: &Form, space: usize, all: &mut Ingredients) {
 }
 
 fn add_sector(form: &Form, styles: &[u64], sector: usize, all: &mut Ingredients) {
-    let Sector { space, ground, is_wet, floor, ref edges } = form.plan.sectors[sector];
-    // What stands in a doorway is no part of the shell.
+    let Sector { space, ground, is_wet, is_railed: _, floor, ref edges } = form.plan.sectors[sector];
+    // A rail, and what stands in a doorway, are no part of the shell.
     let ground = match ground {
         Ground::Floor => 0,
         Ground::Doorway(_) => 1,
@@ -105,6 +127,7 @@ fn add_sector(form: &Form, styles: &[u64], sector: usize, all: &mut Ingredients)
         Ground::Tread => 3,
         Ground::Pit => 4,
         Ground::UnderPit => 5,
+        Ground::Step => 6,
     };
     all.add(styles[space]);
     all.add_pair(ground * 2 + i32::from(is_wet), floor);

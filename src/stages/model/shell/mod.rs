@@ -1,5 +1,6 @@
 //! Extrudes each space into its floor, walls and ceiling, and dresses it as its theme asks.
 
+mod heights;
 mod lowered;
 mod paint;
 mod form;
@@ -10,6 +11,7 @@ mod sheet;
 mod kept;
 mod border;
 mod courses;
+mod roll;
 mod floor;
 mod roof;
 mod skin;
@@ -19,6 +21,8 @@ mod walls;
 mod trim;
 mod ribs;
 mod frames;
+mod walling;
+mod screens;
 mod workbench;
 #[cfg(test)]
 mod tests;
@@ -31,24 +35,21 @@ use rayon::prelude::*;
 #[cfg(test)]
 pub(super) use self::floor::WATER_DEPTH;
 pub(super) use self::floor::lid;
-use self::form::Form;
+use self::form::{Form, Style};
 pub(crate) use self::kept::KeptMeshes;
 pub(super) use self::kept::SpaceMeshes;
 use self::roof::Roof;
 use super::Mesh;
-use crate::base::geom::{metres, mm};
+use crate::base::geom::metres;
 use crate::base::params::{Note, parameters};
 use crate::base::progress::Progress;
 use crate::stages::furnish::Contents;
 use crate::stages::plan::Plan;
-use crate::stages::sketch::Ground;
+
 use crate::theme::mesh::CUT;
+use crate::theme::texture::{MaterialId, Surface};
 use crate::theme::{Ceiling, Library, ThemeId};
 
-/// The height of the ceiling over each tread, in millimetres.
-const STAIR_HEIGHT: i32 = 3000;
-/// The least rock between a ceiling and the floor above, in millimetres.
-const SLAB: i32 = 600;
 /// The floor, walls and ceiling of a space with this many sectors are worth a thread each.
 const LARGE: usize = 100;
 /// This many points of one surface are worth another thread.
@@ -56,56 +57,21 @@ const TO_A_THREAD: usize = 1 << 13;
 /// How far a rough wall recedes into the rock at most, in metres.
 pub(crate) const ROUGHEST: f64 = 0.13;
 
+/// How far the floor of a cave rolls at most, in metres.
+pub(crate) const ROLL: f64 = 0.4;
 const FLAT: &str = "flat";
 
 parameters! {
     pub(crate) struct Shell in "shell" {
         /// Height of the corridors, to the crown of their vaults. Under another level, ceilings are lowered to fit.
         wall_height as "Corridor ceiling height": f64 = 3.8, Real(2.6, 8.0, "m");
-        /// How much taller the rooms are than the corridors. Under another level, `levels.height` has to leave room for it.
+        /// How much taller the rooms are than the corridors. With relief, halls get more and small rooms less. Under another level, `levels.height` has to leave room for it.
         room_rise as "Extra height of rooms": f64 = 2.2, Real(0.2, 8.0, "m");
         /// `theme` gives the theme's vaults and rough rock. `flat` ceilings have far fewer triangles.
         ceilings as "Ceilings": String = "theme".to_owned(), Choice(&["theme", FLAT]);
-        /// Whether there are ribs, posts, beams and skirting, where the theme has them.
+        /// Whether there are ribs, arches, niches, posts, beams and skirting, where the theme has them.
         trim as "Ribs and skirting": bool = true, Switch;
     }
-}
-
-impl Shell {
-    /// The greatest height of the ceiling over a sector, in millimetres.
-    fn ceiling(&self, plan: &Plan, index: usize) -> i32 {
-        let (sector, level) = (&plan.sectors[index], plan.level_of(index));
-        let height = match sector.ground {
-            Ground::Doorway(_) => (self.wall_height - 1.0).clamp(2.6, 3.6),
-            Ground::Tread => return sector.floor + STAIR_HEIGHT,
-            _ if plan.spaces[sector.space].is_room() => self.wall_height + self.room_rise,
-            _ => self.wall_height,
-        };
-        let elevation = plan.levels[level].elevation;
-        let highest = level.checked_sub(1).map_or(i32::MAX, |above| plan.levels[above].elevation - SLAB);
-        highest.min(elevation + whole(height))
-    }
-}
-
-/// A height in millimetres, rounded down to whole centimetres so that no header is a sliver.
-fn whole(height: f64) -> i32 {
-    mm(height) / 10 * 10
-}
-
-/// The greatest height of the ceiling over each sector, in millimetres. `shells` has each level's parameters.
-fn ceilings(plan: &Plan, shells: &[Shell]) -> Vec<i32> {
-    let mut ceilings: Vec<i32> =
-        (0..plan.sectors.len()).map(|sector| shells[plan.level_of(sector)].ceiling(plan, sector)).collect();
-    // A room may touch the end of a flight at a corner of its landing, and two ceilings that were both
-    // higher than the landing's would meet in a line there.
-    for end in plan.stairs().flat_map(|stair| plan.stair_ends(stair)) {
-        if let (tread, Some(landing)) = (plan.sector_of(end), plan.across(end)) {
-            ceilings[tread] = ceilings[tread].min(ceilings[landing]);
-        }
-    }
-    // The air under a pit reaches up to it, so the headers around that air are the shaft.
-    plan.pits.iter().for_each(|pit| ceilings[pit.bottom] = plan.sectors[pit.top].floor);
-    ceilings
 }
 
 pub(crate) fn lift(at: DVec2, height: i32) -> Vec3 {
@@ -118,6 +84,10 @@ pub(crate) struct Dressing {
     library: Arc<Library>,
     /// One for each space.
     themes: Vec<ThemeId>,
+    /// For each space, how tall its purpose would have it.
+    loftiness: Vec<f64>,
+    /// For each level, from 0 to 1.
+    ruin: Vec<f64>,
     /// Each torch with its wall, in the order of the walls.
     torches: Vec<(usize, DVec2)>,
 }
@@ -130,6 +100,8 @@ impl Dressing {
         Self {
             library: Arc::clone(&contents.library),
             themes: contents.spaces.iter().map(|space| space.theme).collect(),
+            loftiness: contents.spaces.iter().map(|space| space.loftiness).collect(),
+            ruin: contents.ruin.clone(),
             torches,
         }
     }
@@ -142,6 +114,10 @@ pub(crate) struct Extruded {
     pub(super) ceilings: Vec<i32>,
     pub(super) springs: Vec<i32>,
     pub(super) notes: Vec<Note>,
+    /// One for each space.
+    styles: Vec<Style>,
+    /// As in a [`Form`].
+    courses: Vec<[f32; 2]>,
     /// How many of the spaces had their meshes from the build before.
     pub kept: usize,
 }
@@ -155,7 +131,7 @@ impl Extruded {
         mut store: Option<&mut KeptMeshes>,
         progress: &Progress,
     ) -> Option<Self> {
-        let (count, ceilings) = (plan.spaces.len(), ceilings(plan, shells));
+        let (count, ceilings) = (plan.spaces.len(), heights::ceilings(plan, dressing, shells));
         progress.expect(count);
         let form = Form::new(plan, dressing, shells, &ceilings);
         let keys = store.as_ref().map_or_else(Vec::new, |_| kept::keys(&form));
@@ -171,7 +147,17 @@ impl Extruded {
         spaces.reverse();
         let kept = store.as_ref().map_or(0, |store| store.count());
         store.into_iter().for_each(|store| store.add(&keys, &spaces));
-        Some(Self { spaces, springs: form.tops, ceilings, notes: lowered::notes(plan, shells), kept })
+        let Form { tops: springs, styles, courses, .. } = form;
+        Some(Self { spaces, springs, ceilings, notes: lowered::notes(plan, shells), styles, courses, kept })
+    }
+
+    pub(super) fn has_trim(&self, space: usize) -> bool {
+        self.styles[space].has_trim
+    }
+
+    /// The material of a space's floor, if that rolls.
+    pub(super) fn rolling(&self, space: usize) -> Option<MaterialId> {
+        (self.styles[space].roll > 0.0).then(|| self.styles[space].material(Surface::Floor))
     }
 }
 
@@ -211,6 +197,7 @@ fn build(form: &Form, space: usize, progress: &Progress) -> SpaceMeshes {
             trim::thresholds(form, space, mesh);
             ribs::raise(form, &roof, mesh);
             frames::raise(form, &roof, mesh);
+            walling::dress(form, &roof, mesh);
         };
         both(
             is_large,
@@ -222,7 +209,7 @@ fn build(form: &Form, space: usize, progress: &Progress) -> SpaceMeshes {
         let walls = piece(style.recess > 0.0, &|mesh| walls::raise(form, space, mesh));
         (walls, piece(false, &|mesh| caps::cut(form, space, mesh)))
     };
-    let below = || both(is_large, || piece(false, &|mesh| floor::lay(form, space, mesh)), sides);
+    let below = || both(is_large, || piece(style.roll > 0.0, &|mesh| floor::lay(form, space, mesh)), sides);
     let ((ceiling, trim), (floor, (walls, caps))) = both(is_large, above, below);
     let water = piece(false, &|mesh| floor::flood(form, space, mesh));
     let mut shell = Mesh { name: String::new(), parts: Vec::with_capacity(6) };

@@ -10,6 +10,8 @@ use crate::stages::model::Part;
 
 /// How much light reaches the line where two surfaces meet.
 pub(super) const CORNER: f32 = 0.5;
+/// The same where the floor of a cave climbs to its wall.
+pub(super) const SLOPE: f32 = 0.8;
 /// The size of a stain, in metres. It is no multiple of the textures' repeat.
 const STAIN: f64 = 5.3;
 const STAINED: Vec3 = Vec3::new(0.7, 0.72, 0.7);

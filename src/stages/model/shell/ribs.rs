@@ -158,7 +158,12 @@ fn boss(form: &Form, roof: &Roof, apex: usize, mesh: &mut Mesh) {
 /// A pilaster. With an `end`, a rib climbs from it to the crown, and runs on to that point.
 fn rib(form: &Form, roof: &Roof, site: Footing, end: Option<usize>, mesh: &mut Mesh) {
     let ([foot, crown], step) = ([site.node, site.target].map(|node| roof.pegs[node]), site.step);
-    let floor = form.plan.levels[form.plan.spaces[roof.space].level].elevation;
+    let floors = roof.sheet.nodes[site.node]
+        .rim
+        .into_iter()
+        .flatten()
+        .map(|wall| form.plan.sectors[form.plan.sector_of(wall)].floor);
+    let floor = floors.min().unwrap_or_default();
     let (way, stain) = (lift((crown.at - foot.at).normalize(), 0), form.paint.stain(foot.at));
     let (facing, span) = (lift(step.normalize(), 0), foot.at.distance(crown.at) as f32);
     // In a corner it has further to come.

@@ -9,6 +9,7 @@ use super::peg::Peg;
 use super::rim::RimLine;
 use super::sheet::{FAR, Provenance, Sheet};
 use crate::base::geom::{Bounds, Point, metres};
+use crate::stages::sketch::Ground;
 use crate::theme::Ceiling;
 
 /// How far from its walls rough rock levels off, and how far apart its points are, in metres.
@@ -57,7 +58,17 @@ impl Roof {
             }
             ending == Ending::Rim
         };
-        let mut sheet = Sheet::new(form, space, |sector| form.is_roofed(sector), border);
+        // A vault takes no notice of the steps under it.
+        let is_floor = |sector: usize| matches!(plan.sectors[sector].ground, Ground::Floor | Ground::Step);
+        let is_stepped = || {
+            plan.spaces[space]
+                .sectors
+                .clone()
+                .any(|sector| plan.ground_level(sector) != plan.threshold(space))
+        };
+        let melts = (kind == Ceiling::Vaulted && is_room && is_stepped())
+            .then_some(&is_floor as &dyn Fn(usize) -> bool);
+        let mut sheet = Sheet::new(form, space, |sector| form.is_roofed(sector), melts, border);
         let mut placed = Vec::with_capacity(sheet.nodes.len());
         for (index, &point) in sheet.net.points().iter().enumerate() {
             let node = &mut sheet.nodes[index];
@@ -78,7 +89,7 @@ impl Roof {
             None => cove(form, &mut sheet, if kind == Ceiling::Vaulted { FAR } else { SHOULDER }, is_room),
         };
         if kind == Ceiling::Rough {
-            sheet.scatter(form, space, ROUGH_SPACING, SHOULDER * 1.4);
+            sheet.scatter(form, plan.spaces[space].sectors.clone(), ROUGH_SPACING, SHOULDER * 1.4);
         }
         sheet.finish();
         let peg = |index: usize| {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::TO_A_THREAD;
 use super::form::{Form, mitre};
 use super::rim::{Rim, RimLine};
-use crate::base::geom::{Bounds, HalfEdges, Point, edges, mm, turn};
+use crate::base::geom::{Bounds, HalfEdges, Point, edges, mm, triangulate_rings, turn};
 
 /// Distances are measured up to this many metres.
 pub(super) const FAR: f64 = 4.0;
@@ -58,11 +58,13 @@ pub(super) struct Spoke {
 
 impl Sheet {
     /// Covers the sectors of `space` that `holds` accepts. For each edge of their border, `border`
-    /// adds the points between its ends and tells whether it is part of the rim.
+    /// adds the points between its ends and tells whether it is part of the rim. Those sectors that it `melts`
+    /// are covered as one, without the corners among them.
     pub fn new(
         form: &Form,
         space: usize,
         holds: impl Fn(usize) -> bool,
+        melts: Option<&dyn Fn(usize) -> bool>,
         border: impl Fn(usize, &mut Vec<Point>) -> bool,
     ) -> Self {
         let (plan, all) = (form.plan, form.plan.spaces[space].sectors.clone());
@@ -86,14 +88,35 @@ impl Sheet {
         corners.iter_mut().zip(sorted).for_each(|(corner, key)| *corner = key as usize);
         let (mut points, mut nodes) =
             (Vec::with_capacity(corners.len() * 3), Vec::with_capacity(corners.len() * 3));
-        for same in corners.chunk_by(|&a, &b| plan.points[a] == plan.points[b]) {
+        let is_melted = |sector: usize| melts.is_some_and(|melts| all.contains(&sector) && melts(sector));
+        let is_within =
+            |&edge: &usize| is_melted(plan.sector_of(edge)) && plan.across(edge).is_some_and(is_melted);
+        for same in corners
+            .chunk_by(|&a, &b| plan.points[a] == plan.points[b])
+            .filter(|same| !same.iter().all(is_within))
+        {
             same.iter().for_each(|edge| ids[edge - first] = points.len());
             points.push(plan.points[same[0]]);
             nodes.push(SheetPoint::new(Provenance::Corner(same[0]), FAR));
         }
         let id = |edge: usize| ids[edge - first];
         let mut fans = Vec::with_capacity(most * 4);
-        for Range { start, end } in sectors.map(|sector| plan.sectors[sector].edges.clone()) {
+        if melts.is_some() {
+            let rings = plan.trace(space, is_melted);
+            let outlines = Vec::from_iter(
+                rings.iter().map(|ring| Vec::from_iter(ring.iter().map(|&edge| plan.points[edge]))),
+            );
+            let (edges, triangles) =
+                (rings.concat(), triangulate_rings(&Vec::from_iter(outlines.iter().map(Vec::as_slice))));
+            fans.extend(
+                triangles
+                    .into_iter()
+                    .map(|triangle| triangle.map(|corner| id(edges[corner as usize]) as u32)),
+            );
+        }
+        for Range { start, end } in
+            sectors.filter(|&sector| !is_melted(sector)).map(|sector| plan.sectors[sector].edges.clone())
+        {
             fans.extend(
                 (start + 2..end).map(|last| [id(start) as u32, id(last - 1) as u32, id(last) as u32]),
             );
@@ -183,9 +206,9 @@ impl Sheet {
     }
 
     /// Scatters points about `spacing` metres apart over all that is `margin` or more off the rim.
-    pub fn scatter(&mut self, form: &Form, space: usize, spacing: f64, margin: f64) {
+    pub fn scatter(&mut self, form: &Form, sectors: impl Iterator<Item = usize>, spacing: f64, margin: f64) {
         let step = mm(spacing);
-        for sector in form.plan.spaces[space].sectors.clone() {
+        for sector in sectors {
             let outline = form.plan.outline(sector);
             let Bounds { min, max } = Bounds::of(outline.iter().copied());
             let is_in_box = |point: Point| Bounds { min, max }.meets(Bounds { min: point, max: point });

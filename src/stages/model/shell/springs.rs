@@ -1,6 +1,7 @@
 //! The heights at which walls end and vaults start.
 
 use super::form::Form;
+use super::heights::{Touching, highest_floors};
 use crate::stages::sketch::Ground;
 use crate::theme::Ceiling;
 
@@ -16,21 +17,38 @@ impl Form<'_> {
     /// Vaults spring over the door frames. A room's springs over the corridors' crowns if it can.
     pub fn spring(&mut self) {
         let plan = self.plan;
-        let mut levels: Vec<[i32; 2]> =
-            plan.levels.iter().map(|level| [level.elevation + LOWEST_SPRING; 2]).collect();
+        let (floors, touching) = (highest_floors(plan), Touching::of(plan));
+        // For each level, the height of its doorways and of its corridors.
+        let (mut levels, mut roofs) =
+            (vec![[LOWEST_SPRING; 2]; plan.levels.len()], vec![0; plan.spaces.len()]);
         for (index, sector) in plan.sectors.iter().enumerate() {
-            let ([low, crown], ceiling) = (&mut levels[plan.level_of(index)], self.ceilings[index]);
+            let ([doors, corridors], ceiling) = (&mut levels[plan.level_of(index)], self.ceilings[index]);
             match sector.ground {
-                Ground::Doorway(_) => *low = ceiling.max(*low),
+                Ground::Doorway(_) => *doors = (ceiling - sector.floor).max(*doors),
                 Ground::Floor if !plan.spaces[sector.space].is_room() => {
-                    (*low, *crown) = ((ceiling - CORRIDOR_RISE).max(*low), ceiling.max(*crown));
+                    (*corridors, roofs[sector.space]) =
+                        ((ceiling - floors[sector.space]).max(*corridors), ceiling);
                 }
                 _ => {}
             }
         }
-        for index in 0..plan.sectors.len() {
-            let ([low, crown], ceiling) = (levels[plan.level_of(index)], self.ceilings[index]);
-            let low = if crown - low < LEAST_RISE { crown.max(low) } else { low };
+        // Where the vault of a corridor springs, and its crown. A room starts from one that would lie at its threshold.
+        let passage = |space: usize| {
+            let ([doors, corridors], is_room) =
+                (levels[plan.spaces[space].level], plan.spaces[space].is_room());
+            let floor = if is_room { plan.threshold(space) } else { floors[space] };
+            let crown = if is_room { floor + corridors } else { roofs[space] };
+            let low = (floor + doors).max(crown - CORRIDOR_RISE);
+            (
+                if crown - low < LEAST_RISE { crown.max(low) } else { low }
+                    .max(floors[space] + LOWEST_SPRING),
+                crown,
+            )
+        };
+        let (mut lows, mut crowns): (Vec<i32>, Vec<i32>) = (0..plan.spaces.len()).map(passage).unzip();
+        [&mut lows, &mut crowns].into_iter().for_each(|heights| touching.settle(heights, 0));
+        for (index, sector) in plan.sectors.iter().enumerate() {
+            let (low, crown, ceiling) = (lows[sector.space], crowns[sector.space], self.ceilings[index]);
             let high = (crown.max(low) + 250).max(ceiling - ROOM_RISE);
             let spring = match self.style(index).ceiling {
                 Ceiling::Flat => ceiling,

@@ -11,14 +11,14 @@ use super::walls::SMOOTH;
 use crate::base::geom::{Point, corners, metres};
 use crate::stages::model::{Layer, Mesh, Part, Vertex};
 use crate::stages::sketch::Ground;
-use crate::theme::Ceiling;
 use crate::theme::texture::SPAN;
+use crate::theme::{Ceiling, Make};
 
 /// A moulding from the bottom up: how far off the wall and how high, in metres, the slope of its
 /// normal, and its light.
 type Profile = [(f64, f32, f32, f32); 3];
 
-const SKIRTING: Profile = [(0.07, 0.0, 0.0, 0.45), (0.07, 0.27, 0.3, 0.85), (0.0, 0.34, 2.0, 0.7)];
+pub(super) const SKIRTING: Profile = [(0.07, 0.0, 0.0, 0.45), (0.07, 0.27, 0.3, 0.85), (0.0, 0.34, 2.0, 0.7)];
 const CORNICE: Profile = [(0.0, -0.22, -1.2, 0.5), (0.12, -0.04, -0.4, 0.9), (0.0, 0.02, 1.0, 0.6)];
 /// Half the width of a threshold and its height, in metres.
 const THRESHOLD: Vec2 = Vec2::new(0.16, 0.03);
@@ -43,7 +43,7 @@ pub(super) fn mouldings(form: &Form, roof: &Roof, mesh: &mut Mesh) {
     if !style.has_skirting {
         return;
     }
-    let floor = plan.levels[space.level].elevation;
+    let floor = |edge: usize| plan.sectors[plan.sector_of(edge)].floor;
     let is_skirted = |edge: usize| plan.twin(edge).is_none() && form.is_roofed(plan.sector_of(edge));
     // It runs on over an opening, where there is wall enough.
     let is_corniced = |edge: usize| {
@@ -55,7 +55,7 @@ pub(super) fn mouldings(form: &Form, roof: &Roof, mesh: &mut Mesh) {
     for ring in &space.rings {
         run(form, ring, is_skirted, SKIRTING, floor, mesh.part(style.stone(), Layer::Low));
         if space.is_room() && roof.kind == Ceiling::Vaulted {
-            run(form, ring, is_corniced, CORNICE, roof.spring, mesh.part(style.stone(), Layer::High));
+            run(form, ring, is_corniced, CORNICE, |_| roof.spring, mesh.part(style.stone(), Layer::High));
         }
     }
 }
@@ -66,13 +66,13 @@ fn run(
     ring: &[usize],
     has: impl Fn(usize) -> bool,
     profile: Profile,
-    height: i32,
+    height_of: impl Fn(usize) -> i32,
     part: &mut Part,
 ) {
     let plan = form.plan;
     let leans = profile.map(|(.., slope, _)| Vec2::new(1.0, slope).normalize());
     for [before, edge, after] in corners(ring).filter(|&[_, edge, _]| has(edge)) {
-        let (ends, own) = (plan.ends(edge).map(Point::metres), form.inward[edge]);
+        let (ends, own, height) = (plan.ends(edge).map(Point::metres), form.inward[edge], height_of(edge));
         // Where the wall goes on in another space, so may the moulding.
         let goes_on = |wall: usize| {
             let sector = plan.sector_of(wall);
@@ -85,6 +85,7 @@ fn run(
             } else {
                 plan.twin(edge).is_none().then(wall).filter(|&wall| goes_on(wall))
             }
+            .filter(|&other| height_of(other) == height)
         });
         let [start, end] = [0, 1].map(|side| {
             let other = others[side].map_or(own, |other| form.inward[other]);
@@ -120,12 +121,26 @@ fn run(
     }
 }
 
-/// A threshold where the theme changes, and a kerb wherever water ends at an open edge.
+/// The lip of a step or a ledge. It slopes, so two that meet at a corner share no plane.
+fn nosing(form: &Form, edge: usize, part: &mut Part) {
+    let (floor, inward) = (form.plan.sectors[form.plan.sector_of(edge)].floor, lift(form.inward[edge], 0));
+    let section = [(0.0, -0.075), (-0.035, -0.055), (-0.03, 0.012), (0.26, -0.003)];
+    let [start, end] = form
+        .plan
+        .ends(edge)
+        .map(|end| section.map(|(out, up)| lift(end.metres(), floor) + inward * out + Vec3::Y * up));
+    (0..3).for_each(|side| part.face(&[start[side], start[side + 1], end[side + 1], end[side]]));
+}
+
+/// The lips of steps, a threshold where the theme changes, and a kerb wherever water ends at an open edge.
 pub(super) fn thresholds(form: &Form, space: usize, mesh: &mut Mesh) {
     let (plan, style) = (form.plan, &form.styles[space]);
     for edge in plan.spaces[space].sectors.clone().flat_map(|sector| plan.sectors[sector].edges.clone()) {
         let (own, Some(other)) = (plan.sector_of(edge), plan.across(edge)) else { continue };
         let step = plan.sectors[other].floor - plan.sectors[own].floor;
+        if plan.is_brink(edge) && style.has_trim && style.make == Make::Built && !is_wet(form, own) {
+            nosing(form, edge, mesh.part(style.stone(), Layer::Low));
+        }
         let height = match (is_wet(form, own), is_wet(form, other)) {
             (true, false) if step <= WATER_DEPTH => metres(WATER_DEPTH) as f32 + FREEBOARD,
             (false, false) if style.theme != form.style(other).theme && (step, own) < (0, other) => {

@@ -5,7 +5,7 @@ use glam::{DVec2, Vec2, Vec3};
 
 use super::border::{Ending, MOST_SWELL};
 use super::form::Form;
-use super::paint::CORNER;
+use super::paint::{CORNER, SLOPE};
 use super::sheet::Provenance;
 use super::strips::Strip;
 use super::{CUT, lift};
@@ -32,6 +32,8 @@ struct Column {
     recess: f64,
     /// How far it goes on over the top of its wall, in millimetres.
     swell: i32,
+    /// How far over the floor it starts, in millimetres.
+    foot: i32,
     light: f32,
 }
 
@@ -83,7 +85,7 @@ impl Mason<'_> {
             self.column(
                 side,
                 own,
-                Column { point, inward, along: along[side], recess: 0.0, swell: 0, light: 1.0 },
+                Column { point, inward, along: along[side], recess: 0.0, swell: 0, foot: 0, light: 1.0 },
             );
         }
         self.strip.join(floor, sill, floor + CUT);
@@ -114,7 +116,15 @@ impl Mason<'_> {
                 let recess =
                     if form.has_torch(wall, point.metres(), TORCH_SEAT) { 0.0 } else { form.recess(own) };
                 let swell = form.swell(Provenance::Station(wall), point.metres());
-                Column { point, inward: form.inward[wall], along, recess, swell, light: 1.0 }
+                Column {
+                    point,
+                    inward: form.inward[wall],
+                    along,
+                    recess,
+                    swell,
+                    foot: form.foot(Provenance::Station(wall), point.metres()),
+                    light: 1.0,
+                }
             } else {
                 self.corner_heights(plan.next(wall));
                 self.joint(wall, [wall, plan.next_wall(wall)], along[1])
@@ -159,6 +169,7 @@ impl Mason<'_> {
             along,
             recess,
             swell: form.swell(Provenance::Corner(walls[1]), point.metres()),
+            foot: form.foot(Provenance::Corner(walls[1]), point.metres()),
             light,
         }
     }
@@ -184,15 +195,18 @@ impl Mason<'_> {
 
     /// Makes one of the two sides from the heights in hand.
     fn column(&mut self, side: usize, sector: usize, column: Column) {
-        let Column { point, inward, along, recess, swell, light } = column;
+        let Column { point, inward, along, recess, swell, foot, light } = column;
         let (form, at) = (self.form, point.metres());
         let (floor, top) = (form.plan.sectors[sector].floor, form.tops[sector]);
         let (tangent, stain) = (lift(-inward.perp(), 0), form.paint.stain(at) * light);
         let (normal, is_rock) = (lift(inward, 0), form.recess(sector) > 0.0);
         let vertex = |&height: &i32| {
-            let height = if height == top { top + swell } else { height };
+            let is_foot = height == floor && foot > 0;
+            let height = if height == top { top + swell } else { height + foot * i32::from(is_foot) };
             let uv = Vec2::new(along as f32, metres(self.datum - height) as f32) / SPAN;
-            let light = if height <= floor {
+            let light = if is_foot {
+                SLOPE
+            } else if height <= floor {
                 CORNER
             } else if height >= top {
                 if is_rock { CORNER } else { CORNER + 0.15 }
@@ -202,6 +216,8 @@ impl Mason<'_> {
             let plain = Vertex { position: lift(at, height), normal, tangent, uv, colour: stain * light };
             if is_rock && height >= top && form.is_curved(sector) {
                 return Vertex { normal: (normal - Vec3::Y * 0.6).normalize(), ..plain };
+            } else if is_foot {
+                return Vertex { normal: (normal + Vec3::Y * 1.2).normalize(), ..plain };
             } else if recess == 0.0 || height <= floor + FOOT || height >= top {
                 return plain;
             }

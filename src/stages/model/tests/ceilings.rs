@@ -3,7 +3,10 @@
 use super::few_rooms;
 
 fn warnings(settings: &[&str]) -> Vec<String> {
-    let all = few_rooms(1, &[&["levels.count=3"], settings].concat()).generate().unwrap().warnings();
+    let all = few_rooms(1, &[&["levels.count=3", "shell.relief=0"], settings].concat())
+        .generate()
+        .unwrap()
+        .warnings();
     all.into_iter().filter(|warning| warning.starts_with("shell.")).collect()
 }
 

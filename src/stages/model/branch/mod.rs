@@ -1,0 +1,197 @@
+//! The nodes of one space: its shell, and all that stands in it.
+
+mod entries;
+mod fabric;
+mod furniture;
+
+use std::sync::Arc;
+
+use glam::{DVec2, Quat, Vec3};
+
+use super::shared::Shared;
+use super::shell::{Extruded, SpaceMeshes, lid, lift};
+use super::{Mesh, Node, Role, Terrain};
+use crate::base::geom::{self, Point, mm};
+use crate::stages::furnish::Contents;
+use crate::stages::plan::{Plan, pit_id};
+use crate::stages::sketch::Ground;
+use crate::stages::walk::Spot;
+use crate::theme::props::TORCH_LIGHT;
+use crate::theme::texture::{MaterialId, Surface};
+
+/// Parents and meshes count within it, and a node without a parent belongs to the level.
+pub(super) struct Branch {
+    pub nodes: Vec<Node>,
+    pub meshes: Vec<MeshSource>,
+}
+
+pub(super) enum MeshSource {
+    Own(Arc<Mesh>),
+    Shared(Shared),
+}
+
+struct BranchBuilder<'a> {
+    plan: &'a Plan,
+    contents: &'a Contents,
+    extruded: &'a Extruded,
+    /// The space's floor, if that rolls.
+    terrain: Option<Terrain>,
+    /// Of the space's lights, once there is one.
+    colour: Option<[f32; 3]>,
+    branch: Branch,
+}
+
+impl Branch {
+    pub fn of(plan: &Plan, contents: &Contents, extruded: &Extruded, space: usize) -> Self {
+        let furnished = &contents.spaces[space];
+        let likely = 6 + furnished.torches.len() * 2 + furnished.props.len();
+        let branch = Self { nodes: Vec::with_capacity(likely), meshes: Vec::with_capacity(likely) };
+        let terrain =
+            extruded.rolling(space).map(|material| Terrain::of(&extruded.spaces[space].shell, material));
+        let mut builder = BranchBuilder { plan, contents, extruded, terrain, colour: None, branch };
+        builder.space(space, &extruded.spaces[space]);
+        builder.branch
+    }
+}
+
+/// Such as `room_012_torch_3`. `format!` takes several times as long.
+fn numbered(owner: &str, kind: &str, number: u32) -> String {
+    let mut name = String::with_capacity(owner.len() + kind.len() + 6);
+    name.extend([owner, "_", kind, "_", itoa::Buffer::new().format(number)]);
+    name
+}
+
+impl Node {
+    pub(super) fn new(name: String, role: Role, parent: Option<usize>) -> Self {
+        Self { name, role, parent, translation: Vec3::ZERO, rotation: Quat::IDENTITY, mesh: None }
+    }
+
+    fn at(self, translation: Vec3) -> Self {
+        Self { translation, ..self }
+    }
+
+    /// Turns its +X along `direction`, which puts its +Z along `direction.perp()`.
+    fn along(self, direction: DVec2) -> Self {
+        // Half way between +X and the direction. Each form keeps its digits on its own side.
+        let (length, DVec2 { x, y }) = (direction.length(), direction);
+        let half =
+            if x >= 0.0 { DVec2::new(length + x, y) } else { DVec2::new(y.abs(), (length - x).copysign(y)) };
+        let half = half.normalize_or(DVec2::X).as_vec2();
+        Self { rotation: Quat::from_xyzw(0.0, -half.y, 0.0, half.x), ..self }
+    }
+}
+
+impl BranchBuilder<'_> {
+    fn add(&mut self, node: Node) -> usize {
+        self.branch.nodes.push(node);
+        self.branch.nodes.len() - 1
+    }
+
+    fn add_with(&mut self, source: MeshSource, node: Node) -> usize {
+        self.branch.meshes.push(source);
+        self.add(Node { mesh: Some(self.branch.meshes.len() - 1), ..node })
+    }
+
+    /// Adds a node with a mesh of its own.
+    fn own(&mut self, mesh: &Arc<Mesh>, name: String, role: Role, parent: Option<usize>) -> usize {
+        self.add_with(MeshSource::Own(Arc::clone(mesh)), Node::new(name, role, parent))
+    }
+
+    fn place(&mut self, shared: Shared, node: Node) -> usize {
+        self.add_with(MeshSource::Shared(shared), node)
+    }
+
+    /// Where one stands at a spot.
+    fn ground(&self, Spot { sector, at }: Spot) -> Vec3 {
+        let level = lift(at, self.plan.ground_level(sector));
+        self.terrain
+            .as_ref()
+            .and_then(|terrain| terrain.at(at))
+            .map_or(level, |(height, _)| level.with_y(height))
+    }
+
+    fn space(&mut self, index: usize, built: &SpaceMeshes) {
+        let (plan, contents) = (self.plan, self.contents);
+        let (space, furnished) = (&plan.spaces[index], &contents.spaces[index]);
+        let id = &*space.id();
+        let parent = Some(self.own(&built.shell, id.to_owned(), Role::Shell(index), None));
+        for (mesh, ending, role) in
+            [(&built.trim, "_trim", Role::Trim), (&built.water, "_water", Role::Water)]
+        {
+            if !mesh.parts.is_empty() {
+                self.own(mesh, [id, ending].concat(), role, parent);
+            }
+        }
+        if space.is_room() {
+            self.add(
+                Node::new([id, "_centre"].concat(), Role::Room(index), parent)
+                    .at(self.ground(furnished.centre)),
+            );
+        }
+        if index == plan.entrance {
+            let start = Node::new("start".to_owned(), Role::Start, None);
+            self.add(start.at(self.ground(contents.start)).along(contents.facing.perp()));
+        }
+        for (marker, found) in contents.markers_in(index) {
+            let node = Node::new(numbered(id, found.kind.name(), found.number), Role::Marker(marker), parent);
+            self.add(node.at(self.ground(found.spot)));
+        }
+        for (number, torch) in (1..).zip(&furnished.torches) {
+            let ([from, to], name) =
+                (plan.ends(torch.edge).map(Point::metres), numbered(id, "torch", number));
+            let foot = lift(torch.at, plan.sectors[plan.sector_of(torch.edge)].floor);
+            let holder =
+                self.place(Shared::Torch, Node::new(name, Role::Prop, parent).at(foot).along(to - from));
+            self.light(holder, TORCH_LIGHT, furnished.theme, torch.strength);
+        }
+        let capitals = self.arcade(index, id, parent);
+        self.props(index, id, parent, capitals);
+        if let Some(spot) = furnished.shaft {
+            self.shaft(spot, built, id, parent);
+        }
+        self.rails(index, id, parent);
+        if let Some(wall) = plan.gate.filter(|&wall| space.sectors.contains(&plan.sector_of(wall))) {
+            self.gate(wall, furnished.theme, parent);
+        }
+        let (stone, mut columns) = (contents.library.stone_of(furnished.theme), 0);
+        for sector in space.sectors.clone() {
+            let floor = plan.ground_level(sector);
+            match plan.sectors[sector].ground {
+                Ground::Pillar => {
+                    columns += 1;
+                    let node = Node::new(numbered(id, "column", columns), Role::Column, parent);
+                    let foot = lift(geom::centroid(plan.outline(sector)), floor);
+                    let size = [
+                        capitals.unwrap_or(self.extruded.ceilings[sector]) - floor,
+                        mm(plan.column_radius(sector)),
+                    ];
+                    self.place(
+                        Shared::Pillar(contents.library.pillar_of(furnished.theme).id, stone, size),
+                        node.at(foot),
+                    );
+                }
+                Ground::Pit if let Some(pit) = plan.pits.iter().position(|pit| pit.top == sector) => {
+                    let node = Node::new(pit_id(pit), Role::Pit(pit), parent);
+                    self.add(node.at(lift(geom::centroid(plan.outline(sector)), floor)));
+                    if contents.has_lid(plan, sector) {
+                        let is_wet = contents.library[furnished.theme].architecture.flooded
+                            || plan.ledges(sector).any(|ledge| plan.sectors[ledge].is_wet);
+                        let surface = if space.has_tag("hewn") { Surface::Hewn } else { Surface::Floor };
+                        let mesh = lid(
+                            plan.outline(sector),
+                            floor,
+                            MaterialId::of(furnished.theme, surface),
+                            is_wet,
+                        );
+                        self.own(&mesh.into(), pit_id(pit) + "_lid", Role::Lid, parent);
+                    }
+                }
+                Ground::Doorway(_) => plan
+                    .doorway_at(sector)
+                    .into_iter()
+                    .for_each(|doorway| self.door(doorway, furnished.theme)),
+                _ => {}
+            }
+        }
+    }
+}
