@@ -90,4 +90,10 @@ fn random_recipes_are_tallied_and_the_same_on_every_run() {
     assert!(summary.contains("\nmaze ") && summary.contains("\n100 to 999 "), "{summary}");
     folder.fails("audit --random 0..9 --layout cave", 2, "cannot be used with");
     folder.fails("audit --max-size 300", 2, "--random");
+    let fixed = folder.run("audit --random 0..12 --max-size 300 --set levels.count=1 --set layout=rectangle");
+    assert!(
+        fixed.code == 0 && fixed.data.contains("\nrectangle ") && !fixed.data.contains("\nmaze "),
+        "{}",
+        fixed.messages
+    );
 }

@@ -22,8 +22,8 @@ const SHOWN: usize = 5;
 pub(super) struct Audit {
     #[command(flatten)]
     seeds: Seeds,
-    /// Audit the random recipes numbered from A up to, but not, B
-    #[arg(long, value_name = "A..B", value_parser = parse_seeds, conflicts_with_all = ["seeds", "Source"])]
+    /// Audit the random recipes numbered from A up to, but not, B. What --set gives is the same in all of them
+    #[arg(long, value_name = "A..B", value_parser = parse_seeds, conflicts_with_all = ["seeds", "file", "preset", "toml", "layout", "seed"])]
     random: Option<Range<u64>>,
     /// Draw random recipes of up to about this many tiles on all levels; a point counts as 40
     #[arg(long, value_name = "TILES", requires = "random", default_value_t = LARGEST_SIZE)]
@@ -56,8 +56,13 @@ impl Audit {
         let numbers = self.random.clone().unwrap_or(self.seeds.range());
         let count = numbers.end - numbers.start;
         let (batch, tally) = (Batch::new(numbers), Mutex::new(Tally::default()));
+        let fixed = if self.random.is_some() { self.source.settings()? } else { Vec::new() };
         batch.run(recipe, |number, recipe| {
+            let mut recipe = recipe.clone();
+            let clash = recipe.override_with(&fixed).err();
+            let recipe = &recipe;
             let verdict = judge(|| {
+                clash.map_or(Ok(()), Err)?;
                 let dungeon = recipe.generate()?;
                 let warnings = dungeon.warnings().into_iter().filter(|_| self.random.is_none());
                 warnings.for_each(|warning| batch.note(warning));
@@ -99,7 +104,14 @@ impl Audit {
         };
         let mut repeat = format!("undercroft audit {}", recipe.arguments());
         if self.random.is_some() {
-            let short = format!("--random {number}..{} --max-size {}", number + 1, self.max_size);
+            let fixed =
+                self.source.settings()?.into_iter().map(|(name, value)| format!(" --set {name}={value:?}"));
+            let short = format!(
+                "--random {number}..{} --max-size {}{}",
+                number + 1,
+                self.max_size,
+                String::from_iter(fixed)
+            );
             let least = recipe.shrunk(|less| matches!(judge(|| audit(less)), Verdict::Failed(..)));
             repeat = format!("undercroft audit {short}\n  shrunk to: undercroft audit {}", least.arguments());
         }

@@ -302,7 +302,7 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
         let area: f64 = own.sectors.clone().map(|sector| geom::area(plan.outline(sector))).sum();
         let is_key = room == exit
             || area >= KEY_ROOM
-                && terms.seed.child("cool").keyed(own.uid.word()).unit() < (area / KEY_ROOM * 0.2).min(0.7);
+                && terms.seed.child("cool").keyed(own.uid.word()).unit() < area / KEY_ROOM * 0.25;
         let has_sky = own.level == 0 && library[furnished.theme].architecture.make() == Make::Built;
         furnished.shaft = (is_key && has_sky).then(|| middle(plan, room).unwrap_or(furnished.centre));
         furnished.has_crystals = is_key && !has_sky;

@@ -118,14 +118,18 @@ impl RoomPlot<'_> {
         Some(())
     }
 
-    /// How far a ring is from all that it has to leave room before, less that room.
-    fn slack(&self, ring: &[Point]) -> f64 {
-        let from_edges = |other: &[Point]| {
-            geom::edges(other).map(|(a, b)| geom::gap(ring, &[a, b])).fold(f64::MAX, f64::min)
+    /// Whether a ring leaves room before the walls, the openings and all that stands on the floor.
+    fn has_room_for(&self, ring: &[Point]) -> bool {
+        let middle = geom::centroid(ring);
+        let radius = ring.iter().map(|corner| corner.metres().distance(middle)).fold(0.0, f64::max);
+        let keeps_from = |line: [Point; 2], margin: f64| {
+            geom::nearest_on(line.map(Point::metres), middle).distance(middle) > radius + margin
+                || geom::gap(ring, &line) >= margin
         };
-        let openings = self.openings.iter().map(|opening| geom::gap(ring, opening) - apron(*opening));
-        let holes = self.parcels.holes.iter().map(|hole| from_edges(hole) - 0.1);
-        openings.chain(holes).fold(from_edges(self.outline()) - 0.6 * AISLE, f64::min)
+        let keeps_off = |other: &[Point], margin| geom::edges(other).all(|(a, b)| keeps_from([a, b], margin));
+        self.openings.iter().all(|&opening| keeps_from(opening, apron(opening)))
+            && self.parcels.holes.iter().all(|hole| keeps_off(hole, 0.1))
+            && keeps_off(self.outline(), 0.6 * AISLE)
     }
 
     /// Steps all round, from the first of `rings` in to the last. Each has as many corners.
@@ -176,7 +180,7 @@ impl RoomPlot<'_> {
             .map(|less| widest - 0.5 * f64::from(less))
             .take_while(|half| half.min_element() > treads * tread + 1.1);
         let half = halves.into_iter().find(|&half| {
-            geom::contains(self.outline(), Point::near(middle)) && self.slack(&ring(half)) >= 0.0
+            geom::contains(self.outline(), Point::near(middle)) && self.has_room_for(&ring(half))
         })?;
         let outer = ring(half);
         let inward = |step: i32| {
@@ -197,7 +201,7 @@ impl RoomPlot<'_> {
             shore.iter().map(|corner| Point::near(middle + (corner.metres() - middle) * grown)),
         );
         let rings = [outer, shore];
-        let first = usize::from(steps < 2 || self.slack(&rings[0]) < 0.0);
+        let first = usize::from(steps < 2 || !self.has_room_for(&rings[0]));
         self.terrace(&rings[first..], -STEP, true);
         Some(())
     }

@@ -122,12 +122,18 @@ fn alcove(kit: &mut Kit) {
 }
 
 fn buttress(kit: &mut Kit) {
-    kit.paint(STONE.shade(0.6));
-    ledge(kit, 0.42, [0.0, 0.9], PROUD);
+    // Courses that step back, with a dark joint behind them.
+    ledge(kit.paint(SHADOW.shade(2.0)), 0.24, [0.0, 1.4], 0.04);
+    for (course, (half, shade)) in
+        [(0.44, 0.55), (0.38, 0.8), (0.38, 0.65), (0.31, 0.85)].into_iter().enumerate()
+    {
+        let y = 0.36 * course as f32;
+        ledge(kit.paint(STONE.shade(shade)), half, [y, y + 0.335], PROUD - 0.015 * course as f32);
+    }
     let ring = |y: f32, half: f32, depth: f32| {
         [(half, depth), (half, -0.02), (-half, -0.02), (-half, depth)].map(|(x, z)| Vec3::new(x, y, z))
     };
-    kit.paint(STONE.shade(0.75)).loft(&ring(0.9, 0.36, PROUD - 0.02), &ring(1.78, 0.3, 0.02));
+    kit.paint(STONE.shade(0.6)).loft(&ring(1.44, 0.34, PROUD - 0.02), &ring(1.78, 0.22, 0.02));
 }
 
 /// Three tiers of the dead.

@@ -156,7 +156,10 @@ impl Pilot<'_> {
             let mut ends =
                 open.map(|edge| plan.ends(edge).map(geom::Point::metres)).map(|[a, b]| a.midpoint(b));
             let (at, far) = (ends.next()?, ends.last()?);
-            Some((Spot { sector, at: at.lerp(far, 0.05) }, far - at))
+            let middle = geom::centroid(plan.outline(sector));
+            let back = Some(middle - (far - at) * 0.4)
+                .filter(|&back| geom::depth_in(plan.outline(sector), back) > 0.3);
+            Some((Spot { sector, at: back.unwrap_or(middle) }, far - at))
         };
         let stretches = plan.spaces[space].sectors.clone().filter_map(stretch);
         let longest = stretches.max_by(|a, b| a.1.length().total_cmp(&b.1.length()));
