@@ -31,10 +31,9 @@ fn swept(index: usize) -> Vec<&'static Param> {
     let layout = &LAYOUTS[index];
     let shared = params_of(layout).skip(layout.params.len()).filter(|param| param.name != "shell.cell_size");
     let is_due = |turn: usize| rounds(1) > 1 || index == 0 || turn % (LAYOUTS.len() - 1) == index - 1;
-    let mut passed_over: Vec<&str> =
+    let passed_over: Vec<&str> =
         shared.enumerate().filter(|(turn, _)| !is_due(*turn)).map(|(_, param)| param.name).collect();
-    // Only `spine` has doors so close at its defaults.
-    passed_over.extend((index > 0).then_some("shell.deep_doorways"));
+
     params_of(layout).filter(|param| !passed_over.contains(&param.name)).collect()
 }
 
@@ -96,7 +95,11 @@ pub(super) fn contents(dungeon: &Dungeon) -> [String; 3] {
 fn every_parameter_changes_the_dungeon() {
     for layout in LAYOUTS {
         // One bare room has no door to change, and no branch to fill.
-        let is_idle = |param: &Param| layout.name == "rectangle" && param.split().0 == "play";
+        let is_idle = |param: &Param| {
+            layout.name == "rectangle" && param.split().0 == "play"
+                // Only `spine` has doors so close at its defaults.
+                || layout.name != "spine" && param.name == "shell.deep_doorways"
+        };
         let mut params: Vec<&Param> = params_of(layout).collect();
         params.retain(|param| !matches!(param.kind, Kind::Folder | Kind::File(_)) && !is_idle(param));
         params.into_par_iter().for_each(|param| {

@@ -38,12 +38,10 @@ const MAIN: &[&str] = &[
     "relief",
     "theme",
     "props",
-    "ruin",
     "count",
     "locks",
     "secret_doors",
     "monsters",
-    "traps",
 ];
 
 pub(super) fn is_main(param: &Param) -> bool {

@@ -44,7 +44,7 @@ fn a_drag_looks_around_in_every_mode_inside() {
 
 #[test]
 fn from_the_rock_the_dungeon_is_cut_open_and_the_levels_overhead_are_gone() {
-    let mut viewing = Viewing::of(&recipe("chain", &["levels.count=2"]));
+    let mut viewing = Viewing::of(&recipe("chain", &["levels.count=2", "shell.relief=0"]));
     viewing.jump(Jump::Mode(Mode::Fly));
     let mut seen = Vec::new();
     for _ in 0..60 {
