@@ -21,7 +21,7 @@ fn high_quality_shows_the_same_room_with_light_and_dark_in_it() {
     assert!(low != high && difference(&low, &high) < 0.2, "{}", difference(&low, &high));
     high.sort_unstable();
     let [dark, bright] = [5, 98].map(|percent| high[high.len() * percent / 100]);
-    assert!(dark < 70 && bright > 110, "{dark} {bright}");
+    assert!(dark < bright / 2 && bright > 110, "{dark} {bright}");
     let above = shot(&screen, "--quality high");
     assert!(above.iter().filter(|&&red| red > 130).count() > above.len() / 25);
 }
