@@ -5,8 +5,9 @@
 #import bevy_pbr::{
     forward_io::{VertexOutput, FragmentOutput},
     mesh_view_bindings::{globals, view},
+    pbr_bindings::{depth_map_sampler, depth_map_texture, material},
     pbr_fragment::pbr_input_from_standard_material,
-    pbr_functions::{apply_pbr_lighting, main_pass_post_lighting_processing},
+    pbr_functions::{apply_pbr_lighting, calculate_tbn_mikktspace, calculate_view, main_pass_post_lighting_processing},
 }
 
 const PI: f32 = 3.14159265;
@@ -129,9 +130,27 @@ fn ripples(at: vec2<f32>) -> vec3<f32> {
     return normalize(vec3(slope.x, 1.0, slope.y));
 }
 
+// Slides the texture by how deep the stone is cut there. Bevy's own parallax slides it without limit on a surface
+// that is seen edge on, and anisotropic filtering in software then takes a minute over one frame.
+fn sunken(in: VertexOutput) -> VertexOutput {
+    var moved = in;
+    if material.parallax_depth_scale > 0.0 {
+        let to_eye = calculate_view(in.world_position, view.clip_from_view[3].w == 1.0);
+        let aslant = to_eye * calculate_tbn_mikktspace(in.world_normal, in.world_tangent);
+        let repeats = vec2(material.uv_transform[0].x, material.uv_transform[1].y);
+        let slide = material.parallax_depth_scale * aslant.xy * vec2(-1.0, 1.0) / max(abs(aslant.z), 0.25);
+        var depth = 0.0;
+        for (var step = 0; step < 4; step++) {
+            depth = mix(depth, textureSampleLevel(depth_map_texture, depth_map_sampler, in.uv * repeats + slide * depth, 0.0).r, 1.0 / f32(step + 2));
+        }
+        moved.uv += slide * depth / repeats;
+    }
+    return moved;
+}
+
 @fragment
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> FragmentOutput {
-    var surface = pbr_input_from_standard_material(in, is_front);
+    var surface = pbr_input_from_standard_material(sunken(in), is_front);
     var at = in.world_position.xyz;
     if settings.plots.z > 0.0 {
         let shift = floor((at.xz - settings.plots.xy) / settings.plots.zw) * settings.plots.zw;

@@ -47,7 +47,7 @@ use crate::base::seed::Seed;
 use crate::stages::furnish::Look;
 use crate::stages::layout::{LAYOUTS, Layout};
 use crate::stages::sketch::{Dice, Levels, Rolling};
-use crate::theme::{Family, Ribs, Theme};
+use crate::theme::{Family, Make, Theme};
 
 const FORMAT: &str = "undercroft-recipe";
 const VERSION: i64 = 2;
@@ -245,7 +245,7 @@ impl Recipe {
         // The rooms of `vaults` have themes of their own.
         chosen.or(usual.filter(|_| layout.name != "vaults")).is_some_and(|theme| {
             let architecture = &theme.architecture;
-            architecture.ribs == Ribs::None && !architecture.skirting
+            architecture.make() == Make::Natural && !architecture.skirting && look.ruin == 0.0
         })
     }
 
@@ -270,7 +270,7 @@ impl Recipe {
         } else if param.name == "look.theme" && levels.iter().all(has_theme_file) {
             Some("look.theme_file is set".to_owned())
         } else if param.name == "shell.trim" && levels.iter().all(|&level| self.lacks_trim(level)) {
-            Some("the theme has no ribs or skirting".to_owned())
+            Some("the theme has no ribs or skirting, and look.ruin is 0".to_owned())
         } else {
             self.why_drawn(param.name)
         }

@@ -159,10 +159,13 @@ fn swap(
             entity.try_insert((MeshMaterial3d(flame.clone()), NotShadowCaster));
         } else {
             let extension = swapped.extension(id);
-            let material = swapped
-                .lit
-                .entry((id, shown.dungeon.library()[id].digest))
-                .or_insert_with(|| lit.add(Lit { base: base.clone(), extension }));
+            let material = swapped.lit.entry((id, shown.dungeon.library()[id].digest)).or_insert_with(|| {
+                // The shader has a parallax of its own.
+                lit.add(Lit {
+                    base: StandardMaterial { max_parallax_layer_count: 0.0, ..base.clone() },
+                    extension,
+                })
+            });
             entity.try_insert(MeshMaterial3d(material.clone()));
         }
     }

@@ -38,3 +38,14 @@ fn at_a_scale_of_2_the_panel_fits_and_a_click_lands_where_it_points() {
     assert_ne!(viewer.settle()["triangles"], before["triangles"]);
     assert!(difference(&picture, &viewer.picture()) > 0.03);
 }
+
+/// A wall there is seen edge on, where a parallax without a limit never finishes its frame.
+#[test]
+#[ignore = "needs Xvfb"]
+fn stone_that_is_seen_edge_on_is_drawn() {
+    let screen = Screen::new();
+    let arguments = "view --preset tomb --camera start --size 640x360 --screenshot a.png";
+    assert_eq!(Outcome::of(&mut screen.command(arguments)).code, 0);
+    let picture = image::open(screen.folder.path("a.png")).unwrap().to_rgb8();
+    assert!(picture.pixels().any(|pixel| pixel[0] > 200));
+}
