@@ -9,6 +9,9 @@ pub(crate) const MOST_TILES: u64 = 2_000_000;
 /// The longest side of a level, in metres. From 8192 on, single precision is too coarse for the
 /// millimetres of a mesh; the rest is left for stairs that run round the outside.
 pub(crate) const LONGEST_SIDE: f64 = 7800.0;
+/// Edits in one recipe.
+pub(crate) const MOST_EDITS: usize = 10_000;
+
 /// Bytes that a dungeon may be expected to take, so that a machine with 16 GB can build any.
 pub(crate) const MOST_MEMORY: f64 = 10e9;
 

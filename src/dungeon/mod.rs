@@ -12,6 +12,7 @@ pub(crate) mod light;
 pub(crate) mod game;
 pub(crate) mod audit;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -20,7 +21,8 @@ use glam::DVec3;
 
 use crate::base::geom::Point;
 use crate::base::params::Note;
-use crate::recipe::Recipe;
+use crate::base::words::legible;
+use crate::recipe::{Recipe, STORY, TITLE};
 use crate::stages::furnish::{Contents, MarkerKind, TrapKind, key_id};
 use crate::stages::model::Model;
 use crate::stages::plan::{Plan, door_id};
@@ -136,7 +138,25 @@ impl Dungeon {
 
     /// Where it differs from what the recipe asked for, such as a spacing that had to be raised.
     pub fn warnings(&self) -> Vec<String> {
-        self.notes().map(|note| format!("{}: {}", note.param, note.text)).collect()
+        let sleeps = |(index, why): (usize, &str)| {
+            format!("edit {} ({}) sleeps: {why}", index + 1, self.recipe.edits[index].outline())
+        };
+        self.remarks().chain(self.sleeping_edits().into_iter().map(sleeps)).collect()
+    }
+
+    /// The warnings that are about parameters.
+    pub(crate) fn remarks(&self) -> impl Iterator<Item = String> {
+        self.notes().map(|note| format!("{}: {}", note.param, note.text))
+    }
+
+    /// The edits that it does not show, by their places in [`Recipe::edits`], and why. They are among its warnings too.
+    pub fn sleeping_edits(&self) -> BTreeMap<usize, &str> {
+        self.plan
+            .lapses
+            .iter()
+            .chain(&self.contents.lapses)
+            .map(|(edit, why)| (*edit, why.as_str()))
+            .collect()
     }
 
     /// The name and time of each stage that ran to make it.
@@ -150,14 +170,16 @@ impl Dungeon {
         self.plan.notes.iter().chain(self.contents.notes.iter().filter(is_asked)).chain(&self.model.notes)
     }
 
-    /// The title of the map that it was drawn from, if that has one.
-    pub(crate) fn title(&self) -> Option<String> {
-        self.recipe.levels().find_map(|level| self.recipe.map(level)?.title.clone())
+    /// The title that the user gave it, or else that of the map that it was drawn from.
+    pub fn title(&self) -> Option<String> {
+        let own = legible(&self.recipe.get(None, &TITLE).to_string(), false);
+        own.or_else(|| self.recipe.levels().find_map(|level| self.recipe.map(level)?.title.clone()))
     }
 
-    /// What that map tells of the whole dungeon.
-    pub(crate) fn story(&self) -> Option<String> {
-        self.recipe.levels().find_map(|level| self.recipe.map(level)?.story.clone())
+    /// What the user, or else that map, tells of the whole dungeon.
+    pub fn story(&self) -> Option<String> {
+        let own = legible(&self.recipe.get(None, &STORY).to_string(), true);
+        own.or_else(|| self.recipe.levels().find_map(|level| self.recipe.map(level)?.story.clone()))
     }
 }
 
@@ -182,6 +204,11 @@ impl<'a> Room<'a> {
     /// Its name for people.
     pub fn name(&self) -> &'a str {
         &self.dungeon.contents.spaces[self.space].name
+    }
+
+    /// What the user, or the author of its map, wrote about it.
+    pub fn note(&self) -> Option<&'a str> {
+        self.dungeon.plan.spaces[self.space].label.note.as_deref()
     }
 
     /// A spot `[x, y, z]` on its free floor.

@@ -8,7 +8,7 @@ use crate::base::params::{Conflict, Param, Scope, Value};
 /// The most conflicts in a row that one piece of advice mends.
 const MOST_ROUNDS: usize = 12;
 
-type Change = (Scope, &'static Param, Value);
+type Nudge = (Scope, &'static Param, Value);
 
 impl Recipe {
     pub(crate) fn check(&self) -> Result<()> {
@@ -29,7 +29,7 @@ impl Recipe {
         })
     }
 
-    fn remedies(&self, level: Scope, conflict: &Conflict) -> impl Iterator<Item = Change> {
+    fn remedies(&self, level: Scope, conflict: &Conflict) -> impl Iterator<Item = Nudge> {
         conflict.remedies.iter().filter_map(move |(name, value)| {
             let param = find(name).ok()?.1;
             Some((self.owner(level, param.name), param, param.accept(value.clone()).ok()?))
@@ -37,7 +37,7 @@ impl Recipe {
     }
 
     /// A change and those that it takes in turn, in words, if they end in a recipe that is accepted.
-    fn follow(&self, mut next: Change) -> Option<Vec<String>> {
+    fn follow(&self, mut next: Nudge) -> Option<Vec<String>> {
         let (mut recipe, mut changed) = (self.clone(), Vec::new());
         for _ in 0..MOST_ROUNDS {
             let (scope, param, value) = next;
@@ -55,7 +55,7 @@ impl Recipe {
                 return Some(changed.iter().map(words).collect());
             };
             // By preference it goes further the way it went, and it never goes back.
-            let goes_on = |(scope, param, value): &Change| {
+            let goes_on = |(scope, param, value): &Nudge| {
                 let (was, now) = (self.get(*scope, param).number(), recipe.get(*scope, param).number());
                 was == now || (was < now) == (now < value.number())
             };

@@ -9,7 +9,7 @@ use toml::Table;
 use super::map::FILE;
 use super::names::{find, full_name};
 use super::write::{framed, insert};
-use super::{LAYOUT, Recipe, SEED, params_of};
+use super::{LAYOUT, Recipe, SEED, STORY, TITLE, params_of};
 use crate::base::files::paths::{bare_name, unique_name};
 use crate::base::params::{Bundle, Folder, Value};
 use crate::recipe::export_options::ExportOptions;
@@ -69,17 +69,23 @@ impl Recipe {
         for (&(scope, name), value) in &self.in_use().bare(true).values.0 {
             insert(&mut table, &full_name(scope, name), value);
         }
+        self.add_edits_to(&mut table);
         table.to_string()
     }
 
     /// Without the values that no level reads.
     fn in_use(&self) -> Self {
-        let mut read = BTreeSet::from([(None, LAYOUT.name)]);
+        let mut read = BTreeSet::from([LAYOUT.name, TITLE.name, STORY.name].map(|name| (None, name)));
         for level in self.levels() {
             let names = params_of(self.layout(level)).chain([&LAYOUT, &SEED]).map(|param| param.name);
             read.extend(names.map(|name| (self.owner(level, name), name)));
         }
-        let mut used = Self { seed: self.seed.clone(), values: self.values.clone(), ..Self::default() };
+        let mut used = Self {
+            seed: self.seed.clone(),
+            values: self.values.clone(),
+            edits: self.edits.clone(),
+            ..Self::default()
+        };
         used.values.0.retain(|key, _| read.contains(key));
         used
     }

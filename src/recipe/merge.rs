@@ -14,6 +14,12 @@ impl Recipe {
         } else if self.seed != before.seed && self.seed != after.seed {
             overruled.push("seed".to_owned());
         }
+        // Those that were made here since come after those of the file.
+        match self.edits.strip_prefix(&before.edits[..]) {
+            _ if after.edits == before.edits => merged.edits.clone_from(&self.edits),
+            Some(own) => merged.edits.extend(own.iter().filter(|edit| !after.edits.contains(edit)).cloned()),
+            None => overruled.extend((self.edits != after.edits).then(|| "the edits".to_owned())),
+        }
         let keys: BTreeSet<_> =
             [self, before, after].iter().flat_map(|recipe| recipe.values.0.keys()).collect();
         for key in keys {

@@ -1,4 +1,4 @@
-//! The user's document: a seed, a layout and the parameters.
+//! The user's document: a seed, a layout, the parameters and the edits.
 
 mod checksum;
 pub(crate) mod export_options;
@@ -9,6 +9,12 @@ mod command;
 mod limits;
 mod map;
 mod files;
+mod givens;
+mod trial;
+mod keepsakes;
+mod edit_keys;
+mod edits;
+mod random_edits;
 #[cfg(any(test, feature = "viewer"))]
 mod merge;
 mod migrate;
@@ -30,10 +36,15 @@ mod tests;
 
 pub(crate) use self::carrier::{DUNGEON_FORMAT, DUNGEON_VERSION};
 pub(crate) use self::checksum::{CHECKSUM, Checksum, is_summed};
+#[cfg(feature = "viewer")]
+pub(crate) use self::edit_keys::things;
 pub use self::export::ExportSettings;
+pub(crate) use self::givens::{Drawing, Vetoes, accept};
 pub use self::guard::{Overwrite, OverwriteCause};
 use self::names::find;
-pub(crate) use self::names::{LAYOUT, SEED, all_layouts, all_params, params_of, varies_by_level};
+pub(crate) use self::names::{
+    LAYOUT, SEED, STORY, TITLE, all_layouts, all_params, params_of, varies_by_level,
+};
 use self::origin::Origin;
 #[cfg(feature = "viewer")]
 pub(crate) use self::presets::PRESET_PICTURES;
@@ -41,9 +52,11 @@ pub(crate) use self::presets::PRESETS;
 pub(crate) use self::random::LARGEST_SIZE;
 #[cfg(test)]
 pub(crate) use self::random::any_value;
+pub(crate) use self::trial::first_exit;
 use crate::base::error::Result;
 use crate::base::params::{Conflict, Group, Param, Scope, Value, Values, trimmed};
 use crate::base::seed::Seed;
+use crate::stages::edit::Edit;
 use crate::stages::furnish::Look;
 use crate::stages::layout::{LAYOUTS, Layout};
 use crate::stages::sketch::{Dice, Levels, Rolling};
@@ -67,6 +80,7 @@ const DEFAULT_SEED: &str = "undercroft";
 pub struct Recipe {
     seed: String,
     values: Values,
+    pub(crate) edits: Vec<Edit>,
     /// How and where the dungeon is exported. Recipes that differ only in this are equal.
     pub export: ExportSettings,
     /// Seeds that the user has marked, to come back to. They decide nothing either, and no export holds them.
@@ -76,7 +90,7 @@ pub struct Recipe {
 
 impl PartialEq for Recipe {
     fn eq(&self, other: &Self) -> bool {
-        (&self.seed, &self.values) == (&other.seed, &other.values)
+        (&self.seed, &self.values, &self.edits) == (&other.seed, &other.values, &other.edits)
     }
 }
 
@@ -85,6 +99,7 @@ impl Default for Recipe {
         Self {
             seed: DEFAULT_SEED.to_owned(),
             values: Values::default(),
+            edits: Vec::new(),
             export: ExportSettings::default(),
             favourites: Vec::new(),
             origin: Origin::default(),
@@ -112,7 +127,7 @@ impl Recipe {
         self
     }
 
-    /// Sets `seed`, `layout`, or a parameter such as `spine.spacing`, from text as a user types it. With
+    /// Sets `seed`, `layout`, `title`, `story`, or a parameter such as `spine.spacing`, from text as a user types it. With
     /// `level.2.` before the name, it is set for the second level alone.
     ///
     /// `map.file` also sets `layout`, `levels.count`, `levels.height` and `shell.cell_size` as opening
@@ -154,6 +169,8 @@ impl Recipe {
             }
         }
         self.adopt_maps(&maps, &free);
+        // Edits that were typed into a recipe which could not be built have waited for that.
+        self.tie_edits(self.edits.iter().position(|edit| edit.seed.is_none()).unwrap_or(self.edits.len()));
         Ok(self)
     }
 
@@ -261,7 +278,10 @@ impl Recipe {
         let is_overridden =
             |level: &Scope| scope.is_none() && self.values.0.contains_key(&(*level, param.name));
         let levels: Vec<Scope> = levels.filter(|level| !is_overridden(level)).collect();
-        let mut used = levels.iter().flat_map(|&level| params_of(self.layout(level))).chain([&LAYOUT, &SEED]);
+        let mut used = levels
+            .iter()
+            .flat_map(|&level| params_of(self.layout(level)))
+            .chain([&LAYOUT, &SEED, &TITLE, &STORY]);
         let has_theme_file = |&level: &Scope| !self.group::<Look>(level).theme_file.path.is_empty();
         if levels.is_empty() {
             Some("every level has a value of its own".to_owned())

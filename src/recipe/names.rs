@@ -35,6 +35,21 @@ pub(crate) const SEED: Param = Param {
     doc: "Any text. The same seed and values give the same dungeon.",
 };
 
+/// The user's own words, which change nothing else.
+pub(crate) const TITLE: Param = Param {
+    name: "title",
+    label: "Title",
+    kind: Kind::Text,
+    default: || Value::Text(String::new()),
+    doc: "The dungeon's title, on its maps and in its exports.",
+};
+pub(crate) const STORY: Param = Param {
+    name: "story",
+    label: "Story",
+    doc: "What is told of the whole dungeon, over the key to its rooms.",
+    ..TITLE
+};
+
 /// The groups that every layout has.
 const SHARED: [&[Param]; 7] = [
     Relief::PARAMS,
@@ -63,7 +78,7 @@ pub(crate) fn params_of(layout: &'static Layout) -> impl Iterator<Item = &'stati
 
 /// Whether a level can have a value of its own for a parameter.
 pub(crate) fn varies_by_level(param: &Param) -> bool {
-    ![Tiling::PARAMS, Levels::PARAMS, Play::PARAMS, Access::PARAMS, Rolling::PARAMS]
+    ![Tiling::PARAMS, Levels::PARAMS, Play::PARAMS, Access::PARAMS, Rolling::PARAMS, &[TITLE, STORY]]
         .into_iter()
         .flatten()
         .any(|whole| whole.name == param.name)
@@ -86,7 +101,7 @@ pub(super) fn find(full_name: &str) -> Result<(Scope, &'static Param)> {
         }
         None => (None, lower.as_str()),
     };
-    let known = || all_params().chain([&LAYOUT, &SEED]);
+    let known = || all_params().chain([&LAYOUT, &SEED, &TITLE, &STORY]);
     let param = known().find(|param| param.name == name).ok_or_else(|| {
         let guess = nearest(name, known().map(|param| param.name)).unwrap_or_default();
         Error::input(format_args!(

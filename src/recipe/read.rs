@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use toml::de::{DeTable, DeValue};
 
 use super::write::{FIRST_LINE, LAST_LINE};
-use super::{FAVOURITES, FORMAT, LAYOUT, Recipe, VERSION, all_params, export, find, map};
+use super::{FAVOURITES, FORMAT, LAYOUT, Recipe, VERSION, all_params, edits, export, find, map};
 use crate::base::error::{Error, Result, nearest};
 use crate::base::files::{self, Home, kinds, line_at};
 use crate::base::params::{Bundle, Folder, ImageFile, Scope, Value};
@@ -53,7 +53,14 @@ impl Recipe {
         entries.sort_by_key(|(name, offset, _)| (name != "format", name != "version", *offset));
         let (mut reading, mut seen) = (Reading::default(), HashSet::new());
         for (name, offset, value) in &entries {
-            let result = if seen.insert(name) {
+            if name == edits::TABLE && seen.insert(name) {
+                reading.recipe.edits = edits::read(value, *offset)
+                    .map_err(|(offset, error)| (Some(line_at(text, offset)), error))?;
+                continue;
+            }
+            let result = if name == "edits" || name.starts_with("edits.") {
+                Err(Error::input("there is no table \"edits\"; write [[edit]] over each"))
+            } else if seen.insert(name) {
                 reading.take(name, value, home)
             } else {
                 Err(Error::input(format_args!("{name} is set twice")))
@@ -82,6 +89,7 @@ impl Reading {
         if version == Some(1) {
             recipe.migrate_from_first();
         }
+        recipe.tie_edits(0);
         if is_saved {
             // It lists every value, so only those that are not what they would be anyway were chosen.
             let implied = recipe.left_to_maps();
@@ -157,7 +165,7 @@ fn flatten<'a>(table: &'a DeTable<'a>, prefix: &str, entries: &mut Vec<RecipeKey
     for (key, value) in table {
         let name = format!("{prefix}{}", key.get_ref().to_lowercase());
         match value.get_ref() {
-            DeValue::Table(inner) if !inner.is_empty() && find(&name).is_err() => {
+            DeValue::Table(inner) if !inner.is_empty() && find(&name).is_err() && name != edits::TABLE => {
                 flatten(inner, &format!("{name}."), entries);
             }
             other => entries.push((name, key.span().start, other)),
@@ -168,7 +176,11 @@ fn flatten<'a>(table: &'a DeTable<'a>, prefix: &str, entries: &mut Vec<RecipeKey
 /// A table with nothing in it sets nothing, but its name may still be a mistake.
 pub(super) fn check_group(name: &str) -> Result<()> {
     let groups = || {
-        all_params().filter_map(|param| Some(param.name.split_once('.')?.0)).chain(["level", export::TABLE])
+        all_params().filter_map(|param| Some(param.name.split_once('.')?.0)).chain([
+            "level",
+            export::TABLE,
+            edits::TABLE,
+        ])
     };
     let last = name.rsplit('.').next().unwrap_or_default();
     if groups().any(|group| group == last) || find(&format!("{name}.layout")).is_ok() {

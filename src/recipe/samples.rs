@@ -31,6 +31,7 @@ impl Recipe {
     /// A recipe of one level with the values of `level`.
     fn alone(&self, level: Scope) -> Option<Self> {
         let mut alone = self.clone();
+        alone.edits.clear();
         alone.values.0.retain(|(scope, _), _| scope.is_none());
         for ((_, name), value) in
             self.values.0.iter().filter(|((scope, name), _)| *scope == level && *name != SEED.name)

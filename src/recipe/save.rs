@@ -1,8 +1,9 @@
 //! Saves a recipe as a file. Over an older recipe it changes only the values, so comments and order stay.
 
+use std::collections::VecDeque;
 use std::path::Path;
 
-use toml_edit::{Decor, DocumentMut, Item, RawString, TableLike};
+use toml_edit::{ArrayOfTables, Decor, DocumentMut, Item, RawString, TableLike};
 
 use super::Recipe;
 use super::write::{FIRST_LINE, LAST_LINE, framed};
@@ -66,6 +67,9 @@ fn update(old: &mut dyn TableLike, new: &toml::Table, is_listing: bool, orphans:
                 let is_listing = LISTINGS.contains(&name.as_str());
                 item.as_table_like_mut().into_iter().for_each(|old| update(old, inner, is_listing, orphans));
             }
+            Some((_, toml::Value::Array(new))) if item.is_array_of_tables() => {
+                item.as_array_of_tables_mut().into_iter().for_each(|old| update_edits(old, new, orphans));
+            }
             Some((_, value)) if item.is_value() && !value.is_table() => {
                 item.as_value_mut().into_iter().for_each(|old| change(old, value, orphans));
             }
@@ -90,6 +94,39 @@ fn update(old: &mut dyn TableLike, new: &toml::Table, is_listing: bool, orphans:
     for (key, value) in missing {
         old.insert(key, fresh(value));
     }
+}
+
+/// An edit keeps its comments if the next new one of its kind is in its place.
+fn update_edits(old: &mut ArrayOfTables, new: &[toml::Value], orphans: &mut String) {
+    let mut before = VecDeque::from_iter(std::mem::take(old));
+    let mut give_up = |table: toml_edit::Table| comments(&Decor::default(), &Item::Table(table), orphans);
+    let mut moved = String::new();
+    for edit in new.iter().filter_map(toml::Value::as_table) {
+        let text = |table: &toml_edit::Table, key: &str| {
+            table
+                .iter()
+                .find(|(own, _)| own.eq_ignore_ascii_case(key))
+                .and_then(|(_, item)| item.as_str())
+                .map(str::to_lowercase)
+        };
+        let is_it = |table: &toml_edit::Table| {
+            // An id has become a uid.
+            let is_same = |key: &str| {
+                text(table, key).is_none_or(|own| {
+                    Some(&*own) == edit.get(key).and_then(toml::Value::as_str)
+                        || key == "target" && !own.contains('/')
+                })
+            };
+            is_same("do") && is_same("target")
+        };
+        let found = before.iter().position(is_it);
+        before.drain(..found.unwrap_or(0)).for_each(&mut give_up);
+        let mut table = found.and_then(|_| before.pop_front()).unwrap_or_default();
+        update(&mut table, edit, false, &mut moved);
+        old.push(table);
+    }
+    before.into_iter().for_each(give_up);
+    orphans.push_str(&moved);
 }
 
 /// A value that stays the same keeps its spelling.
@@ -118,6 +155,9 @@ fn value_of(value: &toml::Value) -> toml_edit::Value {
 }
 
 fn fresh(value: &toml::Value) -> Item {
+    if let Some(all) = value.as_array().filter(|all| all.first().is_some_and(toml::Value::is_table)) {
+        return Item::ArrayOfTables(all.iter().filter_map(|table| fresh(table).into_table().ok()).collect());
+    }
     let Some(inner) = value.as_table() else { return value_of(value).into() };
     let mut table: toml_edit::Table = inner.iter().map(|(key, value)| (key, fresh(value))).collect();
     table.set_implicit(true);
@@ -136,7 +176,10 @@ fn comments(key: &Decor, item: &Item, found: &mut String) {
             decor_comments(table.decor(), found);
             member_comments(table, found);
         }
-        _ => {}
+        Item::ArrayOfTables(all) => {
+            all.iter().for_each(|table| comments(&Decor::default(), &Item::Table(table.clone()), found))
+        }
+        Item::None => {}
     }
 }
 

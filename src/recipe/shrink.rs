@@ -10,7 +10,14 @@ impl Recipe {
     pub(crate) fn shrunk(&self, fails: impl Fn(&Self) -> bool) -> Self {
         let mut least = self.clone();
         loop {
-            let before = least.values.0.len();
+            let before = least.values.0.len() + least.edits.len();
+            for index in (0..least.edits.len()).rev() {
+                let mut less = least.clone();
+                less.edits.remove(index);
+                if fails(&less) {
+                    least = less;
+                }
+            }
             for key in Vec::from_iter(least.values.0.keys().copied()) {
                 let mut less = least.clone();
                 less.values.0.remove(&key);
@@ -19,7 +26,7 @@ impl Recipe {
                     least = less;
                 }
             }
-            if least.values.0.len() == before {
+            if least.values.0.len() + least.edits.len() == before {
                 return least;
             }
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use toml::{Table, toml};
 
 use super::names::full_name;
-use super::{FAVOURITES, FORMAT, LAYOUT, Recipe, VERSION, export, params_of};
+use super::{FAVOURITES, FORMAT, LAYOUT, Recipe, VERSION, edits, export, params_of};
 use crate::base::params::Value;
 
 /// The lines around a saved recipe. The first without the last shows that a file was cut short.
@@ -88,6 +88,12 @@ impl Recipe {
         for (&(scope, name), value) in &self.values.0 {
             insert(&mut table, &full_name(scope, name), value);
         }
+        self.add_edits_to(&mut table);
         table
+    }
+
+    pub(super) fn add_edits_to(&self, table: &mut Table) {
+        let all = Vec::from_iter(self.edits.iter().map(|edit| edit.table()));
+        table.extend((!all.is_empty()).then(|| (edits::TABLE.to_owned(), all.into())));
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod sketch;
 pub(crate) mod layout;
 pub(crate) mod import;
 pub(crate) mod stack;
+pub(crate) mod edit;
 pub(crate) mod relief;
 pub(crate) mod plan;
 pub(crate) mod walk;

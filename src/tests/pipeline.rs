@@ -30,7 +30,7 @@ fn a_change_reruns_only_the_stages_that_it_reaches() {
     assert_eq!(stages("levels.pits", 2.0), [""; 0]);
     assert_eq!(
         stages("spine.loops", 0.5),
-        ["lay out", "stack", "relief", "plan", "furnish", "extrude", "assemble"]
+        ["lay out", "stack", "edit", "relief", "plan", "furnish", "extrude", "assemble"]
     );
 }
 
@@ -53,7 +53,7 @@ fn after_any_edits_failures_and_cancels_the_result_equals_a_fresh_build() {
             recipe = before;
             continue;
         }
-        let stages = ["lay out", "stack", "relief", "plan", "furnish", "extrude", "assemble"];
+        let stages = ["lay out", "stack", "edit", "relief", "plan", "furnish", "extrude", "assemble"];
         let progress = Arc::new(Progress::cancelling_at(stages.get(random.below(10)).copied()));
         match generator.generate_watched(&recipe, &progress) {
             Ok(Some(dungeon)) => {

@@ -7,12 +7,14 @@ mod buckets;
 mod halfedges;
 mod fill;
 mod refine;
+mod outlines;
 
 use glam::DVec2;
 
 pub(crate) use buckets::Buckets;
 pub(crate) use fill::{convex_pieces, triangulate, triangulate_rings};
 pub(crate) use halfedges::HalfEdges;
+pub(crate) use outlines::{is_simple, lies_on, share_area, united};
 
 /// Metres to the nearest millimetre.
 #[inline]
@@ -67,6 +69,14 @@ impl std::ops::Add for Point {
 
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.z + other.z)
+    }
+}
+
+impl std::ops::Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.z - other.z)
     }
 }
 
@@ -174,6 +184,11 @@ impl Bounds {
             min: Point::new(min.x.min(p.x), min.z.min(p.z)),
             max: Point::new(max.x.max(p.x), max.z.max(p.z)),
         })
+    }
+
+    /// In metres.
+    pub fn middle(self) -> DVec2 {
+        self.min.metres().midpoint(self.max.metres())
     }
 
     pub fn grown(self, by: i32) -> Self {

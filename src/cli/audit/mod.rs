@@ -60,14 +60,18 @@ impl Audit {
         batch.run(recipe, |number, recipe| {
             let mut recipe = recipe.clone();
             let clash = recipe.override_with(&fixed).err();
-            let recipe = &recipe;
+
             let verdict = judge(|| {
                 clash.map_or(Ok(()), Err)?;
+                if self.random.is_some() {
+                    recipe.edit_at_random(number);
+                }
                 let dungeon = recipe.generate()?;
                 let warnings = dungeon.warnings().into_iter().filter(|_| self.random.is_none());
                 warnings.for_each(|warning| batch.note(warning));
                 Ok(dungeon.audit())
             });
+            let recipe = &recipe;
             tally.lock().unwrap_or_else(PoisonError::into_inner).add(recipe, &verdict);
             self.report(number, recipe, verdict, |less| Ok(less.generate()?.audit()))?.map_or(
                 Ok(()),

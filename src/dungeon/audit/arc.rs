@@ -51,19 +51,26 @@ fn has_climax(dungeon: &Dungeon, exit: usize) -> bool {
     if !dungeon.recipe.group::<Access>(None).climax || plan.is_as_drawn(exit) {
         return true;
     }
+    // The user has the last word on what a room holds.
+    let is_touched = |space: usize| !plan.spaces[space].label.hand().touches.is_empty();
     let is_best_there = |(kind, most): (MarkerKind, f64)| {
         let all = || contents.markers.iter().filter(|marker| marker.kind == kind);
         let there = all().filter(|marker| marker.space == exit).filter_map(|marker| marker.rank).max();
         // What a map has stocked keeps its rank.
         let mut rolled = all().filter(|marker| {
-            marker.space != exit && marker.note.is_none() && !plan.is_as_drawn(marker.space)
+            marker.space != exit
+                && marker.note.is_none()
+                && !plan.is_as_drawn(marker.space)
+                && !is_touched(marker.space)
         });
         most == 0.0
+            || is_touched(exit)
             || plan.spaces[exit].label.stock.is_some()
             || there.is_some() && rolled.all(|marker| marker.rank < there)
     };
     let is_loud = |room: usize| {
         plan.spaces[room].label.stock.is_none()
+            && !is_touched(room)
             && contents.markers_in(room).any(|(_, marker)| marker.kind == MarkerKind::Monster)
     };
     [(MarkerKind::Monster, play.monsters), (MarkerKind::Treasure, play.treasure)]

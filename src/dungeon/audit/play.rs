@@ -41,7 +41,8 @@ fn explore(
     let (mut reached, mut waiting, mut at_locks) = (vec![false; plan.sectors.len()], vec![from], Vec::new());
     while let Some(sector) = waiting.pop() {
         let ground = plan.sectors[sector].ground;
-        let is_drawn = matches!(ground, Ground::Doorway(Some(_)));
+        let is_drawn = matches!(ground, Ground::Doorway(Some(_)))
+            && plan.doorway_at(sector).is_some_and(|door| !plan.doorways[door].is_chosen);
         let door = matches!(ground, Ground::Doorway(_))
             .then(|| plan.doorway_at(sector))
             .flatten()

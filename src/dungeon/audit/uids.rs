@@ -17,7 +17,11 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
     let doors = plan.doorways.iter().map(|doorway| (doorway.uid.to_string(), doorway.span[0]));
     let pits = plan.pits.iter().map(|pit| (pit.uid.to_string(), plan.outline(pit.top)[0].metres()));
     let markers = dungeon.markers().map(|marker| (marker.uid(), contents.markers[marker.index].spot.at));
-    let names = dungeon.rooms().map(|room| (room.name().to_owned(), contents.spaces[room.space].centre.at));
+    // The user may give two rooms one name.
+    let names = dungeon
+        .rooms()
+        .filter(|room| plan.spaces[room.space].label.hand().name.is_none())
+        .map(|room| (room.name().to_owned(), contents.spaces[room.space].centre.at));
     repeated(Flaw::SharedUid, spaces.chain(doors).chain(pits).chain(markers))
         .chain(repeated(Flaw::SharedName, names))
         .collect()

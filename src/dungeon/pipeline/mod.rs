@@ -7,19 +7,16 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-use self::stages::{Drawing, Given, Made, Pass};
+use self::stages::{Given, Made, Pass, Pinning};
 use crate::base::error::{Error, Result};
-use crate::base::geom::mm;
+
 use crate::base::progress::Progress;
 use crate::dungeon::Dungeon;
-use crate::recipe::Recipe;
-use crate::stages::furnish::{Contents, Furnishing, Look, Snag, Terms};
-use crate::stages::layout::Tiling;
+use crate::recipe::{Drawing, Recipe, Vetoes, accept};
+use crate::stages::furnish::{Contents, Snag};
 use crate::stages::model::{Extruded, Shell};
 use crate::stages::plan::Plan;
-use crate::stages::relief::Sculpting;
-use crate::stages::sketch::{Levels, Sketch};
-use crate::stages::stack::Stacking;
+use crate::stages::sketch::Sketch;
 use crate::theme::Library;
 
 /// Generates one dungeon after another, and redoes only the stages and the meshes that a change reaches.
@@ -63,32 +60,41 @@ impl Generator {
     ) -> Result<Option<Dungeon>> {
         recipe.check()?;
         self.give(recipe.levels().map(|level| Drawing::of(recipe, level)).collect::<Vec<_>>());
-        let looks: Vec<(Look, _)> =
-            recipe.levels().map(|level| (recipe.group(level), recipe.layout(level).theme)).collect();
-        self.library = Arc::new(Library::new(looks.iter().map(|(look, _)| &look.theme_file), &self.library));
-        self.give(Furnishing { terms: recipe.terms(), looks, library: Arc::clone(&self.library) });
+        let furnishing = recipe.furnishing(&self.library);
+        self.library = Arc::clone(&furnishing.library);
+        self.give(furnishing);
         self.give(recipe.stacking());
         self.give(recipe.sculpting());
         self.give(recipe.levels().map(|level| recipe.group(level)).collect::<Vec<Shell>>());
+        let mut dungeon = self.pass(recipe, &Vetoes::new(), progress);
+        self.made::<Vec<Sketch>>().iter().try_for_each(|sketches| accept(sketches))?;
+        if dungeon.as_ref().is_some_and(|dungeon| dungeon.contents.snag.is_some()) {
+            let vetoes = recipe.vetoes();
+            if !vetoes.is_empty() {
+                dungeon = self.pass(recipe, &vetoes, progress);
+            }
+        }
+        dungeon.iter().try_for_each(|dungeon| vouch_for(&dungeon.contents))?;
+        Ok(dungeon)
+    }
+
+    fn pass(&mut self, recipe: &Recipe, vetoes: &Vetoes, progress: &Arc<Progress>) -> Option<Dungeon> {
+        let [pins, others] = recipe.agendas(vetoes);
+        self.give(Pinning(pins));
+        self.give(others);
         self.world.insert_resource(Pass::new(progress, self.is_single));
         // On a thread of the pool, since each hand-over to the pool from outside waits for a thread to wake.
         rayon::scope(|_| self.schedule.run(&mut self.world));
         self.world.check_change_ticks();
         let timings = std::mem::take(&mut self.world.resource_mut::<Pass>().timings);
-        let dungeon = || {
-            Some(Dungeon {
-                recipe: recipe.clone(),
-                plan: self.made()?,
-                contents: self.made()?,
-                model: self.made()?,
-                walk: Arc::default(),
-                timings,
-            })
-        };
-        let dungeon = dungeon();
-        self.made::<Vec<Sketch>>().iter().try_for_each(|sketches| accept(sketches))?;
-        dungeon.iter().try_for_each(|dungeon| vouch_for(&dungeon.contents))?;
-        Ok(dungeon)
+        Some(Dungeon {
+            recipe: recipe.clone(),
+            plan: self.made()?,
+            contents: self.made()?,
+            model: self.made()?,
+            walk: Arc::default(),
+            timings,
+        })
     }
 
     fn give<T: PartialEq + Send + Sync + 'static>(&mut self, value: T) {
@@ -103,15 +109,6 @@ impl Generator {
     }
 }
 
-/// Fails if a layout could not draw what it has to.
-fn accept(sketches: &[Sketch]) -> Result<()> {
-    let refusal =
-        (1..).zip(sketches).find_map(|(level, sketch)| Some((level, Error::input(sketch.refusal.as_ref()?))));
-    refusal.map_or(Ok(()), |(level, error)| {
-        Err(if sketches.len() > 1 { error.at(format_args!("level {level}")) } else { error })
-    })
-}
-
 /// Fails if the dungeon cannot be finished, unless a map was drawn so.
 fn vouch_for(contents: &Contents) -> Result<()> {
     match &contents.snag {
@@ -123,24 +120,6 @@ fn vouch_for(contents: &Contents) -> Result<()> {
 }
 
 impl Recipe {
-    pub(crate) fn terms(&self) -> Terms {
-        Terms { seed: self.root_seed(), dice: self.dice(), play: self.group(None), access: self.group(None) }
-    }
-
-    fn sculpting(&self) -> Sculpting {
-        Sculpting { levels: self.levels().map(|level| self.group(level)).collect(), seed: self.root_seed() }
-    }
-
-    fn stacking(&self) -> Stacking {
-        let is_tiled = self.levels().any(|level| self.layout(level).tiled);
-        Stacking {
-            levels: Some(self.group::<Levels>(None)).filter(|levels| levels.count > 1),
-            access: self.group(None),
-            seed: self.root_seed(),
-            dice: self.dice(),
-            cell: is_tiled.then_some(mm(self.group::<Tiling>(None).cell_size)),
-        }
-    }
     /// Generates the dungeon. Fails if some parameters cannot work together, and names them.
     pub fn generate(&self) -> Result<Dungeon> {
         Generator { is_single: true, ..Generator::default() }.generate(self)

@@ -10,19 +10,16 @@ use std::time::Duration;
 use bevy_ecs::prelude::*;
 use web_time::Instant;
 
-use crate::base::digest::digest;
-use crate::base::geom::mm;
-use crate::base::params::{Scope, Value};
 use crate::base::progress::Progress;
-use crate::base::seed::Seed;
-use crate::recipe::Recipe;
+use crate::recipe::{Drawing, first_exit};
+use crate::stages::edit::{self, Agenda};
 use crate::stages::furnish::{self, Contents, Furnishing};
-use crate::stages::layout::{Draw, Tiling};
+
 use crate::stages::model::{self, Dressing, Extruded, KeptMeshes, Model, Shell, Stock};
 use crate::stages::plan::Plan;
 use crate::stages::relief::{self, Sculpting};
-use crate::stages::sketch::{Dice, Sketch};
-use crate::stages::stack::{self, Stacking};
+use crate::stages::sketch::{Sketch, Uid};
+use crate::stages::stack::Stacking;
 
 /// A stage's parameters, written only when they differ.
 #[derive(Resource, PartialEq)]
@@ -61,48 +58,6 @@ impl Pass {
     }
 }
 
-/// All that one level's layout reads.
-pub(super) struct Drawing {
-    layout: &'static str,
-    values: Vec<Value>,
-    seed: Seed,
-    salt: u32,
-    cell: i32,
-    dice: Dice,
-    /// Made from `values`.
-    draw: Arc<dyn Draw>,
-}
-
-impl PartialEq for Drawing {
-    fn eq(&self, other: &Self) -> bool {
-        (self.layout, &self.values, self.seed, self.salt, self.cell, self.dice)
-            == (other.layout, &other.values, other.seed, other.salt, other.cell, other.dice)
-            && self.draw.surroundings() == other.draw.surroundings()
-    }
-}
-
-impl Drawing {
-    pub fn of(recipe: &Recipe, level: Scope) -> Self {
-        let layout = recipe.layout(level);
-        Self {
-            layout: layout.name,
-            values: layout.params.iter().map(|param| recipe.get(level, param)).collect(),
-            seed: recipe.level_seed(level),
-            salt: recipe
-                .own_seed(level)
-                .filter(|own| own != recipe.seed())
-                .map_or(0, |own| digest(own) as u32),
-            cell: mm(recipe.group::<Tiling>(level).cell_size),
-            dice: recipe.dice(),
-            draw: (layout.read)(recipe.values(), level),
-        }
-    }
-
-    pub fn sketch(&self) -> Sketch {
-        Sketch { salt: self.salt, ..self.draw.sketch(self.seed, self.cell, self.dice) }
-    }
-}
-
 fn lay_out(
     drawings: Res<Given<Vec<Drawing>>>,
     mut sketches: ResMut<Made<Vec<Sketch>>>,
@@ -115,28 +70,62 @@ fn lay_out(
     });
 }
 
-/// The sketches with their way in, stairs and pits.
+/// The pins that were made under other seeds.
+#[derive(PartialEq)]
+pub(super) struct Pinning(pub Agenda);
+
+/// The sketches with those rooms, their way in and their stairs.
 struct Stacked(Vec<Sketch>);
 
 fn stack(
     sketches: Res<Made<Vec<Sketch>>>,
-    given: Res<Given<Stacking>>,
+    (given, pins): (Res<Given<Stacking>>, Res<Given<Pinning>>),
     mut stacked: ResMut<Made<Stacked>>,
     mut pass: ResMut<Pass>,
 ) {
-    *stacked = pass.stage("stack", |_| Some(Stacked(stack::stack(sketches.0.as_ref()?, &given.0))));
+    *stacked =
+        pass.stage("stack", |_| Some(Stacked(edit::stack_with(&pins.0.0, sketches.0.as_ref()?, &given.0))));
+}
+
+/// The room that has the exit without edits. It is found only if some edit could move that, and lasts through a drag.
+struct FirstExit(Uid);
+
+fn lacks_exit(agenda: Res<Given<Agenda>>, exit: Res<Made<FirstExit>>) -> bool {
+    exit.0.is_none() && agenda.0.moves_ways()
+}
+
+/// The same with all other edits, rounded, and with their pits.
+struct Edited(Vec<Sketch>);
+
+fn make_edits(
+    (stacked, mut exit): (Res<Made<Stacked>>, ResMut<Made<FirstExit>>),
+    (agenda, stacking, sculpting): (Res<Given<Agenda>>, Res<Given<Stacking>>, Res<Given<Sculpting>>),
+    mut edited: ResMut<Made<Edited>>,
+    mut pass: ResMut<Pass>,
+) {
+    let (agenda, stacking, sculpting, exit) = (&agenda.0, &stacking.0, &sculpting.0, &mut exit.0);
+    *edited = pass.stage("edit", |_| {
+        let stacked = &stacked.0.as_ref()?.0;
+        let find = || Arc::new(FirstExit(first_exit(stacked, stacking, sculpting)));
+        Some(Edited(edit::apply(
+            agenda,
+            stacked,
+            stacking,
+            agenda.moves_ways().then(|| exit.get_or_insert_with(find).0),
+        )))
+    });
 }
 
 /// The same with the heights inside each level.
 struct Sculpted(Vec<Sketch>);
 
 fn sculpt(
-    stacked: Res<Made<Stacked>>,
+    edited: Res<Made<Edited>>,
     given: Res<Given<Sculpting>>,
     mut sculpted: ResMut<Made<Sculpted>>,
     mut pass: ResMut<Pass>,
 ) {
-    *sculpted = pass.stage("relief", |_| Some(Sculpted(relief::sculpt(&stacked.0.as_ref()?.0, &given.0))));
+    *sculpted = pass.stage("relief", |_| Some(Sculpted(relief::sculpt(&edited.0.as_ref()?.0, &given.0))));
 }
 
 fn plan(sculpted: Res<Made<Sculpted>>, mut plan: ResMut<Made<Plan>>, mut pass: ResMut<Pass>) {
@@ -205,6 +194,8 @@ pub(super) fn setup() -> (World, Schedule) {
     let mut world = World::new();
     world.insert_resource(Made::<Vec<Sketch>>(None));
     world.insert_resource(Made::<Stacked>(None));
+    world.insert_resource(Made::<FirstExit>(None));
+    world.insert_resource(Made::<Edited>(None));
     world.insert_resource(Made::<Sculpted>(None));
     world.insert_resource(Made::<Plan>(None));
     world.insert_resource(Made::<Contents>(None));
@@ -213,8 +204,11 @@ pub(super) fn setup() -> (World, Schedule) {
     world.insert_resource(Made::<Model>(None));
     let forgetting = (
         forget::<Vec<Sketch>>.run_if(changed::<Vec<Drawing>>),
-        forget::<Stacked>.run_if(missing::<Vec<Sketch>>.or_eager(changed::<Stacking>)),
-        forget::<Sculpted>.run_if(missing::<Stacked>.or_eager(changed::<Sculpting>)),
+        forget::<Stacked>
+            .run_if(missing::<Vec<Sketch>>.or_eager(changed::<Stacking>).or_eager(changed::<Pinning>)),
+        forget::<FirstExit>.run_if(missing::<Stacked>.or_eager(changed::<Sculpting>)),
+        forget::<Edited>.run_if(missing::<Stacked>.or_eager(changed::<Agenda>).or_eager(lacks_exit)),
+        forget::<Sculpted>.run_if(missing::<Edited>.or_eager(changed::<Sculpting>)),
         (forget::<Plan>, forget::<Dressing>).run_if(missing::<Sculpted>),
         forget::<Contents>.run_if(missing::<Plan>.or_eager(changed::<Furnishing>)),
         forget::<Extruded>.run_if(missing::<Plan>.or_eager(changed::<Vec<Shell>>)),
@@ -223,6 +217,7 @@ pub(super) fn setup() -> (World, Schedule) {
     let making = (
         lay_out.run_if(missing::<Vec<Sketch>>),
         stack.run_if(missing::<Stacked>),
+        make_edits.run_if(missing::<Edited>),
         sculpt.run_if(missing::<Sculpted>),
         plan.run_if(missing::<Plan>),
         furnish.run_if(missing::<Contents>),

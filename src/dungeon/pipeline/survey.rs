@@ -1,6 +1,5 @@
 //! Measures a dungeon without building it: on one thread, and through only the stages that the figures need.
 
-use super::stages::Drawing;
 use crate::base::error::Result;
 use crate::dungeon::figures::{Figure, Figures, Need, Wish};
 use crate::recipe::Recipe;
@@ -8,7 +7,6 @@ use crate::stages::furnish;
 use crate::stages::plan::Plan;
 use crate::stages::relief::sculpt;
 use crate::stages::sketch::SpaceKind;
-use crate::stages::stack::stack;
 
 impl Recipe {
     /// The same as [`Dungeon::figures`](crate::Dungeon::figures), but far sooner, since it builds no meshes.
@@ -35,9 +33,7 @@ impl Recipe {
     /// Figures that are not `wanted` are 0. The recipe must have been checked.
     pub(crate) fn survey(&self, wanted: impl IntoIterator<Item = Figure> + Clone) -> Result<Figures> {
         let (need, mut figures) = (wanted.clone().into_iter().map(Figure::need).max(), Figures::default());
-        let sketches = Vec::from_iter(self.levels().map(|level| Drawing::of(self, level).sketch()));
-        super::accept(&sketches)?;
-        let sketches = stack(&sketches, &self.stacking());
+        let sketches = self.sketched(&self.vetoes())?;
         if need <= Some(Need::Sketches) {
             let spaces = sketches.iter().flat_map(|sketch| &sketch.spaces);
             figures.0[Figure::Rooms as usize] =

@@ -31,7 +31,13 @@ pub(super) fn room(plan: &Plan, zones: &Zones, centres: &[Spot], walks: &[(usize
         let area: f64 = space.sectors.clone().map(|sector| geom::area(plan.outline(sector))).sum();
         let favour = 1.0 + FAVOUR * Seed::new("climax").keyed(space.uid.word()).unit();
         (
-            (space.has_tag("ending"), guard.map(|guard| guard.is_some()), depth >= DEEP, guard),
+            (
+                !space.label.hand().is_sculpted,
+                space.has_tag("ending"),
+                guard.map(|guard| guard.is_some()),
+                depth >= DEEP,
+                guard,
+            ),
             area * favour,
             room,
         )

@@ -43,7 +43,14 @@ impl Course {
         let zones = Zones::new(plan, &from_start, &centres);
         let walks = last_walks(plan, &centres, &from_start);
         let has_climax = has_climax && walks.first().is_some_and(|walk| !plan.is_as_drawn(walk.0));
+        let claim = |&room: &usize| plan.spaces[room].label.hand().exit_claim;
+        let claimed = walks
+            .iter()
+            .map(|walk| walk.0)
+            .filter(|room| claim(room) > 0 && *room != plan.entrance)
+            .max_by_key(claim);
         let chosen = match dice {
+            _ if claimed.is_some() => claimed,
             _ if has_climax => climax::room(plan, &zones, &centres, &walks),
             Dice::ByUid => far_end(plan, &walks, start),
             Dice::ByNumber => longest_walk(plan, &walks),

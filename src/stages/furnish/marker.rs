@@ -19,6 +19,7 @@ pub enum MarkerKind {
 }
 
 impl MarkerKind {
+    pub(crate) const ALL: [Self; 5] = [Self::Monster, Self::Treasure, Self::Trap, Self::Key, Self::Exit];
     /// The name that exports give it.
     pub fn name(self) -> &'static str {
         match self {

@@ -37,8 +37,13 @@ pub(super) fn place(
     keys.sort_unstable();
     let (mut keys, mut drawn) = (keys.into_iter().peekable(), plan.drawn.iter().peekable());
     for (space, own) in plan.spaces.iter().enumerate() {
-        let mut stocker =
-            Stocker { plan, course, space, seed: terms.dice.seed(seed, own.uid, space), markers: Vec::new() };
+        let mut stocker = Stocker {
+            plan,
+            course,
+            space,
+            seed: own.label.rolled(terms.dice.seed(seed, own.uid, space)),
+            markers: Vec::new(),
+        };
         while let Some(marker) = drawn.next_if(|marker| plan.sectors[marker.sector].space == space) {
             stocker.keep(marker);
         }

@@ -34,7 +34,7 @@ pub(crate) use self::doors::{Fitting, Snag, key_id};
 pub(crate) use self::marker::PlacedMarker;
 pub use self::marker::{MarkerKind, TrapKind};
 pub(crate) use self::names::Purpose;
-pub(crate) use self::props::Prop;
+pub(crate) use self::props::{Prop, TORCH};
 
 pub(crate) use self::recesses::Recess;
 #[cfg(test)]
@@ -45,7 +45,7 @@ use crate::base::params::{Bundle, Note, parameters};
 use crate::base::progress::Progress;
 use crate::base::seed::Seed;
 use crate::stages::plan::Plan;
-use crate::stages::sketch::{Dice, Ground};
+use crate::stages::sketch::{CLAIMS, Dice, Ground, Lapse};
 use crate::stages::stack::Access;
 use crate::stages::walk::{Blocker, Spot};
 use crate::theme::{self, Family, Library, Make, ThemeId};
@@ -150,6 +150,7 @@ pub(crate) struct Contents {
     /// Why it cannot be finished, if it cannot.
     pub snag: Option<Snag>,
     pub notes: Vec<Note>,
+    pub lapses: Vec<Lapse>,
 }
 
 #[derive(Clone, Debug)]
@@ -208,7 +209,7 @@ impl Contents {
     /// With no spaces yet.
     fn new(course: Course, doors: doors::Doors, (markers, note): (Vec<PlacedMarker>, Option<Note>)) -> Self {
         let Course { start, facing, exit, route, climax, .. } = course;
-        let doors::Doors { fittings, snag, mut notes, .. } = doors;
+        let doors::Doors { fittings, snag, mut notes, lapses, .. } = doors;
         notes.extend(note);
         Self {
             library: Arc::default(),
@@ -224,6 +225,7 @@ impl Contents {
             climax,
             snag,
             notes,
+            lapses,
         }
     }
 }
@@ -233,6 +235,11 @@ pub(crate) fn rig(plan: &Plan, terms: &Terms, has_markers: bool) -> Option<Conte
     let (course, _, doors) = fit_doors(plan, terms, &Progress::default())?;
     let markers = if has_markers { markers::place(plan, &course, &doors, terms) } else { Default::default() };
     Some(Contents::new(course, doors, markers))
+}
+
+/// The room that has the exit.
+pub(crate) fn exit_of(plan: &Plan, dice: Dice, access: &Access) -> usize {
+    plan.sectors[Course::new(plan, dice, access.climax).exit.sector].space
 }
 
 /// The middle of a room, if that is open floor.
@@ -264,7 +271,15 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
         let (look, layout_theme) = &looks[space.level];
         let drawn_theme = space.label.theme.as_deref().unwrap_or(layout_theme);
         Furnished {
-            theme: chosen_themes[space.level].or_else(|| shipped(drawn_theme)).unwrap_or_default(),
+            theme: space
+                .label
+                .hand()
+                .theme
+                .as_deref()
+                .and_then(shipped)
+                .or(chosen_themes[space.level])
+                .or_else(|| shipped(drawn_theme))
+                .unwrap_or_default(),
             name: space.label.name.clone().unwrap_or_default(),
             purpose: None,
             centre: course.centres[index],
@@ -321,5 +336,13 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
         ..Contents::new(course, doors, markers)
     };
     props::place(plan, &mut contents, looks, dice, rolled.child("props"), progress)?;
+    props::touch_up(plan, &mut contents, looks);
+    let claims = plan
+        .rooms()
+        .filter_map(|room| Some((plan.spaces[room].label.hand().exit_claim.checked_sub(CLAIMS[2])?, room)));
+    let lost = claims.max().filter(|&(_, room)| room != exit);
+    contents.lapses.extend(
+        lost.map(|(edit, _)| (edit, "the exit cannot be in the entrance, or out of reach".to_owned())),
+    );
     Some(contents)
 }

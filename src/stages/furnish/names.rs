@@ -104,13 +104,25 @@ pub(super) fn give(
         let rolled = purposes.get(random.below(purposes.len())).copied();
         let label = &plan.spaces[room].label;
         // The note of a stocked room lists much that is beside the point.
-        let note = label.note.as_deref().filter(|_| label.stock.is_none()).unwrap_or_default();
+        let note = label
+            .hand()
+            .first_note
+            .as_ref()
+            .unwrap_or(&label.note)
+            .as_deref()
+            .filter(|_| label.stock.is_none())
+            .unwrap_or_default();
         let called_for = match &label.name {
             Some(name) => words.called_for(name),
             None => words_of(note).find_map(|word| listed(&words.fixtures, &word)),
         };
-        furnished.purpose =
-            label.purpose.or(called_for).and_then(|name| words.purpose(name, theme)).or(rolled);
+        furnished.purpose = label
+            .hand()
+            .purpose
+            .or(label.purpose)
+            .or(called_for)
+            .and_then(|name| words.purpose(name, theme))
+            .or(rolled);
         let nouns = match (&label.name, furnished.purpose) {
             (Some(name), _) if label.takes_adjective => std::slice::from_ref(name),
             (None, Some(purpose)) => &purpose.nouns,
@@ -121,9 +133,14 @@ pub(super) fn give(
     }
     unique::draw(plan, unnamed, dice, |room, name| spaces[room].name = name);
     if plan.spaces.iter().any(|space| space.label.name.is_some()) {
-        let mut rooms = Vec::from_iter(plan.spaces.iter().zip(spaces).filter(|(space, _)| space.is_room()));
+        let mut rooms =
+            Vec::from_iter(plan.spaces.iter().zip(&mut *spaces).filter(|(space, _)| space.is_room()));
         dice.line_up(&mut rooms, |(space, _)| space.uid);
         unique::number_twins(rooms.into_iter().map(|(_, furnished)| &mut furnished.name));
+    }
+    // Last, so that no other room draws another name.
+    for (space, furnished) in plan.spaces.iter().zip(spaces) {
+        space.label.hand().name.iter().for_each(|name| furnished.name.clone_from(name));
     }
 }
 

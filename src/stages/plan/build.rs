@@ -21,6 +21,7 @@ struct Register {
     /// Those of doorways and pits, by their sectors.
     uids: FxHashMap<usize, Uid>,
     leanings: FxHashMap<usize, Leaning>,
+    chosen: FxHashSet<usize>,
 }
 
 impl Register {
@@ -117,6 +118,7 @@ impl Plan {
                     if let Some(kind) = kind {
                         let uid = register.enter(Uid::derived(kind, patch.key).on_level(level, sketch.salt));
                         register.uids.insert(self.sectors.len(), uid);
+                        register.chosen.extend(patch.chosen.map(|_| self.sectors.len()));
                         register.leanings.extend(patch.leaning.map(|leaning| (self.sectors.len(), leaning)));
                     }
                     self.add_sector(piece, patch, elevation);
@@ -134,6 +136,7 @@ impl Plan {
             });
         }
         self.notes.extend(sketch.notes.iter().cloned());
+        self.lapses.extend(sketch.lapses.iter().cloned());
         let heights =
             sketch.patches.iter().filter(|patch| patch.ground != Ground::Tread).map(|patch| patch.height);
         let floors = heights.fold([0, 0], |[low, high], height| [height.min(low), height.max(high)]);
@@ -155,9 +158,13 @@ impl Plan {
     fn add_sector(
         &mut self,
         outline: &[Point],
-        &Patch { ground, height, is_wet, is_railed, .. }: &Patch,
+        &Patch { ground, height, is_wet, is_railed, chosen, .. }: &Patch,
         elevation: i32,
     ) {
+        let ground = match ground {
+            Ground::Doorway(kind) => Ground::Doorway(chosen.or(kind)),
+            other => other,
+        };
         let floor = elevation + height - if ground == Ground::Pit { PIT_RIM } else { 0 };
         let edges = self.edges.len()..self.edges.len() + outline.len();
         self.points.extend(outline);
@@ -204,6 +211,7 @@ impl Plan {
             uid: register.uids[&sector],
             sector,
             kind,
+            is_chosen: register.chosen.contains(&sector),
             leaning: register.leanings.get(&sector).copied(),
             span: [middle(3), middle(1)],
             between: [0, 2].map(|side| beyond(side).unwrap_or(space)),

@@ -18,7 +18,7 @@ pub(crate) use self::openings::Opening;
 use crate::base::geom::{self, Bounds, Buckets, Point};
 use crate::base::params::Note;
 use crate::base::tiles::Tiles;
-use crate::stages::sketch::{DoorKind, Ground, Label, Leaning, Mark, SpaceKind, Topic, Uid};
+use crate::stages::sketch::{DoorKind, Ground, Label, Lapse, Leaning, Mark, SpaceKind, Topic, Uid};
 use crate::theme::props::COLUMN_RADIUS;
 
 #[derive(Clone, Debug, Default)]
@@ -42,6 +42,7 @@ pub(crate) struct Plan {
     /// The very spot in it, and one to look towards, if the layout has chosen them.
     pub arrival: Option<[Point; 2]>,
     pub notes: Vec<Note>,
+    pub lapses: Vec<Lapse>,
     buckets: OnceLock<Buckets>,
     doorway_buckets: Buckets,
 }
@@ -106,8 +107,9 @@ pub(crate) struct Edge {
 pub(crate) struct Doorway {
     pub uid: Uid,
     pub sector: usize,
-    /// The kind that the layout asked for, if any.
+    /// The kind that the layout or an edit asked for, if any, and whether it was an edit.
     pub kind: Option<DoorKind>,
+    pub is_chosen: bool,
     pub leaning: Option<Leaning>,
     /// Where the door meets the two walls, in metres.
     pub span: [DVec2; 2],
@@ -203,6 +205,12 @@ impl Plan {
     /// A roomy spot on a space's open floor: its sector, its place, and how far it is at least
     /// from any wall.
     pub fn centre(&self, space: usize) -> (usize, DVec2, f64) {
+        if let Some(at) =
+            self.spaces[space].label.hand().centre.map(|at| (self.bounds_of(space).min + at).metres())
+            && let Some(sector) = self.open_floor(space, at, 0.3)
+        {
+            return (sector, at, 0.3);
+        }
         if let Some(axis) = self.spaces[space].label.axis
             && let Some(sector) = self.open_floor(space, axis.middle.metres(), 0.6)
         {

@@ -63,7 +63,7 @@ pub(crate) fn sculpt(stacked: &[Sketch], Sculpting { levels, seed }: &Sculpting)
         if deep_doorways && !sketch.is_as_drawn {
             doorways::merge(&mut sketch);
         }
-        if relief == 0.0 {
+        if relief == 0.0 && sketch.spaces.iter().all(|label| label.hand().floor.is_none()) {
             return sketch;
         }
         // A level may sink by a third of what its storey can spare, and the one below rise by the rest.
@@ -85,7 +85,8 @@ pub(crate) fn sculpt(stacked: &[Sketch], Sculpting { levels, seed }: &Sculpting)
             (Latitude { relief, steps, range: [-down, up], seed }, feet(above, sketch.elevation));
         let joints = Joints::new(&sketch.patches, &feet);
         let flights = terraces::raise(&mut sketch, &joints, latitude);
-        if !sketch.is_as_drawn {
+        rooms::fit_pinned(&mut sketch, latitude);
+        if !sketch.is_as_drawn && relief > 0.0 {
             sketch.relief = relief;
             rooms::shape(&mut sketch, &joints, latitude);
         }

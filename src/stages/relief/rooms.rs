@@ -49,7 +49,7 @@ pub(super) fn shape(sketch: &mut Sketch, joints: &Joints, latitude: Latitude) {
     sketch.patches.iter().enumerate().for_each(|(index, patch)| rooms[patch.space].push(index));
     let shape = |(room, own): (usize, &Vec<usize>)| {
         let label = &sketch.spaces[room];
-        (label.kind == SpaceKind::Room && !label.tags.contains(&"set_piece"))
+        (label.kind == SpaceKind::Room && !label.tags.contains(&"set_piece") && !label.hand().is_sculpted)
             .then(|| shaped(sketch, joints, label, own, latitude))?
     };
     let shaped: Vec<Option<Recut>> = rooms.par_iter().with_min_len(16).enumerate().map(shape).collect();
@@ -59,6 +59,18 @@ pub(super) fn shape(sketch: &mut Sketch, joints: &Joints, latitude: Latitude) {
         rooms[room].iter().for_each(|&patch| sketch.patches[patch].outline.clear());
         sketch.patches.append(&mut patches);
         sketch.spaces[room].dais = dais;
+    }
+}
+
+/// A pinned room brings its own floors, and loses them if the levels leave no height for those.
+pub(super) fn fit_pinned(sketch: &mut Sketch, Latitude { range: [low, high], .. }: Latitude) {
+    let is_beyond = |patch: &&Patch| {
+        sketch.spaces[patch.space].hand().is_sculpted && !(low * STEP..=high * STEP).contains(&patch.height)
+    };
+    let rooms = Vec::from_iter(sketch.patches.iter().filter(is_beyond).map(|patch| patch.space));
+    for patch in sketch.patches.iter_mut().filter(|patch| rooms.contains(&patch.space)) {
+        (patch.height, patch.is_railed) = (sketch.spaces[patch.space].floor, false);
+        patch.ground = if patch.ground == Ground::Step { Ground::Floor } else { patch.ground };
     }
 }
 

@@ -35,21 +35,23 @@ pub(super) struct Steps {
 }
 
 impl Steps {
+    /// `is_asked` tells whether an edit gives some room a height.
     fn find(
         sketch: &Sketch,
         joints: &Joints,
         doors: &(Vec<[Point; 2]>, Buckets),
         patch: usize,
+        (latitude, is_asked): (Latitude, bool),
     ) -> Option<Self> {
         let Patch { space, ground: Ground::Floor, is_wet: false, ref outline, .. } = sketch.patches[patch]
         else {
             return None;
         };
         let label = &sketch.spaces[space];
-        let is_drawn = label.tags.contains(&"steps");
+        let is_drawn = label.tags.contains(&"steps") && latitude.steps > 0;
         let margin = MARGINS[usize::from(is_drawn)];
         if label.kind != SpaceKind::Corridor
-            || !is_drawn && (sketch.is_as_drawn || sketch.natural.is_some())
+            || !is_drawn && !is_asked && (sketch.is_as_drawn || sketch.natural.is_some())
             || is_level(sketch, space)
         {
             return None;
@@ -116,9 +118,14 @@ pub(super) fn raise(sketch: &mut Sketch, joints: &Joints, latitude: Latitude) ->
         Bounds::of(*span).grown(geom::mm(span[0].metres().distance(span[1].metres())) + 100)
     };
     let doors = (spans.clone(), spans.iter().map(reach).collect());
-    let mut flights =
-        Vec::from_iter((0..count).filter_map(|patch| Steps::find(sketch, joints, &doors, patch)));
-    if flights.is_empty() {
+    let is_asked = sketch
+        .spaces
+        .iter()
+        .any(|label| label.hand().floor.is_some_and(|(edit, height)| edit.is_some() || height != 0));
+    let mut flights = Vec::from_iter(
+        (0..count).filter_map(|patch| Steps::find(sketch, joints, &doors, patch, (latitude, is_asked))),
+    );
+    if flights.is_empty() && !is_asked {
         return flights;
     }
 
@@ -173,6 +180,36 @@ pub(super) fn raise(sketch: &mut Sketch, joints: &Joints, latitude: Latitude) ->
         .enumerate()
         .for_each(|(terrace, height)| *height = (*height).clamp(-down[terrace], up[terrace]));
     settle(&mut heights);
+    let mut asked = Vec::from_iter(
+        patches
+            .iter()
+            .zip(&terraces)
+            .filter_map(|(patch, &terrace)| Some((sketch.spaces[patch.space].hand().floor?, terrace))),
+    );
+    asked.sort_unstable();
+    asked.dedup();
+    for ((edit, height), terrace) in asked {
+        // No other terrace gives way.
+        let beside =
+            flights.iter().zip(&ends).filter(|(_, ends)| ends.contains(&terrace) && ends[0] != ends[1]);
+        let [low, high] = beside.fold([-down[terrace], up[terrace]], |[low, high], (flight, ends)| {
+            let other = heights[ends[0] + ends[1] - terrace];
+            [low.max(other - flight.most), high.min(other + flight.most)]
+        });
+        let steps = (f64::from(height) / f64::from(STEP)).round() as i32;
+        match edit.filter(|_| !(low..=high).contains(&steps)) {
+            None => heights[terrace] = steps.clamp(low, high),
+            Some(edit) if low == high => {
+                sketch.lapses.push((edit, "its passages have no room for steps".to_owned()))
+            }
+            Some(edit) => {
+                let [low, high] = [low, high].map(|steps| geom::metres(steps * STEP));
+                sketch
+                    .lapses
+                    .push((edit, format!("its passages have room for steps only from {low} to {high} m")));
+            }
+        }
+    }
 
     for (patch, &terrace) in sketch.patches.iter_mut().zip(&terraces) {
         patch.height += heights[terrace] * STEP;

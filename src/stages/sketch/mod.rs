@@ -4,6 +4,7 @@ mod uid;
 mod dice;
 mod drawn;
 mod far;
+mod hand;
 mod intent;
 mod mouths;
 mod from_tiles;
@@ -12,15 +13,18 @@ mod levels;
 pub(crate) use self::dice::{BY_NUMBER, Cup, Dice, Rolling};
 pub(crate) use self::drawn::{Content, Remark, Shaft, Topic};
 pub(crate) use self::from_tiles::{CutTiles, TilePatch};
+pub(crate) use self::hand::{Belonging, CLAIMS, Handwork, Lapse, Touch};
 pub(crate) use self::intent::{Axis, Leaning, NAMES_FILE, PURPOSES};
 pub(crate) use self::levels::{GOING, Levels, RISE, TALLEST_STOREY};
 pub(crate) use self::uid::Uid;
+use std::collections::BTreeMap;
+
 use glam::IVec2;
 
 use crate::base::geom::{Bounds, Point};
 use crate::base::params::Note;
 use crate::base::seed::Seed;
-use crate::base::tiles::Tiles;
+use crate::base::tiles::{Cell, Tiles};
 
 /// How deep a doorway is, along its passage, in millimetres.
 pub(crate) const DOORWAY_DEPTH: i32 = 300;
@@ -61,6 +65,8 @@ pub(crate) struct Sketch {
     pub refusal: Option<String>,
     /// The tiles that it was drawn on, if any, labelled with indices into `spaces`.
     pub tiles: Option<Tiles>,
+    /// The tiles that edits have changed since, on that map or beyond it, if they are to be rounded.
+    pub retiled: BTreeMap<[i32; 2], Cell>,
     /// Set if the walls of its tiles are to be rounded, once stairs have been carved.
     pub natural: Option<Natural>,
     /// What a map's author wrote about single places.
@@ -69,6 +75,7 @@ pub(crate) struct Sketch {
     pub shafts: Vec<Shaft>,
     pub marks: Vec<Mark>,
     pub notes: Vec<Note>,
+    pub lapses: Vec<Lapse>,
     /// 0, unless the level has a seed of its own, which then rolls its names and contents too.
     pub salt: u32,
     /// The height of its floor in millimetres, which stacking sets.
@@ -153,6 +160,9 @@ pub(crate) struct Label {
     /// `spine` marks the main route, and `hewn` gives a space its theme's bare rock. A map may
     /// have an `ending`, and parts that are `unreachable`.
     pub tags: Vec<&'static str>,
+    /// The north-west corner of its box before any rounding, from which edits measure places in it.
+    pub corner: Point,
+    pub hand: Option<Box<Handwork>>,
 }
 
 impl Label {
@@ -173,6 +183,8 @@ impl Label {
             keys: 0,
             stock: None,
             tags: Vec::new(),
+            corner: Point::default(),
+            hand: None,
         }
     }
 
@@ -183,6 +195,19 @@ impl Label {
     /// The [word](Uid::word) of its uid.
     pub fn word(&self) -> u64 {
         self.uid.map_or(0, Uid::word)
+    }
+
+    pub fn hand(&self) -> &Handwork {
+        self.hand.as_deref().unwrap_or(&hand::UNTOUCHED)
+    }
+
+    pub fn hand_mut(&mut self) -> &mut Handwork {
+        self.hand.get_or_insert_default()
+    }
+
+    /// The seed of its markers or its props.
+    pub fn rolled(&self, seed: Seed) -> Seed {
+        if self.hand().rolls == 0 { seed } else { seed.child("again").nth(self.hand().rolls) }
     }
 
     pub fn tagged(mut self, tag: &'static str) -> Self {
@@ -207,11 +232,26 @@ pub(crate) struct Patch {
     /// What the uid of a doorway or a pit is [derived](Uid::derived) from.
     pub key: u64,
     pub leaning: Option<Leaning>,
+    /// The kind of door that an edit has chosen for a doorway.
+    pub chosen: Option<DoorKind>,
+    /// Whether it was carved into its level, and so is not rounded with that.
+    pub is_carved: bool,
 }
 
 impl Patch {
     pub fn dry(space: usize, ground: Ground, outline: Vec<Point>) -> Self {
-        Self { space, ground, outline, height: 0, is_wet: false, is_railed: false, key: 0, leaning: None }
+        Self {
+            space,
+            ground,
+            outline,
+            height: 0,
+            is_wet: false,
+            is_railed: false,
+            key: 0,
+            leaning: None,
+            chosen: None,
+            is_carved: false,
+        }
     }
 }
 
@@ -261,6 +301,12 @@ pub enum DoorKind {
 }
 
 impl DoorKind {
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Plain, Self::Arch, Self::Portcullis, Self::Locked, Self::Secret, Self::OneWay];
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
     /// The name that exports give it.
     pub fn name(self) -> &'static str {
         match self {

@@ -12,7 +12,7 @@ pub(crate) struct Uid {
     level: u8,
     /// That of its level. It changes the thing's dice, and does not show.
     salt: u32,
-    kind: &'static str,
+    kind: KindName,
     key: BirthKey,
 }
 
@@ -23,19 +23,71 @@ enum BirthKey {
     Digest(u64),
 }
 
+/// A word of small letters, padded with zeros, so that one which is read from a recipe needs no home.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct KindName([u8; 11]);
+
+impl KindName {
+    fn of(word: &str) -> Self {
+        let mut letters = [0; 11];
+        letters[..word.len()].copy_from_slice(word.as_bytes());
+        Self(letters)
+    }
+
+    fn letters(&self) -> &[u8] {
+        &self.0[..self.0.iter().position(|&letter| letter == 0).unwrap_or(self.0.len())]
+    }
+}
+
 impl Uid {
+    /// The inverse of how it is shown.
+    pub fn parse(text: &str) -> Option<Self> {
+        let [level, kind, key] = <[&str; 3]>::try_from(Vec::from_iter(text.split('/'))).ok()?;
+        let key = match key.split_once(',') {
+            Some((x, y)) => BirthKey::Place(x.trim().parse().ok()?, y.trim().parse().ok()?),
+            None if key.len() == 16 => BirthKey::Digest(u64::from_str_radix(key, 16).ok()?),
+            None => BirthKey::Number(key.parse().ok()?),
+        };
+        let is_word =
+            (1..=11).contains(&kind.len()) && kind.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
+        let level = level.parse().ok().filter(|&level| level > 0 && is_word)?;
+        Some(Self { level, salt: 0, kind: KindName::of(kind), key })
+    }
+
+    /// Counted from 0.
+    pub fn level(self) -> usize {
+        usize::from(self.level).saturating_sub(1)
+    }
+
+    /// As a sketch has it.
+    pub fn unplaced(self) -> Self {
+        Self { level: 0, salt: 0, ..self }
+    }
+
+    pub fn is(self, kind: &str) -> bool {
+        self.kind.letters() == kind.as_bytes()
+    }
+
+    /// What it was born with, as one number.
+    pub fn key(self) -> u64 {
+        match self.key {
+            BirthKey::Number(number) => number.into(),
+            BirthKey::Place(x, y) => u64::from(x as u32) << 32 | u64::from(y as u32),
+            BirthKey::Digest(digest) => digest,
+        }
+    }
     /// `index` counts from 0, and shows as counted from 1.
     pub fn nth(kind: &'static str, index: usize) -> Self {
-        Self { level: 0, salt: 0, kind, key: BirthKey::Number(index as u32 + 1) }
+        Self { level: 0, salt: 0, kind: KindName::of(kind), key: BirthKey::Number(index as u32 + 1) }
     }
 
     pub fn at(kind: &'static str, x: i32, y: i32) -> Self {
-        Self { level: 0, salt: 0, kind, key: BirthKey::Place(x, y) }
+        Self { level: 0, salt: 0, kind: KindName::of(kind), key: BirthKey::Place(x, y) }
     }
 
     /// For a thing that is known by others, from a digest of their [words](Self::word).
     pub fn derived(kind: &'static str, digest: u64) -> Self {
-        Self { level: 0, salt: 0, kind, key: BirthKey::Digest(digest) }
+        Self { level: 0, salt: 0, kind: KindName::of(kind), key: BirthKey::Digest(digest) }
     }
 
     /// `level` counts from 0.
@@ -50,12 +102,10 @@ impl Uid {
 
     /// All of it as one number.
     pub fn word(self) -> u64 {
-        let key = match self.key {
-            BirthKey::Number(number) => number.into(),
-            BirthKey::Place(x, y) => u64::from(x as u32) << 32 | u64::from(y as u32),
-            BirthKey::Digest(digest) => digest,
-        };
-        digest_pair(digest(self.kind) ^ u64::from(self.level) ^ u64::from(self.salt) << 8, key)
+        digest_pair(
+            digest(self.kind.letters()) ^ u64::from(self.level) ^ u64::from(self.salt) << 8,
+            self.key(),
+        )
     }
 
     /// A digest of it and of something that belongs to it.
@@ -66,7 +116,7 @@ impl Uid {
 
 impl fmt::Display for Uid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}/", self.level, self.kind)?;
+        write!(f, "{}/{}/", self.level, self.kind.letters().escape_ascii())?;
         match self.key {
             BirthKey::Number(number) => write!(f, "{number}"),
             BirthKey::Place(x, y) => write!(f, "{x},{y}"),

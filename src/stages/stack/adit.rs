@@ -7,7 +7,7 @@ use crate::base::geom::{Point, metres};
 use crate::stages::sketch::{Ground, ROCK};
 
 /// The narrowest door, in metres.
-pub(super) const NARROWEST: f64 = 1.39;
+pub(crate) const NARROWEST: f64 = 1.39;
 /// The shortest piece of wall left beside a door, in metres.
 pub(super) const STUB: f64 = 0.1;
 /// The cosine of the most that a wall may be turned from square to a passage.
@@ -37,7 +37,8 @@ impl Adit {
             if start < STUB { 0.0 } else { start },
             if start + width > length - STUB { length } else { start + width },
         ];
-        (site.sketch.patches[wall.patch].ground == Ground::Floor && length >= NARROWEST).then(|| Self {
+        let patch = &site.sketch.patches[wall.patch];
+        (patch.ground == Ground::Floor && patch.height == 0 && length >= NARROWEST).then(|| Self {
             wall,
             mouth: mouth.map(|at| from + along * at),
             outward: -along.perp(),

@@ -16,6 +16,8 @@ mod stairs;
 
 use glam::{DVec2, IVec2};
 
+pub(crate) use self::adit::NARROWEST;
+pub(crate) use self::pits::PitWish;
 use self::site::Site;
 
 use crate::base::geom::{Bounds, Point};
@@ -25,7 +27,7 @@ use crate::base::seed::Seed;
 use crate::stages::sketch::{Dice, DoorKind, Ground, Levels, Patch, Sketch};
 
 /// Where no level has tiles, in millimetres.
-const STAIR_WIDTH: i32 = 2000;
+pub(crate) const STAIR_WIDTH: i32 = 2000;
 pub(crate) const NO_WAY_IN: &str = "none";
 
 parameters! {
@@ -51,6 +53,7 @@ pub(crate) struct Stacking {
     pub cell: Option<i32>,
 }
 
+/// All but the rounding and the pits, which [`finish`] adds after any edits.
 pub(crate) fn stack(drawn: &[Sketch], stacking: &Stacking) -> Vec<Sketch> {
     let &Stacking { ref levels, seed, dice, cell, .. } = stacking;
     let cell = cell.unwrap_or(STAIR_WIDTH);
@@ -63,7 +66,7 @@ pub(crate) fn stack(drawn: &[Sketch], stacking: &Stacking) -> Vec<Sketch> {
                 lair::dig(&mut site, entrance_of(drawn), seed.child("lair"));
                 sketch = site.sketch;
             }
-            rounding::round(sketch, drawn.patches.len())
+            sketch
         };
         return sketches.into_iter().zip(drawn).map(finish).collect();
     };
@@ -117,13 +120,17 @@ pub(crate) fn stack(drawn: &[Sketch], stacking: &Stacking) -> Vec<Sketch> {
         .filter(|_| has_lair)
         .into_iter()
         .for_each(|last| lair::dig(last, arrival, seed.child("lair")));
-    let round = |(site, drawn): (Site, &Sketch)| match drawn.natural {
-        Some(_) => Site::new(rounding::round(site.sketch, drawn.patches.len()), cell),
-        None => site,
-    };
-    let mut sites: Vec<Site> = sites.into_iter().zip(drawn).map(round).collect();
+    sites.into_iter().map(|site| site.sketch).collect()
+}
+
+pub(crate) fn finish(sketches: Vec<Sketch>, stacking: &Stacking, wishes: &[PitWish]) -> Vec<Sketch> {
+    let &Stacking { ref levels, seed, dice, cell, .. } = stacking;
+    let rounded = sketches.into_iter().map(rounding::round);
+    let Some(levels) = levels else { return rounded.collect() };
+    let mut sites = Vec::from_iter(rounded.map(|sketch| Site::new(sketch, cell.unwrap_or(STAIR_WIDTH))));
     // Last, so that the number of pits moves no stair or wall, and their ledges are as wide as measured.
-    for below in (1..sketches.len()).filter(|&below| !sketches[below].is_joined) {
+    for below in Vec::from_iter((1..sites.len()).filter(|&below| !sites[below].sketch.is_joined)) {
+        let wishes = Vec::from_iter(wishes.iter().filter(|wish| wish.pit.level() + 1 == below));
         let Ok([upper, lower]) = sites.get_disjoint_mut([below - 1, below]) else { continue };
         // A fall past a lock that a map drew could leave one shut in without its key.
         let is_locked = |patch: &Patch| patch.ground == Ground::Doorway(Some(DoorKind::Locked));
@@ -132,7 +139,10 @@ pub(crate) fn stack(drawn: &[Sketch], stacking: &Stacking) -> Vec<Sketch> {
         } else {
             pits::dig_drawn(upper, lower);
             let mut cup = dice.cup(seed.child("pits").nth(below));
-            (pits::dig(upper, lower, levels.pits, &mut cup), "a pit needs a large room with another below it")
+            (
+                pits::dig(upper, lower, levels.pits, &mut cup, &wishes),
+                "a pit needs a large room with another below it",
+            )
         };
         upper.sketch.notes.extend(Note::shortfall("levels.pits", dug, levels.pits, why));
     }

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::site::Site;
 use crate::base::digest::digest_pair;
 use crate::base::geom::{self, Bounds, Point, mm};
-use crate::stages::sketch::{Cup, Ground, Patch, SpaceKind, Topic};
+use crate::stages::sketch::{Cup, Ground, Patch, SpaceKind, Topic, Uid};
 
 /// The floor that is left all round a pit, so that it blocks no route, in metres.
 const LEDGE: f64 = 1.15;
@@ -16,8 +16,51 @@ const WIDEST: i32 = 1600;
 /// The most tiles of one patch that are tried.
 const TRIES: i32 = 40;
 
+/// An edit of a pit. It counts as lapsed until [`dig`] has granted it.
+pub(crate) struct PitWish {
+    pub edit: usize,
+    pub pit: Uid,
+    /// In tiles. Without it, the pit is not dug.
+    pub by: Option<glam::IVec2>,
+}
+
+/// Where a pit is after its `wishes`, if anywhere: its patch, its square and the patch below.
+fn wished(
+    upper: &mut Site,
+    lower: &Site,
+    first: (usize, Bounds, usize),
+    wishes: &[&PitWish],
+) -> Option<(usize, Bounds, usize)> {
+    let mut place = Some(first);
+    for wish in wishes {
+        let (_, square, _) = place?;
+        let moved = wish.by.map(|by| {
+            let tile = upper.tile_at(square.min.metres()) + by;
+            let mut near = upper.patches_near(upper.span(tile, tile));
+            near.find_map(|(patch, _)| {
+                spot(upper, lower, patch, tile).map(|(square, under)| (patch, square, under))
+            })
+        });
+        upper.sketch.lapses.retain(|lapse| lapse.0 != wish.edit);
+        match moved {
+            Some(None) => upper
+                .sketch
+                .lapses
+                .push((wish.edit, "a pit needs open floor all round, and a room below".to_owned())),
+            _ => place = moved.flatten(),
+        }
+    }
+    place
+}
+
 /// Digs up to `count` pits, and gives how many.
-pub(super) fn dig(upper: &mut Site, lower: &mut Site, count: u32, cup: &mut Cup) -> usize {
+pub(super) fn dig(
+    upper: &mut Site,
+    lower: &mut Site,
+    count: u32,
+    cup: &mut Cup,
+    wishes: &[&PitWish],
+) -> usize {
     // Each is known by its room, and its place among the patches of that.
     let mut counts = vec![0; upper.sketch.spaces.len()];
     let known = |patch: usize| {
@@ -44,10 +87,12 @@ pub(super) fn dig(upper: &mut Site, lower: &mut Site, count: u32, cup: &mut Cup)
             let tile = glam::IVec2::new(random.between(min.x, max.x), random.between(min.y, max.y));
             spot(upper, lower, patch, tile)
         });
-        if let Some((square, under)) = found {
+        let Some((square, under)) = found else { continue };
+        dug += 1;
+        let own = Vec::from_iter(wishes.iter().copied().filter(|wish| wish.pit.key() == key));
+        if let Some((patch, square, under)) = wished(upper, lower, (patch, square, under), &own) {
             cut(upper, patch, square, Ground::Pit, key);
             cut(lower, under, square, Ground::UnderPit, key);
-            dug += 1;
         }
     }
     dug

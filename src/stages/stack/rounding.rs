@@ -3,6 +3,8 @@
 //! Walls get a knot at every half tile, and are then smoothed like a springy wire. Each knot stays
 //! in a box that reaches no tile's centre, so no outline can cross itself and no tile changes sides.
 
+use std::collections::BTreeMap;
+
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -37,22 +39,29 @@ struct Knot {
 /// What decides how far a knot may move.
 struct Leeway<'a> {
     tiles: &'a Tiles,
+    retiled: &'a BTreeMap<[i32; 2], Cell>,
     origin: Point,
     cell: i32,
     /// What is not in the tiles, and so has to be kept away from.
     fixed: Buckets,
 }
 
-/// The first `drawn` patches are the layout's own, and the others were carved.
-pub(super) fn round(mut sketch: Sketch, drawn: usize) -> Sketch {
+pub(super) fn round(mut sketch: Sketch) -> Sketch {
     let (Some(natural), Some(tiles)) = (sketch.natural, &sketch.tiles) else { return sketch };
+    sketch.patches.sort_by_key(|patch| patch.is_carved);
+    let drawn = sketch.patches.partition_point(|patch| !patch.is_carved);
     let walls = divide_walls(&mut sketch.patches, drawn, natural.cell);
     // Only the bevel between two floors that touch at a corner runs askew.
     let bevels =
         walls.iter().filter(|[from, to]| from.x != to.x && from.z != to.z).map(|&ends| Bounds::of(ends));
     let carved = sketch.patches[drawn..].iter().map(|patch| Bounds::of(patch.outline.iter().copied()));
-    let rock =
-        Leeway { tiles, origin: sketch.origin, cell: natural.cell, fixed: bevels.chain(carved).collect() };
+    let rock = Leeway {
+        tiles,
+        retiled: &sketch.retiled,
+        origin: sketch.origin,
+        cell: natural.cell,
+        fixed: bevels.chain(carved).collect(),
+    };
 
     let numbers: FxHashMap<Point, usize> = walls.iter().map(|wall| wall[0]).zip(0..).collect();
     let knot = |(index, &[from, _]): (usize, &[Point; 2])| Knot {
@@ -158,7 +167,10 @@ impl Leeway<'_> {
                 let mut other = tile;
                 other[axis] += if sign > 0 { ahead } else { -1 - ahead };
                 other[1 - axis] += aside;
-                self.tiles.cell(other.x, other.y)
+                self.retiled
+                    .get(&other.to_array())
+                    .copied()
+                    .unwrap_or_else(|| self.tiles.cell(other.x, other.y))
             };
             let first = if within[1 - axis] == 0 { -1 } else { 0 };
             let meets = |kind| (first..=0).any(|aside| cell_at(0, aside) == kind);

@@ -33,7 +33,7 @@ impl Site {
 
     pub fn add(&mut self, patch: Patch) {
         self.boxes.push(Bounds::of(patch.outline.iter().copied()));
-        self.sketch.patches.push(patch);
+        self.sketch.patches.push(Patch { is_carved: true, ..patch });
     }
 
     /// Gives a wall the corners of a mouth, which are in the order of its ends.

@@ -24,6 +24,7 @@ pub(super) struct StairSpot {
 
 fn may_have_stair(label: &Label) -> bool {
     label.kind != SpaceKind::Stair
+        && !label.hand().is_sculpted
         && !label.tags.iter().any(|tag| ["landing", "unreachable", WAY_IN].contains(tag))
 }
 

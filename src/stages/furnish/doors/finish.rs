@@ -4,6 +4,7 @@ use super::Lock;
 use crate::stages::furnish::course::Course;
 use crate::stages::furnish::key_id;
 use crate::stages::plan::{Plan, pit_id};
+use crate::stages::sketch::DoorKind;
 
 /// The floor as regions, in each of which one walks freely.
 pub(super) struct Regions<'a> {
@@ -28,13 +29,20 @@ struct Rules {
 
 const NOWHERE: u32 = u32::MAX;
 
+/// The doorways that edits have given a kind.
+pub(super) fn chosen(plan: &Plan, kind: DoorKind) -> impl Iterator<Item = usize> {
+    (0..plan.doorways.len())
+        .filter(move |&door| plan.doorways[door].is_chosen && plan.doorways[door].kind == Some(kind))
+}
+
 impl<'a> Regions<'a> {
     /// `secrets` are the doorways that were rolled as secret or as short cuts, which nobody must need.
     pub fn new(plan: &'a Plan, course: &'a Course, locks: &'a [Lock], secrets: &[usize]) -> Self {
         let locked =
             (0..).zip(locks).flat_map(|(index, lock)| lock.doors.iter().map(move |&door| (index, door)));
         let mut is_free: Vec<bool> = plan.sectors.iter().map(|sector| sector.ground.is_walkable()).collect();
-        for door in locked.clone().map(|(_, door)| door).chain(secrets.iter().copied()) {
+        let chosen = chosen(plan, DoorKind::Secret).chain(chosen(plan, DoorKind::OneWay));
+        for door in locked.clone().map(|(_, door)| door).chain(secrets.iter().copied()).chain(chosen) {
             is_free[plan.doorways[door].sector] = false;
         }
         let (mut of_sector, mut count, mut waiting) = (vec![NOWHERE; plan.sectors.len()], 0, Vec::new());
@@ -126,6 +134,11 @@ impl<'a> Regions<'a> {
         }
         if !on_foot[exit] {
             return Some("the exit cannot be reached".to_owned());
+        }
+        if chosen(plan, DoorKind::OneWay)
+            .any(|door| plan.ways(plan.doorways[door].sector).any(|side| !on_foot[self.at(side)]))
+        {
+            return Some("a one-way door has no way round it".to_owned());
         }
         // Walking can be undone, so only a fall to where one cannot walk back from can strand anyone.
         let falling =

@@ -10,7 +10,7 @@ use super::shortcuts::Loops;
 use crate::base::seed::{Seed, Stream};
 use crate::stages::furnish::course::Course;
 use crate::stages::plan::Plan;
-use crate::stages::sketch::{Dice, DoorKind, Ground};
+use crate::stages::sketch::{Dice, DoorKind, Ground, Lapse};
 
 /// The key to a drawn lock lies in one of this many rooms, which were the last to be reached.
 const LATEST_ROOMS: usize = 4;
@@ -139,7 +139,9 @@ impl<'a> Walk<'a> {
     /// The space of each key that the map has on the level of a sector.
     fn noted_keys(&self, sector: usize) -> impl Iterator<Item = usize> + use<'a> {
         let plan = self.plan;
-        let spaces = plan.levels[plan.level_of(sector)].spaces.clone();
+        // A door that an edit has locked has a key of its own.
+        let is_drawn = plan.doorway_at(sector).is_some_and(|door| !plan.doorways[door].is_chosen);
+        let spaces = plan.levels[plan.level_of(sector)].spaces.clone().filter(move |_| is_drawn);
         spaces.flat_map(|space| std::iter::repeat_n(space, plan.spaces[space].label.keys))
     }
 
@@ -167,7 +169,9 @@ impl<'a> Walk<'a> {
         let keys: Vec<usize> = self.noted_keys(sector).collect();
         let is_alike = |&other: &usize| {
             let other = &plan.doorways[other];
-            other.kind == Some(DoorKind::Locked) && plan.level_of(other.sector) == plan.level_of(sector)
+            other.kind == Some(DoorKind::Locked)
+                && !other.is_chosen
+                && plan.level_of(other.sector) == plan.level_of(sector)
         };
         let lock = match keys.is_empty() {
             true => Lock { doors: vec![doorway], keys: vec![room(self)], is_noted: false },
@@ -215,4 +219,21 @@ impl<'a> Walk<'a> {
         self.open.extend(std::mem::take(&mut self.met[lock]));
         self.opened += 1;
     }
+}
+
+/// Moves keys to the rooms that edits have chosen, and gives the edits whose doors are not locked.
+pub(super) fn hide(plan: &Plan, locks: &mut [Lock]) -> Vec<Lapse> {
+    let asked = plan.rooms().flat_map(|room| {
+        plan.spaces[room].label.hand().keys.iter().map(move |&(edit, door)| (edit, door, room))
+    });
+    let mut asked = Vec::from_iter(asked);
+    asked.sort_unstable();
+    asked.retain(|&(_, door, room)| {
+        let is_it = |&doorway: &usize| {
+            plan.doorways[doorway].uid.on_level(plan.level_of(plan.doorways[doorway].sector), 0) == door
+        };
+        let lock = locks.iter_mut().find(|lock| lock.doors.iter().any(is_it));
+        lock.map(|lock| (lock.keys, lock.is_noted) = (vec![room], false)).is_none()
+    });
+    asked.into_iter().map(|(edit, ..)| (edit, "its target is no locked door".to_owned())).collect()
 }

@@ -18,7 +18,7 @@ use super::course::Course;
 use crate::base::params::{Group, Note};
 use crate::base::seed::Seed;
 use crate::stages::plan::{Doorway, Plan};
-use crate::stages::sketch::DoorKind;
+use crate::stages::sketch::{DoorKind, Lapse};
 use crate::stages::stack::Access;
 use crate::stages::walk::Spot;
 
@@ -73,13 +73,15 @@ pub(super) struct Doors {
     pub guarded: Vec<bool>,
     pub snag: Option<Snag>,
     pub notes: Vec<Note>,
+    pub lapses: Vec<Lapse>,
 }
 
 pub(super) fn fit(plan: &Plan, course: &Course, strongrooms: &[bool], terms: &Terms) -> Doors {
     let (&Terms { dice, ref play, access: Access { shortcuts: asked, .. }, .. }, seed, zones) =
         (terms, terms.rolled(), &course.zones);
-    let is_wary = plan.doorways.iter().any(|doorway| doorway.kind == Some(DoorKind::Locked))
-        || plan.pits.iter().any(|pit| plan.spaces[plan.sectors[pit.bottom].space].has_tag("unreachable"));
+    let is_wary =
+        plan.doorways.iter().any(|doorway| doorway.kind == Some(DoorKind::Locked) || doorway.is_chosen)
+            || plan.pits.iter().any(|pit| plan.spaces[plan.sectors[pit.bottom].space].has_tag("unreachable"));
     let fitter = Fitter { plan, course, zones, strongrooms, dice, is_wary };
     let branches = fitter.lock(play.locks, seed);
     let roots = Vec::from_iter(branches.iter().map(|branch| branch.0));
@@ -88,7 +90,8 @@ pub(super) fn fit(plan: &Plan, course: &Course, strongrooms: &[bool], terms: &Te
 
     let locked = branches.iter().flat_map(|(_, doors)| doors.iter().copied());
     let loops = has_shortcuts.then(|| Loops::new(plan, course, locked));
-    let locks = fitter.keys(&branches, loops.as_ref(), seed);
+    let mut locks = fitter.keys(&branches, loops.as_ref(), seed);
+    let lapses = keys::hide(plan, &mut locks);
     let keys = locks.iter().flat_map(|lock| lock.keys.iter().copied());
     let shortcuts = loops.map_or_else(Vec::new, |loops| loops.choose(keys, asked as usize));
     let rounds = Vec::from_iter(shortcuts.iter().flat_map(|shortcut| shortcut.round.iter().copied()));
@@ -107,6 +110,9 @@ pub(super) fn fit(plan: &Plan, course: &Course, strongrooms: &[bool], terms: &Te
             Fitting { opens_from: Some(shortcut.opens_from), ..Fitting::of(DoorKind::OneWay) };
     }
 
+    for door in finish::chosen(plan, DoorKind::OneWay) {
+        fittings[door].opens_from = shortcuts::far_side(plan, course, door);
+    }
     let needless =
         Vec::from_iter(shortcuts.iter().map(|shortcut| shortcut.door).chain(secrets.iter().copied()));
     let regions = Regions::new(plan, course, &locks, &needless);
@@ -159,6 +165,7 @@ pub(super) fn fit(plan: &Plan, course: &Course, strongrooms: &[bool], terms: &Te
         locks,
         snag,
         notes: notes.into_iter().flatten().collect(),
+        lapses,
     }
 }
 

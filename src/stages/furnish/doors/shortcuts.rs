@@ -39,6 +39,14 @@ pub(super) struct OneWayDoor {
     pub round: Vec<usize>,
 }
 
+/// A point before a door, on the side that one does not come to first.
+pub(super) fn far_side(plan: &Plan, course: &Course, door: usize) -> Option<DVec2> {
+    let ([from, to], front) =
+        (plan.doorways[door].span, course.from_start.way_back(plan.doorways[door].sector).nth(1)?);
+    let (middle, across) = (from.midpoint(to), (to - from).normalize_or_zero().perp());
+    Some(middle - across * across.dot(geom::centroid(plan.outline(front)) - middle).signum() * BEFORE)
+}
+
 pub(super) struct Loops<'a> {
     plan: &'a Plan,
     course: &'a Course,
@@ -58,7 +66,7 @@ impl<'a> Loops<'a> {
     pub fn new(plan: &'a Plan, course: &'a Course, locked: impl Iterator<Item = usize>) -> Self {
         let mut is_shut = Vec::from_iter(plan.doorways.iter().map(|doorway| {
             let kind = doorway.kind.or(doorway.leaning.and_then(|leaning| leaning.kind));
-            matches!(kind, Some(DoorKind::Locked | DoorKind::Secret))
+            matches!(kind, Some(DoorKind::Locked | DoorKind::Secret | DoorKind::OneWay))
         }));
         locked.for_each(|door| is_shut[door] = true);
         let (reach, mut is_on_route) = (&course.from_start, vec![false; is_shut.len()]);
@@ -127,6 +135,7 @@ impl<'a> Loops<'a> {
         let may_be_one = |&door: &usize| {
             let doorway = &plan.doorways[door];
             !self.is_on_route[door]
+                && !doorway.is_chosen
                 && matches!(doorway.kind, None | Some(DoorKind::Plain))
                 && !plan.is_as_drawn(plan.sectors[doorway.sector].space)
         };
@@ -175,9 +184,10 @@ impl<'a> Loops<'a> {
     }
 
     fn bar(&self, Spare { door, meeting, .. }: Spare) -> Option<OneWayDoor> {
-        let [from, to] = self.plan.doorways[door].span;
-        let (middle, across) = (from.midpoint(to), (to - from).normalize_or_zero().perp());
-        let front = across.dot(geom::centroid(self.plan.outline(self.front(door)?)) - middle).signum();
-        Some(OneWayDoor { door, opens_from: middle - across * front * BEFORE, round: self.round(meeting)? })
+        Some(OneWayDoor {
+            door,
+            opens_from: far_side(self.plan, self.course, door)?,
+            round: self.round(meeting)?,
+        })
     }
 }

@@ -18,7 +18,7 @@ use crate::theme::props::PropKind;
 /// The length of wall for each try at the highest density, in metres.
 const SPACING: f64 = 14.0;
 /// The least distance between the middles of two props, which leaves a route between any, in metres.
-const APART: f64 = 2.8;
+pub(super) const APART: f64 = 2.8;
 
 pub(super) fn furnish(
     plan: &Plan,
@@ -74,7 +74,7 @@ pub(super) fn furnish(
 }
 
 /// The prop, if a route is left in front of it. `torches` are in the order of their edges.
-fn fit(
+pub(super) fn fit(
     plan: &Plan,
     library: &Library,
     torches: &[Torch],

@@ -9,6 +9,8 @@ mod walls;
 mod corridor;
 
 mod open;
+mod settling;
+mod touches;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +18,8 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
+pub(crate) use self::touches::TORCH;
+pub(super) use self::touches::touch_up;
 use super::{Contents, Look};
 use crate::base::geom;
 use crate::base::progress::Progress;
@@ -23,8 +27,8 @@ use crate::base::seed::Seed;
 use crate::stages::plan::Plan;
 use crate::stages::sketch::{Dice, SpaceKind, WAY_IN};
 use crate::stages::walk::Blocker;
-use crate::theme::ThemeId;
 use crate::theme::props::{PropId, PropKind};
+use crate::theme::{Library, ThemeId};
 
 /// A box that is deeper than twice this blocks with its four sides, in metres.
 const BLOCKER_RADIUS: f64 = 0.37;
@@ -57,6 +61,14 @@ impl Prop {
     }
 }
 
+fn blockers_of(library: &Library, props: &[Prop]) -> Vec<Blocker> {
+    let mut blockers = Vec::with_capacity(props.len());
+    for prop in props.iter().filter(|prop| library[prop.kind].blocks()) {
+        prop.add_blockers(&library[prop.kind], &mut blockers);
+    }
+    blockers
+}
+
 /// Gives each space its props and blockers. All else in `contents` has to be there.
 pub(super) fn place(
     plan: &Plan,
@@ -86,20 +98,17 @@ pub(super) fn place(
             SpaceKind::Room if density > 0.0 => {
                 let mut groups = pattern(index).into_iter().flat_map(|key| twins[&key].chunks(MOST_TWINS));
                 let twins =
-                    groups.find(|group| group.contains(&index)).unwrap_or(std::slice::from_ref(&index));
-                let seed = dice.seed(seed, plan.spaces[twins[0]].uid, twins[0]);
+                    groups.find(|group| group.contains(&index)).filter(|_| space.label.hand().rolls == 0);
+                let twins = twins.unwrap_or(std::slice::from_ref(&index));
+                let seed = space.label.rolled(dice.seed(seed, plan.spaces[twins[0]].uid, twins[0]));
                 room::furnish(plan, contents, (index, twins), clutter, density, seed)
             }
             SpaceKind::Corridor if density > 0.0 && !space.has_tag(WAY_IN) => {
-                corridor::furnish(plan, contents, index, clutter, density, seed)
+                corridor::furnish(plan, contents, index, clutter, density, space.label.rolled(seed))
             }
             _ => Vec::new(),
         };
-        let mut blockers = Vec::with_capacity(props.len());
-        for prop in props.iter().filter(|prop| library[prop.kind].blocks()) {
-            prop.add_blockers(&library[prop.kind], &mut blockers);
-        }
-        (blockers, props)
+        (blockers_of(library, &props), props)
     };
     let placed: Vec<(Vec<Blocker>, Vec<Prop>)> = progress.each(plan.spaces.len(), furnish)?;
     for (furnished, placed) in contents.spaces.iter_mut().zip(placed) {

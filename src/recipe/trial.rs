@@ -1,0 +1,75 @@
+//! Runs the stages as far as the plan or the contents, with nothing kept, to see what edits do.
+
+use super::Recipe;
+use super::givens::{Drawing, Vetoes, accept};
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
+use crate::stages::edit;
+use crate::stages::furnish::{self, Contents};
+use crate::stages::plan::Plan;
+use crate::stages::relief::{Sculpting, sculpt};
+use crate::stages::sketch::{Sketch, Uid};
+use crate::stages::stack::Stacking;
+use crate::theme::Library;
+
+/// The room that has the exit of levels that are stacked, if nothing more is edited.
+pub(crate) fn first_exit(stacked: &[Sketch], stacking: &Stacking, sculpting: &Sculpting) -> Uid {
+    let plan = Plan::new(&sculpt(&edit::apply(&Default::default(), stacked, stacking, None), sculpting));
+    plan.spaces[furnish::exit_of(&plan, stacking.dice, &stacking.access)].uid
+}
+
+impl Recipe {
+    /// Its levels before relief. The recipe must have been checked.
+    pub(crate) fn sketched(&self, vetoes: &Vetoes) -> Result<Vec<Sketch>> {
+        let drawn = Vec::from_iter(self.levels().map(|level| Drawing::of(self, level).sketch()));
+        accept(&drawn)?;
+        let ([pins, others], stacking) = (self.agendas(vetoes), self.stacking());
+        let stacked = edit::stack_with(&pins, &drawn, &stacking);
+        let exit = others.moves_ways().then(|| first_exit(&stacked, &stacking, &self.sculpting()));
+        Ok(edit::apply(&others, &stacked, &stacking, exit))
+    }
+
+    pub(super) fn planned(&self, vetoes: &Vetoes) -> Result<Plan> {
+        Ok(Plan::new(&sculpt(&self.sketched(vetoes)?, &self.sculpting())))
+    }
+
+    pub(super) fn furnished(&self) -> Result<(Plan, Contents)> {
+        self.check()?;
+        let plan = self.planned(&self.vetoes())?;
+        let contents =
+            furnish::furnish_watched(&plan, &self.furnishing(&Library::default()), &Progress::default());
+        Ok((plan, contents.ok_or_else(|| Error::failed("the build was cancelled"))?))
+    }
+
+    /// Each edit with which the dungeon is harder to finish than it is with those before it.
+    pub(crate) fn vetoes(&self) -> Vetoes {
+        let (mut vetoes, count) = (Vetoes::new(), self.edits.len());
+        if !self.edits.iter().any(|edit| edit.moves_ways() || edit.is_pin()) {
+            return vetoes;
+        }
+        // A map may be drawn with a snag, which is less bad than any other.
+        let harm = |vetoes: &Vetoes, first: usize| {
+            let later = (first..count).map(|edit| (edit, String::new()));
+            let plan = self.planned(&later.chain(vetoes.clone()).collect()).ok()?;
+            furnish::rig(&plan, &self.terms(), false)?.snag.map(|snag| (!snag.is_drawn, snag.what))
+        };
+        let (mut sound, mut usual) = (0, None);
+        while let Some((is_fault, mut what)) = harm(&vetoes, count) {
+            let usual = *usual.get_or_insert_with(|| harm(&vetoes, 0).map(|harm| harm.0));
+            if Some(is_fault) <= usual || sound == count {
+                break;
+            }
+            let mut harmful = count;
+            while harmful - sound > 1 {
+                let middle = sound.midpoint(harmful);
+                match harm(&vetoes, middle).filter(|harm| Some(harm.0) > usual) {
+                    Some(harm) => (harmful, what) = (middle, harm.1),
+                    None => sound = middle,
+                }
+            }
+            vetoes.insert(sound, format!("the dungeon could not be finished: {what}"));
+            sound = harmful;
+        }
+        vetoes
+    }
+}

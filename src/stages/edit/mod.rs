@@ -1,0 +1,158 @@
+//! Makes the user's edits on the sketches. It works on patches, so it knows no layout, and no edit clips a polygon.
+//! One that would break the dungeon is taken back, and leaves a lapse.
+
+mod change;
+mod roster;
+mod quarry;
+mod walls;
+mod gates;
+mod lattice;
+mod bends;
+mod join;
+mod mend;
+mod cells;
+mod way_in;
+mod tethers;
+mod reshape;
+mod rooms;
+mod doors;
+mod stairs;
+mod pins;
+mod work;
+
+pub(crate) use self::change::{Change, Edit, FLOORS, Keepsake, aim_of};
+use self::quarry::{Quarry, Worked, refuse, require};
+#[cfg(feature = "viewer")]
+pub(crate) use self::rooms::{first_door, outline_of};
+pub(crate) use self::roster::{Agenda, Canvas};
+use self::work::GONE;
+use crate::base::geom::{Bounds, Point};
+use crate::stages::sketch::{CLAIMS, Sketch, SpaceKind, Uid};
+use crate::stages::stack::{self, PitWish, STAIR_WIDTH, Stacking};
+
+/// `is_under` tells whether a level already lies in register with the one above.
+fn quarries(
+    sketches: &[Sketch],
+    agenda: &Agenda,
+    stacking: &Stacking,
+    is_under: impl Fn(&Sketch) -> bool,
+) -> Vec<Quarry> {
+    let quarry = |(level, sketch): (usize, &Sketch)| {
+        let above = level.checked_sub(1).filter(|_| is_under(sketch)).map(|above| &sketches[above]);
+        Quarry::new(sketch.clone(), level, (stacking.cell.unwrap_or(STAIR_WIDTH), agenda.tiled[level]), above)
+    };
+    sketches.iter().enumerate().map(quarry).collect()
+}
+
+impl Quarry {
+    /// All of it is made, or none.
+    fn whole(&mut self, work: impl FnOnce(&mut Self) -> Worked) -> Worked {
+        let outcome = self.attempt(|quarry| work(quarry).and_then(|()| quarry.check_fixtures()));
+        self.journal.clear();
+        outcome
+    }
+}
+
+/// Stacks the levels, with the rooms that were pinned under other seeds carved into them.
+pub(crate) fn stack_with(pins: &Agenda, drawn: &[Sketch], stacking: &Stacking) -> Vec<Sketch> {
+    if pins.edits.is_empty() {
+        return stack::stack(drawn, stacking);
+    }
+    let mut levels = quarries(drawn, pins, stacking, |sketch| sketch.is_joined);
+    for (index, edit) in &pins.edits {
+        let (Some(uid), Some(kept), level) = (edit.subject(), edit.keepsake(), &mut levels[edit.level()])
+        else {
+            continue;
+        };
+        level.survey();
+        let outcome = level.whole(|level| level.carve_pin(*index, uid, kept));
+        level.sketch.lapses.extend(outcome.err().map(|why| (*index, why)));
+    }
+    stack::stack(&Vec::from_iter(levels.into_iter().map(Quarry::into_sketch)), stacking)
+}
+
+/// Makes all other edits, and finishes the stacking. `exit` is the room that has the exit without them, and keeps it.
+pub(crate) fn apply(
+    agenda: &Agenda,
+    stacked: &[Sketch],
+    stacking: &Stacking,
+    exit: Option<Uid>,
+) -> Vec<Sketch> {
+    let mut wishes = Vec::new();
+    let mut sketches = if agenda.edits.is_empty() {
+        stacked.to_vec()
+    } else {
+        let mut levels = quarries(stacked, agenda, stacking, |_| true);
+        if let Some((level, room)) =
+            exit.and_then(|exit| Some((exit.level(), levels[exit.level()].space(exit)?)))
+        {
+            let claim = &mut levels[level].sketch.spaces[room].hand_mut().exit_claim;
+            *claim = CLAIMS[0].max(*claim);
+        }
+        for (index, edit) in &agenda.edits {
+            let outcome = make(&mut levels, *index, edit, &mut wishes);
+            levels[edit.level()].sketch.lapses.extend(outcome.err().map(|why| (*index, why)));
+        }
+        levels.into_iter().map(Quarry::into_sketch).collect()
+    };
+    sketches[0].lapses.extend(agenda.lapses.iter().cloned());
+    sketches.iter_mut().for_each(note_corners);
+    stack::finish(sketches, stacking, &wishes)
+}
+
+fn note_corners(sketch: &mut Sketch) {
+    sketch.spaces.iter_mut().for_each(|label| label.corner = Point::new(i32::MAX, i32::MAX));
+    for patch in &sketch.patches {
+        let corner = &mut sketch.spaces[patch.space].corner;
+        *corner = Bounds::of(patch.outline.iter().copied().chain([*corner])).min;
+    }
+}
+
+/// Most edits concern one level only.
+fn make(levels: &mut [Quarry], index: usize, edit: &Edit, wishes: &mut Vec<PitWish>) -> Worked {
+    let (level, count, subject) = (edit.level(), levels.len(), edit.subject());
+    let own = &mut levels[level];
+    let tiles = |quarry: &Quarry, by| {
+        (quarry.length(by).metres() * 1000.0 / f64::from(quarry.cell)).round().as_ivec2()
+    };
+    if edit.moves_ways()
+        && !matches!(
+            edit.change,
+            Change::Door { at: None, .. } | Change::Raise { .. } | Change::Exit | Change::Key { .. }
+        )
+    {
+        own.survey();
+    }
+    let stair = subject
+        .and_then(|uid| own.space(uid))
+        .filter(|&space| own.sketch.spaces[space].kind == SpaceKind::Stair);
+    match (&edit.change, subject, stair) {
+        (Change::Key { to }, Some(door), _) => {
+            let room = Uid::parse(to)
+                .filter(|room| room.level() < count)
+                .ok_or("the room for its key is not in this dungeon")?;
+            levels[room.level()].hide_key(index, door, room)
+        }
+        (change, Some(pit), _) if pit.is("pit") => {
+            let by = match *change {
+                Change::Move { by, .. } => Some(tiles(own, by)),
+                Change::Remove => None,
+                _ => return refuse("a pit can only be moved or removed"),
+            };
+            wishes.push(PitWish { edit: index, pit, by });
+            refuse(GONE)
+        }
+        (&Change::Move { by, .. }, _, Some(stair)) if edit.moves_ways() && level + 1 < count => {
+            let by = own.square(tiles(own, by)).min;
+            let [upper, lower, ..] = &mut levels[level..] else { return refuse(GONE) };
+            lower.survey();
+            let outcome = upper.whole(|upper| stairs::shift(upper, lower, stair, by));
+            lower.journal.clear();
+            outcome
+        }
+        (change, ..) => {
+            require(*change != Change::Exit || level + 1 == count, "the exit has to be on the last level")?;
+            own.whole(|own| own.work(index, edit))
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Takes the way in off its wall, and puts it on another.
+
+use glam::DVec2;
+
+use super::gates::between;
+use super::quarry::{Quarry, Worked, refuse};
+use crate::base::geom::{self, Point};
+use crate::stages::sketch::{Patch, WAY_IN};
+
+/// How many places are tried.
+const PLACES: usize = 40;
+
+impl Quarry {
+    /// Its patches from the gate inwards. There are none if the level has no way in.
+    pub fn lift_way_in(&mut self) -> Vec<Patch> {
+        let space = self.sketch.spaces.iter().position(|label| label.tags.contains(&WAY_IN));
+        let patches = space.map(|space| self.patches_of(space)).unwrap_or_default();
+        let lifted = patches.iter().map(|&patch| self.patch(patch).clone()).collect();
+        self.remove(&patches);
+        lifted
+    }
+
+    /// Makes a room the entrance, with the way in as near as can be to `aim`.
+    pub fn seat_way_in(&mut self, room: usize, lifted: &[Patch], aim: DVec2) -> Worked {
+        let [gate, .., mouth] = [&lifted[0].outline[..2], &lifted[lifted.len() - 1].outline[2..]];
+        let (length, steps) = (geom::gap(gate, mouth), lifted.len() as f64);
+        let mut gates = self.gates(self.patches_of(room), &[aim], geom::metres(self.cell));
+        gates.sort_by_cached_key(|gate| geom::mm(gate.middle().distance(aim) + gate.toll * 0.2));
+        for gate in gates.into_iter().take(PLACES) {
+            let section = |step: usize| gate.section(length * step as f64 / steps);
+            let seated = self.soundly(|quarry| {
+                quarry.open(&gate);
+                for (step, patch) in (0..lifted.len()).rev().zip(lifted) {
+                    let mut outline = between(section(step), section(step + 1));
+                    outline.rotate_left(2);
+                    quarry.add(Patch { outline, ..*patch })?;
+                }
+                Ok(())
+            });
+            if seated.is_ok() {
+                self.arrive(
+                    room,
+                    Some([0.7, 2.0].map(|depth| Point::near(gate.middle() - gate.outward() * depth))),
+                );
+                return Ok(());
+            }
+        }
+        refuse("no wall of it has rock enough behind it for the way in")
+    }
+}
