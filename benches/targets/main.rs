@@ -10,6 +10,7 @@
 mod bake;
 mod cases;
 mod child;
+mod edits;
 mod find;
 mod grids;
 mod growth;
@@ -43,8 +44,10 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &[String]) -> Result {
-    let names =
-        ["sliders", "late", "growth", "sizes", "huge", "threads", "grids", "routes", "wards", "find", "bake"];
+    let names = [
+        "sliders", "late", "growth", "sizes", "huge", "threads", "grids", "routes", "wards", "find", "bake",
+        "edits",
+    ];
     let (chosen, files): (Vec<&str>, Vec<&str>) =
         arguments.iter().map(String::as_str).partition(|argument| names.contains(argument));
     let mut peers = Vec::new();
@@ -53,7 +56,7 @@ fn run(arguments: &[String]) -> Result {
             format!("{file} is no file of timings ({error}), and none of {}", names.join(", "))
         })?);
     }
-    let sections: [&dyn Fn(&mut Report) -> Result; 11] = [
+    let sections: [&dyn Fn(&mut Report) -> Result; 12] = [
         &sliders::every_stage,
         &sliders::late_stages,
         &growth::measure,
@@ -65,6 +68,7 @@ fn run(arguments: &[String]) -> Result {
         &wards::measure,
         &find::measure,
         &bake::measure,
+        &edits::measure,
     ];
     let mut report = Report::default();
     for (name, section) in names.into_iter().zip(sections) {

@@ -2,6 +2,7 @@
 
 mod arc;
 mod damage;
+mod edits;
 mod house;
 mod identity;
 mod kept;

@@ -53,7 +53,11 @@ fn every_parameter_is_sound_at_both_ends() {
 
 #[test]
 fn random_recipes_are_sound() {
-    let recipes = (0..rounds(160) as u64).into_par_iter().map(|number| Recipe::random(number, 4000));
+    let recipes = (0..rounds(160) as u64).into_par_iter().map(|number| {
+        let mut recipe = Recipe::random(number, 4000);
+        recipe.edit_at_random(number);
+        recipe
+    });
     let built: Vec<bool> = recipes
         .filter(|recipe| !recipe.figures().is_err_and(|error| error.kind() == crate::ErrorKind::Input))
         .map(|recipe| sound(&recipe).recipe.levels().any(|level| recipe.map(level).is_some()))

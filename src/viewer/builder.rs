@@ -39,6 +39,7 @@ pub(super) fn plugin(app: &mut App) {
             requested: None,
             error: None,
             instead: None,
+            proposed: None,
         })
         .add_systems(Update, (receive, request).chain().in_set(Step::Build))
         .add_systems(Last, stay_awake.before(keep_drawing));
@@ -57,6 +58,8 @@ pub(super) struct Builder {
     requested: Option<Recipe>,
     /// An older recipe to show in place of the draft, while a key is held.
     pub instead: Option<Recipe>,
+    /// The draft with an edit that is being tried.
+    pub proposed: Option<Recipe>,
     /// Why the last build failed, if it did.
     pub error: Option<Error>,
 }
@@ -87,7 +90,7 @@ impl Builder {
     }
 
     fn wanted<'a>(&'a self, draft: &'a Draft) -> &'a Recipe {
-        self.instead.as_ref().unwrap_or(&draft.0)
+        self.instead.as_ref().or(self.proposed.as_ref()).unwrap_or(&draft.0)
     }
 
     pub fn is_busy(&self, draft: &Draft) -> bool {

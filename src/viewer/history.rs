@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use super::Launch;
 use super::document::Documents;
-use super::phrases::value_text;
-use crate::recipe::{LAYOUT, Recipe, SEED, all_params};
+use super::phrases::{edit_text, value_text};
+use crate::recipe::{LAYOUT, Recipe, SEED, STORY, TITLE, all_params};
 
 const MOST_STEPS: usize = 500;
 /// A step that changes more values than this is named by how many.
@@ -44,16 +44,22 @@ impl From<Recipe> for History {
 fn name_of(before: &Recipe, after: &Recipe) -> String {
     let mut changes =
         Vec::from_iter((before.seed() != after.seed()).then(|| format!("Seed: {:.40}", after.seed())));
+    if before.edits != after.edits {
+        let mut new = after.edits.iter().filter(|edit| !before.edits.contains(edit));
+        changes.push(new.next().map_or("Removed an edit".to_owned(), |edit| {
+            edit_text(edit) + if edit.off { ", switched off" } else { "" }
+        }));
+    }
     let mut keys = Vec::from_iter([before, after].into_iter().flat_map(|recipe| recipe.values().0.keys()));
     keys.sort();
     keys.dedup();
     for key @ &(scope, name) in keys {
-        let param = all_params().chain([&LAYOUT, &SEED]).find(|param| param.name == name);
+        let param = all_params().chain([&LAYOUT, &SEED, &TITLE, &STORY]).find(|param| param.name == name);
         if let Some(param) = param.filter(|_| before.values().0.get(key) != after.values().0.get(key)) {
             let [old, new] = [before, after].map(|recipe| value_text(param, &recipe.get(scope, param)));
             let level = scope.map_or(String::new(), |level| format!(" of level {level}"));
             let how = match name {
-                _ if name == SEED.name => new,
+                _ if [SEED.name, TITLE.name, STORY.name].contains(&name) => format!("{new:.40}"),
                 _ if old == new => format!("{new} again"),
                 _ => format!("{old} to {new}"),
             };

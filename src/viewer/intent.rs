@@ -1,4 +1,4 @@
-//! What the user asked of the camera in the last frame. The panel records it, and `camera/` acts on it.
+//! What the user asked of the camera in the last frame. The panel records it, and `camera/` acts on what `editing/` leaves of it.
 //!
 //! Places and drags count from the middle of the view, rightwards and up, in halves of its height.
 
@@ -55,6 +55,11 @@ pub(super) enum Jump {
 #[derive(Resource, Default)]
 pub(super) struct Intent {
     pub pointer: Vec2,
+    /// Whether that is over the view, or drags from there.
+    pub is_over_view: bool,
+    /// Whether a drag is with the first button alone, and whether that is still down.
+    pub is_plain_drag: bool,
+    pub is_held: bool,
     /// Where a drag has just begun.
     pub grip: Option<Vec2>,
     pub look: Vec2,

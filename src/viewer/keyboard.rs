@@ -31,10 +31,19 @@ pub(super) enum Shortcut {
     Export,
     ExportAgain,
     Quit,
+    Edit,
+    Remove,
+    Turn,
+    Duplicate,
+    Pin,
+    Finish,
 }
 
+/// So many of the last of the [`SHORTCUTS`] are for editing.
+pub(super) const FOR_EDITING: usize = 6;
+
 /// The keys of each, as the help lists them, and what it does.
-pub(super) const SHORTCUTS: [(&[&str], Shortcut, &str); 23] = [
+pub(super) const SHORTCUTS: [(&[&str], Shortcut, &str); 29] = [
     (&["1"], Shortcut::Jump(Jump::Mode(Mode::Overview)), "Overview"),
     (&["2"], Shortcut::Jump(Jump::Mode(Mode::Top)), "Straight down, like a plan"),
     (&["3"], Shortcut::Jump(Jump::Mode(Mode::Fly)), "Fly"),
@@ -58,6 +67,12 @@ pub(super) const SHORTCUTS: [(&[&str], Shortcut, &str); 23] = [
     (&["F12"], Shortcut::Screenshot, "Save a picture of the view"),
     (&["?", "F1"], Shortcut::Help, "This list"),
     (&["Ctrl+Q"], Shortcut::Quit, "Quit"),
+    (&["6"], Shortcut::Edit, "Edit mode"),
+    (&["Delete", "Backspace"], Shortcut::Remove, "Remove what is selected"),
+    (&["R"], Shortcut::Turn, "Turn a prop"),
+    (&["Ctrl+D"], Shortcut::Duplicate, "Duplicate a room"),
+    (&["P"], Shortcut::Pin, "Pin a room, or let it go"),
+    (&["Enter"], Shortcut::Finish, "Close a polygon"),
 ];
 
 impl Shortcut {

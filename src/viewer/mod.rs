@@ -25,6 +25,7 @@ mod light;
 mod overlays;
 mod tints;
 mod builder;
+mod editing;
 mod bench;
 mod screenshot;
 mod tokens;
@@ -142,6 +143,7 @@ pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
     }
     app.add_plugins((
         document::plugin,
+        editing::plugin,
         files::plugin,
         history::plugin,
         keyboard::plugin,

@@ -4,6 +4,7 @@ use crate::base::params::{Kind, Param, Value};
 use crate::base::words::capital;
 use crate::dungeon::figures::{Figure, Figures};
 use crate::recipe::all_params;
+use crate::stages::edit::{Change, Edit, aim_of};
 
 /// Choices whose names need the manual.
 const CHOICES: [(&str, &str, &str); 16] = [
@@ -118,6 +119,39 @@ pub(super) fn advice_in(note: &str) -> Option<(&str, &'static Param, Value)> {
     let (name, value) = advice.split_once(" = ")?;
     let param = all_params().find(|param| param.name == name)?;
     Some((rest, param, param.parse(value.split(' ').next()?).ok()?))
+}
+
+/// Such as "Move the door".
+pub(super) fn edit_text(edit: &Edit) -> String {
+    let thing = aim_of(&edit.target).and_then(|aim| aim.1).map(|thing| thing.0.replace('_', " "));
+    let kind =
+        ["door", "pit", "stair"].into_iter().find(|kind| edit.subject().is_some_and(|uid| uid.is(kind)));
+    let what = thing.or(kind.map(String::from)).map_or(String::new(), |what| format!(" the {what}"));
+    match &edit.change {
+        Change::Move { by: [0.0, 0.0], turn: Some(_) } => format!("Turn{what}"),
+        Change::Move { .. } => format!("Move{what}"),
+        Change::Remove => format!("Remove{what}"),
+        Change::Resize { .. } => "Resize".to_owned(),
+        Change::Raise { height } => format!("Floor at {height:+.2} m"),
+        Change::Draw { .. } => "Draw a room".to_owned(),
+        Change::Link { .. } => "Link".to_owned(),
+        Change::Dig { tiles } => format!("Dig {}", counted(tiles.len(), "tile")),
+        Change::Fill { tiles } => format!("Fill {}", counted(tiles.len(), "tile")),
+        Change::Door { at: Some(_), .. } => "Add a door".to_owned(),
+        Change::Door { kind, .. } => {
+            format!("Door: {}", kind.as_deref().unwrap_or_default().replace('_', "-"))
+        }
+        Change::Key { .. } => "Move the key".to_owned(),
+        Change::Start { .. } => "Move the start".to_owned(),
+        Change::Exit => "Move the exit".to_owned(),
+        Change::Place { thing, .. } => format!("Place: {}", thing.replace('_', " ")),
+        Change::Name { .. } => "Name".to_owned(),
+        Change::Note { .. } => "Note".to_owned(),
+        Change::Purpose { text } => format!("Purpose: {text}"),
+        Change::Theme { text } => format!("Theme: {text}"),
+        Change::Roll => "Roll the contents".to_owned(),
+        Change::Pin { .. } => "Pin".to_owned(),
+    }
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ use super::builder::Builder;
 use super::camera::Walker;
 use super::camera::{Rig, Tour};
 use super::document::Documents;
+use super::editing::Editor;
 use super::files::Files;
 use super::levels::Stack;
 use super::redraw::{Redraw, keep_drawing};
@@ -35,6 +36,9 @@ pub(super) struct Probe {
 }
 
 impl Probe {
+    pub fn is_on(&self) -> bool {
+        self.file.is_some()
+    }
     /// Notes where a widget is, and passes it on.
     pub fn see(&mut self, name: &str, widget: egui::Response) -> egui::Response {
         self.see_place(|| name.to_owned(), widget.interact_rect, &widget.ctx);
@@ -54,7 +58,7 @@ fn write(
     shown: Res<Shown>,
     (builder, draft): (Res<Builder>, Res<Draft>),
     (files, documents): (Res<Files>, Res<Documents>),
-    (redraw, tour): (Res<Redraw>, Res<Tour>),
+    (redraw, tour, editor): (Res<Redraw>, Res<Tour>, Res<Editor>),
     (rig, walker, selection, stack): (Single<&Rig>, Res<Walker>, Res<Selection>, Res<Stack>),
 ) {
     let Some(file) = probe.file.clone() else { return };
@@ -73,6 +77,8 @@ fn write(
         "camera": {"mode": format!("{:?}", rig.mode), "eye": rig.now.eye.to_array(), "yaw": rig.now.yaw, "speed": rig.speed},
         "layering": format!("{:?}", stack.layering()),
         "route": selection.route.len(),
+        "editor": {"picked": editor.picked.as_ref().map(|pick| &pick.target), "objection": editor.objection, "is_busy": editor.is_busy(), "asleep": shown.dungeon.sleeping_edits().len()},
+        "rooms": Vec::from_iter(shown.dungeon.rooms().take(200).map(|room| room.name())),
         "selected": selection.space().map(|space| shown.dungeon.plan.spaces[space].id()),
         "open_doors": walker.game.as_ref().map(|game| game.is_open.iter().filter(|&&is_open| is_open).count()),
         "keys": walker.game.as_ref().map(|game| &game.keys),

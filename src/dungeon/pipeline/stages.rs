@@ -99,7 +99,8 @@ struct Edited(Vec<Sketch>);
 
 fn make_edits(
     (stacked, mut exit): (Res<Made<Stacked>>, ResMut<Made<FirstExit>>),
-    (agenda, stacking, sculpting): (Res<Given<Agenda>>, Res<Given<Stacking>>, Res<Given<Sculpting>>),
+    agenda: Res<Given<Agenda>>,
+    (stacking, sculpting): (Res<Given<Stacking>>, Res<Given<Sculpting>>),
     mut edited: ResMut<Made<Edited>>,
     mut pass: ResMut<Pass>,
 ) {

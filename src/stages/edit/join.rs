@@ -6,7 +6,7 @@ use super::bends;
 use super::gates::Gate;
 use super::quarry::{Quarry, Worked, box_of, refuse};
 use crate::base::geom::{self, Bounds, Point, metres};
-use crate::stages::sketch::{Ground, Label, Patch, Remark, SpaceKind, Topic, Uid};
+use crate::stages::sketch::{DoorKind, Ground, Label, Patch, Remark, SpaceKind, Topic, Uid};
 
 /// How many routes through the tiles are tried, and how many pairs of other gates.
 const ROUTES: usize = 4;
@@ -174,10 +174,7 @@ impl Quarry {
         let worth = |door: &LooseDoor| {
             (
                 door.patch.chosen.is_some(),
-                !matches!(
-                    door.patch.ground,
-                    Ground::Doorway(None | Some(crate::stages::sketch::DoorKind::Arch))
-                ),
+                !matches!(door.patch.ground, Ground::Doorway(None | Some(DoorKind::Arch))),
             )
         };
         if let [Some(near), Some(far)] = doors
@@ -198,14 +195,15 @@ impl Quarry {
     ) -> Worked {
         self.soundly(|quarry| {
             gates.iter().for_each(|gate| quarry.open(gate));
-            for (outline, end) in outlines {
+            let add = |(outline, end): (Vec<Point>, Option<usize>)| {
                 let floor = Patch { is_carved, ..Patch::dry(space, Ground::Floor, outline) };
                 match end.and_then(|end| doors[end]) {
-                    Some(door) => quarry.hang(door, floor)?,
-                    None => quarry.add(floor)?,
-                };
-            }
-            Ok(())
+                    Some(door) => quarry.hang(door, floor),
+                    None => quarry.add(floor),
+                }
+            };
+            let new = outlines.into_iter().map(add).collect::<Worked<Vec<_>>>()?;
+            quarry.check_mouths(&new, &gates.map(|gate| gate.ends))
         })
     }
 }

@@ -27,7 +27,7 @@ pub(super) fn annotate(label: &mut Label, note: Option<String>) {
 }
 
 impl Keepsake {
-    fn patches(&self) -> Vec<Patch> {
+    fn patches(&self, origin: Point) -> Vec<Patch> {
         let patch = |(kind, height, corners): &(String, i32, Vec<[i32; 2]>)| {
             let has = |word: &str| kind.split(' ').any(|own| own == word);
             let ground =
@@ -35,15 +35,15 @@ impl Keepsake {
             let floor = Patch::dry(
                 0,
                 ground.map_or(Ground::Floor, |known| known.1),
-                corners.iter().copied().map(point).collect(),
+                corners.iter().map(|&corner| origin + point(corner)).collect(),
             );
             Patch { height: *height, is_wet: has("wet"), is_railed: has("railed"), is_carved: true, ..floor }
         };
         self.floors.iter().map(patch).collect()
     }
 
-    fn bounds(&self) -> Bounds {
-        Bounds::of(self.floors.iter().flat_map(|floor| &floor.2).copied().map(point))
+    fn bounds(&self, origin: Point) -> Bounds {
+        Bounds::of(self.floors.iter().flat_map(|floor| &floor.2).map(|&corner| origin + point(corner)))
     }
 
     /// Gives a room all but its shape.
@@ -56,7 +56,7 @@ impl Keepsake {
             rank: (*rank > 0).then_some(*rank),
             text: text.clone(),
         };
-        let (hand, Bounds { min, max }) = (label.hand_mut(), self.bounds());
+        let (hand, Bounds { min, max }) = (label.hand_mut(), self.bounds(Point::default()));
         (hand.name, hand.purpose, hand.theme) =
             (legible(&self.name, false), purpose_named(&self.purpose), self.theme.clone());
         hand.touches.push((
@@ -68,7 +68,7 @@ impl Keepsake {
 
 impl Quarry {
     pub fn carve_pin(&mut self, edit: usize, uid: Uid, kept: &Keepsake) -> Worked {
-        let (patches, bounds) = (kept.patches(), kept.bounds());
+        let (patches, bounds) = (kept.patches(self.sketch.origin), kept.bounds(self.sketch.origin));
         require(patches.iter().all(|patch| geom::is_simple(&patch.outline)), "its walls cross")?;
         // A map is the same under any seed, and there the room keeps the ways that the map has.
         let namesake = self.space(uid);
@@ -100,7 +100,7 @@ impl Quarry {
     fn inlay(&mut self, uid: Uid, kept: &Keepsake, patches: &[Patch]) -> Worked<usize> {
         let room = self.found(Label::born(SpaceKind::Room, uid.unplaced()));
         let (mut severed, own) = self.soundly(|quarry| {
-            let severed = quarry.clear_for(patches, kept.bounds())?;
+            let severed = quarry.clear_for(patches, kept.bounds(quarry.sketch.origin))?;
             Ok((
                 severed,
                 patches
@@ -112,7 +112,7 @@ impl Quarry {
         self.relabel(room).hand_mut().is_sculpted = true;
         let mut taken = vec![room];
         for (number, (ends, door, kind)) in kept.doors.iter().enumerate() {
-            let ends = ends.map(point);
+            let ends = ends.map(|end| self.sketch.origin + point(end));
             let is_its = |&&patch: &&usize| {
                 self.patch(patch).ground == Ground::Floor
                     && self.patch(patch).height == 0

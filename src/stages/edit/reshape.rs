@@ -10,7 +10,7 @@ use super::mend::Remedy;
 use super::quarry::{Quarry, Worked, box_of, require, sides};
 use super::tethers::Tether;
 use crate::base::geom::{self, Bounds, Point, metres, mm};
-use crate::stages::sketch::{Ground, Patch, Touch, WAY_IN};
+use crate::stages::sketch::{Ground, Patch, ROCK, Touch, WAY_IN};
 
 /// The least and the greatest side of a room, in metres.
 pub(super) const SIDES: [f64; 2] = [2.4, 300.0];
@@ -216,11 +216,14 @@ impl Quarry {
         let (mut cut, mut way_in) = (Vec::new(), None);
         let mut severed = self.soundly(|quarry| {
             let (mut tethers, mut severed) = (quarry.tethers(room), Vec::new());
-            tethers.retain(|tether| {
-                !is_met(tether.entries[0])
-                    || is_thorough
-                        && tether.patches.iter().skip(4).any(|&patch| quarry.clearance(patch, new) < 0.4)
-            });
+            let is_struck = |tether: &Tether| {
+                is_thorough && tether.loose().iter().skip(4).any(|&patch| quarry.clearance(patch, new) < ROCK)
+            };
+            let kept = Vec::from_iter(
+                tethers
+                    .extract_if(.., |tether| is_met(tether.entries[0]) && !is_struck(tether))
+                    .map(|tether| tether.entries[0]),
+            );
             for tether in tethers {
                 let (first, mouth) = (tether.patches[0], carry(Point::near(tether.at(0))).metres());
                 if !quarry.is_there(first) {
@@ -232,7 +235,14 @@ impl Quarry {
                         quarry.patch(first).ground != Ground::Tread,
                         "stairs that its map draws hold it",
                     )?;
-                    cut.extend(quarry.cut(&tether, new, mouth, is_thorough, &mut severed));
+                    // Its other end may have been cut by now.
+                    cut.extend(quarry.cut(
+                        &quarry.tether(room, first),
+                        new,
+                        mouth,
+                        is_thorough,
+                        &mut severed,
+                    ));
                 }
             }
             severed.extend(quarry.remove(&quarry.patches_of(room)));
@@ -241,11 +251,7 @@ impl Quarry {
                 .map(|patch| quarry.add(Patch { space: room, ..patch.clone() }))
                 .collect::<Worked<Vec<_>>>()?;
             quarry.stitch(&added);
-            let is_apart = |patch: usize| quarry.patch(patch).space == room || severed.contains(&patch);
-            require(
-                added.iter().flat_map(|&patch| quarry.neighbours(patch)).all(is_apart),
-                "it would leave no wall between it and its neighbour",
-            )?;
+            quarry.check_mouths(&added, &kept)?;
             Ok([added, severed].concat())
         })?;
         way_in.into_iter().try_for_each(|(lifted, mouth)| self.seat_way_in(room, &lifted, mouth))?;

@@ -3,12 +3,14 @@
 use std::f64::consts::TAU;
 
 use glam::{DVec2, IVec2};
+use rustc_hash::FxHashSet;
 
 use super::cells::{Retiling, key};
 use super::join::LooseDoor;
 use super::mend::Remedy;
 use super::quarry::{Quarry, Worked, box_of, refuse, require};
 use super::reshape::check_size;
+use crate::base::digest::digest_pair;
 use crate::base::geom::{self, Bounds, Point, heading};
 use crate::base::tiles::STEPS;
 use crate::stages::sketch::{Ground, Label, Patch, SpaceKind, Uid, WAY_IN};
@@ -135,7 +137,7 @@ impl Quarry {
                 width,
             )
         });
-        let (space, doors) = self.corridor(crate::base::digest::digest_pair(words[0], words[1]), ends[0]);
+        let (space, doors) = self.corridor(digest_pair(words[0], words[1]), ends[0]);
         let gates = self.join(&from, &to, space, &doors)?;
         self.open_up(gates[0].patch);
         Ok(())
@@ -199,6 +201,14 @@ impl Quarry {
         );
         let new = self.soundly(|quarry| quarry.retile(changes, true))?;
         self.open_up(new[0]);
+        let old = FxHashSet::from_iter(beside.iter().map(|&patch| self.patch(patch).space));
+        let mut dug = Vec::from_iter(tiles.iter().filter_map(|&tile| self.on_tile(tile)));
+        dug.sort_unstable();
+        dug.dedup();
+        let is_old = |patch: usize| old.contains(&self.patch(patch).space) && !dug.contains(&patch);
+        let is_joined =
+            |&patch: &usize| self.flood(patch, |from, _| !is_old(from), None).into_iter().any(is_old);
+        require(dug.iter().all(is_joined), "it has to start at some floor that follows the tiles")?;
         self.mend(new, Remedy::Refuse)
     }
 

@@ -37,10 +37,11 @@ impl Quarry {
         );
         firsts.sort_unstable();
         firsts.dedup();
-        firsts.into_iter().map(|first| self.tether(first, is_own)).collect()
+        firsts.into_iter().map(|first| self.tether(room, first)).collect()
     }
 
-    fn tether(&self, first: usize, is_own: impl Fn(usize) -> bool) -> Tether {
+    pub fn tether(&self, room: usize, first: usize) -> Tether {
+        let is_own = |patch: usize| self.patch(patch).space == room;
         let (mut tether, mut at) =
             (Tether { patches: Vec::new(), entries: Vec::new(), is_blind: false }, first);
         loop {

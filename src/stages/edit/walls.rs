@@ -61,6 +61,17 @@ impl Quarry {
         }
     }
 
+    /// Checks that new patches open on older ones only along the `mouths` that were meant.
+    pub fn check_mouths(&self, new: &[usize], mouths: &[[Point; 2]]) -> Worked {
+        let mut open = new
+            .iter()
+            .flat_map(|&patch| sides(self.outline(patch)))
+            .filter(|&edge| self.behind(edge).is_some_and(|other| !new.contains(&other)));
+        let is_meant =
+            |edge: [Point; 2]| mouths.iter().any(|&mouth| edge.iter().all(|&end| geom::lies_on(mouth, end)));
+        require(open.all(is_meant), "it would leave no wall between it and its neighbour")
+    }
+
     /// The wall that starts where one ends.
     fn next_wall(&self, mut edge: [Point; 2]) -> Option<[Point; 2]> {
         // No corner has this many patches.

@@ -30,12 +30,13 @@ impl Quarry {
             let section = |step: usize| gate.section(length * step as f64 / steps);
             let seated = self.soundly(|quarry| {
                 quarry.open(&gate);
-                for (step, patch) in (0..lifted.len()).rev().zip(lifted) {
+                let add = |(step, patch): (usize, &Patch)| {
                     let mut outline = between(section(step), section(step + 1));
                     outline.rotate_left(2);
-                    quarry.add(Patch { outline, ..*patch })?;
-                }
-                Ok(())
+                    quarry.add(Patch { outline, ..*patch })
+                };
+                let new = (0..lifted.len()).rev().zip(lifted).map(add).collect::<Worked<Vec<_>>>()?;
+                quarry.check_mouths(&new, &[gate.ends])
             });
             if seated.is_ok() {
                 self.arrive(

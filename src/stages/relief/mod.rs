@@ -17,7 +17,7 @@ use crate::base::seed::Seed;
 use crate::stages::sketch::{Ground, Sketch};
 
 /// The height of one step, in millimetres.
-const STEP: i32 = 170;
+pub(crate) const STEP: i32 = 170;
 /// How many steps rooms lie higher or lower at the most relief.
 const MOST_STEPS: f64 = 6.0;
 /// How many steps any floor may be from its level's, and how many down where another level lies below.

@@ -54,7 +54,14 @@ pub(super) fn round(mut sketch: Sketch) -> Sketch {
     // Only the bevel between two floors that touch at a corner runs askew.
     let bevels =
         walls.iter().filter(|[from, to]| from.x != to.x && from.z != to.z).map(|&ends| Bounds::of(ends));
-    let carved = sketch.patches[drawn..].iter().map(|patch| Bounds::of(patch.outline.iter().copied()));
+    // The box of a pinned room would hold much of the cave around it.
+    let (pinned, carved): (Vec<_>, Vec<_>) =
+        sketch.patches[drawn..].iter().partition(|patch| sketch.spaces[patch.space].hand().is_sculpted);
+    let pinned = pinned
+        .into_iter()
+        .flat_map(|patch| geom::edges(&patch.outline))
+        .map(|(from, to)| Bounds::of([from, to]));
+    let carved = carved.into_iter().map(|patch| Bounds::of(patch.outline.iter().copied())).chain(pinned);
     let rock = Leeway {
         tiles,
         retiled: &sketch.retiled,

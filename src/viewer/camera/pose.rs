@@ -86,7 +86,7 @@ impl Pose {
     }
 
     /// Through a place in the view.
-    pub(super) fn ray(&self, at: Vec2) -> Ray3d {
+    pub fn ray(&self, at: Vec2) -> Ray3d {
         let aside = self.rotation() * (at * self.slope()).extend(0.0);
         let (origin, way) = match self.is_flat {
             true => (self.eye + aside * self.distance, self.forward()),

@@ -5,7 +5,9 @@ use std::hash::{BuildHasher, RandomState};
 use super::Panel;
 use crate::base::params::{Scope, Value};
 use crate::recipe::SEED;
+use crate::viewer::editing::{Order, Pick, TURN};
 use crate::viewer::files::{Action, Files, Work};
+use crate::viewer::intent::{Jump, Mode};
 use crate::viewer::keyboard::Shortcut;
 
 pub(super) type FileJob = Box<dyn FnOnce(&mut Files, Work) + Send + Sync>;
@@ -66,11 +68,32 @@ impl Panel<'_, '_> {
             Shortcut::Dismiss => self.dismiss(),
             Shortcut::Screenshot => self.state.takes_picture = true,
             Shortcut::Quit => _ = self.exit.write_default(),
+            Shortcut::Edit => self.toggle_editing(),
+            _ if !self.editor.is_on => {}
+            Shortcut::Remove => self.editor.orders.push_back(Order::Remove),
+            Shortcut::Turn => self.editor.orders.push_back(Order::Turn(TURN)),
+            Shortcut::Duplicate => self.editor.orders.push_back(Order::Duplicate),
+            Shortcut::Pin => self.editor.orders.push_back(Order::Pin),
+            Shortcut::Finish => self.editor.orders.push_back(Order::Finish),
+        }
+    }
+
+    /// The room that was selected stays so.
+    pub(super) fn toggle_editing(&mut self) {
+        self.editor.is_on ^= true;
+        if let Some(shown) = self.shown.as_ref().filter(|_| self.editor.is_on) {
+            self.editor.picked = self.selection.space().map(|space| Pick::of_space(&shown.dungeon, space));
+            self.selection.select(&shown.dungeon, None);
+            (self.selection.ends, self.selection.route, self.state.gallery.page) = Default::default();
+            self.intent.jump = (!self.rig.mode.is_overhead()).then_some(Jump::Mode(Mode::Overview));
         }
     }
 
     /// Closes one thing, the foremost.
     fn dismiss(&mut self) {
+        if self.editor.is_on && self.editor.cancel() {
+            return;
+        }
         if self.files.message.is_some() {
             self.files.message = None;
         } else if self.selection.ends.take().is_some() {

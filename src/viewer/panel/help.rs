@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, RichText, Ui};
 
 use super::Panel;
 use super::style::ACCENT;
-use crate::viewer::keyboard::{BEFORE, SHORTCUTS};
+use crate::viewer::keyboard::{BEFORE, FOR_EDITING, SHORTCUTS};
 
 const MOVING: [(&str, &str); 11] = [
     ("Drag", "Look around, or turn about the spot"),
@@ -40,16 +40,17 @@ impl Panel<'_, '_> {
     pub(super) fn help(&mut self, ui: &mut Ui) {
         let owned = |(keys, what): (&str, &'static str)| (keys.to_owned(), what);
         let grid = |name: &str| egui::Grid::new(name).min_row_height(15.0).spacing([12.0, 3.0]);
+        let shortcuts = SHORTCUTS.map(|(keys, _, what)| (keys.join(", "), what));
+        let (general, editing) = shortcuts.split_at(shortcuts.len() - FOR_EDITING);
         ui.horizontal_top(|ui| {
             grid("moving").show(ui, |ui| {
                 list(ui, "Moving", MOVING.map(owned));
                 let before = (format!("Hold {BEFORE}"), "See the dungeon before the last step");
                 list(ui, "Also", [before].into_iter().chain(ALSO.map(owned)));
+                list(ui, "Editing", editing.to_vec());
             });
             ui.add_space(16.0);
-            grid("keys").show(ui, |ui| {
-                list(ui, "Shortcuts", SHORTCUTS.map(|(keys, _, what)| (keys.join(", "), what)))
-            });
+            grid("keys").show(ui, |ui| list(ui, "Shortcuts", general.to_vec()));
         });
         self.state.shows_help &= !self.probe.see("Close help", ui.button("Close")).clicked();
     }

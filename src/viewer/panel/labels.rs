@@ -21,7 +21,7 @@ const ARC_STEPS: usize = 24;
 
 impl Panel<'_, '_> {
     /// Where a true place on a level is in the window, if that level is shown.
-    fn seen_at(&self, view: Rect, level: usize, at: Vec3) -> Option<Pos2> {
+    pub(super) fn seen_at(&self, view: Rect, level: usize, at: Vec3) -> Option<Pos2> {
         Some(in_window(view, self.rig.now.project(at + self.stack.offset(level)?)?))
     }
 

@@ -13,6 +13,7 @@ mod labels;
 mod legend;
 mod hud;
 mod room_card;
+mod edit_mode;
 mod rooms;
 mod status;
 mod help;
@@ -46,6 +47,7 @@ use super::Launch;
 use super::builder::Builder;
 use super::camera::{Rig, Tour, Walker};
 use super::document::Documents;
+use super::editing::Editor;
 use super::files::{Action, Files};
 use super::history::History;
 use super::intent::{Intent, Layering, ViewArea};
@@ -100,6 +102,7 @@ struct PanelState {
     gallery: gallery::Gallery,
     recent: recent::Menu,
     rooms: rooms::RoomList,
+    palette: edit_mode::Palette,
     summaries: export_dialog::Summaries,
     file_jobs: VecDeque<commands::FileJob>,
     shows_help: bool,
@@ -124,6 +127,7 @@ struct Panel<'w, 's> {
     shown: Option<Res<'w, Shown>>,
     builder: ResMut<'w, Builder>,
     files: ResMut<'w, Files>,
+    editor: ResMut<'w, Editor>,
     overlays: ResMut<'w, Overlays>,
     quality: ResMut<'w, Quality>,
     stack: Res<'w, Stack>,
@@ -168,6 +172,9 @@ fn show(
         .show(&mut ui, |ui| panel.side(ui))
         .response;
     egui::Panel::top("tools").show(&mut ui, |ui| ui.horizontal_wrapped(|ui| panel.toolbar(ui)));
+    if panel.editor.is_on {
+        egui::Panel::top("edit tools").show(&mut ui, |ui| ui.horizontal_wrapped(|ui| panel.edit_tools(ui)));
+    }
     panel.gallery(&mut ui);
     let view = panel
         .probe
@@ -187,7 +194,7 @@ fn show(
     }
     let has_dialog = panel.dialog(ctx);
 
-    let frames = panel.rig.mode.is_overhead() && panel.selection.ends.is_none();
+    let frames = panel.rig.mode.is_overhead() && panel.selection.ends.is_none() && !panel.editor.is_on;
     pointer::read(&mut panel.intent, &view, frames);
     clicks.is_over_view = view.hovered();
     let is_pressing = ctx.input(|input| input.pointer.any_pressed() || input.pointer.any_down());
@@ -225,6 +232,9 @@ impl Panel<'_, '_> {
         let map = self.paper_map(ui.ctx(), over(left, view.right()), view);
         let taken = lasting.iter().chain(&passing).copied().chain(card).chain(map).collect();
         self.label_dungeon(ui, view, taken);
+        if self.editor.is_on {
+            self.edit_marks(ui, view);
+        }
         lasting.extend(card.into_iter().chain(map.filter(|_| is_small)));
         // The names of the levels stand over them.
         lasting

@@ -21,6 +21,10 @@ pub(super) fn read(intent: &mut Intent, view: &egui::Response, frames: bool) {
     let (pointer, shift) = view.ctx.input(|input| (input.pointer.clone(), input.modifiers.shift));
     intent.pointer = place(pointer.interact_pos()).unwrap_or_default();
     intent.grip = place(pointer.press_origin()).filter(|_| view.drag_started());
+    intent.is_over_view =
+        pointer.interact_pos().is_some() && (view.hovered() || view.dragged() || view.drag_stopped());
+    intent.is_held = view.dragged_by(PointerButton::Primary);
+    intent.is_plain_drag = !shift && (intent.is_held || view.drag_stopped_by(PointerButton::Primary));
     if view.double_clicked() && frames {
         intent.jump = Some(Jump::Frame);
     }

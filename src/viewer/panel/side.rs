@@ -10,7 +10,7 @@ use super::style::{ACCENT, OWN};
 use super::widgets::cell;
 use crate::base::params::trimmed;
 use crate::recipe::SEED;
-use crate::viewer::phrases::{advice_in, value_text, with_labels};
+use crate::viewer::phrases::{advice_in, counted, value_text, with_labels};
 
 impl Panel<'_, '_> {
     pub(super) fn side(&mut self, ui: &mut Ui) {
@@ -29,6 +29,10 @@ impl Panel<'_, '_> {
         self.notes(ui);
         egui::ScrollArea::vertical().id_salt("parameters").auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
+            if self.editor.is_on && self.state.search.trim().is_empty() {
+                self.inspector(ui);
+                self.edit_list(ui);
+            }
             let params = listed(&self.draft.0, self.state.scope, &self.state.search);
             Chapter::ALL.into_iter().for_each(|chapter| self.chapter(ui, chapter, &params));
             if self.state.search.trim().is_empty() {
@@ -152,7 +156,15 @@ impl Panel<'_, '_> {
     /// Under the parameters, so that a note which comes or goes moves no slider from under the pointer.
     fn notes(&mut self, ui: &mut Ui) {
         let error = self.builder.error.iter().map(|error| (error.to_string(), ui.visuals().error_fg_color));
-        let of_dungeon = self.shown.iter().flat_map(|shown| shown.dungeon.warnings());
+        let of_dungeon = self.shown.iter().flat_map(|shown| shown.dungeon.remarks());
+        // Edit mode lists them.
+        let asleep = self
+            .shown
+            .as_ref()
+            .filter(|_| !self.editor.is_on)
+            .map_or(0, |shown| shown.dungeon.sleeping_edits().len());
+        let of_dungeon = of_dungeon
+            .chain((asleep > 0).then(|| format!("{} asleep. Edit tells why.", counted(asleep, "edit"))));
         let warnings = self.draft.0.warnings().into_iter().chain(of_dungeon).map(|warning| (warning, ACCENT));
         let lines = Vec::from_iter(error.chain(warnings));
         if !lines.is_empty() {

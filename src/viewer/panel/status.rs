@@ -46,6 +46,7 @@ impl Panel<'_, '_> {
             _ if self.builder.instead.is_some() => {
                 return "This is the dungeon before the last step.".to_owned();
             }
+            _ if self.editor.is_on => return self.edit_hint(),
             Mode::Overview => "Drag to turn  ·  Shift-drag to move  ·  Wheel to zoom  ·  Click a room",
             Mode::Top => "Drag to move  ·  Wheel to zoom  ·  Click a room",
             Mode::Fly => &speed,

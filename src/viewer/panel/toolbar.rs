@@ -26,11 +26,15 @@ impl Panel<'_, '_> {
         }
         ui.spacing_mut().item_spacing.x = 6.0;
         ui.add_space(14.0);
+        if self.tool(ui, "Edit", self.editor.is_on, "Change rooms, doors, props and names by hand (6).") {
+            self.toggle_editing();
+        }
         self.rooms_menu(ui);
         let (menu, _) = lasting_menu("Show ⏷").ui(ui, |ui| self.overlay_switches(ui));
         self.probe.see("overlays", menu).on_hover_text("Signs, the way through, monsters and more.");
         let is_routing = self.selection.ends.is_some();
         if self.tool(ui, "Measure", is_routing, "Click two spots on the floor to see the way between them.") {
+            self.editor.is_on = false;
             (self.selection.ends, self.selection.route) = ((!is_routing).then(Vec::new), Vec::new());
         }
         if self.tool(

@@ -4,6 +4,7 @@
 mod crypt;
 mod document;
 mod driver;
+mod editing;
 mod exploring;
 mod looks;
 mod staying_up;
