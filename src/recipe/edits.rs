@@ -110,7 +110,11 @@ impl Recipe {
 
     /// The uid for a room that is drawn on a level, counted from 0.
     pub(crate) fn next_drawn(&self, level: usize) -> Uid {
-        let drawn = self.edits.iter().filter_map(Edit::subject).filter(|uid| uid.is("drawn"));
+        let makers = self
+            .edits
+            .iter()
+            .filter(|edit| matches!(edit.change, Change::Draw { .. } | Change::Pin { room: Some(_) }));
+        let drawn = makers.filter_map(Edit::subject).filter(|uid| uid.is("drawn"));
         Uid::nth("drawn", drawn.map(|uid| uid.key().min(1 << 30) as usize).max().unwrap_or(0))
             .on_level(level, 0)
     }

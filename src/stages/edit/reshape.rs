@@ -26,6 +26,7 @@ struct CutTether {
     mouth: DVec2,
     end: Gate,
     doors: DoorPair,
+    is_blind: bool,
 }
 
 pub(super) fn check_size(size: Point) -> Worked {
@@ -261,7 +262,9 @@ impl Quarry {
             let far = self.patch(tether.end.patch).space;
             if tether.space.is_some() || !joined.contains(&far) {
                 joined.push(far);
-                self.retie(room, tether)?;
+                // As a last resort, one that leads nowhere is given up.
+                let may_go = is_thorough && tether.is_blind;
+                self.retie(room, tether).or_else(|why| may_go.then_some(()).ok_or(why))?;
             }
         }
         severed = self.soundly(|quarry| Ok(quarry.trim(severed, true)))?;
@@ -296,7 +299,9 @@ impl Quarry {
             (!self.is_tiled || self.tile_behind(&gate).is_some())
                 && loose[place..].iter().all(|&patch| self.clearance(patch, new) >= room)
         };
-        let kept = (first..loose.len()).find(|&place| !is_thorough && suits(place)).unwrap_or(loose.len());
+        let kept = (first..loose.len())
+            .find(|&place| (!is_thorough || tether.is_blind) && suits(place))
+            .unwrap_or(loose.len());
         let mut pair = [None, None];
         for &door in doors.iter().filter(|&&door| door < kept) {
             pair[usize::from(!is_own(door))] = Some(door);
@@ -307,10 +312,10 @@ impl Quarry {
         );
         severed.extend(self.remove(&loose[..kept]));
         let end = Gate::whole(*tether.patches.get(kept)?, tether.entries[kept]);
-        Some(CutTether { space, mouth, end, doors })
+        Some(CutTether { space, mouth, end, doors, is_blind: tether.is_blind })
     }
 
-    fn retie(&mut self, room: usize, CutTether { space, mouth, end, doors }: CutTether) -> Worked {
+    fn retie(&mut self, room: usize, CutTether { space, mouth, end, doors, .. }: CutTether) -> Worked {
         if !self.is_there(end.patch) {
             return Ok(());
         }

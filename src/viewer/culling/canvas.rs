@@ -29,7 +29,7 @@ pub(in crate::viewer) struct Backdrop {
 }
 
 /// Linear colours, where rock has none.
-struct Canvas {
+struct FloorPainter {
     area: Rect,
     size: UVec2,
     pixels: Vec<Vec3>,
@@ -40,8 +40,8 @@ impl Backdrop {
     pub fn all(scene: &DungeonScene) -> Vec<Self> {
         let dungeon = scene.dungeon();
         let count = if scene.is_small() { 0 } else { dungeon.plan.levels.len() };
-        let mut canvases: Vec<Canvas> =
-            (0..count).into_par_iter().map(|level| Canvas::of(dungeon, level)).collect();
+        let mut canvases: Vec<FloorPainter> =
+            (0..count).into_par_iter().map(|level| FloorPainter::of(dungeon, level)).collect();
         let mut level = 0;
         for (node, placement) in dungeon.model.nodes.iter().zip(&scene.placements).filter(|_| count > 0) {
             match node.role {
@@ -53,7 +53,7 @@ impl Backdrop {
                 _ => {}
             }
         }
-        canvases.into_iter().map(Canvas::finish).collect()
+        canvases.into_iter().map(FloorPainter::finish).collect()
     }
 }
 
@@ -65,7 +65,7 @@ fn colour_of(material: &Material) -> Vec3 {
     samples.clone().map(|colour| colour.to_vec3()).sum::<Vec3>() / samples.count() as f32
 }
 
-impl Canvas {
+impl FloorPainter {
     /// The floors of a level.
     fn of(dungeon: &Dungeon, level: usize) -> Self {
         let (plan, level) = (&*dungeon.plan, &dungeon.plan.levels[level]);
@@ -155,7 +155,7 @@ mod tests {
     #[test]
     fn the_picture_has_as_much_floor_as_the_plan_and_in_the_same_places() {
         let dungeon = recipe("spine", &[]).generate().unwrap();
-        let (plan, canvas) = (&dungeon.plan, Canvas::of(&dungeon, 0));
+        let (plan, canvas) = (&dungeon.plan, FloorPainter::of(&dungeon, 0));
         let floors = (0..plan.sectors.len()).filter(|&sector| plan.sectors[sector].ground != Ground::Pillar);
         let area: f64 = floors.map(|sector| geom::area(plan.outline(sector))).sum();
         let share = canvas.pixels.iter().filter(|&&pixel| pixel != Vec3::ZERO).count() as f32

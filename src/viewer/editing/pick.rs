@@ -6,7 +6,7 @@ use crate::base::geom::{self, Bounds, Point, metres};
 use crate::base::words::capital;
 use crate::dungeon::Dungeon;
 use crate::stages::edit::aim_of;
-use crate::stages::furnish::{MarkerKind, TORCH};
+use crate::stages::furnish::TORCH;
 use crate::stages::sketch::{SpaceKind, Uid};
 use crate::theme::props::Bulk;
 
@@ -171,7 +171,7 @@ impl Pick {
         reach: f64,
         is_open: impl Fn(usize) -> bool,
     ) -> Option<Self> {
-        let (plan, contents, point) = (&dungeon.plan, &dungeon.contents, Point::near(at));
+        let (plan, point) = (&dungeon.plan, Point::near(at));
         let near =
             plan.sectors_near(Bounds::around(at, reach)).filter(|&sector| plan.level_of(sector) == level);
         let gap = |sector: usize| geom::gap(plan.outline(sector), &[point]);
@@ -189,12 +189,6 @@ impl Pick {
             let is_within =
                 || geom::contains(&Vec::from_iter(thing.outline.iter().copied().map(Point::near)), point);
             match thing.subject {
-                Subject::Start => thing.at.distance(at) < reach.max(0.45),
-                Subject::Marker(marker)
-                    if matches!(contents.markers[marker].kind, MarkerKind::Key | MarkerKind::Exit) =>
-                {
-                    thing.at.distance(at) < reach.max(0.45)
-                }
                 _ if thing.is_flat(dungeon) => is_open(space) && reach < CLOSE && is_within(),
                 Subject::Prop(_) => (is_open(space) || reach < CLOSE) && is_within(),
                 _ => (is_open(space) || reach < CLOSE) && thing.at.distance(at) < (reach * 0.6).max(0.45),

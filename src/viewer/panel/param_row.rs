@@ -34,7 +34,7 @@ pub(super) struct ParamRow {
     pub why_idle: Option<String>,
 }
 
-pub(super) enum Edit {
+pub(super) enum RowAction {
     Set(Result<Value>),
     Reset,
     /// Lock it, or unlock it.
@@ -43,7 +43,7 @@ pub(super) enum Edit {
 
 impl ParamRow {
     /// Name, editor, reset and lock.
-    pub fn show(&self, ui: &mut Ui, probe: &mut Probe) -> Option<Edit> {
+    pub fn show(&self, ui: &mut Ui, probe: &mut Probe) -> Option<RowAction> {
         let Self { param, value, usual, .. } = self;
         let row = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
@@ -80,9 +80,9 @@ impl ParamRow {
             );
             let lock = lock.on_hover_text("Pin it, and Randomise leaves it alone.");
             edited
-                .map(Edit::Set)
-                .or(reset.clicked().then_some(Edit::Reset))
-                .or(lock.clicked().then_some(Edit::Lock))
+                .map(RowAction::Set)
+                .or(reset.clicked().then_some(RowAction::Reset))
+                .or(lock.clicked().then_some(RowAction::Lock))
         };
         // With an id of its own, a drag outlives rows that come or go above it.
         ui.scope_builder(egui::UiBuilder::new().id(egui::Id::new(param.name)), |ui| ui.horizontal(row).inner)

@@ -4,7 +4,7 @@ use bevy_egui::egui::{Button, Label, RichText, Ui};
 
 use super::Panel;
 use super::chapters::{Chapter, is_main, is_of_a_layout};
-use super::param_row::{Edit, ParamRow};
+use super::param_row::{ParamRow, RowAction};
 use super::style::OWN;
 use super::widgets::heading;
 use crate::base::error::Error;
@@ -156,15 +156,15 @@ impl Panel<'_, '_> {
         };
         let (recipe, locked) = (&mut self.draft.0, &mut self.state.locked);
         match row.show(ui, &mut self.probe) {
-            Some(Edit::Set(Ok(value))) => recipe.put_and_suit(scope, param, value),
-            Some(Edit::Set(Err(error))) => {
+            Some(RowAction::Set(Ok(value))) => recipe.put_and_suit(scope, param, value),
+            Some(RowAction::Set(Err(error))) => {
                 self.files.message = Some(Err(Error::input(with_labels(&error.to_string()))))
             }
-            Some(Edit::Reset) => {
+            Some(RowAction::Reset) => {
                 recipe.put_and_suit(scope, param, row.usual);
                 recipe.unset(scope, param);
             }
-            Some(Edit::Lock) => _ = locked.remove(param.name) || locked.insert(param.name),
+            Some(RowAction::Lock) => _ = locked.remove(param.name) || locked.insert(param.name),
             None => {}
         }
         self.overrides(ui, param);

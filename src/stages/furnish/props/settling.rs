@@ -12,6 +12,7 @@ use crate::stages::furnish::{Contents, MarkerKind};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
 use crate::stages::walk::Spot;
+use crate::theme::props::PropKind;
 
 /// The floor that is left round such a prop, in metres.
 const MOAT: f64 = 1.2;
@@ -25,14 +26,15 @@ pub(super) enum Standing {
 }
 
 impl Floor<'_> {
-    /// Puts a prop that was asked for, if it can stand there.
-    fn admit(&mut self, prop: &Prop) -> Option<Standing> {
-        let kind = &self.library[prop.kind];
-        if self.put(self.fit(kind, prop.at, prop.along, 0.0)) {
-            return Some(Standing::ByHand);
+    /// The prop, and how it would stand, if it can when it is asked for.
+    pub fn allow(&mut self, kind: &PropKind, at: DVec2, along: DVec2) -> Option<(Prop, Standing)> {
+        if let Some(prop) = self.fit(kind, at, along, 0.0) {
+            return Some((prop, Standing::ByHand));
         }
-        let (shape, moat) =
-            (Footprint::of(kind, prop.at, prop.along), if kind.blocks() { MOAT } else { 0.0 });
+        let (shape, moat) = (Footprint::of(kind, at, along), if kind.blocks() { MOAT } else { 0.0 });
+        let lanes = std::mem::take(&mut self.kept);
+        let prop = self.fit(kind, at, along, moat);
+        self.kept = lanes;
         let special = self
             .sectors
             .iter()
@@ -41,15 +43,19 @@ impl Floor<'_> {
         let edges = special
             .flat_map(|sector| sector.edges.clone())
             .map(|edge| Footprint::line(self.plan.ends(edge).map(Point::metres), 0.0));
-        let is_free = !edges.chain(self.rims.iter().copied()).any(|rim| shape.is_within(moat, &rim));
-        let lanes = std::mem::take(&mut self.kept);
-        let is_put = is_free && self.put(self.fit(kind, prop.at, prop.along, moat));
-        self.kept = lanes;
+        prop.filter(|_| !edges.chain(self.rims.iter().copied()).any(|rim| shape.is_within(moat, &rim)))
+            .map(|prop| (prop, Standing::InALane))
+    }
+
+    fn admit(&mut self, prop: &Prop) -> Option<Standing> {
+        let kind = &self.library[prop.kind];
+        let (prop, standing) = self.allow(kind, prop.at, prop.along)?;
+        self.put(Some(prop));
+        let has_moat = standing == Standing::InALane && kind.blocks();
         self.kept.extend(
-            (is_put && kind.blocks())
-                .then(|| Footprint::new(prop.at, prop.along, kind.footprint.0, kind.footprint.1 + MOAT)),
+            has_moat.then(|| Footprint::new(prop.at, prop.along, kind.footprint.0, kind.footprint.1 + MOAT)),
         );
-        is_put.then_some(Standing::InALane)
+        Some(standing)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Places, moves and removes props, torches and markers by hand, after all else has been rolled.
 
+use std::f64::consts::FRAC_PI_4;
+
 use glam::DVec2;
 
 use super::floor::{self, Border, OFF_WALL};
@@ -20,6 +22,8 @@ use crate::theme::props::{Bulk, PropId};
 pub(crate) const TORCH: &str = "torch";
 /// How far from where it was put a thing finds a wall, in metres.
 const TO_A_WALL: f64 = 2.0;
+/// How far a prop gives way to a step, a wall or a lane, in metres.
+const NUDGES: [f64; 3] = [0.3, 0.65, 1.1];
 /// The floor around a marker, and the wall between two torches, in metres.
 const MARGIN: f64 = 0.3;
 const TORCHES_APART: f64 = 0.6;
@@ -160,7 +164,7 @@ impl Stager<'_> {
             .for_each(|standing| *standing = Standing::Rolled);
     }
 
-    /// If it `snaps`, a prop that is too near a wall is stood against that.
+    /// If it `snaps`, a prop that is too near a wall is stood against that, and one that has no place goes to the nearest.
     fn put(&mut self, Belonging { thing, at, turn, rank, text }: &Belonging, snaps: bool) -> Placed {
         if let Some(kind) =
             marker_named(thing).filter(|kind| !matches!(kind, MarkerKind::Key | MarkerKind::Exit))
@@ -340,23 +344,29 @@ impl Stager<'_> {
                 .filter(|_| fits)
                 .ok_or(NO_PLACE);
         }
-        let mut floor = lanes::clear(plan, self.contents, self.space).0;
-        let free = floor
-            .stand(kind, &Footprint::of(kind, at, along), 0.0)
-            .filter(|_| !snaps || kind.bulk != Bulk::Hung);
-        floor.kept.clear();
-        let seated = || {
-            let wall = floor.walls.iter().min_by_key(|wall| geom::mm(wall.line.nearest(at).distance(at)))?;
-            let leeway = (wall.line.half.x - kind.half().x - OFF_WALL - 0.01).max(0.0);
-            let is_near = snaps && wall.line.nearest(at).distance(at) < kind.half().length() + 1.0;
-            floor
-                .seat(kind, wall, wall.line.along.dot(at - wall.line.at).clamp(-leeway, leeway))
-                .filter(|_| is_near)
-        };
-        free.or_else(seated).ok_or(if kind.bulk == Bulk::Hung {
-            "it needs a free stretch of wall"
-        } else {
-            NO_PLACE
-        })
+        if !snaps {
+            let sector =
+                plan.sectors_at(Point::near(at)).find(|&sector| plan.sectors[sector].space == self.space);
+            return Ok(Prop { kind: kind.id, sector: sector.ok_or(NO_PLACE)?, at, along });
+        }
+        let (mut floor, is_hung) = (lanes::clear(plan, self.contents, self.space).0, kind.bulk == Bulk::Hung);
+        let wall = floor.walls.iter().min_by_key(|wall| geom::mm(wall.line.nearest(at).distance(at)));
+        let seated = wall
+            .filter(|wall| {
+                wall.line.nearest(at).distance(at)
+                    < if is_hung { TO_A_WALL } else { kind.half().length() + 0.3 }
+            })
+            .and_then(|wall| {
+                let leeway = (wall.line.half.x - kind.half().x - OFF_WALL - 0.01).max(0.0);
+                floor.seat(kind, wall, wall.line.along.dot(at - wall.line.at).clamp(-leeway, leeway))
+            });
+        if is_hung {
+            return seated.ok_or("it needs a free stretch of wall");
+        }
+        let mut stand = |at: DVec2| floor.allow(kind, at, along).map(|found| found.0);
+        let mut around = NUDGES
+            .into_iter()
+            .flat_map(|far| (0..8).map(move |way| at + heading(f64::from(way) * FRAC_PI_4) * far));
+        stand(at).or(seated).or_else(|| around.find_map(stand)).ok_or(NO_PLACE)
     }
 }

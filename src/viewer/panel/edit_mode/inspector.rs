@@ -62,11 +62,11 @@ impl Panel<'_, '_> {
                 (is_room, "Duplicate", "Then click where the copy is to be (Ctrl+D).", Order::Duplicate),
                 (
                     is_room && pick.level == 0,
-                    "Start here",
+                    "Start",
                     "Make it the entrance.",
                     make(Change::Start { at: None }),
                 ),
-                (is_room, "Exit here", "End the dungeon in it.", make(Change::Exit)),
+                (is_room, "Exit", "End the dungeon in it.", make(Change::Exit)),
                 (is_prop, "⟲ Turn", "Against the clock.", Order::Turn(-TURN)),
                 (is_prop, "⟳ Turn", "With the clock (R).", Order::Turn(TURN)),
                 (!is_needed, "Remove", "Or press Delete.", Order::Remove),

@@ -41,8 +41,11 @@ impl Panel<'_, '_> {
         for room in plan.rooms().filter(|&room| {
             plan.spaces[room].label.hand().touches.iter().any(|touch| dungeon.recipe.edits[touch.0].is_pin())
         }) {
-            let at = seen(plan.spaces[room].level, plan.bounds_of(room).middle())
-                .map(|at| at - egui::vec2(0.0, 16.0));
+            let at = seen(
+                plan.spaces[room].level,
+                plan.bounds_of(room).middle().with_y(plan.bounds_of(room).min.metres().y),
+            )
+            .map(|at| at - egui::vec2(0.0, 16.0));
             at.into_iter().for_each(|at| {
                 painter.circle_filled(at, 10.0, GROUND);
                 painter.text(at, egui::Align2::CENTER_CENTER, "📌", egui::FontId::proportional(13.0), ACCENT);

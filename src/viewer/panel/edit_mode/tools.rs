@@ -125,6 +125,7 @@ impl Panel<'_, '_> {
             editor.hovered.as_ref().map(|pick| (pick.subject, pick.noun().to_lowercase())),
         ) {
             (Tool::Polygon, _) if editor.is_in_gesture() => "Click the next corner, or the first to close it",
+            _ if editor.is_in_gesture() && editor.objection.is_some() => "It cannot be there",
             _ if editor.is_in_gesture() => "Let go to keep it",
             (Tool::Select, Some((Subject::Space(SpaceKind::Corridor), _))) => {
                 return "Click to select the corridor  ·  Delete then removes it".to_owned();

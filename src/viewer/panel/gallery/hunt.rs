@@ -20,7 +20,7 @@ const TURN: Duration = Duration::from_millis(150);
 
 /// What is searched for.
 #[derive(Clone, PartialEq)]
-pub(super) struct Quarry {
+pub(super) struct Sought {
     /// With the first seed.
     pub recipe: Recipe,
     pub first: String,
@@ -30,7 +30,7 @@ pub(super) struct Quarry {
 }
 
 pub(super) struct Hunt {
-    pub quarry: Quarry,
+    pub quarry: Sought,
     pub found: Vec<String>,
     search: SeedSearch,
     job: Option<Task<Option<Vec<Result<Figures>>>>>,
@@ -57,7 +57,7 @@ pub(super) fn reseeded(recipe: &Recipe, scope: Scope, seed: &str) -> Recipe {
 }
 
 impl Hunt {
-    pub fn new(quarry: Quarry) -> Self {
+    pub fn new(quarry: Sought) -> Self {
         Self { search: SeedSearch::new(&quarry.wishes), quarry, found: Vec::new(), job: None }
     }
 
@@ -75,7 +75,7 @@ impl Hunt {
             }
         }
         if self.job.is_none() && self.found.len() < wanted && self.search.tried < MOST_TRIED {
-            let (Quarry { recipe, first, scope, wishes }, steps) =
+            let (Sought { recipe, first, scope, wishes }, steps) =
                 (self.quarry.clone(), self.search.tried..MOST_TRIED);
             let job = move || {
                 let began = Instant::now();

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Color32, Rect, RichText, Sense, Ui};
 
-use super::hunt::{Hunt, Quarry, later_seed, reseeded};
+use super::hunt::{Hunt, Sought, later_seed, reseeded};
 use super::{caption, card, filling};
 use crate::base::error::Result;
 use crate::base::words::capital;
@@ -134,7 +134,7 @@ impl Panel<'_, '_> {
             }
             Some(Err(error)) => (Vec::new(), Some(capital(&error.to_string()))),
             Some(Ok(wishes)) if !wishes.is_empty() => {
-                let quarry = Quarry {
+                let quarry = Sought {
                     recipe: reseeded(&self.draft.0, scope, first),
                     first: first.clone(),
                     scope,
