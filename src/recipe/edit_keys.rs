@@ -73,11 +73,11 @@ fn one_of<S: AsRef<str>>(value: &Value, names: impl IntoIterator<Item = S>) -> (
     let plain = |word: &str| word.trim().to_lowercase().replace([' ', '-'], "_");
     let names = Vec::from_iter(names.into_iter().map(|name| name.as_ref().to_owned()));
     let typed = plain(value.as_str().unwrap_or_default());
-    let guess = nearest(&typed, names.iter().map(String::as_str)).unwrap_or_default();
-    (
-        names.iter().find(|name| plain(name) == typed).map(|name| name.as_str().into()),
-        format!("one of {}; the nearest is {guess}", names.join(", ")),
-    )
+    let guess = || nearest(&typed, names.iter().map(String::as_str)).unwrap_or_default();
+    match names.iter().find(|name| plain(name) == typed) {
+        Some(name) => (Some(name.as_str().into()), String::new()),
+        None => (None, format!("one of {}; the nearest is {}", names.join(", "), guess())),
+    }
 }
 
 impl Keepsake {

@@ -124,8 +124,9 @@ pub(super) fn advice_in(note: &str) -> Option<(&str, &'static Param, Value)> {
 /// Such as "Move the door".
 pub(super) fn edit_text(edit: &Edit) -> String {
     let thing = aim_of(&edit.target).and_then(|aim| aim.1).map(|thing| thing.0.replace('_', " "));
-    let kind =
-        ["door", "pit", "stair"].into_iter().find(|kind| edit.subject().is_some_and(|uid| uid.is(kind)));
+    let kind = ["door", "pit", "stair", "corridor"]
+        .into_iter()
+        .find(|kind| edit.subject().is_some_and(|uid| uid.is(kind)));
     let what = thing.or(kind.map(String::from)).map_or(String::new(), |what| format!(" the {what}"));
     match &edit.change {
         Change::Move { by: [0.0, 0.0], turn: Some(_) } => format!("Turn{what}"),

@@ -103,7 +103,8 @@ struct Labels<'a> {
 
 /// As much of a space's own name as is ever written.
 pub(super) fn name(space: &Space) -> String {
-    lettering::shortened(space.label.name.as_deref().unwrap_or_default().trim(), NAME_LENGTHS[0])
+    let own = space.label.hand().name.as_deref().or(space.label.name.as_deref());
+    lettering::shortened(own.unwrap_or_default().trim(), NAME_LENGTHS[0])
 }
 
 pub(super) fn draw(sheet: &MapSheet, style: PaperStyle) -> String {

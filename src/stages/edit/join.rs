@@ -132,32 +132,36 @@ impl Quarry {
         refuse("the rock has no room for its passage")
     }
 
-    /// The same to the nearest floor that `suits`.
+    /// The same to the nearest floor that `suits`, or to one of some `others` if that is nearer.
     pub fn join_nearest(
         &mut self,
         from: &[Gate],
-        suits: impl Fn(&Self, usize) -> bool,
+        (suits, others): (impl Fn(&Self, usize) -> bool, &[Gate]),
         space: usize,
         doors: &DoorPair,
         reaches: usize,
     ) -> Worked<[Gate; 2]> {
         let around = box_of(&Vec::from_iter(from.iter().flat_map(|gate| gate.ends)));
         let mut joined = refuse("there is nothing near to join it to");
-        for reach in REACHES.into_iter().take(reaches) {
-            let is_open =
-                |&patch: &usize| !self.label_of(patch).tags.contains(&"unreachable") && suits(self, patch);
-            let near = Vec::from_iter(self.near(around.grown(geom::mm(reach))).filter(is_open));
-            let mut to = self.gates(near, &[around.middle()], self.usual_width(around.middle()));
-            // A room is better than the side of a corridor, and a closed one is the last resort.
-            to.iter_mut().for_each(|gate| {
-                gate.toll += if self.label_of(gate.patch).is_closed {
-                    40.0
-                } else if self.is_in_room(gate.patch) {
-                    0.0
-                } else {
-                    2.5
-                }
-            });
+        // A closed room is the last resort.
+        let rounds = REACHES[..reaches]
+            .iter()
+            .map(|&reach| (reach, false))
+            .chain((reaches > 1).then_some((REACHES[1], true)));
+        for (reach, is_closed) in rounds {
+            let is_open = |&patch: &usize| {
+                let label = self.label_of(patch);
+                label.is_closed == is_closed && !label.tags.contains(&"unreachable") && suits(self, patch)
+            };
+            let reach = around.grown(geom::mm(reach));
+            let mut to = self.gates(
+                Vec::from_iter(self.near(reach).filter(is_open)),
+                &[around.middle()],
+                self.usual_width(around.middle()),
+            );
+            // A room is better than the side of a corridor.
+            to.iter_mut().filter(|gate| !self.is_in_room(gate.patch)).for_each(|gate| gate.toll += 2.5);
+            to.extend(others.iter().filter(|gate| box_of(&gate.ends).meets(reach)));
             joined = self.join(from, &to, space, doors);
             if joined.is_ok() {
                 break;

@@ -153,8 +153,9 @@ impl Quarry {
         let mut joined = refuse("");
         for count in [NEAREST / 6, NEAREST] {
             let from = self.gates(part.iter().copied().take(count), &[at], self.usual_width(at));
-            joined =
-                self.join_nearest(&from, |_, patch| !members.contains(&patch), space, &doors, 3).map(drop);
+            joined = self
+                .join_nearest(&from, (|_: &Self, patch| !members.contains(&patch), &[]), space, &doors, 3)
+                .map(drop);
             if joined.is_ok() || part.len() <= count {
                 break;
             }

@@ -59,14 +59,18 @@ pub(crate) fn stack_with(pins: &Agenda, drawn: &[Sketch], stacking: &Stacking) -
         return stack::stack(drawn, stacking);
     }
     let mut levels = quarries(drawn, pins, stacking, |sketch| sketch.is_joined);
-    for (index, edit) in &pins.edits {
-        let (Some(uid), Some(kept), level) = (edit.subject(), edit.keepsake(), &mut levels[edit.level()])
-        else {
-            continue;
-        };
-        level.survey();
-        let outcome = level.whole(|level| level.carve_pin(*index, uid, kept));
-        level.sketch.lapses.extend(outcome.err().map(|why| (*index, why)));
+    for level in &mut levels {
+        let own = pins.edits.iter().filter(|(_, edit)| edit.level() == level.level);
+        let own =
+            Vec::from_iter(own.filter_map(|(index, edit)| Some((*index, edit.subject()?, edit.keepsake()?))));
+        if !own.is_empty() {
+            level.survey();
+            // If they do not fit together, each has its turn.
+            for pin in level.whole(|level| level.carve_pins(&own)).map_or(own, |()| Vec::new()) {
+                let outcome = level.whole(|level| level.carve_pins(&[pin]));
+                level.sketch.lapses.extend(outcome.err().map(|why| (pin.0, why)));
+            }
+        }
     }
     stack::stack(&Vec::from_iter(levels.into_iter().map(Quarry::into_sketch)), stacking)
 }

@@ -1,11 +1,13 @@
 //! A pinned room keeps its name and what it holds. Under another seed it is carved anew, into whatever lies there.
 
+use std::collections::VecDeque;
+
 use super::cells::{Retiling, key};
 use super::change::Keepsake;
 use super::gates::Gate;
 use super::join::LooseDoor;
 use super::mend::Remedy;
-use super::quarry::{Quarry, Worked, box_of, require};
+use super::quarry::{Quarry, Worked, box_of, require, sides};
 use crate::base::digest::digest_pair;
 use crate::base::geom::{self, Bounds, Point, mm};
 use crate::base::words::legible;
@@ -66,93 +68,131 @@ impl Keepsake {
     }
 }
 
+/// The place of a pin among the edits, and its room.
+pub(super) type PinnedRoom<'a> = (usize, Uid, &'a Keepsake);
+
+/// Where a pinned room had an opening: its room, its gate, and the uid and the kind of its door.
+type OldDoor<'a> = (usize, Gate, &'a str, &'a str);
+
 impl Quarry {
-    pub fn carve_pin(&mut self, edit: usize, uid: Uid, kept: &Keepsake) -> Worked {
-        let (patches, bounds) = (kept.patches(self.sketch.origin), kept.bounds(self.sketch.origin));
-        require(patches.iter().all(|patch| geom::is_simple(&patch.outline)), "its walls cross")?;
-        // A map is the same under any seed, and there the room keeps the ways that the map has.
-        let namesake = self.space(uid);
-        let is_same = |&room: &usize| {
-            self.sketch.spaces[room].kind == SpaceKind::Room
-                && (self.bounds_of(room) == bounds || self.sketch.is_as_drawn)
-        };
-        let room =
-            match namesake.filter(is_same).filter(|&room| self.replace(room, &patches, &|at| at).is_ok()) {
+    /// All rooms are laid before any is joined, so that those which were neighbours find each other again.
+    pub fn carve_pins(&mut self, pins: &[PinnedRoom]) -> Worked {
+        let (mut severed, mut doors) = (Vec::new(), Vec::new());
+        for &(edit, uid, kept) in pins {
+            let (origin, patches) = (self.sketch.origin, kept.patches(self.sketch.origin));
+            require(patches.iter().all(|patch| geom::is_simple(&patch.outline)), "its walls cross")?;
+            let room = match self.keep_namesake(uid, &patches, kept.bounds(origin)) {
                 Some(room) => room,
                 None => {
-                    namesake.into_iter().for_each(|other| self.disown(other));
-                    self.inlay(uid, kept, &patches)?
+                    let room = self.inlay(uid, &patches, kept.bounds(origin), &mut severed)?;
+                    for (ends, door, kind) in &kept.doors {
+                        let gate = self.old_gate(room, ends.map(|end| origin + point(end)));
+                        doors.extend(
+                            gate.map(|gate| (kept.doors.len(), (room, gate, door.as_str(), kind.as_str()))),
+                        );
+                    }
+                    room
                 }
             };
-        let label = self.relabel(room);
-        kept.endow(label, edit);
-        (label.is_closed, label.axis, label.theme) = (true, None, kept.usual_theme.clone());
-        let hand = label.hand_mut();
-        (hand.is_sculpted, hand.centre, hand.floor) =
-            (true, Some(point(kept.centre)), Some((None, kept.height)));
-        hand.exit_claim = if kept.is_exit { CLAIMS[1] } else { 0 };
-        if kept.is_entrance && room != self.sketch.entrance {
-            self.arrive(room, None);
+            let label = self.relabel(room);
+            kept.endow(label, edit);
+            (label.is_closed, label.axis, label.theme) = (true, None, kept.usual_theme.clone());
+            let hand = label.hand_mut();
+            (hand.is_sculpted, hand.centre, hand.floor) =
+                (true, Some(point(kept.centre)), Some((None, kept.height)));
+            hand.exit_claim = if kept.is_exit { CLAIMS[1] } else { 0 };
+            if kept.is_entrance && room != self.sketch.entrance {
+                self.arrive(room, None);
+            }
         }
-        Ok(())
+        // A room with one door must not lose that to its neighbour's.
+        doors.sort_by_key(|door| door.0);
+        self.rehang(doors.into_iter().map(|door| door.1).collect());
+        // They may touch nothing that was there before.
+        let is_reached = |&patch: &usize| {
+            self.is_there(patch)
+                && self.is_in_room(patch)
+                && !self.label_of(patch).tags.contains(&"unreachable")
+        };
+        severed.extend((0..self.sketch.patches.len()).find(is_reached));
+        severed.retain(|&patch| self.is_there(patch));
+        self.mend(severed, Remedy::JoinOrFill)
     }
 
-    fn inlay(&mut self, uid: Uid, kept: &Keepsake, patches: &[Patch]) -> Worked<usize> {
+    /// A map is the same under any seed, and there the room keeps the ways that the map has.
+    fn keep_namesake(&mut self, uid: Uid, patches: &[Patch], bounds: Bounds) -> Option<usize> {
+        let room = self.space(uid)?;
+        let is_same = self.sketch.spaces[room].kind == SpaceKind::Room
+            && (self.bounds_of(room) == bounds || self.sketch.is_as_drawn);
+        // One with a pit that its map draws cannot have been reshaped.
+        let has_pit = self.patches_of(room).into_iter().any(|patch| self.is_fixed(patch));
+        if is_same && (has_pit || self.replace(room, patches, &|at| at).is_ok()) {
+            return Some(room);
+        }
+        self.disown(room);
+        None
+    }
+
+    fn inlay(
+        &mut self,
+        uid: Uid,
+        patches: &[Patch],
+        bounds: Bounds,
+        severed: &mut Vec<usize>,
+    ) -> Worked<usize> {
         let room = self.found(Label::born(SpaceKind::Room, uid.unplaced()));
-        let (mut severed, own) = self.soundly(|quarry| {
-            let severed = quarry.clear_for(patches, kept.bounds(quarry.sketch.origin))?;
-            Ok((
-                severed,
-                patches
-                    .iter()
-                    .map(|patch| quarry.add(Patch { space: room, ..patch.clone() }))
-                    .collect::<Worked<Vec<_>>>()?,
-            ))
+        self.soundly(|quarry| {
+            severed.extend(quarry.clear_for(patches, bounds)?);
+            patches.iter().try_for_each(|patch| {
+                quarry.add(Patch { space: room, ..patch.clone() }).map(|new| severed.push(new))
+            })
         })?;
-        self.relabel(room).hand_mut().is_sculpted = true;
-        let mut taken = vec![room];
-        for (number, (ends, door, kind)) in kept.doors.iter().enumerate() {
-            let ends = ends.map(|end| self.sketch.origin + point(end));
-            let is_its = |&&patch: &&usize| {
-                self.patch(patch).ground == Ground::Floor
-                    && self.patch(patch).height == 0
-                    && ends.iter().all(|end| self.outline(patch).contains(end))
-            };
-            let Some(gate) = own
-                .iter()
-                .find(is_its)
-                .map(|&patch| Gate::whole(patch, ends))
-                .filter(|gate| (1.3..6.1).contains(&gate.width()))
-            else {
+        Ok(room)
+    }
+
+    fn old_gate(&self, room: usize, ends: [Point; 2]) -> Option<Gate> {
+        let is_its = |&patch: &usize| {
+            let own = self.patch(patch);
+            own.ground == Ground::Floor && own.height == 0 && ends.iter().all(|end| own.outline.contains(end))
+        };
+        self.patches_of(room)
+            .into_iter()
+            .find(is_its)
+            .map(|patch| Gate::whole(patch, ends))
+            .filter(|gate| (1.3..6.1).contains(&gate.width()))
+    }
+
+    /// Joins each old opening to what is nearest now, or to one of another pinned room. One that finds nothing stays a wall.
+    fn rehang(&mut self, mut waiting: VecDeque<OldDoor>) {
+        let mut joined = Vec::new();
+        while let Some((room, gate, door, kind)) = waiting.pop_front() {
+            if sides(self.outline(gate.patch))
+                .any(|edge| edge[0] == gate.ends[0] && self.behind(edge).is_some())
+            {
                 continue;
-            };
-            let (space, mut doors) = self.corridor(uid.unplaced().with(number as u64), room);
+            }
+            let (space, mut doors) =
+                self.corridor(digest_pair(self.sketch.spaces[room].word(), waiting.len() as u64), room);
             doors[0] = Uid::parse(door).map(|door| {
                 self.door(door.key())
                     .into_iter()
                     .for_each(|other| self.rekey(other, digest_pair(door.key(), 1)));
-                let kind = DoorKind::named(kind).filter(|kind| {
-                    matches!(kind, DoorKind::Plain | DoorKind::Arch | DoorKind::Portcullis | DoorKind::Secret)
-                });
+                let kind =
+                    DoorKind::named(kind).filter(|kind| !matches!(kind, DoorKind::Locked | DoorKind::OneWay));
                 let mut door = LooseDoor::new(door.key(), false);
                 door.patch.leaning = Some(Leaning { kind, invites_lock: false, pattern: door.patch.key });
                 door
             });
-            let suits = |quarry: &Self, patch: usize| !taken.contains(&quarry.patch(patch).space);
-            if let Ok(gates) = self.join_nearest(&[gate], suits, space, &doors, 2) {
-                taken.extend([space, self.patch(gates[1].patch).space]);
+            let is_new = |other: usize| other != room && !joined.contains(&(room, other));
+            let suits = |quarry: &Self, patch: usize| {
+                is_new(quarry.patch(patch).space) && !quarry.label_of(patch).hand().is_sculpted
+            };
+            let others = Vec::from_iter(waiting.iter().filter(|other| is_new(other.0)).map(|other| other.1));
+            if let Ok([_, far]) = self.join_nearest(&[gate], (suits, &others), space, &doors, 2) {
+                let other = self.patch(far.patch).space;
+                joined.extend([(room, space), (room, other), (other, space), (other, room)]);
             }
         }
-        severed.extend(own);
-        // It may touch nothing that was there before.
-        let anchor = (0..self.sketch.patches.len()).find(|&patch| {
-            self.is_there(patch)
-                && self.is_in_room(patch)
-                && !self.label_of(patch).tags.contains(&"unreachable")
-        });
-        severed.extend(anchor);
-        self.mend(severed, Remedy::JoinOrFill)?;
-        Ok(room)
     }
 
     /// Fills what lies in the way of some patches, and gives what that was joined to.

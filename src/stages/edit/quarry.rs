@@ -45,6 +45,8 @@ pub(super) struct Quarry {
     pub is_tiled: bool,
     /// The space of the flights that come down to it, which are here only to be kept clear of.
     pub flights: usize,
+    /// That of the way in, if it has one.
+    pub way_in: Option<usize>,
     pub journal: Vec<Former>,
     /// Of the patches. Both are empty until [`Self::survey`].
     boxes: Buckets,
@@ -94,12 +96,14 @@ impl Quarry {
             }
         }
         let (boxes, owners, journal, touched) = Default::default();
+        let way_in = sketch.spaces.iter().position(|label| label.tags.contains(&WAY_IN));
         Self {
             sketch,
             level,
             cell,
             is_tiled,
             flights,
+            way_in,
             journal,
             boxes,
             owners,

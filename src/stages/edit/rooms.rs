@@ -98,7 +98,7 @@ impl Quarry {
                 !taken.contains(&quarry.patch(patch).space)
                     && (door == 0 || quarry.is_in_room(patch) && !quarry.label_of(patch).is_closed)
             };
-            match self.join_nearest(&from, suits, space, &pair, if door == 0 { 3 } else { 1 }) {
+            match self.join_nearest(&from, (suits, &[]), space, &pair, if door == 0 { 3 } else { 1 }) {
                 Ok(gates) => taken.push(self.patch(gates[1].patch).space),
                 Err(why) if door == 0 => return Err(why),
                 Err(_) => break,
@@ -241,19 +241,7 @@ impl Quarry {
             .sketch
             .arrival
             .is_some_and(|[at, _]| self.level == 0 && self.on_tile(self.tile_at(at.metres())).is_none());
-        require(!is_buried, "the start is there")?;
-        require(self.has_its_way_in(), "the way in needs that floor")
-    }
-
-    /// Whether the way in, if there is one, still opens on the entrance.
-    fn has_its_way_in(&self) -> bool {
-        let Some(space) = self.sketch.spaces.iter().position(|label| label.tags.contains(&WAY_IN)) else {
-            return true;
-        };
-        self.patches_of(space)
-            .into_iter()
-            .flat_map(|patch| self.neighbours(patch))
-            .any(|patch| self.patch(patch).space == self.sketch.entrance)
+        require(!is_buried, "the start is there")
     }
 
     /// With a way in, one arrives through the wall that is nearest to `at`.

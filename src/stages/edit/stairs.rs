@@ -52,7 +52,7 @@ impl Quarry {
         let from = self.gates([landing], &[], metres(self.cell));
         self.join_nearest(
             &from,
-            |quarry, patch| quarry.patch(patch).space != space,
+            (|quarry: &Self, patch| quarry.patch(patch).space != space, &[]),
             space,
             &[None, door],
             2,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::quarry::{Former, Quarry, Worked, box_of, require, sides};
 use crate::base::geom::{self, Bounds, Point, mm};
-use crate::stages::sketch::{Ground, ROCK};
+use crate::stages::sketch::{Ground, Patch, ROCK};
 
 /// The least floor between two walls, in metres.
 const WAY: f64 = 1.04;
@@ -194,11 +194,26 @@ impl Quarry {
                 }
             }
             if old.outline.is_empty() {
+                let own = self.patch(index);
+                let is_ledge = |other: &Patch| {
+                    other.space != own.space
+                        && other.height != own.height
+                        && ![own.ground, other.ground].contains(&Ground::Tread)
+                };
+                require(
+                    !self.neighbours(index).any(|other| is_ledge(self.patch(other))),
+                    "it would open on a floor at another height",
+                )?;
                 let is_pinched = sides(self.outline(index)).any(|edge| self.rooms_at_end(edge) > 1);
                 require(!is_pinched, "two rooms would meet only at a corner")?;
             }
         }
-        Ok(())
+        let Some(way_in) = self.way_in.filter(|_| !self.journal.is_empty()) else { return Ok(()) };
+        let mut inside = self.patches_of(way_in).into_iter().flat_map(|patch| self.neighbours(patch));
+        require(
+            inside.any(|patch| self.patch(patch).space == self.sketch.entrance),
+            "the way in would lose its room",
+        )
     }
 
     /// How many stretches of room lie around the corner where an edge ends.

@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::gates::between;
 use super::quarry::{Quarry, Worked, refuse};
 use crate::base::geom::{self, Point};
-use crate::stages::sketch::{Patch, WAY_IN};
+use crate::stages::sketch::Patch;
 
 /// How many places are tried.
 const PLACES: usize = 40;
@@ -13,8 +13,7 @@ const PLACES: usize = 40;
 impl Quarry {
     /// Its patches from the gate inwards. There are none if the level has no way in.
     pub fn lift_way_in(&mut self) -> Vec<Patch> {
-        let space = self.sketch.spaces.iter().position(|label| label.tags.contains(&WAY_IN));
-        let patches = space.map(|space| self.patches_of(space)).unwrap_or_default();
+        let patches = self.way_in.map(|space| self.patches_of(space)).unwrap_or_default();
         let lifted = patches.iter().map(|&patch| self.patch(patch).clone()).collect();
         self.remove(&patches);
         lifted

@@ -85,7 +85,8 @@ impl Panel<'_, '_> {
             self.editor.picked = self.selection.space().map(|space| Pick::of_space(&shown.dungeon, space));
             self.selection.select(&shown.dungeon, None);
             (self.selection.ends, self.selection.route, self.state.gallery.page) = Default::default();
-            self.intent.jump = (!self.rig.mode.is_overhead()).then_some(Jump::Mode(Mode::Overview));
+            self.intent.jump =
+                self.intent.jump.or((!self.rig.mode.is_overhead()).then_some(Jump::Mode(Mode::Overview)));
         }
     }
 
