@@ -140,6 +140,12 @@ impl Quarry {
             new.push(self.add(Patch { outline: block.outline().to_vec(), ..floor })?);
         }
         self.stitch(&new);
+        let is_breached =
+            |patch: usize| self.patch(patch).ground == Ground::Tread && !severed.contains(&patch);
+        require(
+            !new.iter().flat_map(|&patch| self.neighbours(patch)).any(is_breached),
+            "it would break into stairs",
+        )?;
         Ok([new, severed].concat())
     }
 }

@@ -87,7 +87,8 @@ impl Quarry {
         self.remove(&[patch]);
         self.add(Patch { outline: before, ..floor })?;
         self.add(Patch { outline: after, ..floor })?;
-        self.hang(door, Patch { outline: doorway, ..floor }).map(drop)
+        // Rounding must not move its corners.
+        self.hang(door, Patch { outline: doorway, is_carved: true, ..floor }).map(drop)
     }
 
     /// The ways to cut a doorway out of a convex patch: what lies before it, the doorway, and what lies after.
@@ -112,7 +113,9 @@ impl Quarry {
                 [from + along * at, end.lerp(back, (at - ahead(end)) / (ahead(back) - ahead(end)))]
                     .map(Point::near)
             });
-            (NARROWEST..WIDEST).contains(&(d - a).metres().length()).then_some(())?;
+            // The two ends of a stretch face each other too, and a door between those would run along it.
+            let widest = WIDEST.min((high - low + depth).max(self.usual_width(at) * 1.3));
+            (NARROWEST..widest).contains(&(d - a).metres().length()).then_some(())?;
             let after = [&[b], &outline[first + 1..=second], &[c]].concat();
             let before = [&[d], &outline[second + 1..], &outline[..=first], &[a]].concat();
             Some([before, vec![d, a, b, c], after])

@@ -82,7 +82,10 @@ impl Quarry {
             let (origin, patches) = (self.sketch.origin, kept.patches(self.sketch.origin));
             require(patches.iter().all(|patch| geom::is_simple(&patch.outline)), "its walls cross")?;
             let room = match self.keep_namesake(uid, &patches, kept.bounds(origin)) {
-                Some(room) => room,
+                Some(room) => {
+                    severed.extend(self.patches_of(room));
+                    room
+                }
                 None => {
                     let room = self.inlay(uid, &patches, kept.bounds(origin), &mut severed)?;
                     for (ends, door, kind) in &kept.doors {
@@ -108,13 +111,8 @@ impl Quarry {
         // A room with one door must not lose that to its neighbour's.
         doors.sort_by_key(|door| door.0);
         self.rehang(doors.into_iter().map(|door| door.1).collect());
-        // They may touch nothing that was there before.
-        let is_reached = |&patch: &usize| {
-            self.is_there(patch)
-                && self.is_in_room(patch)
-                && !self.label_of(patch).tags.contains(&"unreachable")
-        };
-        severed.extend((0..self.sketch.patches.len()).find(is_reached));
+        // One pin may have filled the place at which another had cut a room off.
+        severed.extend((0..self.sketch.patches.len()).filter(|&patch| self.is_in_room(patch)));
         severed.retain(|&patch| self.is_there(patch));
         self.mend(severed, Remedy::JoinOrFill)
     }
@@ -224,6 +222,7 @@ impl Quarry {
         }
         gone.sort_unstable();
         gone.dedup();
+        self.forget_remarks(&gone);
         let mut severed = self.remove(&gone);
         let is_floor = |&tile: &_| {
             self.on_tile(tile).is_some_and(|patch| is_cave(self, patch))

@@ -318,6 +318,16 @@ impl Quarry {
         &mut self.sketch.remarks
     }
 
+    /// Drops the monsters, treasure and traps that were drawn on some patches.
+    pub fn forget_remarks(&mut self, patches: &[usize]) {
+        let is_there =
+            |remark: &Remark| patches.iter().any(|&patch| geom::contains(self.outline(patch), remark.at));
+        let left = Vec::from_iter(self.sketch.remarks.iter().filter(|remark| !is_there(remark)).cloned());
+        if left.len() < self.sketch.remarks.len() {
+            *self.remarks() = left;
+        }
+    }
+
     /// If the work fails, all is as it was before.
     pub fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Worked<T>) -> Worked<T> {
         let mark = self.journal.len();
@@ -360,8 +370,10 @@ impl Quarry {
         sketch.patches.iter_mut().for_each(|patch| patch.space = numbers[patch.space].unwrap_or_default());
         let mut kept = numbers.iter();
         sketch.spaces.retain(|_| kept.next().is_some_and(Option::is_some));
-        let first_room =
-            sketch.spaces.iter().position(|label| label.kind == SpaceKind::Room && !label.is_closed);
+        let rooms = (0..sketch.spaces.len()).filter(|&space| sketch.spaces[space].kind == SpaceKind::Room);
+        let first_room = rooms.min_by_key(|&room| {
+            (sketch.spaces[room].tags.contains(&"unreachable"), sketch.spaces[room].is_closed)
+        });
         sketch.arrival.take_if(|_| numbers[sketch.entrance].is_none());
         sketch.entrance = numbers[sketch.entrance].or(first_room).unwrap_or_default();
         sketch

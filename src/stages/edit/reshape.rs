@@ -126,15 +126,29 @@ impl Quarry {
         let inside = Vec::from_iter(
             (0..self.sketch.remarks.len()).filter(|&remark| is_inside(self.sketch.remarks[remark].at)),
         );
-        if !inside.is_empty() {
-            let remarks = self.remarks();
-            inside.into_iter().for_each(|remark| remarks[remark].at = carry(remarks[remark].at));
-        }
-        if room == self.sketch.entrance {
-            self.arrive(room, self.sketch.arrival.map(|spots| spots.map(carry)));
-        }
         let (old_box, new_box) =
             (self.bounds_of(room), Bounds::of(new.iter().flat_map(|patch| patch.outline.iter().copied())));
+        // What a shrinking room would press into a wall is lost.
+        let has_place = |at: Point| {
+            let is_floor = |corner: &Point| new.iter().any(|patch| geom::contains(&patch.outline, *corner));
+            old_box.max - old_box.min == new_box.max - new_box.min
+                || Bounds::of([at]).grown(550).outline().iter().all(is_floor)
+        };
+        for remark in inside.into_iter().rev() {
+            let at = carry(self.sketch.remarks[remark].at);
+            if has_place(at) {
+                self.remarks()[remark].at = at;
+            } else {
+                self.remarks().remove(remark);
+            }
+        }
+        // With a way in, one arrives wherever that is.
+        if room == self.sketch.entrance && self.way_in.is_none() {
+            self.arrive(
+                room,
+                self.sketch.arrival.map(|spots| spots.map(carry)).filter(|&[at, _]| has_place(at)),
+            );
+        }
         let label = self.relabel(room);
         label
             .axis

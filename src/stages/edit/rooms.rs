@@ -117,6 +117,7 @@ impl Quarry {
         });
         require(!is_room || rooms.take(2).count() > 1, "it is the only room of its level")?;
         let severed = self.soundly(|quarry| {
+            quarry.forget_remarks(&patches);
             let severed = quarry.remove(&patches);
             Ok(quarry.trim(severed, quarry.sketch.natural.is_some()))
         })?;

@@ -11,7 +11,9 @@ use crate::stages::sketch::{Ground, Patch, ROCK};
 const WAY: f64 = 1.04;
 /// Two walls that meet within this many metres along the wall are one as to rock, and make a nook as to floor.
 const ONE_WALL: f64 = 1.2;
-const NOOK: f64 = 3.5;
+const NOOK: f64 = 2.6;
+/// Even the shortest wall has this much rock behind it, in metres.
+const SKIN: f64 = 0.01;
 /// The cosine of the sharpest corner, of floor or of rock.
 const SHARPEST: f64 = 0.93;
 
@@ -138,6 +140,13 @@ impl Quarry {
     fn check_wall(&self, wall: [Point; 2]) -> Worked {
         let (reach, own) = (Bounds::of(wall).grown(mm(WAY)), self.owner(wall).unwrap_or_default());
         let way = |[from, to]: [Point; 2]| (to - from).metres().normalize();
+        let behind = Point::near(wall[0].metres().midpoint(wall[1].metres()) - way(wall).perp() * SKIN);
+        require(
+            !self
+                .near(Bounds::of([behind]))
+                .any(|patch| geom::gap(self.outline(patch), &[behind]) < SKIN / 4.0),
+            THIN,
+        )?;
         for patch in self.near(reach) {
             let is_near = |&other: &[Point; 2]| {
                 other != wall && Bounds::of(other).meets(reach) && self.behind(other).is_none()
