@@ -282,7 +282,7 @@ fn rooms_are_drawn_linked_removed_and_raised_on_every_layout() {
         );
         let (which, linked) = first_made(
             &plain,
-            (2..rooms).map(|room| format!("do='link';target='room_{room}';to='room_{}'", room + 1)),
+            (2..rooms).map(|room| format!("do='link';target='room_{room}';to='room_{}'", room + 2)),
         );
         let (room, openings) = (before.rooms().nth(which + 1).unwrap().space, |dungeon: &Dungeon, room| {
             dungeon.plan.openings(room).len()

@@ -218,10 +218,11 @@ impl Quarry {
             }
         }
         let Some(way_in) = self.way_in.filter(|_| !self.journal.is_empty()) else { return Ok(()) };
-        let mut inside = self.patches_of(way_in).into_iter().flat_map(|patch| self.neighbours(patch));
+        let beside = self.patches_of(way_in).into_iter().flat_map(|patch| self.neighbours(patch));
+        let inside = beside.map(|patch| self.patch(patch).space).filter(|&space| space != way_in);
         require(
-            inside.any(|patch| self.patch(patch).space == self.sketch.entrance),
-            "the way in would lose its room",
+            inside.eq([self.sketch.entrance]),
+            "the way in has to open on the entrance, and on nothing else",
         )
     }
 

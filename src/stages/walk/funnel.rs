@@ -12,7 +12,7 @@ const GRAZE: f64 = 0.4;
 const BERTH: f64 = 0.55;
 
 /// An edge that a route leaves a sector by.
-pub(super) struct Threshold<'a> {
+pub(super) struct FunnelGate<'a> {
     pub ends: [DVec2; 2],
     /// Of the floor.
     pub height: f64,
@@ -21,7 +21,7 @@ pub(super) struct Threshold<'a> {
 }
 
 /// The corners of a route that starts in the sector `outline`.
-pub(super) fn route(from: DVec3, outline: &[Point], gates: &[Threshold], to: DVec3) -> Vec<DVec3> {
+pub(super) fn route(from: DVec3, outline: &[Point], gates: &[FunnelGate], to: DVec3) -> Vec<DVec3> {
     let (mut path, mut entry, mut next) = (vec![from], from, 0_usize);
     for (corner, passed) in pull(from, gates, to) {
         // One sector after the other, up to the corner.
@@ -43,7 +43,7 @@ pub(super) fn route(from: DVec3, outline: &[Point], gates: &[Threshold], to: DVe
     path
 }
 
-impl Threshold<'_> {
+impl FunnelGate<'_> {
     fn crossing(&self, from: DVec3, to: DVec3) -> DVec3 {
         let ([a, b], way) = (self.ends, (to - from).xz());
         let share = (from.xz() - a).perp_dot(way) / (b - a).perp_dot(way);
@@ -60,7 +60,7 @@ impl Threshold<'_> {
 /// that wall. Gives the places inside a sector by which a line across it avoids the gates' ends.
 fn sidesteps<'a>(
     [from, to]: [DVec3; 2],
-    gates: impl Iterator<Item = &'a Threshold<'a>>,
+    gates: impl Iterator<Item = &'a FunnelGate<'a>>,
     sector: &[Point],
 ) -> Vec<DVec3> {
     let ((way, length), mut steps) = ((to - from).xz().normalize_and_length(), Vec::new());
@@ -76,9 +76,9 @@ fn sidesteps<'a>(
 }
 
 /// The corners after `from`, each with the number of gates up to it. `to` counts as one more gate.
-fn pull(from: DVec3, gates: &[Threshold], to: DVec3) -> Vec<(DVec3, usize)> {
+fn pull(from: DVec3, gates: &[FunnelGate], to: DVec3) -> Vec<(DVec3, usize)> {
     let mut posts: Vec<[DVec3; 2]> = Vec::with_capacity(gates.len() + 1);
-    for (index, &Threshold { ends: [a, b], height, .. }) in gates.iter().enumerate() {
+    for (index, &FunnelGate { ends: [a, b], height, .. }) in gates.iter().enumerate() {
         // Where the floor rises or falls, the route has a corner in the middle of the gate.
         let mut beside = gates[index.saturating_sub(1)..gates.len().min(index + 2)].iter();
         let inset =

@@ -4,7 +4,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use pathfinding::prelude::astar;
 
-use super::funnel::{self, Threshold};
+use super::funnel::{self, FunnelGate};
 use crate::base::geom::{self, Point, metres};
 use crate::stages::plan::Plan;
 
@@ -175,7 +175,7 @@ impl Graph {
                 };
                 sector = node.sectors[usize::from(node.sectors[0] == sector)];
                 let (height, beyond) = (node.at.y, plan.outline(sector as usize));
-                gates.extend(edge.map(|edge| Threshold {
+                gates.extend(edge.map(|edge| FunnelGate {
                     ends: plan.ends(edge).map(Point::metres),
                     height,
                     beyond,

@@ -37,7 +37,7 @@ pub(super) enum Outcome {
 }
 
 /// What is to be saved or exported.
-pub(super) struct Snapshot {
+pub(super) struct JobSubject {
     pub document: Document,
     pub recipe: Recipe,
     /// Its dungeon, if that is the one on screen.
@@ -77,7 +77,7 @@ pub(super) fn open(path: &Path) -> Result<Outcome> {
     Ok(Outcome::Opened(Box::new(Document::of(&opened)), opened))
 }
 
-pub(super) fn reload(path: PathBuf, Snapshot { document, recipe, .. }: Snapshot) -> Result<Outcome> {
+pub(super) fn reload(path: PathBuf, JobSubject { document, recipe, .. }: JobSubject) -> Result<Outcome> {
     // A map that was opened is a file that the recipe uses.
     let is_own = document.file.as_ref() == Some(&path) && !recipe.uses_file(&path);
     let (before, after) = match is_own {
@@ -90,10 +90,10 @@ pub(super) fn reload(path: PathBuf, Snapshot { document, recipe, .. }: Snapshot)
     Ok(Outcome::Reloaded { path, before: Box::new(before), after, is_own })
 }
 
-pub(super) fn perform(action: Action, path: PathBuf, subject: Snapshot, leave: Leave) -> Result<Outcome> {
+pub(super) fn perform(action: Action, path: PathBuf, subject: JobSubject, leave: Leave) -> Result<Outcome> {
     let _writing = (action != Action::Open).then(|| WRITING.lock());
     let reasons = if leave == Leave::All { Vec::new() } else { objections(action, &path, &subject, leave)? };
-    let Snapshot { recipe, built, .. } = subject;
+    let JobSubject { recipe, built, .. } = subject;
     match action {
         _ if !reasons.is_empty() => Ok(Outcome::Asks(action, path, reasons)),
         Action::Open => open(&path),
@@ -120,7 +120,7 @@ pub(super) fn perform(action: Action, path: PathBuf, subject: Snapshot, leave: L
 fn objections(
     action: Action,
     path: &Path,
-    Snapshot { document, recipe, .. }: &Snapshot,
+    JobSubject { document, recipe, .. }: &JobSubject,
     leave: Leave,
 ) -> Result<Vec<String>> {
     let is_recipe = files::extension(path) == "toml";

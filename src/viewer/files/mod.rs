@@ -13,7 +13,7 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 
 pub(super) use self::jobs::finish_writing;
-use self::jobs::{Leave, Outcome, Snapshot};
+use self::jobs::{JobSubject, Leave, Outcome};
 pub(super) use self::prompt::Prompt;
 use super::document::{Document, Documents, Entry};
 
@@ -101,11 +101,11 @@ impl Files {
         self.job.is_some()
     }
 
-    fn start(&mut self, work: Work, job: impl FnOnce(Snapshot) -> Result<Outcome> + Send + 'static) {
+    fn start(&mut self, work: Work, job: impl FnOnce(JobSubject) -> Result<Outcome> + Send + 'static) {
         let document = work.documents.current().clone();
         let built =
             work.shown.map(|shown| &shown.dungeon).filter(|dungeon| dungeon.recipe == *work.draft).cloned();
-        let subject = Snapshot { recipe: document.recipe(work.draft), document, built };
+        let subject = JobSubject { recipe: document.recipe(work.draft), document, built };
         (self.message, self.question) = (None, None);
         self.job = Some((tasks::start(IoTaskPool::get(), move || job(subject)), work.documents.index));
     }
