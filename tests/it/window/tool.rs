@@ -39,6 +39,10 @@ fn a_drag_is_one_step_to_undo_and_the_last_recipe_survives_a_crash() {
     let rolled = viewer.wait(|state| state["recipe"] != dragged)["recipe"].clone();
     assert!(["columns", "jitter"].iter().all(|name| rolled["spine"][name] == dragged["spine"][name]));
 
+    // Random values may bring notes, which leave less of the panel in view.
+    viewer.wait(|state| state["settled"] == true && state["building"] == false);
+    viewer.act("mousemove 60 200 click --repeat 20 --delay 10 5");
+    viewer.settle();
     viewer.click("Copy command");
     let copied = viewer.wait(|state| state["message"].is_string())["message"].as_str().unwrap().to_owned();
     let arguments = copied.strip_prefix("Copied: undercroft ").unwrap().replace("dungeon.glb", "copied.json");
