@@ -11,7 +11,7 @@ use super::options::Options;
 use super::say;
 use super::source::{Seeds, Source};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::export::{ExportOptions, FORMATS, check_size, extension, notes, writer_for};
+use crate::export::{ExportOptions, FORMATS, check_size, extension, folder_notes, notes, writer_for};
 use crate::recipe::Recipe;
 
 const SEED_SLOT: &str = "{seed}";
@@ -60,7 +60,10 @@ impl Export {
         }
         let options = self.options.over(recipe.export.options.clone());
         options.check_levels(recipe.levels().count())?;
-        outputs.iter().try_for_each(|output| check_size(&recipe, output, &options))?;
+        for output in outputs {
+            options.check_target(&extension(output)).map_err(|error| error.in_file(output))?;
+            check_size(&recipe, output, &options)?;
+        }
         // A format that has no use for --levels says why in a note.
         for (flag, formats) in self.options.over(ExportOptions::default()).levels([]).flags() {
             if !outputs.iter().any(|output| formats.contains(&&*extension(output))) {
@@ -135,7 +138,8 @@ impl ExportJob<'_> {
                     for file in files.iter().filter(|_| !self.batch.has_bar()) {
                         self.batch.say(format_args!("wrote {}", file.display()));
                     }
-                    notes(&dungeon, &path, &self.options).into_iter().for_each(|note| self.batch.note(note));
+                    let notes = [notes(&dungeon, &path, &self.options), folder_notes(&path, &self.options)];
+                    notes.into_iter().flatten().for_each(|note| self.batch.note(note));
                 }
                 Err(error) => self.fail((seed, index), error),
             }

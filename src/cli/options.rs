@@ -40,6 +40,9 @@ pub(super) struct Options {
     /// Write the viewer's light into glTF, so that it needs no lights
     #[arg(long)]
     bake_light: bool,
+    /// Make the meshes of glTF smaller, for three.js or Unity. Blender, Godot and Unreal cannot read them
+    #[arg(long)]
+    compress: bool,
     /// Put the walk graph in JSON and glTF
     #[arg(long)]
     walk_graph: bool,
@@ -70,6 +73,8 @@ struct Undo {
     no_lightmap_uvs: bool,
     #[arg(long, hide = true, conflicts_with = "bake_light")]
     no_bake_light: bool,
+    #[arg(long, hide = true, conflicts_with = "compress")]
+    no_compress: bool,
     #[arg(long, hide = true, conflicts_with = "walk_graph")]
     no_walk_graph: bool,
     #[arg(long, hide = true, conflicts_with = "no_room_numbers")]
@@ -95,6 +100,7 @@ impl Options {
             max_lights: self.max_lights.or(saved.max_lights.filter(|_| !undo.lights)),
             lightmap_uvs: switch(self.lightmap_uvs, undo.no_lightmap_uvs, saved.lightmap_uvs),
             bake_light: switch(self.bake_light, undo.no_bake_light, saved.bake_light),
+            compress: switch(self.compress, undo.no_compress, saved.compress),
             force: self.force,
         }
     }

@@ -6,6 +6,7 @@ mod paper;
 mod html;
 mod spread;
 mod gltf;
+mod addon;
 mod text;
 mod vtt;
 mod open;
@@ -17,6 +18,7 @@ mod tests;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+pub(crate) use self::addon::folder_notes;
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) use self::paper::{Picture, picture};
 use crate::base::error::{Error, Result};
@@ -127,6 +129,9 @@ impl Dungeon {
     /// A `.dd2vtt` holds one level. If there are more to write, `keep.dd2vtt` stands for
     /// `keep-level-1.dd2vtt` and so on.
     ///
+    /// glTF for [`Target::Godot`] comes first, and then those files of its add-on that were missing or out of
+    /// date. One that the user has changed is kept, and `project.godot` is never replaced.
+    ///
     /// A file is written whole or not at all: on failure an older file stays as it was. It fails,
     /// and writes nothing, if [`Recipe::overwrites`] names a file.
     pub fn export(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Result<Vec<PathBuf>> {
@@ -138,11 +143,12 @@ impl Dungeon {
         }
         let written = self
             .write_each(path, options, |name, fill| Ok((name.to_owned(), PendingFile::write(name, fill)?)))?;
-        let (names, pending): (_, Vec<_>) = written.into_iter().unzip();
-        PendingFile::keep(&pending).map(|()| names)
+        let (names, pending): (Vec<_>, _) = written.into_iter().unzip();
+        Ok([names, addon::keep_with(pending, path, options)?].concat())
     }
 
-    /// The names and bytes of the files that [`Self::export`] would write, with no disk.
+    /// The names and bytes of the files that [`Self::export`] would write into an empty folder, with no disk.
+    /// For [`Target::Godot`] one is `project.godot`: leave that out if they go into a project.
     ///
     /// ```
     /// let dungeon = undercroft::Recipe::new("chain")?.generate()?;
@@ -156,11 +162,14 @@ impl Dungeon {
         options: &ExportOptions,
     ) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         options.check_levels(self.plan.levels.len()).map_err(|error| error.in_file(name.as_ref()))?;
-        self.write_each(name.as_ref(), options, |name, fill| {
+        let mut files = self.write_each(name.as_ref(), options, |name, fill| {
             let mut bytes = Vec::new();
             fill(&mut bytes).map_err(|cause| cannot_write(name, &cause))?;
             Ok((name.to_owned(), bytes))
-        })
+        })?;
+        files
+            .extend(addon::files(name.as_ref(), options).into_iter().map(|(name, text)| (name, text.into())));
+        Ok(files)
     }
 
     /// Without what its recipe tells of levels that are left out.
@@ -180,6 +189,7 @@ impl Dungeon {
         options: &ExportOptions,
         take: impl Fn(&Path, &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<T>,
     ) -> Result<Vec<T>> {
+        options.check_target(&extension(path)).map_err(|error| error.in_file(path))?;
         let dungeon = &self.for_export(path, options);
         match writer_for(path)? {
             Writer::Whole(write) => Ok(vec![take(path, &|out| write(dungeon, options, out))?]),

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::{ExportOptions, Summary, extension, gltf, vtt};
+use super::{ExportOptions, Summary, addon, extension, gltf, vtt};
 use crate::base::error::{Error, Result};
 use crate::base::files::write::cannot_write;
 use crate::dungeon::Dungeon;
@@ -25,9 +25,13 @@ impl Dungeon {
     /// It fails where the export would, for any cause but the disk.
     pub(crate) fn summary(&self, name: &Path, options: &ExportOptions) -> Result<Summary> {
         options.check_levels(self.plan.levels.len())?;
+        options.check_target(&extension(name))?;
         match &*extension(name) {
             format @ ("glb" | "gltf") => {
-                gltf::summary(&self.for_export(name, options), options, format).map_err(Error::input)
+                let model =
+                    gltf::summary(&self.for_export(name, options), options, format).map_err(Error::input)?;
+                let beside: usize = addon::files(name, options).iter().map(|(_, text)| text.len()).sum();
+                Ok(Summary { bytes: model.bytes + beside as u64, ..model })
             }
             "dd2vtt" => vtt::summary(self, options),
             _ => {

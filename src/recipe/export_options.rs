@@ -18,7 +18,8 @@ pub enum Target {
     Generic,
     /// Blender, whose importer makes lights 683 times weaker.
     Blender,
-    /// The Godot 4 editor, which makes collision and occluders from the ends of names.
+    /// The Godot 4 editor, which makes collision and occluders from the ends of names. An add-on and a
+    /// scene to walk in go with the file.
     Godot,
     /// Unity with glTFast.
     Unity,
@@ -76,6 +77,7 @@ pub struct ExportOptions {
     pub(crate) max_lights: Option<usize>,
     pub(crate) lightmap_uvs: bool,
     pub(crate) bake_light: bool,
+    pub(crate) compress: bool,
     pub(crate) force: bool,
 }
 
@@ -94,6 +96,7 @@ impl Default for ExportOptions {
             max_lights: None,
             lightmap_uvs: false,
             bake_light: false,
+            compress: false,
             force: false,
         }
     }
@@ -179,6 +182,13 @@ impl ExportOptions {
         Self { bake_light: wanted, ..self }
     }
 
+    /// Whether the meshes of glTF are rounded and compressed, for readers of `KHR_mesh_quantization` and
+    /// `EXT_meshopt_compression`. By default they are not. An export for Blender, Godot or Unreal fails with it.
+    #[must_use]
+    pub fn compress(self, wanted: bool) -> Self {
+        Self { compress: wanted, ..self }
+    }
+
     /// Whether to replace even the files that [`Recipe::overwrites`](crate::Recipe::overwrites) names.
     /// By default an export fails on those.
     #[must_use]
@@ -187,7 +197,7 @@ impl ExportOptions {
     }
 
     /// The options that are on or off, by their keys in a recipe.
-    pub(crate) fn switches(&mut self) -> [(&'static str, &mut bool); 9] {
+    pub(crate) fn switches(&mut self) -> [(&'static str, &mut bool); 10] {
         [
             ("ceilings", &mut self.ceilings),
             ("props", &mut self.props),
@@ -196,6 +206,7 @@ impl ExportOptions {
             ("merge_meshes", &mut self.merge_meshes),
             ("lightmap_uvs", &mut self.lightmap_uvs),
             ("bake_light", &mut self.bake_light),
+            ("compress", &mut self.compress),
             ("walk_graph", &mut self.walk_graph),
             ("room_numbers", &mut self.room_numbers),
         ]
@@ -218,6 +229,7 @@ impl ExportOptions {
             (self.merge_meshes, "merge-meshes", GLTF),
             (self.lightmap_uvs, "lightmap-uvs", GLTF),
             (self.bake_light, "bake-light", GLTF),
+            (self.compress, "compress", GLTF),
             (self.walk_graph, "walk-graph", &["glb", "gltf", "json"]),
             (!self.room_numbers, "no-room-numbers", &["svg", "png"]),
         ];
@@ -231,6 +243,18 @@ impl ExportOptions {
     /// Whether the level with this index, which counts from 0, is to be written.
     pub(crate) fn has_level(&self, index: usize) -> bool {
         self.levels.is_empty() || self.levels.contains(&(index + 1))
+    }
+
+    /// Refuses a file with this extension if its target could not read it.
+    pub(crate) fn check_target(&self, extension: &str) -> Result<()> {
+        let is_unread = matches!(self.target, Target::Blender | Target::Godot | Target::Unreal);
+        if self.compress && is_unread && matches!(extension, "glb" | "gltf") {
+            return Err(Error::input(format_args!(
+                "the target {} cannot read compressed glTF; turn compress off, or choose generic or unity",
+                self.target.name()
+            )));
+        }
+        Ok(())
     }
 
     /// Refuses a level that a dungeon of `count` levels does not have.

@@ -1,5 +1,5 @@
 //! The binary data: the vertices of each material, then all indices, then the images. It is made
-//! from the model's meshes as it is written, and is never whole in memory.
+//! from the model's meshes as it is written, and is never whole in memory unless it is compressed.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -9,21 +9,17 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::baked::gain;
+use super::compress::{Compressed, LaidOut};
 use super::json::{List, Object};
 use super::materials::Used;
 use super::primitive::{Primitive, VertexLayout};
 use super::scene::Scene;
+use super::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, FLOAT, UNSIGNED_BYTE, UNSIGNED_INT, UNSIGNED_SHORT};
 use crate::export::{ExportOptions, Target};
 use crate::stages::model::Vertex;
 use crate::theme::Library;
 use crate::theme::texture::{Maps, MaterialId};
 
-const UNSIGNED_BYTE: u32 = 5121;
-const UNSIGNED_SHORT: u32 = 5123;
-const UNSIGNED_INT: u32 = 5125;
-const FLOAT: u32 = 5126;
-const ARRAY_BUFFER: u32 = 34962;
-const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 /// How many bytes are gathered for one write.
 const BATCH: usize = 1 << 18;
 
@@ -34,12 +30,14 @@ pub(super) struct Buffer<'a> {
     /// A view for each material. It has one layout, because importers copy a material that is used
     /// both with and without vertex colours. The last is for what is not drawn, if there is any.
     views: Vec<(Option<MaterialId>, VertexLayout)>,
+    /// It stands for the views of vertices and indices.
+    pub compressed: Option<Compressed>,
     has_textures: bool,
     is_baked: bool,
 }
 
-/// How far each view is filled: those of vertices, and then that of indices.
-pub(super) struct Cursors(Vec<usize>);
+/// How far each view is filled: those of vertices, and then that of indices. Then how many primitives are done.
+pub(super) struct Cursors(Vec<usize>, usize);
 
 impl<'a> Buffer<'a> {
     /// It has no images until it is [painted](Self::painted).
@@ -81,7 +79,14 @@ impl<'a> Buffer<'a> {
             .map(view)
             .chain(has_colliders.then_some((None, VertexLayout::default())))
             .collect();
-        Self { meshes, materials, views, has_textures: options.textures, is_baked: options.bake_light }
+        Self {
+            meshes,
+            materials,
+            views,
+            compressed: None,
+            has_textures: options.textures,
+            is_baked: options.bake_light,
+        }
     }
 
     pub fn painted(mut self) -> Self {
@@ -98,6 +103,21 @@ impl<'a> Buffer<'a> {
         self
     }
 
+    /// No primitive may change after this.
+    pub fn compress(&mut self) {
+        let all = self.meshes.iter().flatten().map(|primitive| {
+            let view = self.view_of(primitive);
+            (primitive, self.views[view].1, self.repeats(view))
+        });
+        self.compressed = Some(Compressed::new(&all.collect::<Vec<LaidOut>>()));
+    }
+
+    /// How often the texture of a view's material fits into one unit of the model's UVs.
+    fn repeats(&self, view: usize) -> Vec2 {
+        let maps = self.materials.get(view).and_then(|used| used.maps.as_ref());
+        maps.map_or(Vec2::ONE, |maps| maps.repeats.as_vec2())
+    }
+
     fn view_of(&self, primitive: &Primitive) -> usize {
         let found =
             primitive.material.and_then(|id| self.materials.binary_search_by_key(&id, |used| used.id).ok());
@@ -110,15 +130,16 @@ impl<'a> Buffer<'a> {
     }
 
     pub fn first_image_view(&self) -> usize {
-        self.views.len() + 1
+        self.compressed.as_ref().map_or(self.views.len() + 1, Compressed::view_count)
     }
 
     pub fn cursors(&self) -> Cursors {
-        Cursors(vec![0; self.views.len() + 1])
+        Cursors(vec![0; self.views.len() + 1], 0)
     }
 
     /// Gives where a primitive's vertices and indices start in their views, and moves past them.
-    fn advance(&self, Cursors(cursors): &mut Cursors, primitive: &Primitive) -> [usize; 2] {
+    fn advance(&self, Cursors(cursors, done): &mut Cursors, primitive: &Primitive) -> [usize; 2] {
+        *done += 1;
         let (view, indices) = (self.view_of(primitive), self.views.len());
         let starts = [cursors[view], cursors[indices]];
         cursors[view] += primitive.vertex_count() * self.views[view].1.stride();
@@ -126,25 +147,41 @@ impl<'a> Buffer<'a> {
         starts
     }
 
-    /// The length of each view.
+    /// The length of each view of vertices or indices, unless they are compressed.
     fn lengths(&self) -> Vec<usize> {
         let mut cursors = self.cursors();
         self.meshes.iter().flatten().for_each(|primitive| _ = self.advance(&mut cursors, primitive));
-        cursors.0.into_iter().chain(self.images().map(Vec::len)).collect()
+        cursors.0
+    }
+
+    fn geometry_length(&self) -> usize {
+        self.compressed.as_ref().map_or_else(|| self.lengths().iter().sum(), Compressed::len)
     }
 
     pub fn len(&self) -> usize {
-        self.lengths().iter().sum::<usize>().next_multiple_of(4)
+        (self.geometry_length() + self.images().map(Vec::len).sum::<usize>()).next_multiple_of(4)
     }
 
     pub fn views(&self) -> List {
+        let mut list = self.compressed.as_ref().map_or_else(|| self.plain_views(), Compressed::views);
+        let mut offset = self.geometry_length();
+        for image in self.images() {
+            list.push(|view| {
+                _ = view.put("buffer", 0).put("byteOffset", offset).put("byteLength", image.len())
+            });
+            offset += image.len();
+        }
+        list
+    }
+
+    fn plain_views(&self) -> List {
         let (mut list, mut offset) = (List::default(), 0);
         for (index, length) in self.lengths().into_iter().enumerate() {
             list.push(|view| {
                 view.put("buffer", 0).put("byteOffset", offset).put("byteLength", length);
                 match self.views.get(index) {
                     Some((_, layout)) => view.put("byteStride", layout.stride()).put("target", ARRAY_BUFFER),
-                    None => view.maybe("target", (index == self.views.len()).then_some(ELEMENT_ARRAY_BUFFER)),
+                    None => view.put("target", ELEMENT_ARRAY_BUFFER),
                 };
             });
             offset += length;
@@ -160,7 +197,13 @@ impl<'a> Buffer<'a> {
         cursors: &mut Cursors,
         accessors: &mut List,
     ) {
-        let (view, [mut offset, index_offset]) = (self.view_of(primitive), self.advance(cursors, primitive));
+        let (view, index) = (self.view_of(primitive), cursors.1);
+        let [mut offset, index_offset] = self.advance(cursors, primitive);
+        if let Some(compressed) = &self.compressed {
+            compressed.describe(index, entry, accessors);
+            entry.maybe("material", primitive.material.map(|_| view));
+            return;
+        }
         let (mut min, mut max, count) = (Vec3::MAX, Vec3::MIN, primitive.vertex_count());
         primitive.each_vertex(|vertex, _| (min, max) = (min.min(vertex.position), max.max(vertex.position)));
         entry.object("attributes", |attributes| {
@@ -195,10 +238,19 @@ impl<'a> Buffer<'a> {
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        match &self.compressed {
+            Some(compressed) => compressed.write(out)?,
+            None => self.write_plain(out)?,
+        }
+        self.images().try_for_each(|image| out.write_all(image))?;
+        let images: usize = self.images().map(Vec::len).sum();
+        out.write_all(&[0; 3][..images.next_multiple_of(4) - images])
+    }
+
+    fn write_plain(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut batch = Spool { out, bytes: Vec::with_capacity(BATCH + 64), result: Ok(()) };
         for (view, &(material, layout)) in self.views.iter().enumerate() {
-            let maps = self.materials.get(view).and_then(|used| used.maps.as_ref());
-            let repeats = maps.map_or(Vec2::ONE, |maps| maps.repeats.as_vec2());
+            let repeats = self.repeats(view);
             for primitive in self.meshes.iter().flatten().filter(|primitive| primitive.material == material) {
                 primitive.each_vertex(|vertex, lightmap| {
                     layout.encode(Vertex { uv: vertex.uv * repeats, ..vertex }, lightmap, batch.room())
@@ -215,10 +267,7 @@ impl<'a> Buffer<'a> {
             batch.room().extend_from_slice(&[0; 2][..padding]);
             batch.check()?;
         }
-        batch.out.write_all(&batch.bytes)?;
-        self.images().try_for_each(|image| out.write_all(image))?;
-        let images: usize = self.images().map(Vec::len).sum();
-        out.write_all(&[0; 3][..images.next_multiple_of(4) - images])
+        batch.out.write_all(&batch.bytes)
     }
 }
 

@@ -84,12 +84,13 @@ fn cut_open(scene: &mut Scene) {
     }
 }
 
-/// Gives each level one mesh for each role. Door leaves keep their own, since they move.
+/// Gives each level one mesh for each role. Door leaves and markers keep their own, since they move or go.
 fn merge(scene: &mut Scene) {
     let mut merged: BTreeMap<(usize, &'static str), Vec<Member>> = BTreeMap::new();
     let placements = scene.placements();
     for (node, pose) in scene.nodes.iter_mut().zip(placements) {
-        if let (Some(level), Some(role)) = (node.level, node.kind.role().filter(|&role| role != "door"))
+        if let (Some(level), Some(role)) =
+            (node.level, node.kind.role().filter(|role| !["door", "marker"].contains(role)))
             && let Some(shape) = node.shape.take()
         {
             let members = scene.shapes[shape].members.iter().map(|member| Member { pose, ..member.clone() });

@@ -3,7 +3,7 @@
 use super::buffer::Buffer;
 use super::json::{List, Object};
 use super::scene::Scene;
-use super::{materials, nodes};
+use super::{compress, materials, nodes};
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
 
@@ -46,8 +46,9 @@ fn head(dungeon: &Dungeon, options: &ExportOptions, lights: &List, glows: bool) 
         (glows, "KHR_materials_emissive_strength"),
         (options.bake_light, materials::UNLIT),
     ];
-    let used: Vec<&str> =
-        extensions.into_iter().filter_map(|(is_used, name)| is_used.then_some(name)).collect();
+    let required = options.compress.then_some(compress::EXTENSIONS);
+    let used = extensions.into_iter().filter_map(|(is_used, name)| is_used.then_some(name));
+    let used: Vec<&str> = used.chain(required.into_iter().flatten()).collect();
     let mut text = Vec::new();
     Object::write(&mut text, |root| {
         root.object("asset", |asset| {
@@ -61,7 +62,8 @@ fn head(dungeon: &Dungeon, options: &ExportOptions, lights: &List, glows: bool) 
             });
         });
         root.put("scene", 0).put("scenes", serde_json::json!([{"name": "dungeon", "nodes": [0]}]));
-        root.maybe("extensionsUsed", (!used.is_empty()).then_some(used));
+        root.maybe("extensionsUsed", (!used.is_empty()).then_some(used))
+            .maybe("extensionsRequired", required);
         if lights.count > 0 {
             root.object("extensions", |all| {
                 _ = all.object("KHR_lights_punctual", |it| _ = it.list("lights", lights))

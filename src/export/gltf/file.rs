@@ -14,8 +14,6 @@ use crate::export::ExportOptions;
 
 /// The bytes of a `.glb` before its JSON, and between that and its data.
 const HEADERS: usize = 28;
-/// What follows the data of a `.gltf`.
-const END: &[u8] = b"\"}]}\n";
 
 #[derive(Clone, Copy)]
 pub(super) enum Container {
@@ -40,6 +38,8 @@ pub(super) struct GltfFile<'a> {
     container: Container,
     json: Vec<Vec<u8>>,
     buffer: Buffer<'a>,
+    /// What follows the data.
+    end: Vec<u8>,
     pub length: u64,
 }
 
@@ -59,30 +59,38 @@ impl<'a> GltfFile<'a> {
     ) -> Result<Self, TooLarge> {
         let fit =
             |bytes: usize| if bytes as u64 <= limit { Ok(bytes as u64) } else { Err(TooLarge(bytes as u64)) };
-        fit(container.stored(buffer.len()))?;
+        if !options.compress {
+            fit(container.stored(buffer.len()))?;
+        }
         let mut lightmaps = Vec::new();
         if options.lightmap_uvs {
             lightmaps = buffer.meshes.par_iter_mut().map(|primitives| lightmap::unwrap(primitives)).collect();
         }
+        if options.compress {
+            buffer.compress();
+        }
         let (mut json, data) = (document::pieces(dungeon, options, scene, &buffer, &lightmaps), buffer.len());
         json.push(format!(r#","buffers":[{{"byteLength":{data}"#).into_bytes());
-        let rest = match container {
+        let second =
+            buffer.compressed.as_ref().map(|compressed| [&b","[..], &compressed.decoded_buffer()].concat());
+        let closing = [&b"}"[..], &second.unwrap_or_default(), b"]}"].concat();
+        let (headers, end) = match container {
             Container::Binary => {
-                json.push(b"}]}".to_vec());
+                json.push(closing);
                 json.push(vec![b' '; length_of(&json).next_multiple_of(4) - length_of(&json)]);
-                HEADERS
+                (HEADERS, Vec::new())
             }
             Container::Text => {
                 json.push(br#","uri":"data:application/octet-stream;base64,"#.to_vec());
-                END.len()
+                (0, [&b"\""[..], &closing, b"\n"].concat())
             }
         };
-        let length = fit(length_of(&json) + container.stored(data) + rest)?;
-        Ok(Self { container, json, buffer, length })
+        let length = fit(length_of(&json) + container.stored(data) + headers + end.len())?;
+        Ok(Self { container, json, buffer, end, length })
     }
 
     pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { container, json, buffer, length } = self;
+        let Self { container, json, buffer, end, length } = self;
         match container {
             Container::Binary => {
                 let [version, whole, text, data] = [2, length as usize, length_of(&json), buffer.len()]
@@ -96,7 +104,7 @@ impl<'a> GltfFile<'a> {
                 json.into_iter().try_for_each(|piece| out.write_all(&piece))?;
                 let mut encoder = EncoderWriter::new(out, &BASE64_STANDARD);
                 buffer.write(&mut encoder)?;
-                encoder.finish()?.write_all(END)
+                encoder.finish()?.write_all(&end)
             }
         }
     }

@@ -11,6 +11,7 @@ mod lights;
 mod choose;
 mod nodes;
 mod primitive;
+mod compress;
 mod buffer;
 mod document;
 mod lightmap;
@@ -29,6 +30,14 @@ use crate::base::error::Result;
 use crate::base::limits::LARGEST_OUTPUT;
 use crate::dungeon::Dungeon;
 use crate::recipe::Recipe;
+
+const BYTE: u32 = 5120;
+const UNSIGNED_BYTE: u32 = 5121;
+const UNSIGNED_SHORT: u32 = 5123;
+const UNSIGNED_INT: u32 = 5125;
+const FLOAT: u32 = 5126;
+const ARRAY_BUFFER: u32 = 34962;
+const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
 /// Refuses a recipe whose file, if `extension` is one of glTF's, would plainly be too large.
 pub(super) fn check_size(recipe: &Recipe, options: &ExportOptions, extension: &str) -> Result<()> {

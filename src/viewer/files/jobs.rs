@@ -8,7 +8,7 @@ use super::prompt::Prompt;
 use crate::base::error::{Error, Result};
 use crate::base::files::{self, paths};
 use crate::dungeon::Dungeon;
-use crate::export::{notes, writer_for};
+use crate::export::{folder_notes, notes, writer_for};
 use crate::recipe::Recipe;
 use crate::viewer::document::{Document, stamp_of};
 
@@ -105,9 +105,9 @@ pub(super) fn perform(action: Action, path: PathBuf, subject: JobSubject, leave:
             Ok(Outcome::Wrote(
                 path.clone(),
                 dungeon.export(&path, &options)?,
-                // Those on glTF are the same each time, and stand in the dialog.
+                // The others on glTF are the same each time, and stand in the dialog.
                 if ["glb", "gltf"].contains(&&*files::extension(&path)) {
-                    Vec::new()
+                    folder_notes(&path, &options)
                 } else {
                     notes(&dungeon, &path, &options)
                 },

@@ -21,7 +21,7 @@ pub(super) const FORMAT_NAMES: [(&str, &str, &str); 9] = [
     ("toml", "Recipe", "to open here again"),
 ];
 
-const SWITCH_NAMES: [(&str, &str, &str); 9] = [
+const SWITCH_NAMES: [(&str, &str, &str); 10] = [
     ("ceilings", "Ceilings", "Without them, the model is cut open for a view from above."),
     ("props", "Furniture", "Furniture, clutter and torches."),
     ("lights", "Lights", "The light of torches and fires."),
@@ -32,6 +32,11 @@ const SWITCH_NAMES: [(&str, &str, &str); 9] = [
         "bake_light",
         "Baked light",
         "The light that you see here, in the model itself. It needs no lights, and makes the file larger.",
+    ),
+    (
+        "compress",
+        "Compress",
+        "Smaller meshes, for the web or Unity. Blender, Godot and Unreal cannot read them.",
     ),
     ("walk_graph", "Pathfinding graph", "The points and links for finding paths."),
     ("room_numbers", "Room numbers", "Numbers on the rooms of the map."),
@@ -57,7 +62,7 @@ fn what_it_gets(extension: &str, target: Target) -> String {
         _ if extension == "dd2vtt" => {
             return "A picture of each level, with its walls, doors and lights.".to_owned();
         }
-        Target::Godot => "With collision, ramps over stairs, and occluders.",
+        Target::Godot => "With collision, occluders, an add-on and a scene to walk in.",
         Target::Unity => "Each solid is named for the collider that it needs.",
         Target::Unreal => "With collision.",
         Target::Blender => "With lights of the right strength.",

@@ -76,20 +76,7 @@ impl Panel<'_, '_> {
                 self.files.told.clone_from(notes);
                 self.probe.see("summary", ui.strong(format!("It will hold  {}", words(summary))));
                 for note in notes {
-                    let (note, script) = note
-                        .split_once(": for ")
-                        .map_or((note.as_str(), None), |(words, _)| (words, Some(&note[words.len() + 2..])));
-                    ui.horizontal_wrapped(|ui| {
-                        ui.label(
-                            RichText::new(format!("{note}{}", if script.is_some() { ":" } else { "." }))
-                                .small(),
-                        );
-                        if let Some(script) = script
-                            && ui.small_button("Copy the script").on_hover_text(script).clicked()
-                        {
-                            ui.ctx().copy_text(script.to_owned());
-                        }
-                    });
+                    ui.label(RichText::new(format!("{note}.")).small());
                 }
             }
             Some(Err(error)) => _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),

@@ -24,24 +24,29 @@ pub(super) fn light_scale(target: Target) -> f32 {
 
 /// What the file cannot do for itself, and so the user has to.
 pub(in crate::export) fn notes(options: &ExportOptions) -> Vec<&'static str> {
-    let has_lights = options.lights && options.max_lights != Some(0);
     match options.target {
+        Target::Generic | Target::MapTool if options.compress => {
+            vec![
+                "compressed glTF needs a meshopt decoder, which three.js gets by GLTFLoader.setMeshoptDecoder",
+            ]
+        }
         Target::Generic | Target::MapTool | Target::Blender | Target::Unreal => Vec::new(),
-        Target::Godot => [
-            (has_lights && !options.bake_light).then_some(
-                "Godot imports lights without shadows, so they shine through walls. Tick Shadow > Enabled on \
-                 them, or run this on the scene: \
-                 for light in find_children(\"*\", \"Light3D\"): light.shadow_enabled = true",
+        Target::Godot => vec![
+            "In Godot 4.4 or later, run the scene beside the model, whose name ends in _walk.tscn. Its Dungeon \
+             node turns on shadows, and makes doors, keys and traps work",
+        ],
+        Target::Unity => [
+            Some(
+                "Unity makes no colliders on import. Add a Mesh Collider to each object whose name ends in \
+             _collider, and a convex one to those that end in _convex",
             ),
-            Some("Godot uses the occluders once Project Settings > Rendering > Occlusion Culling is on"),
+            options
+                .compress
+                .then_some("glTFast reads compressed glTF with the package com.unity.meshopt.decompress"),
         ]
         .into_iter()
         .flatten()
         .collect(),
-        Target::Unity => vec![
-            "Unity makes no colliders on import. Add a Mesh Collider to each object whose name ends in \
-             _collider, and a convex one to those that end in _convex",
-        ],
     }
 }
 
