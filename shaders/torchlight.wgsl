@@ -7,7 +7,7 @@
     mesh_view_bindings::{globals, view},
     pbr_bindings::{depth_map_sampler, depth_map_texture, material},
     pbr_fragment::pbr_input_from_standard_material,
-    pbr_functions::{apply_pbr_lighting, calculate_tbn_mikktspace, calculate_view, main_pass_post_lighting_processing},
+    pbr_functions::{alpha_discard, apply_pbr_lighting, calculate_tbn_mikktspace, calculate_view, main_pass_post_lighting_processing},
 }
 
 const PI: f32 = 3.14159265;
@@ -151,6 +151,7 @@ fn sunken(in: VertexOutput) -> VertexOutput {
 @fragment
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> FragmentOutput {
     var surface = pbr_input_from_standard_material(sunken(in), is_front);
+    surface.material.base_color = alpha_discard(surface.material, surface.material.base_color);
     var at = in.world_position.xyz;
     if settings.plots.z > 0.0 {
         let shift = floor((at.xz - settings.plots.xy) / settings.plots.zw) * settings.plots.zw;

@@ -45,3 +45,5 @@ pub use export::{ExportOptions, Target};
 pub use recipe::{ExportSettings, Overwrite, OverwriteCause, Recipe};
 pub use stages::furnish::{MarkerKind, TrapKind};
 pub use stages::sketch::DoorKind;
+#[doc(hidden)]
+pub use theme::art::kit_of_boxes;

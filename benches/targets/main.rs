@@ -15,6 +15,7 @@ mod find;
 mod grids;
 mod growth;
 mod huge;
+mod kit;
 mod report;
 mod routes;
 mod sizes;
@@ -46,7 +47,7 @@ fn main() -> ExitCode {
 fn run(arguments: &[String]) -> Result {
     let names = [
         "sliders", "late", "growth", "sizes", "huge", "threads", "grids", "routes", "wards", "find", "bake",
-        "edits",
+        "edits", "kit",
     ];
     let (chosen, files): (Vec<&str>, Vec<&str>) =
         arguments.iter().map(String::as_str).partition(|argument| names.contains(argument));
@@ -56,7 +57,7 @@ fn run(arguments: &[String]) -> Result {
             format!("{file} is no file of timings ({error}), and none of {}", names.join(", "))
         })?);
     }
-    let sections: [&dyn Fn(&mut Report) -> Result; 12] = [
+    let sections: [&dyn Fn(&mut Report) -> Result; 13] = [
         &sliders::every_stage,
         &sliders::late_stages,
         &growth::measure,
@@ -69,6 +70,7 @@ fn run(arguments: &[String]) -> Result {
         &find::measure,
         &bake::measure,
         &edits::measure,
+        &kit::measure,
     ];
     let mut report = Report::default();
     for (name, section) in names.into_iter().zip(sections) {

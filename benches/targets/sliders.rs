@@ -42,6 +42,13 @@ impl Drag {
         Ok(Self { total: median(totals.split_off(WARM_UP)), stages })
     }
 
+    /// With a slider that moves every wall.
+    fn of_every_stage(recipe: Recipe) -> Result<Self> {
+        let sliders = [["spine", "corridor_width"], ["rows", "corridor_width"]];
+        let own = sliders.into_iter().find(|[group, name]| number(&recipe, group, name).is_some());
+        Self::of(recipe, own.unwrap_or(["shell", "cell_size"]), 0.01)
+    }
+
     fn names(&self) -> Vec<&'static str> {
         self.stages.iter().map(|stage| stage.0).collect()
     }
@@ -49,7 +56,11 @@ impl Drag {
 
 /// The time of a rebuild of the default dungeon, in milliseconds.
 pub fn default_rebuild() -> Result<f64> {
-    Ok(Drag::of(Recipe::default(), ["spine", "corridor_width"], 0.01)?.total)
+    rebuild(Recipe::default())
+}
+
+pub fn rebuild(recipe: Recipe) -> Result<f64> {
+    Ok(Drag::of_every_stage(recipe)?.total)
 }
 
 pub fn all_stages() -> Result<Vec<&'static str>> {
@@ -70,9 +81,7 @@ pub fn every_stage(report: &mut Report) -> Result {
     report
         .table("A slider that reruns every stage (ms)", &format!("Preset | {} | In all", stages.join(" | ")));
     let mut measure = |name: &str, recipe: Recipe| -> Result<f64> {
-        let sliders = [["spine", "corridor_width"], ["rows", "corridor_width"]];
-        let own = sliders.into_iter().find(|[group, name]| number(&recipe, group, name).is_some());
-        let drag = Drag::of(recipe, own.unwrap_or(["shell", "cell_size"]), 0.01)?;
+        let drag = Drag::of_every_stage(recipe)?;
         if drag.names() != stages {
             return Err(format!("the slider of {name} reran only {:?}", drag.names()).into());
         }

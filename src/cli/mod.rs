@@ -8,6 +8,7 @@ mod source;
 mod audit;
 mod export;
 mod find;
+mod kit;
 mod view;
 
 use std::fmt::Display;
@@ -36,6 +37,8 @@ enum Command {
     Find(find::Find),
     /// Check that a dungeon is sealed and walkable
     Audit(audit::Audit),
+    /// Write a theme for a folder of your own models
+    Kit(kit::KitCommand),
     /// List the parameters
     Params(params::Params),
 }
@@ -49,6 +52,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Export(export) => export.run(),
         Command::Find(find) => find.run(),
         Command::Audit(audit) => audit.run(),
+        Command::Kit(kit) => kit.run(),
         Command::Params(params) => params.run(),
     };
     // The window may have been closed during an export.

@@ -165,6 +165,14 @@ impl Dungeon {
         &self.timings
     }
 
+    /// The first of its themes that has props of its own, or else that of its entrance.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn leading_theme(&self) -> crate::theme::ThemeId {
+        let mut all = self.contents.spaces.iter().map(|space| space.theme);
+        let has_props = |&theme: &_| self.library().art(theme).has_props();
+        all.find(has_props).unwrap_or(self.contents.spaces[self.plan.entrance].theme)
+    }
+
     pub(crate) fn notes(&self) -> impl Iterator<Item = &Note> {
         let is_asked = |note: &&Note| self.recipe.why_drawn(note.param).is_none();
         self.plan.notes.iter().chain(self.contents.notes.iter().filter(is_asked)).chain(&self.model.notes)

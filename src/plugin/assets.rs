@@ -7,14 +7,16 @@ use bevy::image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerD
 use bevy::math::Affine2;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
-use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy::render::render_resource::{Extent3d, Face, TextureDimension, TextureFormat};
+use gltf::texture::WrappingMode;
 use image::RgbImage;
 use rayon::prelude::*;
 
 use super::MadeOf;
+use crate::base::files::model::{Alpha as Opacity, Sampling};
 use crate::stages::model::{Model, Part, Vertex};
 use crate::theme::Library;
-use crate::theme::texture::{GLOW, MaterialId, SPAN};
+use crate::theme::texture::{Coating, GLOW, MaterialId, SPAN};
 
 const SPARE_MATERIALS: usize = 30;
 /// How deep the joints of stone look at most, in metres.
@@ -22,7 +24,7 @@ const DEEPEST: f32 = 0.045;
 
 /// One mesh from parts of one material, each with the indices of the triangles that are wanted.
 pub(super) fn mesh(slices: &[(&Part, &[u32])]) -> Mesh {
-    let (mut used, mut indices): (Vec<&Vertex>, Vec<u32>) = default();
+    let (mut used, mut indices, mut hands): (Vec<&Vertex>, Vec<u32>, Vec<f32>) = default();
     for &(part, wanted) in slices {
         let first = used.len() as u32;
         if wanted.len() == part.indices.len() {
@@ -37,6 +39,7 @@ pub(super) fn mesh(slices: &[(&Part, &[u32])]) -> Mesh {
             );
             used.extend(kept.iter().map(|&index| &part.vertices[index as usize]));
         }
+        hands.resize(used.len(), if part.is_mirrored { -1.0 } else { 1.0 });
     }
     let vertices = || used.iter();
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
@@ -50,7 +53,7 @@ pub(super) fn mesh(slices: &[(&Part, &[u32])]) -> Mesh {
         )
         .with_inserted_attribute(
             Mesh::ATTRIBUTE_TANGENT,
-            vertices().map(|v| v.tangent.extend(1.0).to_array()).collect::<Vec<_>>(),
+            vertices().zip(hands).map(|(v, hand)| v.tangent.extend(hand).to_array()).collect::<Vec<_>>(),
         )
         .with_inserted_attribute(
             Mesh::ATTRIBUTE_UV_0,
@@ -99,6 +102,9 @@ impl Materials<'_> {
     pub fn get(&mut self, library: &Library, id: MaterialId) -> (MeshMaterial3d<StandardMaterial>, MadeOf) {
         let material = &library[id];
         let handle = self.handles.0.entry(material.digest).or_insert_with(|| {
+            if let Some(coating) = &material.coating {
+                return self.materials.add(of_model(coating, &mut self.images, self.anisotropy.0));
+            }
             let mut map = |index: usize, format| {
                 material.maps().map(|maps| {
                     self.images.add(image(&maps[index], maps.is_sharp[index], format, self.anisotropy.0))
@@ -141,17 +147,61 @@ impl Materials<'_> {
     }
 }
 
-/// A repeating texture.
-fn image(map: &RgbImage, is_sharp: bool, format: TextureFormat, anisotropy: u16) -> Image {
-    let pixels = map.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect();
-    let sampler = ImageSampler::Descriptor(ImageSamplerDescriptor {
-        address_mode_u: ImageAddressMode::Repeat,
-        address_mode_v: ImageAddressMode::Repeat,
+fn of_model(
+    Coating { coat, samples }: &Coating,
+    images: &mut Assets<Image>,
+    anisotropy: u16,
+) -> StandardMaterial {
+    let [colours, normals, roughness, emission, occlusion] = std::array::from_fn(|index| {
+        let (map, pixels) = (coat.maps[index].as_ref()?, &samples[index].as_ref()?.pixels);
+        let format = if index % 3 == 0 { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
+        let image = with_mips(pixels.as_chunks().0.to_vec(), pixels.dimensions().into(), format);
+        Some(images.add(Image { sampler: sampler(map.sampling, anisotropy), ..image }))
+    });
+    StandardMaterial {
+        base_color: LinearRgba::from_vec4(coat.colour).into(),
+        base_color_texture: colours,
+        normal_map_texture: normals,
+        metallic_roughness_texture: roughness,
+        emissive_texture: emission,
+        occlusion_texture: occlusion,
+        metallic: coat.metal,
+        perceptual_roughness: coat.roughness,
+        reflectance: 0.35,
+        emissive: LinearRgba::from_vec3(coat.emission),
+        alpha_mode: match coat.alpha {
+            Opacity::Opaque => AlphaMode::Opaque,
+            Opacity::Mask(cutoff) => AlphaMode::Mask(cutoff),
+            Opacity::Blend => AlphaMode::Blend,
+        },
+        double_sided: coat.is_two_sided,
+        cull_mode: (!coat.is_two_sided).then_some(Face::Back),
+        unlit: coat.is_unlit,
+        parallax_depth_scale: 0.0,
+        ..default()
+    }
+}
+
+fn sampler(Sampling { wraps, is_sharp }: Sampling, anisotropy: u16) -> ImageSampler {
+    let [address_mode_u, address_mode_v] = wraps.map(|wrap| match wrap {
+        WrappingMode::Repeat => ImageAddressMode::Repeat,
+        WrappingMode::MirroredRepeat => ImageAddressMode::MirrorRepeat,
+        WrappingMode::ClampToEdge => ImageAddressMode::ClampToEdge,
+    });
+    ImageSampler::Descriptor(ImageSamplerDescriptor {
+        address_mode_u,
+        address_mode_v,
         mag_filter: if is_sharp { ImageFilterMode::Nearest } else { ImageFilterMode::Linear },
         // Only a sampler that always blends may be anisotropic.
         anisotropy_clamp: if is_sharp { 1 } else { anisotropy },
         ..ImageSamplerDescriptor::linear()
-    });
+    })
+}
+
+/// A repeating texture.
+fn image(map: &RgbImage, is_sharp: bool, format: TextureFormat, anisotropy: u16) -> Image {
+    let pixels = map.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, 255]).collect();
+    let sampler = sampler(Sampling { is_sharp, ..default() }, anisotropy);
     Image { sampler, ..with_mips(pixels, UVec2::new(map.width(), map.height()), format) }
 }
 

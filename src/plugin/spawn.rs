@@ -199,7 +199,13 @@ impl Spawner<'_, '_> {
             parts.iter().map(|part| self.meshes.add(assets::mesh(&[(part, &part.indices)]))).collect()
         });
         for (part, handle) in parts.iter().zip(handles) {
-            self.mesh(scene.dungeon.library(), handle.clone(), part.material, part.layer, node);
+            self.mesh(
+                scene.dungeon.library(),
+                handle.clone(),
+                part.material,
+                model.nodes[index].role.layer_of(part),
+                node,
+            );
         }
         node
     }

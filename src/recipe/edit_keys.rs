@@ -1,5 +1,7 @@
 //! Reads an `[[edit]]`, and names the key of any mistake.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::de::DeTable;
@@ -46,8 +48,8 @@ const MOST_TILES: usize = 4000;
 const LONGEST_TEXT: usize = 20_000;
 
 /// What can be placed.
-pub(crate) fn things() -> Vec<String> {
-    let props = Vec::from_iter(Library::default().props().iter().map(|kind| kind.name.clone()));
+pub(crate) fn things(library: &Library) -> Vec<String> {
+    let props = BTreeSet::from_iter(library.props().map(|kind| kind.name.clone()));
     [TORCH, "monster", "treasure", "trap"].map(String::from).into_iter().chain(props).collect()
 }
 
@@ -120,7 +122,7 @@ fn tidied(verb: &str, key: &str, value: &Value) -> (Option<Value>, String) {
         ("kind", _) => one_of(value, DoorKind::ALL.map(DoorKind::name)),
         ("corner", _) => one_of(value, CORNERS),
         ("shape", _) => one_of(value, ["circle"]),
-        ("thing", _) => one_of(value, things()),
+        ("thing", _) => one_of(value, things(&Library::default())),
         ("layout", _) => one_of(value, all_layouts().map(|layout| layout.name)),
         ("text", "purpose") => one_of(value, PURPOSES.iter()),
         ("text", "theme") => one_of(value, theme::NAMES),

@@ -44,7 +44,8 @@ impl Embedded {
 impl Recipe {
     pub(crate) fn embedded(&self, options: &ExportOptions) -> Embedded {
         let levels = (1..=self.levels().count()).filter(|number| !options.has_level(number - 1)).collect();
-        let has_images = |value: &Value| matches!(value, Value::File(file) if !file.images.is_empty());
+        let has_images =
+            |value: &Value| matches!(value, Value::File(file) if file.images.len() + file.textures.len() > 0);
         let used = self.in_use();
         let lacks = Lacks { levels, images: !options.textures && used.values.0.values().any(has_images) };
         Embedded {

@@ -11,7 +11,7 @@ use crate::base::params::{Kind, Place, Value};
 
 impl Recipe {
     /// Sets a parameter that takes a path, from names and bytes in place of the disk: `map.file` from a
-    /// map, `wards.plan_file` from plans, `look.theme_file` from a theme and then its images, or
+    /// map, `wards.plan_file` from plans, `look.theme_file` from a theme and then its images and models, or
     /// `vaults.shapes` and `wards.shapes` from their files.
     pub fn set_files(
         &mut self,
@@ -38,7 +38,7 @@ impl Recipe {
         Ok(self)
     }
 
-    /// Where its maps, its theme files and their textures, and its folders of room shapes and their
+    /// Where its maps, its theme files with their textures and models, and its folders of room shapes and their
     /// files were read from, whether or not they are still there.
     pub(crate) fn source_files(&self) -> Vec<PathBuf> {
         let mut files = Vec::new();
@@ -50,7 +50,7 @@ impl Recipe {
                 }
                 Value::File(bundle) if !bundle.place.0.as_os_str().is_empty() => {
                     files.push(bundle.place.0.clone());
-                    files.extend(bundle.images.keys().map(|name| bundle.place_of(name)));
+                    files.extend(bundle.places());
                 }
                 _ => {}
             }

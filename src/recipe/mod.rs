@@ -29,6 +29,7 @@ mod embed;
 mod read;
 mod carrier;
 mod guard;
+mod kits;
 mod load;
 mod save;
 #[cfg(test)]
@@ -41,6 +42,7 @@ pub(crate) use self::edit_keys::things;
 pub use self::export::ExportSettings;
 pub(crate) use self::givens::{Drawing, Vetoes, accept};
 pub use self::guard::{Overwrite, OverwriteCause};
+pub(crate) use self::kits::write_kit;
 use self::names::find;
 pub(crate) use self::names::{
     LAYOUT, SEED, STORY, TITLE, all_layouts, all_params, params_of, varies_by_level,
@@ -60,7 +62,7 @@ use crate::stages::edit::Edit;
 use crate::stages::furnish::Look;
 use crate::stages::layout::{LAYOUTS, Layout};
 use crate::stages::sketch::{Dice, Levels, Rolling};
-use crate::theme::{Family, Make, Theme};
+use crate::theme::{self, Family, Make};
 
 const FORMAT: &str = "undercroft-recipe";
 const VERSION: i64 = 2;
@@ -256,11 +258,11 @@ impl Recipe {
     /// Whether a level has one theme throughout, in which there is no trim.
     fn lacks_trim(&self, level: Scope) -> bool {
         let (look, layout) = (self.group::<Look>(level), self.layout(level));
-        let shipped = |name: &str| Family::named(name).map(|family| family.theme().clone());
-        let chosen = look.theme_file.kept::<Theme>().or(shipped(&look.theme));
-        let usual = shipped(self.map(level).and_then(|map| map.theme).unwrap_or(layout.theme));
+        let usual = Family::named(self.map(level).and_then(|map| map.theme).unwrap_or(layout.theme));
         // The rooms of `vaults` have themes of their own.
-        chosen.or(usual.filter(|_| layout.name != "vaults")).is_some_and(|theme| {
+        let usual = usual.filter(|_| layout.name != "vaults" || theme::has_own_look(&look.theme_file));
+        Family::named(&look.theme).or(usual).is_some_and(|family| {
+            let theme = theme::theme_of(&look.theme_file, family);
             let architecture = &theme.architecture;
             architecture.make() == Make::Natural && !architecture.skirting && look.ruin == 0.0
         })

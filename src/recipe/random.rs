@@ -8,6 +8,7 @@ use crate::base::params::{Group, Kind, Param, Scope, Value};
 use crate::base::seed::{Seed, Stream};
 use crate::stages::import::{self, Imported};
 use crate::stages::layout::{NAMES, any_shapes};
+use crate::theme::art::any_kit;
 
 /// Sizes are in tiles, and a point counts as this many. So the default spine is as large as the default maps.
 const TILES_TO_A_POINT: u64 = 40;
@@ -26,6 +27,8 @@ const RESEEDED: f64 = 0.2;
 const MAPPED: f64 = 0.15;
 /// The chance that a layout which takes room shapes gets some set pieces.
 const WITH_PIECES: f64 = 0.4;
+/// The chance of a theme with a kit and props of the user's.
+const WITH_KIT: f64 = 0.15;
 /// The chance that a map may be any shape, however thin. The others are roughly square.
 const ANY_SHAPE: f64 = 0.3;
 
@@ -114,6 +117,12 @@ impl Recipe {
             .collect::<Vec<_>>()
         {
             recipe.put_and_suit(None, param, Value::Folder(any_shapes(&mut random)));
+        }
+        let mut random = seed.child("kit").stream();
+        if let Some((_, param)) = find("look.theme_file").ok().filter(|_| random.chance(WITH_KIT)) {
+            let kit = param.accept(Value::File(any_kit(&mut random))).expect("a random kit is valid");
+            let level = random.chance(0.3).then(|| 1 + random.below(count as usize) as u32);
+            recipe.put(level.filter(|_| is_stacked), param, kit);
         }
         let mut random = seed.child("maps").stream();
         if random.chance(MAPPED) {

@@ -179,7 +179,11 @@ impl Whim<'_> {
             22..25 => {
                 let space = if self.random.chance(0.8) { room } else { self.space(SpaceKind::Corridor)? };
                 let (thing, turn) = (
-                    self.pick(things().into_iter().chain(things().into_iter().take(4).cycle().take(16)))?,
+                    self.pick(
+                        things(&Default::default())
+                            .into_iter()
+                            .chain(things(&Default::default()).into_iter().take(4).cycle().take(16)),
+                    )?,
                     Some(self.random.real(0.0, 360.0).round()),
                 );
                 (Change::Place { thing, at: self.at(space), turn, rank: None, text: None }, uid(space))

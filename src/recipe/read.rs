@@ -7,8 +7,9 @@ use toml::de::{DeTable, DeValue};
 use super::write::{FIRST_LINE, LAST_LINE};
 use super::{FAVOURITES, FORMAT, LAYOUT, Recipe, VERSION, all_params, edits, export, find, map};
 use crate::base::error::{Error, Result, nearest};
+use crate::base::files::images::ImageFile;
 use crate::base::files::{self, Home, kinds, line_at};
-use crate::base::params::{Bundle, Folder, ImageFile, Scope, Value};
+use crate::base::params::{Bundle, Folder, ModelFile, Scope, Value};
 
 /// A key with the names of the tables around it, where it is in the text, and its value.
 type RecipeKey<'a> = (String, usize, &'a DeValue<'a>);
@@ -220,20 +221,22 @@ fn embedded(table: &DeTable) -> Option<Value> {
         entries.map(|(name, value)| Some((name.get_ref().to_string(), text(value.get_ref())?))).collect()
     };
     let path = text(get("path")?)?;
-    let images = match (table.len(), named("files")) {
-        (2, Some(files)) => {
-            return Some(Value::Folder(Folder {
-                path,
-                files: files.into_iter().collect(),
-                ..Folder::default()
-            }));
-        }
-        (2, None) => Vec::new(),
-        (3, _) => named("images")?,
-        _ => return None,
+    if let (2, Some(files)) = (table.len(), named("files")) {
+        return Some(Value::Folder(Folder { path, files: files.into_iter().collect(), ..Folder::default() }));
+    }
+    let lists = ["images", "models", "textures"].map(named);
+    (table.len() == 2 + lists.iter().flatten().count()).then_some(())?;
+    let [images, models, textures] = lists.map(Option::unwrap_or_default);
+    let decoded = |images: Vec<(String, String)>| -> Option<_> {
+        images.into_iter().map(|(name, uri)| Some((name, ImageFile::from_uri(&uri)?))).collect()
     };
-    let images = images.into_iter().map(|(name, uri)| Some((name, ImageFile::from_uri(&uri)?)));
-    Some(Value::File(Bundle::embedded(path, text(get("text")?)?, images.collect::<Option<_>>()?)))
+    let mut file = Bundle::embedded(path, text(get("text")?)?, decoded(images)?);
+    file.models = models
+        .into_iter()
+        .map(|(name, uri)| Some((name, ModelFile::from_uri(&uri)?)))
+        .collect::<Option<_>>()?;
+    file.textures = decoded(textures)?;
+    Some(Value::File(file))
 }
 
 /// Whether it starts as a saved recipe does, and lacks that one's last line.

@@ -12,7 +12,7 @@ use crate::base::files::{self, kinds, paths};
 use crate::base::limits::LARGEST_RECIPE;
 
 /// The tables whose keys are names of files, in which case matters.
-const LISTINGS: [&str; 2] = ["images", "files"];
+const LISTINGS: [&str; 3] = ["images", "models", "files"];
 
 impl Recipe {
     /// Saves it as TOML, with paths that are relative to that file. If a recipe is there already, its

@@ -7,6 +7,7 @@ mod house;
 mod identity;
 mod kept;
 mod levels;
+pub(crate) mod models;
 mod pieces;
 mod pipeline;
 mod play;

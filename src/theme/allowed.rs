@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer};
 
-use super::{CLUTTER, NAMES};
+use super::NAMES;
 use crate::base::files::typed::checked;
 
 /// `what` is a number or several, which `each` gives.
@@ -35,7 +35,7 @@ pub(super) fn image<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>
     checked(from, "the path of a PNG or JPEG file, in quotes", Some)
 }
 
-fn names<'de, D: Deserializer<'de>>(from: D, known: &[&str]) -> Result<Vec<String>, D::Error> {
+pub(super) fn names<'de, D: Deserializer<'de>>(from: D, known: &[&str]) -> Result<Vec<String>, D::Error> {
     checked(from, format_args!("a list of any of {}", known.join(", ")), |names: Vec<String>| {
         names.iter().all(|name| known.contains(&name.as_str())).then_some(names)
     })
@@ -46,5 +46,5 @@ pub(super) fn themes<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, 
 }
 
 pub(super) fn clutter<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
-    names(from, &CLUTTER)
+    checked(from, "a list of the names of props, such as [\"barrel\", \"bones\"]", Some)
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Deserializer};
 
 use super::allowed;
+use crate::base::files::images::ImageFile;
 use crate::base::files::typed::checked;
-use crate::base::params::ImageFile;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -140,6 +140,14 @@ pub(crate) enum StainKind {
 pub(crate) struct Colour(pub [u8; 3]);
 
 impl Colour {
+    pub fn of_linear(colour: glam::Vec3) -> Self {
+        let curved = |light: f32| match light {
+            ..=0.003_130_8 => light * 12.92,
+            _ => 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055,
+        };
+        Self(colour.to_array().map(|light| (curved(light) * 255.0 + 0.5) as u8))
+    }
+
     pub fn linear(self) -> [f32; 3] {
         self.0.map(|byte| match f32::from(byte) / 255.0 {
             dark @ ..=0.04045 => dark / 12.92,

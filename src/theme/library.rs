@@ -3,9 +3,10 @@
 use std::ops::Index;
 use std::sync::{Arc, LazyLock};
 
+use super::art::Art;
 use super::props::{self, PropId, PropKind};
 use super::texture::{Material, MaterialId, Surface};
-use super::{Family, Make, Theme, ThemeId};
+use super::{Family, Make, Theme, ThemeId, Themes, theme_of};
 use crate::base::params::Bundle;
 
 /// What every library starts with. It is a constant, whose textures are painted when they are first used.
@@ -13,7 +14,8 @@ static SHIPPED: LazyLock<Library> = LazyLock::new(|| {
     let themes: Vec<Arc<Theme>> = Family::all().map(|family| Arc::clone(family.theme())).collect();
     let themed = themes.iter().flat_map(|theme| Material::all_of(theme));
     let materials = Material::common().into_iter().chain(themed).map(Arc::new).collect();
-    Library { themes, materials, props: props::catalogue().into() }
+    let arts = vec![Arc::default(); themes.len()];
+    Library { themes, materials, arts, own_materials: Vec::new() }
 });
 
 /// The shipped things come first, and then the user's in the order in which the levels use them.
@@ -21,7 +23,10 @@ static SHIPPED: LazyLock<Library> = LazyLock::new(|| {
 pub(crate) struct Library {
     themes: Vec<Arc<Theme>>,
     materials: Vec<Arc<Material>>,
-    props: Arc<[PropKind]>,
+    /// One for each theme, with the ids that its things have here.
+    arts: Vec<Arc<Art>>,
+    /// Those of all models.
+    own_materials: Vec<Arc<Material>>,
 }
 
 impl Default for Library {
@@ -40,43 +45,94 @@ impl PartialEq for Library {
 impl Library {
     /// `files` has the theme file of each level. A material that `before` has too is not painted again.
     pub fn new<'a>(files: impl IntoIterator<Item = &'a Bundle>, before: &Self) -> Self {
-        let mut library = Self::default();
-        for file in files {
-            let Some(theme) = file.kept::<Theme>().filter(|_| library.theme_in(file).is_none()) else {
-                continue;
-            };
+        let (mut library, mut sets) = (Self::default(), Vec::new());
+        for own in files.into_iter().filter_map(Bundle::kept::<Themes>) {
+            if library.id_of(&own.0[0]).is_none() {
+                library.themes.extend(own.0.iter().cloned());
+                sets.push(own);
+            }
+        }
+        if library == *before {
+            return before.clone();
+        }
+        for own in sets {
             let keep = |fresh: Material| {
                 let known = before.materials.iter().find(|known| known.digest == fresh.digest);
                 known.map_or_else(|| Arc::new(fresh), Arc::clone)
             };
-            library.materials.extend(Material::all_of(&theme).map(keep));
-            library.themes.push(theme);
+            library.materials.extend(own.0.iter().flat_map(|theme| Material::all_of(theme)).map(keep));
+            let art = library.take_in(&own.0[0].art);
+            library.arts.extend(own.0.iter().map(|_| Arc::clone(&art)));
         }
         library
     }
 
-    /// The theme that a file holds, if there is a file.
-    pub fn theme_in(&self, file: &Bundle) -> Option<ThemeId> {
-        let digest = file.kept::<Theme>()?.digest;
-        self.themes.iter().position(|theme| theme.digest == digest).map(|index| ThemeId(index as u8))
+    /// Gives the materials and the props of some art their places.
+    fn take_in(&mut self, art: &Arc<Art>) -> Arc<Art> {
+        let (first_material, first_prop) =
+            (self.own_materials.len(), self.props().count() - props::shipped().len());
+        self.own_materials.extend(art.materials.iter().cloned());
+        let mut art = Art::clone(art);
+        for (source, shape) in
+            art.meshes().filter_map(|mesh| mesh.source.as_mut()).zip((self.arts.len() as u32) << 16..)
+        {
+            source.shape = shape;
+        }
+        for part in art.meshes().flat_map(|mesh| &mut mesh.parts) {
+            part.material =
+                part.material.own_index().map_or(part.material, |own| MaterialId::own(first_material + own));
+        }
+        for (index, kind) in art.props.iter_mut().enumerate() {
+            kind.id = PropId::own(first_prop + index);
+        }
+        Arc::new(art)
+    }
+
+    fn id_of(&self, theme: &Theme) -> Option<ThemeId> {
+        self.themes.iter().position(|own| own.digest == theme.digest).map(|index| ThemeId(index as u8))
+    }
+
+    /// The theme of a space on a level with this file, which would be of the `usual` family without it.
+    pub fn theme_in(&self, file: &Bundle, usual: Family) -> ThemeId {
+        self.id_of(&theme_of(file, usual)).unwrap_or(usual.into())
+    }
+
+    pub fn art(&self, theme: ThemeId) -> &Art {
+        &self.arts[usize::from(theme.0)]
+    }
+
+    /// The art of each file, once.
+    pub fn arts(&self) -> impl Iterator<Item = &Art> {
+        self.arts.chunk_by(Arc::ptr_eq).map(|same| &*same[0])
     }
 
     /// In the order of their ids.
-    pub fn props(&self) -> &[PropKind] {
-        &self.props
+    pub fn props(&self) -> impl Iterator<Item = &PropKind> {
+        props::shipped().iter().chain(self.arts().flat_map(|art| &art.props))
     }
 
-    pub fn prop_named(&self, name: &str) -> Option<&PropKind> {
-        self.props.iter().find(|kind| kind.name == name)
+    /// What a theme has for a prop that is shipped, or that its own furniture names.
+    pub fn prop(&self, theme: ThemeId, id: PropId) -> &PropKind {
+        let own = &self.art(theme).props;
+        match id.index().checked_sub(props::shipped().len()) {
+            Some(index) => &own[index],
+            None => own.iter().find(|kind| kind.like == id).unwrap_or(&props::shipped()[id.index()]),
+        }
+    }
+
+    /// A theme's own prop of this name, or else the shipped one, or else that of another theme.
+    pub fn prop_named(&self, theme: ThemeId, name: &str) -> Option<&PropKind> {
+        self.art(theme).props.iter().chain(self.props()).find(|kind| kind.name == name)
     }
 
     /// What holds up a theme's ceilings.
     pub fn pillar_of(&self, theme: ThemeId) -> &PropKind {
-        &self[match self[theme].architecture.make() {
+        let shipped = match self[theme].architecture.make() {
             Make::Built => PropId::COLUMN,
             Make::Dug => PropId::POST,
             Make::Natural => PropId::ROCK_COLUMN,
-        }]
+        };
+        self.prop(theme, shipped)
     }
 
     /// What a theme's stone props are made of.
@@ -102,7 +158,7 @@ impl Index<MaterialId> for Library {
     type Output = Material;
 
     fn index(&self, id: MaterialId) -> &Material {
-        &self.materials[id.index()]
+        id.among(&self.own_materials).unwrap_or_else(|| &self.materials[id.index()])
     }
 }
 
@@ -110,6 +166,6 @@ impl Index<PropId> for Library {
     type Output = PropKind;
 
     fn index(&self, id: PropId) -> &PropKind {
-        &self.props[id.index()]
+        self.props().nth(id.index()).expect("a prop is in the library that gave its id")
     }
 }

@@ -1,6 +1,6 @@
 //! Triangles with normals, tangents and world-scale UVs, and the shapes that props are made of.
 
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 
 use crate::base::geom::edges;
 use crate::theme::texture::{MaterialId, SPAN};
@@ -12,7 +12,7 @@ pub(crate) const CUT: i32 = 1800;
 pub(crate) struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
-    /// Towards greater u. No surface is mirrored, so the handedness is always 1.
+    /// Towards greater u.
     pub tangent: Vec3,
     pub uv: Vec2,
     /// Linear, from 0 to 1. It multiplies the material's colour.
@@ -34,6 +34,8 @@ pub(crate) enum Layer {
 pub(crate) struct Part {
     pub material: MaterialId,
     pub layer: Layer,
+    /// Whether the handedness of its tangents is -1, as only in a user's model.
+    pub is_mirrored: bool,
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
 }
@@ -43,19 +45,40 @@ pub(crate) struct Mesh {
     /// Empty if it belongs to one node, whose name it goes by.
     pub name: String,
     pub parts: Vec<Part>,
+    pub source: Option<Box<Source>>,
+}
+
+/// The user's model that a mesh was made from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Source {
+    /// Without its folder.
+    pub file: String,
+    /// From the coordinates of the file to those of the mesh.
+    pub matrix: Affine3A,
+    /// Those of one library that have one shape differ only by their stretch.
+    pub shape: u32,
+    pub stretch: Vec3,
 }
 
 impl Mesh {
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), parts: Vec::new() }
+        Self { name: name.into(), ..Self::default() }
     }
 
     /// The part for this material and layer, made on first use.
     #[inline]
     pub fn part(&mut self, material: MaterialId, layer: Layer) -> &mut Part {
-        let known = self.parts.iter().position(|part| part.layer == layer && part.material == material);
+        self.handed_part(material, layer, false)
+    }
+
+    #[inline]
+    fn handed_part(&mut self, material: MaterialId, layer: Layer, is_mirrored: bool) -> &mut Part {
+        let known = self
+            .parts
+            .iter()
+            .position(|part| (part.layer, part.material, part.is_mirrored) == (layer, material, is_mirrored));
         let index = known.unwrap_or_else(|| {
-            self.parts.push(Part { material, layer, vertices: Vec::new(), indices: Vec::new() });
+            self.parts.push(Part { material, layer, is_mirrored, vertices: Vec::new(), indices: Vec::new() });
             self.parts.len() - 1
         });
         &mut self.parts[index]
@@ -64,7 +87,7 @@ impl Mesh {
     /// Adds the triangles of another.
     pub fn absorb(&mut self, other: Self) {
         for added in other.parts {
-            let part = self.part(added.material, added.layer);
+            let part = self.handed_part(added.material, added.layer, added.is_mirrored);
             if part.vertices.is_empty() {
                 *part = added;
             } else {

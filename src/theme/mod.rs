@@ -3,11 +3,15 @@
 mod allowed;
 mod architecture;
 mod finish;
-mod read;
-mod bare;
 pub(crate) mod texture;
 pub(crate) mod mesh;
+mod carving;
+pub(crate) mod scan;
 pub(crate) mod props;
+pub(crate) mod furnishing;
+pub(crate) mod art;
+mod read;
+mod bare;
 mod library;
 
 use std::collections::BTreeMap;
@@ -18,11 +22,13 @@ use glam::Vec3;
 use serde::{Deserialize, Deserializer};
 
 pub(crate) use self::architecture::{Architecture, Ceiling, Make, Ribs};
+use self::art::Art;
+use self::art::keys::{KitKeys, PropKeys};
 pub(crate) use self::bare::bare_file;
 pub(crate) use self::finish::{Colour, Finish, Pattern, Span, Stain, StainKind};
+use self::furnishing::SetItem;
 pub(crate) use self::library::Library;
-pub(crate) use self::read::decode;
-use crate::base::digest::digest;
+use crate::base::digest::{digest, digest_pair};
 use crate::base::error::Result;
 use crate::base::files::typed::checked;
 use crate::base::params::Bundle;
@@ -30,7 +36,7 @@ use crate::base::params::Bundle;
 pub(crate) const NAMES: [&str; 5] = ["castle", "crypt", "mine", "cavern", "sewer"];
 /// The tables of a theme file that each hold a [`Finish`].
 pub(crate) const SURFACES: [&str; 5] = ["wall", "floor", "ceiling", "trim", "hewn"];
-/// The names that a theme's `clutter` may use.
+/// The shipped props that a theme's `clutter` may name.
 pub(crate) const CLUTTER: [&str; 12] = [
     "barrel",
     "crate",
@@ -57,7 +63,7 @@ const FILES: [&str; NAMES.len()] = [
 static SHIPPED: LazyLock<[Arc<Theme>; NAMES.len()]> = LazyLock::new(|| {
     std::array::from_fn(|index| {
         let mut file = Bundle::embedded(String::new(), FILES[index].to_owned(), BTreeMap::new());
-        let theme = read::theme(&mut file).expect("the shipped themes are valid");
+        let theme = read::themes(&mut file).expect("the shipped themes are valid").swap_remove(0);
         Arc::new(Theme { name: NAMES[index].to_owned(), digest: digest(NAMES[index]), ..theme })
     })
 });
@@ -111,15 +117,39 @@ impl From<Family> for ThemeId {
     }
 }
 
-/// Checks a user's theme file and fetches its textures. The file keeps the [`Theme`].
+/// What a user's file holds: one theme, or one in the place of each shipped theme.
+struct Themes(Vec<Arc<Theme>>);
+
+/// Checks a user's theme file and fetches its textures and models. The file keeps what it means.
 pub(crate) fn read_file(file: &mut Bundle) -> Result<()> {
-    let theme = read::theme(file)?;
+    if file.kept::<Themes>().is_some() {
+        return Ok(());
+    }
+    let all = read::themes(file)?;
     let stem = Path::new(file.name()).file_stem().unwrap_or_default().to_string_lossy();
-    let name = stem.replace(|letter: char| !letter.is_alphanumeric(), "_");
+    let (stem, is_one) = (stem.replace(|letter: char| !letter.is_alphanumeric(), "_"), all.len() == 1);
     // The copy in an export is the same theme.
-    let Bundle { path, text, images, .. } = bare_file(file, true);
-    file.keep(Theme { name, digest: digest(format!("{:?}", (path, text, images))), ..theme });
+    let Bundle { path, text, images, models, .. } = bare_file(file, true);
+    let whole = digest(format!("{:?}", (path, text, images, models)));
+    let named = |theme: Theme| {
+        let name = if is_one { stem.clone() } else { theme.rooms.name().to_owned() };
+        Arc::new(Theme { digest: digest_pair(whole, digest(&name)), name, ..theme })
+    };
+    file.keep(Themes(all.into_iter().map(named).collect()));
     Ok(())
+}
+
+/// The theme of a space that would be of the `usual` family without a file.
+pub(crate) fn theme_of(file: &Bundle, usual: Family) -> Arc<Theme> {
+    match file.kept::<Themes>() {
+        Some(own) => Arc::clone(own.0.get(usual.index()).unwrap_or(&own.0[0])),
+        None => Arc::clone(usual.theme()),
+    }
+}
+
+/// Whether a file has a look of its own, and does not only add to the shipped ones.
+pub(crate) fn has_own_look(file: &Bundle) -> bool {
+    file.kept::<Themes>().is_some_and(|own| own.0.len() == 1)
 }
 
 #[derive(Debug, Deserialize)]
@@ -128,7 +158,7 @@ pub(crate) struct Theme {
     /// A user's theme is named after its file.
     #[serde(skip)]
     pub name: String,
-    /// Of its name, its text and its images.
+    /// Of its name, its text, its images and its models.
     #[serde(skip)]
     digest: u64,
     /// The shipped theme whose names and purposes its rooms get.
@@ -145,13 +175,25 @@ pub(crate) struct Theme {
     ceiling: Finish,
     trim: Finish,
     hewn: Finish,
+    /// These four are as the file has them, and are read into its art.
+    #[expect(dead_code)]
+    based_on: Option<Family>,
+    #[serde(default)]
+    props: BTreeMap<String, PropKeys>,
+    #[serde(default)]
+    kit: KitKeys,
+    #[serde(default)]
+    furniture: BTreeMap<String, Vec<SetItem<String>>>,
+    #[serde(skip)]
+    art: Arc<Art>,
 }
 
 impl Theme {
     /// About what its walls and floors give back of the light, in linear colour. A picture counts as grey.
     pub fn stone_colour(&self) -> Vec3 {
         let colour = |finish: &Finish| {
-            finish.colour_map.as_ref().map_or(finish.colours[0].linear().into(), |_| Vec3::splat(0.25))
+            let is_painted = finish.colour_map.is_none() || !self.art.cladding.walls.is_empty();
+            if is_painted { finish.colours[0].linear().into() } else { Vec3::splat(0.25) }
         };
         colour(&self.wall).midpoint(colour(&self.floor))
     }

@@ -8,7 +8,7 @@ use super::camera::{Rig, Walker};
 use super::landmarks::LOCK_COLOURS;
 use super::overlays::{Overlay, Overlays};
 use super::vantage::Vantage;
-use crate::plugin::Marker;
+use crate::plugin::{Holds, Marker};
 use crate::stages::furnish::MarkerKind;
 
 /// Each kind with its legend and its colour.
@@ -33,7 +33,10 @@ struct Looks {
 }
 
 #[derive(Component)]
-struct Token;
+struct Token {
+    /// Whether its marker shows a model of the user's, which is all that is seen of it from inside.
+    has_model: bool,
+}
 
 fn key() -> Mesh {
     let mut key =
@@ -75,12 +78,24 @@ fn make(
     commands.insert_resource(Looks { kinds, keys: LOCK_COLOURS.map(material).into() });
 }
 
-fn attach(mut commands: Commands, looks: Res<Looks>, markers: Query<(Entity, &Marker), Changed<Marker>>) {
-    for (entity, marker) in &markers {
+fn attach(
+    mut commands: Commands,
+    looks: Res<Looks>,
+    markers: Query<(Entity, &Marker, Has<Holds>), Changed<Marker>>,
+    (children, tokens): (Query<&Children>, Query<(), With<Token>>),
+) {
+    for (entity, marker, has_model) in &markers {
         if let Some((_, mesh, material)) = looks.kinds.iter().find(|look| look.0 == marker.kind()) {
             let material = marker.lock.map_or(material, |lock| &looks.keys[lock % looks.keys.len()]);
-            let token = (Token, Mesh3d(mesh.clone()), MeshMaterial3d(material.clone()), NotShadowCaster);
-            commands.entity(entity).despawn_children().with_child(token);
+            let token = (
+                Token { has_model },
+                Mesh3d(mesh.clone()),
+                MeshMaterial3d(material.clone()),
+                NotShadowCaster,
+            );
+            let old = children.iter_descendants(entity).filter(|&child| tokens.contains(child));
+            old.for_each(|old| commands.entity(old).try_despawn());
+            commands.entity(entity).with_child(token);
         }
     }
 }
@@ -88,13 +103,20 @@ fn attach(mut commands: Commands, looks: Res<Looks>, markers: Query<(Entity, &Ma
 fn show(
     (overlays, walker, vantage): (Res<Overlays>, Res<Walker>, Res<Vantage>),
     (markers, rig): (Query<&Marker>, Single<&Rig>),
-    mut tokens: Query<(&ChildOf, &mut Visibility, &mut Transform), With<Token>>,
+    mut tokens: Query<(&Token, &ChildOf, &mut Visibility, &mut Transform)>,
+    mut holders: Query<&mut Transform, (With<Marker>, Without<Token>)>,
 ) {
-    for (parent, mut visibility, mut transform) in &mut tokens {
+    for (token, parent, mut visibility, mut transform) in &mut tokens {
         let Ok(marker) = markers.get(parent.parent()) else { continue };
         let is_goal = matches!(marker.kind(), MarkerKind::Key | MarkerKind::Exit);
         let is_taken = walker.game.as_ref().is_some_and(|game| game.taken.contains(&marker.index));
-        let is_shown = !is_taken && (is_goal && !vantage.is_cut || overlays.shows(Overlay::Markers));
+        if let Ok(mut holder) = holders.get_mut(parent.parent()) {
+            // Culling decides whether it is visible, so a key that is taken shrinks to nothing.
+            let scale = Vec3::splat(if is_taken && token.has_model { 1e-4 } else { 1.0 });
+            holder.reborrow().map_unchanged(|place| &mut place.scale).set_if_neq(scale);
+        }
+        let is_shown =
+            !is_taken && (is_goal && !vantage.is_cut && !token.has_model || overlays.shows(Overlay::Markers));
         visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
         let size = if vantage.is_cut { 3.5 } else { 1.0 };
         let place = Transform::from_xyz(0.0, 0.95 + 0.25 * size, 0.0).with_scale(Vec3::splat(size));

@@ -1,22 +1,107 @@
-//! Takes the metadata out of PNG and JPEG files, and leaves their pixels as they are coded.
+//! A user's PNG and JPEG files, without their metadata, and with their pixels as they are coded.
 
+use std::fmt;
 use std::io::Cursor;
+use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
 use img_parts::jpeg::{Jpeg, JpegSegment, markers};
 use img_parts::png::{Png, PngChunk};
 use img_parts::{Bytes, ImageEXIF};
+use serde::{Serialize, Serializer};
 
+use crate::base::digest::digest;
+use crate::base::error::{Error, Result};
+
+const MOST_PIXELS: u64 = 8192 * 8192;
 /// The chunks that the pixels of a PNG are decoded from.
 const PIXEL_CHUNKS: [&[u8; 4]; 5] = [b"IHDR", b"PLTE", b"tRNS", b"IDAT", b"IEND"];
 /// How a JPEG says what its channels are: each segment's marker and start, and the bytes that say it.
 const COLOUR_SEGMENTS: [(u8, &[u8], usize); 2] =
     [(markers::APP0, b"JFIF\0", 12), (markers::APP14, b"Adobe", 12)];
 
+/// The bytes of an image file, without its metadata.
+#[derive(Clone)]
+pub(crate) struct ImageFile {
+    pub digest: u64,
+    pub bytes: Arc<Vec<u8>>,
+    /// Whether it has been decoded, which saves doing so after each edit of the file that names it.
+    pub is_sound: bool,
+}
+
+impl ImageFile {
+    pub fn new(bytes: Vec<u8>) -> Self {
+        let bytes = bare(bytes);
+        Self { digest: digest(&bytes), bytes: Arc::new(bytes), is_sound: false }
+    }
+
+    /// The picture the way up that a viewer shows it. Its content tells the format, not its name.
+    pub fn decode(&self) -> Result<DynamicImage> {
+        let format = match image::guess_format(&self.bytes) {
+            Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
+            _ => return Err(Error::input("is not a PNG or JPEG image")),
+        };
+        if format == ImageFormat::Jpeg && !is_whole_jpeg(&self.bytes) {
+            return Err(Error::input("is a JPEG image that was cut short"));
+        }
+        let damaged = |cause| Error::input(format_args!("is a damaged image: {cause}"));
+        let mut decoder =
+            ImageReader::with_format(Cursor::new(&**self.bytes), format).into_decoder().map_err(damaged)?;
+        let (width, height) = decoder.dimensions();
+        if !(1..=MOST_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
+            return Err(Error::input(format_args!(
+                "has {width} × {height} pixels, but the most is 8192 × 8192 in all"
+            )));
+        }
+        let orientation = decoder.orientation();
+        let upright = |orientation| -> ImageResult<DynamicImage> {
+            let mut image = DynamicImage::from_decoder(decoder)?;
+            image.apply_orientation(orientation);
+            Ok(image)
+        };
+        orientation.and_then(upright).map_err(damaged)
+    }
+
+    /// `png` or `jpeg`.
+    pub fn format(&self) -> &'static str {
+        if self.bytes.starts_with(b"\x89PNG") { "png" } else { "jpeg" }
+    }
+
+    /// What the models that use it call it.
+    pub fn name(&self) -> String {
+        format!("{:016x}.{}", self.digest, self.format())
+    }
+
+    /// Reads it as a recipe holds it.
+    pub fn from_uri(uri: &str) -> Option<Self> {
+        let (_, letters) = uri.strip_prefix("data:image/")?.split_once(";base64,")?;
+        BASE64_STANDARD.decode(letters).ok().map(Self::new)
+    }
+}
+
+impl Serialize for ImageFile {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        format!("data:image/{};base64,{}", self.format(), BASE64_STANDARD.encode(&*self.bytes)).serialize(to)
+    }
+}
+
+impl PartialEq for ImageFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest == other.digest
+    }
+}
+
+impl fmt::Debug for ImageFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the image {:016x}", self.digest)
+    }
+}
+
 /// The file with only what decoding it needs, which includes the way up. What is no whole image stays
 /// as it is, for the decoder to refuse.
-pub(crate) fn bare(file: Vec<u8>) -> Vec<u8> {
+fn bare(file: Vec<u8>) -> Vec<u8> {
     let file = Bytes::from(file);
     let bare = match image::guess_format(&file) {
         Ok(ImageFormat::Png) => bare_png(file.clone()).or_else(|| recoded(&file)),
@@ -27,7 +112,7 @@ pub(crate) fn bare(file: Vec<u8>) -> Vec<u8> {
 }
 
 /// Whether its last scan comes to an end. A decoder would fill the rest with grey.
-pub(crate) fn is_whole_jpeg(file: &[u8]) -> bool {
+fn is_whole_jpeg(file: &[u8]) -> bool {
     bare_jpeg(Bytes::copy_from_slice(file)).is_some()
 }
 

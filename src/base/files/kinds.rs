@@ -49,7 +49,7 @@ pub(crate) fn of_text(text: &str) -> Option<&'static str> {
         let end = line.find(['=', ':', ']'])?;
         match line[..=end].replace([' ', '\t'], "").to_lowercase().as_str() {
             "format=" | "layout=" | "seed=" => Some(RECIPE),
-            "[architecture]" | "[wall]" | "clutter=" => Some(THEME),
+            "[architecture]" | "[wall]" | "clutter=" | "based_on=" | "model=" => Some(THEME),
             "name:" | "weight:" | "size:" => Some(SHAPES),
             _ => None,
         }

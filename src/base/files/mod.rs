@@ -2,6 +2,7 @@
 
 pub(crate) mod images;
 pub(crate) mod kinds;
+pub(crate) mod model;
 pub(crate) mod paths;
 pub(crate) mod store;
 pub(crate) mod typed;
@@ -21,7 +22,7 @@ pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn cannot_read(path: &Path, cause: &io::Error) -> Error {
+pub(crate) fn cannot_read(path: &Path, cause: &io::Error) -> Error {
     Error::input(format_args!("cannot be read: {cause}")).in_file(path)
 }
 

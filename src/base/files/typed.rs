@@ -41,6 +41,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Attempt<T> {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct TomlFile<'a> {
     text: &'a str,
     path: &'a Path,
@@ -56,6 +57,22 @@ impl<'a> TomlFile<'a> {
             broken_toml(text, &broken).at(format_args!("{}:{line}", path.display()))
         })?;
         Ok(Self { text, path, subject, root: DeValue::Table(table.into_inner()) })
+    }
+
+    /// Takes from `base` each key that it lacks, at any depth. No mistake may be in those.
+    pub fn fill_from(&mut self, base: &'a str) {
+        fn fill<'a>(own: &mut DeValue<'a>, base: DeValue<'a>) {
+            let (DeValue::Table(own), DeValue::Table(base)) = (own, base) else { return };
+            for (key, value) in base {
+                match own.get_mut(key.get_ref().as_ref()) {
+                    Some(inner) => fill(inner.get_mut(), value.into_inner()),
+                    None => _ = own.insert(key, value),
+                }
+            }
+        }
+        DeTable::parse(base)
+            .into_iter()
+            .for_each(|base| fill(&mut self.root, DeValue::Table(base.into_inner())));
     }
 
     pub fn is_empty(&self) -> bool {

@@ -9,7 +9,7 @@ mod parse;
 
 use std::collections::BTreeMap;
 
-pub(crate) use bundle::{Bundle, ImageFile};
+pub(crate) use bundle::{Bundle, ModelFile};
 pub(crate) use conflict::Conflict;
 pub(crate) use folder::{Folder, Place};
 pub(crate) use parse::trimmed;

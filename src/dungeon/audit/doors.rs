@@ -5,9 +5,10 @@ use glam::{Affine3A, DVec2, Vec2, Vec3Swizzles};
 use super::{Fault, Flaw, ROUTE_HEIGHT, ROUTE_WIDTH};
 use crate::base::geom::{edges, metres};
 use crate::dungeon::Dungeon;
-use crate::stages::model::{Part, Role};
+use crate::stages::model::{Layer, Mesh, Part, Role};
 use crate::stages::plan::door_id;
 use crate::stages::sketch::DoorKind;
+use crate::theme::texture::MaterialId;
 
 /// How many places across a doorway are tried. Even, so none is the joint between two leaves.
 const SAMPLES: u32 = 12;
@@ -27,8 +28,8 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
     for (index, (doorway, nodes)) in plan.doorways.iter().zip(nodes).enumerate() {
         let (sector, [from, to]) = (&plan.sectors[doorway.sector], doorway.span);
         let (width, height) = (from.distance(to), metres(model.ceilings[doorway.sector] - sector.floor));
-        let [frame, leaves] =
-            nodes.map(|nodes| silhouette(dungeon, &nodes, doorway.span, metres(sector.floor)));
+        let [frame, leaves] = [0, 1]
+            .map(|kind| silhouette(dungeon, &nodes[kind], kind == 1, doorway.span, metres(sector.floor)));
         let spread = |low: f64, high: f64| {
             (0..SAMPLES).map(move |step| low + (high - low) * f64::from(step) / f64::from(SAMPLES - 1))
         };
@@ -68,6 +69,7 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
 fn silhouette(
     dungeon: &Dungeon,
     nodes: &[(usize, Affine3A)],
+    are_leaves: bool,
     [from, to]: [DVec2; 2],
     floor: f64,
 ) -> Vec<[Vec2; 3]> {
@@ -75,7 +77,13 @@ fn silhouette(
     let mut seen = Vec::new();
     for &(mesh, placement) in nodes {
         let placement = placement.as_daffine3();
-        for triangle in dungeon.model.meshes[mesh].solid_parts().flat_map(Part::triangles) {
+        let (own, mut slab) = (&*dungeon.model.meshes[mesh], Mesh::default());
+        // A user's leaf may be a grate, so its box stands for it.
+        if are_leaves && own.source.is_some() {
+            let [min, max] = own.corners().map(|corner| corner.xy());
+            slab.part(MaterialId::OAK, Layer::Low).block(min, max, 0.1);
+        }
+        for triangle in own.solid_parts().chain(&slab.parts).flat_map(Part::triangles) {
             let corners = triangle.map(|corner| placement.transform_point3(corner.position.as_dvec3()));
             let flat =
                 corners.map(|corner| DVec2::new((corner.xz() - from).dot(along), corner.y - floor).as_vec2());

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Fault, Flaw, ROUTE_HEIGHT, ROUTE_WIDTH};
 use crate::base::geom::{self, Bounds, Point, metres};
 use crate::dungeon::Dungeon;
-use crate::stages::model::{Mesh, Role};
+use crate::stages::model::Role;
 use crate::stages::plan::door_id;
 use crate::stages::sketch::Ground;
 
@@ -34,7 +34,7 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
         if let (Role::Leaf { doorway, open_angle, lift, .. }, Some(mesh)) = (node.role, node.mesh) {
             let opening =
                 Affine3A::from_rotation_translation(Quat::from_rotation_y(open_angle), Vec3::Y * lift);
-            let corners = *boxes.entry(mesh).or_insert_with(|| corners(&model.meshes[mesh]));
+            let corners = *boxes.entry(mesh).or_insert_with(|| model.meshes[mesh].corners());
             doors.entry((doorway, node.parent)).or_default().push(Open::new(
                 corners,
                 shut * opening,
@@ -64,12 +64,6 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
         faults.extend(flaws.into_iter().flatten().map(fault));
     }
     faults
-}
-
-/// The least and the greatest corner of a mesh.
-fn corners(mesh: &Mesh) -> [Vec3; 2] {
-    let positions = mesh.solid_parts().flat_map(|part| &part.vertices).map(|vertex| vertex.position);
-    positions.fold([Vec3::MAX, Vec3::MIN], |[min, max], at| [min.min(at), max.max(at)])
 }
 
 impl Open {

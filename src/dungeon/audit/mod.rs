@@ -1,6 +1,7 @@
 //! Checks a finished dungeon's plan and meshes, trusting nothing about how they were made.
 
 mod arc;
+mod cladding;
 mod doors;
 mod leaves;
 mod plan;
@@ -55,6 +56,7 @@ pub(crate) enum Flaw {
     PropsCollide,
     PropInSwing,
     PropInTheWay,
+    PieceAstray,
     SharedUid,
     SharedName,
 }
@@ -94,6 +96,7 @@ impl fmt::Display for Fault {
             Flaw::NoClimax => {
                 "the exit lacks the strongest monster, the best treasure or a quiet room before it"
             }
+            Flaw::PieceAstray => "a piece of a kit is off its wall or its floor, or too near it",
             Flaw::SharedUid => "two things have this uid",
             Flaw::SharedName => "two rooms have this name",
             Flaw::PropFloats => "a prop neither stands on the floor nor hangs on a wall",
@@ -128,6 +131,7 @@ impl Dungeon {
             play::faults(self),
             arc::faults(self),
             props::faults(self),
+            cladding::faults(self),
             uids::faults(self),
         ]
         .concat()

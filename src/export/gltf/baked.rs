@@ -41,7 +41,10 @@ pub(super) fn light(scene: &mut Scene, dungeon: &Dungeon) {
                 {
                     let light = match layer {
                         Layer::Cap => Vec3::splat(DAYLIGHT),
-                        _ => lighting.on(pose.transform_point3(*position), pose.transform_vector3(*normal)),
+                        _ => lighting.on(
+                            pose.transform_point3(*position),
+                            pose.transform_vector3(*normal).normalize_or(*normal),
+                        ),
                     };
                     // What is too bright rolls off, and keeps its hue.
                     let light = *colour * light / gain;
@@ -50,7 +53,7 @@ pub(super) fn light(scene: &mut Scene, dungeon: &Dungeon) {
                 part
             };
             Member {
-                mesh: Cow::Owned(Mesh { name: String::new(), parts: member.parts().map(lit).collect() }),
+                mesh: Cow::Owned(Mesh { parts: member.parts().map(lit).collect(), ..Mesh::default() }),
                 ..*member
             }
         };

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::baked::gain;
 use super::compress::{Compressed, LaidOut};
 use super::json::{List, Object};
-use super::materials::Used;
+use super::materials::{Used, model_images};
 use super::primitive::{Primitive, VertexLayout};
 use super::scene::Scene;
 use super::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, FLOAT, UNSIGNED_BYTE, UNSIGNED_INT, UNSIGNED_SHORT};
@@ -60,13 +60,15 @@ impl<'a> Buffer<'a> {
                 options.target == Target::Godot,
             );
             let (lightmap, colour) = (options.lightmap_uvs, are_alike || is_tinted[&used.id]);
-            let (tangent, uv) = (is_mapped || leans, is_mapped || lightmap);
+            let is_bumpy = are_alike || used.material.coat().is_none_or(|coat| coat.maps[1].is_some());
+            let (tangent, uv) = (is_mapped && is_bumpy || leans, is_mapped || lightmap);
             (
                 Some(used.id),
                 VertexLayout {
                     normal: true,
                     tangent,
                     leans,
+                    is_mirrored: false,
                     uv,
                     lightmap,
                     colour,
@@ -107,7 +109,7 @@ impl<'a> Buffer<'a> {
     pub fn compress(&mut self) {
         let all = self.meshes.iter().flatten().map(|primitive| {
             let view = self.view_of(primitive);
-            (primitive, self.views[view].1, self.repeats(view))
+            (primitive, primitive.layout(self.views[view].1), self.repeats(view))
         });
         self.compressed = Some(Compressed::new(&all.collect::<Vec<LaidOut>>()));
     }
@@ -126,7 +128,8 @@ impl<'a> Buffer<'a> {
 
     fn images(&self) -> impl Iterator<Item = &Vec<u8>> {
         let maps = self.materials.iter().filter_map(|used| used.maps.as_ref().filter(|_| self.has_textures));
-        maps.flat_map(|maps| maps.files())
+        let of_models = model_images(&self.materials).into_iter().filter(|_| self.has_textures);
+        maps.flat_map(|maps| maps.files()).chain(of_models.map(|image| &*image.bytes))
     }
 
     pub fn first_image_view(&self) -> usize {
@@ -253,7 +256,11 @@ impl<'a> Buffer<'a> {
             let repeats = self.repeats(view);
             for primitive in self.meshes.iter().flatten().filter(|primitive| primitive.material == material) {
                 primitive.each_vertex(|vertex, lightmap| {
-                    layout.encode(Vertex { uv: vertex.uv * repeats, ..vertex }, lightmap, batch.room())
+                    primitive.layout(layout).encode(
+                        Vertex { uv: vertex.uv * repeats, ..vertex },
+                        lightmap,
+                        batch.room(),
+                    )
                 });
                 batch.check()?;
             }

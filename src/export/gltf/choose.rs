@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::scene::{GltfMesh, GltfNode, Member, NodeKind, Scene, Solid};
-use super::{baked, engines, levels, lights, names};
+use super::{baked, engines, levels, lights, names, stretches};
 use crate::dungeon::Dungeon;
-use crate::export::ExportOptions;
+use crate::export::{ExportOptions, Target};
 use crate::stages::model::{Layer, Role};
 
 pub(super) fn scene<'a>(dungeon: &'a Dungeon, options: &ExportOptions) -> Scene<'a> {
@@ -30,6 +30,10 @@ pub(super) fn scene<'a>(dungeon: &'a Dungeon, options: &ExportOptions) -> Scene<
     if options.merge_meshes {
         merge(&mut scene);
     }
+    // The bodies of a physics engine take no scale, and what is cut open differs by more than one.
+    if options.ceilings && !matches!(options.target, Target::Godot | Target::Unity | Target::Unreal) {
+        stretches::share(&mut scene);
+    }
     scene.prune();
     // Not even an empty node is left of what was cut away or merged, unless it has more to say.
     let is_bare = |node: &GltfNode| match node.kind {
@@ -43,6 +47,7 @@ pub(super) fn scene<'a>(dungeon: &'a Dungeon, options: &ExportOptions) -> Scene<
                     | Role::Rail
                     | Role::Obstacle
                     | Role::Prop
+                    | Role::Cladding { .. }
                     | Role::Gate
                     | Role::Lid
             )
@@ -73,6 +78,9 @@ fn cut_open(scene: &mut Scene) {
         member.layers = if is_shell { &[Layer::Low] } else { &[Layer::Low, Layer::Cap] };
     }
     for index in 0..scene.nodes.len() {
+        if scene.nodes[index].kind == NodeKind::Model(Role::Cladding { is_high: true }) {
+            scene.nodes[index].shape = None;
+        }
         if let GltfNode { kind: NodeKind::Model(Role::Shell(_)), shape: Some(shell), ref name, .. } =
             scene.nodes[index]
         {

@@ -1,5 +1,9 @@
 //! The JSON of a glTF file: what holds its nodes, meshes and materials together.
 
+use std::collections::BTreeSet;
+
+use glam::Mat4;
+
 use super::buffer::Buffer;
 use super::json::{List, Object};
 use super::scene::Scene;
@@ -18,10 +22,9 @@ pub(super) fn pieces(
 ) -> Vec<Vec<u8>> {
     let ((nodes, lights), (meshes, accessors)) =
         rayon::join(|| nodes::lists(scene, dungeon, options.target), || meshes(scene, buffer, lightmaps));
-    let materials::Lists { materials, samplers, textures, images } =
+    let materials::Lists { materials, samplers, textures, images, extensions } =
         materials::lists(&buffer.materials, options, buffer.first_image_view());
-    let glows = buffer.materials.iter().any(|used| materials::glows(used.material));
-    let mut pieces = vec![head(dungeon, options, &lights, glows)];
+    let mut pieces = vec![head(dungeon, options, &lights, extensions)];
     let lists = [
         ("nodes", nodes),
         ("meshes", meshes),
@@ -40,14 +43,9 @@ pub(super) fn pieces(
     pieces
 }
 
-fn head(dungeon: &Dungeon, options: &ExportOptions, lights: &List, glows: bool) -> Vec<u8> {
-    let extensions = [
-        (lights.count > 0, "KHR_lights_punctual"),
-        (glows, "KHR_materials_emissive_strength"),
-        (options.bake_light, materials::UNLIT),
-    ];
+fn head(dungeon: &Dungeon, options: &ExportOptions, lights: &List, of_materials: BTreeSet<&str>) -> Vec<u8> {
     let required = options.compress.then_some(compress::EXTENSIONS);
-    let used = extensions.into_iter().filter_map(|(is_used, name)| is_used.then_some(name));
+    let used = (lights.count > 0).then_some("KHR_lights_punctual").into_iter().chain(of_materials);
     let used: Vec<&str> = used.chain(required.into_iter().flatten()).collect();
     let mut text = Vec::new();
     Object::write(&mut text, |root| {
@@ -84,8 +82,12 @@ fn meshes(scene: &Scene, buffer: &Buffer, lightmaps: &[Option<u32>]) -> (List, L
         }
         meshes.push(|mesh| {
             mesh.put("name", &shape.name).list("primitives", &entries);
-            if let Some(Some(side)) = lightmaps.get(index) {
-                mesh.object("extras", |extras| _ = extras.put("lightmap_size", side));
+            let side = lightmaps.get(index).copied().flatten();
+            let matrix = shape.source().map(|source| Mat4::from(source.matrix).to_cols_array());
+            if side.is_some() || matrix.is_some() {
+                mesh.object("extras", |extras| {
+                    _ = extras.maybe("lightmap_size", side).maybe("model_matrix", matrix)
+                });
             }
         });
     }

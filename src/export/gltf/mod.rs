@@ -8,6 +8,7 @@ mod baked;
 mod engines;
 mod levels;
 mod lights;
+mod stretches;
 mod choose;
 mod nodes;
 mod primitive;

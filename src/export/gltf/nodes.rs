@@ -35,6 +35,7 @@ pub(super) fn lists(scene: &Scene, dungeon: &Dungeon, target: Target) -> (List, 
             entry.put("name", &node.name);
             entry.maybe("translation", (node.translation != Vec3::ZERO).then(|| node.translation.to_array()));
             entry.maybe("rotation", (node.rotation != Quat::IDENTITY).then(|| node.rotation.to_array()));
+            entry.maybe("scale", (node.scale != Vec3::ONE).then(|| node.scale.to_array()));
             entry.maybe("mesh", node.shape).maybe("children", (!children.is_empty()).then_some(children));
             match node.kind {
                 NodeKind::Model(Role::Light(light)) => entry.object("extensions", |extensions| {
@@ -53,6 +54,7 @@ fn describe(extras: &mut Object, node: &GltfNode, dungeon: &Dungeon) {
     let has_lost_mesh =
         node.shape.is_none() && matches!(node.kind, NodeKind::Model(Role::Shell(_) | Role::Frame(_)));
     extras.maybe("role", node.kind.role().filter(|_| !has_lost_mesh));
+    extras.maybe("model", node.model.filter(|_| node.shape.is_some()));
     let NodeKind::Model(role) = node.kind else { return };
     match role {
         Role::Root => extras

@@ -13,6 +13,7 @@ const LEAN: f32 = 0.001;
 pub(super) struct Primitive<'a> {
     /// None if it is not drawn.
     pub material: Option<MaterialId>,
+    is_mirrored: bool,
     /// Borrowed, and put in place only as they are written.
     parts: Vec<(&'a Part, &'a Affine3A)>,
     /// If it has lightmap UVs, this stands for the parts.
@@ -33,6 +34,8 @@ pub(super) struct VertexLayout {
     pub tangent: bool,
     /// Whether the tangent is off square by [`LEAN`].
     pub leans: bool,
+    /// Whether the handedness of the tangent is -1.
+    pub is_mirrored: bool,
     pub uv: bool,
     pub lightmap: bool,
     pub colour: bool,
@@ -78,7 +81,7 @@ impl VertexLayout {
         }
         put(bytes, true, position.to_array());
         put(bytes, self.normal, normal.to_array());
-        put(bytes, self.tangent, tangent.extend(1.0).to_array());
+        put(bytes, self.tangent, tangent.extend(if self.is_mirrored { -1.0 } else { 1.0 }).to_array());
         put(bytes, self.uv, uv.to_array());
         put(bytes, self.lightmap, lightmap.to_array());
         if self.colour && self.is_fine {
@@ -98,17 +101,24 @@ impl<'a> Primitive<'a> {
     /// One for each material of the shape.
     pub fn all_of(shape: &'a GltfMesh) -> Vec<Self> {
         let mut parts: Vec<_> = shape.parts().collect();
-        parts.sort_by_key(|(part, _)| part.material);
-        let same = parts.chunk_by(|(a, _), (b, _)| a.material == b.material);
+        parts.sort_by_key(|(part, _)| (part.material, part.is_mirrored));
+        let same =
+            parts.chunk_by(|(a, _), (b, _)| (a.material, a.is_mirrored) == (b.material, b.is_mirrored));
         let mut all: Vec<Self> = same
             .map(|parts| Self {
                 material: shape.is_drawn.then_some(parts[0].0.material),
+                is_mirrored: parts[0].0.is_mirrored,
                 parts: parts.to_vec(),
                 unwrapped: None,
             })
             .collect();
         all.shrink_to_fit();
         all
+    }
+
+    /// How its vertices are written in a view of this layout.
+    pub fn layout(&self, view: VertexLayout) -> VertexLayout {
+        VertexLayout { is_mirrored: self.is_mirrored, ..view }
     }
 
     pub fn vertex_count(&self) -> usize {
@@ -139,9 +149,10 @@ impl<'a> Primitive<'a> {
                 part.vertices.iter().for_each(|&vertex| visit(vertex, Vec2::ZERO));
                 continue;
             }
+            let across = pose.matrix3.inverse().transpose();
             for &vertex in &part.vertices {
                 let [normal, tangent] =
-                    [vertex.normal, vertex.tangent].map(|way| pose.transform_vector3(way));
+                    [across * vertex.normal, pose.matrix3 * vertex.tangent].map(Vec3::normalize);
                 let position = pose.transform_point3(vertex.position);
                 visit(Vertex { position, normal, tangent, ..vertex }, Vec2::ZERO);
             }

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::stages::model::{Layer, Mesh, Model, Part, Role};
+use crate::theme::mesh::Source;
 
 /// What is seen from inside.
 const INSIDE: &[Layer] = &[Layer::Low, Layer::High];
@@ -27,6 +28,9 @@ pub(super) struct GltfNode<'a> {
     pub parent: Option<usize>,
     pub translation: Vec3,
     pub rotation: Quat,
+    pub scale: Vec3,
+    /// The user's file that its mesh is from.
+    pub model: Option<&'a str>,
     pub shape: Option<usize>,
 }
 
@@ -77,7 +81,7 @@ impl NodeKind {
             Self::Model(Role::Root | Role::Level(_) | Role::Light(_)) => return None,
             Self::Model(Role::Shell(_)) => "shell",
             Self::Model(Role::Frame(_) | Role::Column | Role::Rail | Role::Obstacle) => "obstacle",
-            Self::Model(Role::Prop | Role::Trim | Role::Arch) => "prop",
+            Self::Model(Role::Prop | Role::Trim | Role::Arch | Role::Cladding { .. }) => "prop",
             Self::Model(Role::Water) => "water",
             Self::Model(Role::Leaf { .. }) => "door",
             Self::Model(Role::Start) => "start",
@@ -110,6 +114,12 @@ impl<'a> GltfMesh<'a> {
     /// One with a mesh that the model does not have.
     pub fn made(mesh: Mesh, solid: Solid) -> Self {
         Self::new(mesh.name.clone().into(), Cow::Owned(mesh), solid)
+    }
+
+    /// The user's model that it is, if it is one.
+    pub fn source(&self) -> Option<&Source> {
+        let [only] = &self.members[..] else { return None };
+        only.mesh.source.as_deref().filter(|_| only.pose == Affine3A::IDENTITY)
     }
 
     pub fn parts(&self) -> impl Iterator<Item = (&Part, &Affine3A)> {
@@ -147,6 +157,8 @@ impl<'a> Scene<'a> {
                 parent: node.parent,
                 translation: node.translation,
                 rotation: node.rotation,
+                scale: node.scale,
+                model: node.mesh.and_then(|mesh| Some(&*model.meshes[mesh].source.as_ref()?.file)),
                 shape: node.mesh,
             });
         }
@@ -162,8 +174,18 @@ impl<'a> Scene<'a> {
         shape: Option<usize>,
     ) -> &mut GltfNode<'a> {
         let (level, parent, index) = (self.nodes[parent].level, Some(parent), self.nodes.len());
-        let (translation, rotation) = (Vec3::ZERO, Quat::IDENTITY);
-        self.nodes.push(GltfNode { name: name.into(), kind, level, parent, translation, rotation, shape });
+        let (translation, rotation, scale, name) = (Vec3::ZERO, Quat::IDENTITY, Vec3::ONE, name.into());
+        self.nodes.push(GltfNode {
+            name,
+            kind,
+            level,
+            parent,
+            translation,
+            rotation,
+            scale,
+            model: None,
+            shape,
+        });
         &mut self.nodes[index]
     }
 
@@ -181,7 +203,7 @@ impl<'a> Scene<'a> {
     /// Each node's place in the world.
     pub fn placements(&self) -> Vec<Affine3A> {
         crate::stages::model::place_all(
-            self.nodes.iter().map(|node| (node.parent, node.rotation, node.translation)),
+            self.nodes.iter().map(|node| (node.parent, node.scale, node.rotation, node.translation)),
         )
     }
 

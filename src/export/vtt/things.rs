@@ -39,7 +39,9 @@ impl Things {
                 Role::Frame(doorway) => {
                     sheet.shows(plan.doorways[doorway].sector) && secrets.mouth(doorway).is_none()
                 }
-                Role::Light(_) | Role::Prop | Role::Obstacle => with_parent && !is_hidden(),
+                Role::Light(_) | Role::Prop | Role::Obstacle | Role::Cladding { .. } => {
+                    with_parent && !is_hidden()
+                }
                 _ => with_parent,
             });
             let is_prop = |node: usize| matches!(model.nodes[node].role, Role::Prop | Role::Obstacle);

@@ -65,7 +65,7 @@ parameters! {
     pub(crate) struct Look in "look" {
         /// What walls and floors are made of. `auto` takes what suits the layout.
         theme as "Theme": String = AUTOMATIC.to_owned(), Choice(&THEME_CHOICES);
-        /// A theme file of your own, which wins over `look.theme`. Start from a copy of a shipped one.
+        /// A theme file of your own. One with a look of its own wins over `look.theme`, and one with only models adds to it.
         theme_file as "Your theme file": Bundle = Bundle::default(), File(theme::read_file);
         /// Length of wall between torches in a room. Corridors have fewer.
         torch_spacing as "Wall between torches": f64 = 10.0, Real(3.0, 40.0, "m");
@@ -263,23 +263,16 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
     let (ways, torches) = rayon::join(ways, || progress.each(plan.spaces.len(), hang));
     let (course, strongrooms, doors) = ways?;
     let treasuries = if dice == Dice::ByUid { &strongrooms } else { &doors.guarded };
-    let shipped = |name: &str| Family::named(name).map(ThemeId::from);
-    let chosen_themes: Vec<Option<ThemeId>> =
-        looks.iter().map(|(look, _)| library.theme_in(&look.theme_file).or(shipped(&look.theme))).collect();
     let furnish_space = |(index, torches): (usize, Vec<Torch>)| {
         let space = &plan.spaces[index];
         let (look, layout_theme) = &looks[space.level];
         let drawn_theme = space.label.theme.as_deref().unwrap_or(layout_theme);
+        let usual = Family::named(&look.theme).or(Family::named(drawn_theme)).unwrap_or_default();
         Furnished {
-            theme: space
-                .label
-                .hand()
-                .theme
-                .as_deref()
-                .and_then(shipped)
-                .or(chosen_themes[space.level])
-                .or_else(|| shipped(drawn_theme))
-                .unwrap_or_default(),
+            theme: match space.label.hand().theme.as_deref().and_then(Family::named) {
+                Some(picked) if theme::has_own_look(&look.theme_file) => picked.into(),
+                picked => library.theme_in(&look.theme_file, picked.unwrap_or(usual)),
+            },
             name: space.label.name.clone().unwrap_or_default(),
             purpose: None,
             centre: course.centres[index],
@@ -335,6 +328,8 @@ pub(crate) fn furnish_watched(plan: &Plan, furnishing: &Furnishing, progress: &P
         ruin,
         ..Contents::new(course, doors, markers)
     };
+    let notes = library.arts().flat_map(|art| &art.notes);
+    contents.notes.extend(notes.map(|text| Note { param: "look.theme_file", text: text.clone() }));
     props::place(plan, &mut contents, looks, dice, rolled.child("props"), progress)?;
     props::touch_up(plan, &mut contents, looks);
     let claims = plan

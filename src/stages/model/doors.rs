@@ -25,6 +25,8 @@ const SHORT: f32 = 0.005;
 pub(super) struct DoorSize {
     pub width: i32,
     pub height: i32,
+    /// Whether its frame is the user's, whose opening a leaf fills only if it has no arch.
+    pub is_square: bool,
 }
 
 /// What keeps a leaf shut.
@@ -64,7 +66,7 @@ impl DoorSize {
     /// The underside of the arch from left to right. It is nowhere under 2.2 m.
     fn arch(self) -> [Vec2; ARCH_STONES + 1] {
         let crown = self.top() - JAMB;
-        let rise = (crown - 2.2).min(self.half_opening() * 0.45);
+        let rise = if self.is_square { 0.0 } else { (crown - 2.2).min(self.half_opening() * 0.45) };
         std::array::from_fn(|joint| {
             let across = joint as f32 / (ARCH_STONES / 2) as f32 - 1.0;
             Vec2::new(across * self.half_opening(), crown - rise * across * across)
@@ -152,16 +154,7 @@ impl DoorSize {
             mesh.absorb(moved(bar, 1.0, Vec3::Z * if is_in_front { out } else { -out }));
         }
         if fastening == Fastening::Lock {
-            padlock(&mut mesh, width, if leaves == 1 { width - 0.36 } else { width - 0.3 });
-        }
-        mesh
-    }
-
-    /// A frame with two leaves that are shut.
-    pub fn gate(self, stone: MaterialId) -> Mesh {
-        let mut mesh = Mesh { name: "outer_gate".to_owned(), ..self.frame(stone) };
-        for way in [1.0, -1.0] {
-            mesh.absorb(moved(self.leaf(2, Fastening::Latch), way, Vec3::X * -way * self.half_opening()));
+            padlock(&mut mesh, width, leaves);
         }
         mesh
     }
@@ -197,8 +190,9 @@ fn grille(iron: &mut Part, top: &[Vec2]) {
     }
 }
 
-/// An iron bar across a leaf, from which a padlock hangs at `x` on each face.
-fn padlock(mesh: &mut Mesh, width: f32, x: f32) {
+/// An iron bar across a leaf, from which a padlock hangs on each face.
+pub(super) fn padlock(mesh: &mut Mesh, width: f32, leaves: usize) {
+    let x = width - if leaves == 1 { 0.36 } else { 0.3 };
     let at = |corners: &[(f32, f32)]| Vec::from_iter(corners.iter().map(|&(dx, y)| Vec2::new(x + dx, y)));
     let iron = mesh.part(MaterialId::IRON, Layer::Low);
     iron.block(Vec2::new(SHORT, 1.42), Vec2::new(width - SHORT * 2.0, 1.53), LEAF_DEPTH + 0.025);

@@ -5,6 +5,8 @@ mod portcullis;
 mod shell;
 
 mod arcades;
+mod articles;
+mod runs;
 mod shared;
 mod swing;
 mod terrain;
@@ -45,6 +47,8 @@ pub(crate) struct Node {
     pub parent: Option<usize>,
     pub translation: Vec3,
     pub rotation: Quat,
+    /// Only a piece of a kit has another than 1.
+    pub scale: Vec3,
     pub mesh: Option<usize>,
 }
 
@@ -81,6 +85,10 @@ pub(crate) enum Role {
     Arch,
     /// It stands along a ledge.
     Rail,
+    /// A piece of a kit, which is too thin to be in the way. One that `is_high` is not seen from above.
+    Cladding {
+        is_high: bool,
+    },
     /// A prop that blocks the way.
     Obstacle,
     Prop,
@@ -117,20 +125,29 @@ pub(crate) fn extrude(
 }
 
 /// The place in the world of each node of a tree, from its parent, which comes before it, and its
-/// rotation and translation there.
-pub(crate) fn place_all(nodes: impl ExactSizeIterator<Item = (Option<usize>, Quat, Vec3)>) -> Vec<Affine3A> {
+/// scale, rotation and translation there.
+pub(crate) fn place_all(
+    nodes: impl ExactSizeIterator<Item = (Option<usize>, Vec3, Quat, Vec3)>,
+) -> Vec<Affine3A> {
     let mut placed: Vec<Affine3A> = Vec::with_capacity(nodes.len());
-    for (parent, rotation, translation) in nodes {
-        let own = Affine3A::from_rotation_translation(rotation, translation);
+    for (parent, scale, rotation, translation) in nodes {
+        let own = Affine3A::from_scale_rotation_translation(scale, rotation, translation);
         placed.push(parent.map_or(own, |parent| placed[parent] * own));
     }
     placed
 }
 
+impl Role {
+    /// When a part of its node is seen.
+    pub fn layer_of(self, part: &Part) -> Layer {
+        if self == (Self::Cladding { is_high: true }) { Layer::High } else { part.layer }
+    }
+}
+
 impl Model {
     /// Each node's place in the world.
     pub fn placements(&self) -> Vec<Affine3A> {
-        place_all(self.nodes.iter().map(|node| (node.parent, node.rotation, node.translation)))
+        place_all(self.nodes.iter().map(|node| (node.parent, node.scale, node.rotation, node.translation)))
     }
 
     /// As exported: a shared mesh counts each time it is placed.

@@ -26,6 +26,9 @@ pub(crate) fn assemble(
     let (ceilings, springs) = (extruded.ceilings.clone(), extruded.springs.clone());
     let notes = extruded.notes.clone();
     let model = Model { meshes: Vec::new(), nodes: Vec::with_capacity(count), ceilings, springs, notes };
+    if stock.library != contents.library {
+        *stock = Stock { meshes: FxHashMap::default(), library: Arc::clone(&contents.library) };
+    }
     let (mut tree, mut branches) = (
         Tree { model, shared: FxHashMap::default(), stock, library: &contents.library },
         branches.into_iter(),
@@ -37,7 +40,7 @@ pub(crate) fn assemble(
         branches.by_ref().take(level.spaces.len()).for_each(|branch| tree.graft(branch, parent));
     }
     let Tree { model, shared, .. } = tree;
-    stock.0 = shared.into_iter().map(|(key, mesh)| (key, Arc::clone(&model.meshes[mesh]))).collect();
+    stock.meshes = shared.into_iter().map(|(key, mesh)| (key, Arc::clone(&model.meshes[mesh]))).collect();
     Some(model)
 }
 
@@ -67,7 +70,7 @@ impl Tree<'_> {
         match source {
             MeshSource::Own(mesh) => add(Arc::clone(mesh)),
             MeshSource::Shared(key) => *self.shared.entry(*key).or_insert_with(|| {
-                add(self.stock.0.get(key).map_or_else(|| key.mesh(self.library).into(), Arc::clone))
+                add(self.stock.meshes.get(key).map_or_else(|| key.mesh(self.library).into(), Arc::clone))
             }),
         }
     }

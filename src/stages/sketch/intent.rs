@@ -1,31 +1,9 @@
 //! What a layout that plans its rooms tells furnishing about them.
 
-use std::sync::LazyLock;
-
 use glam::{DVec2, IVec2};
-use serde::Deserialize;
 
 use super::DoorKind;
 use crate::base::geom::Point;
-
-/// Each purpose that a room can have, once.
-pub(crate) static PURPOSES: LazyLock<Vec<String>> = LazyLock::new(|| {
-    #[derive(Deserialize)]
-    struct Named {
-        name: String,
-    }
-    #[derive(Deserialize)]
-    struct Listed {
-        purposes: Vec<Named>,
-    }
-    let listed: Listed = toml::from_str(NAMES_FILE).expect("the shipped names are valid");
-    let mut names = Vec::from_iter(listed.purposes.into_iter().map(|purpose| purpose.name));
-    names.sort();
-    names.dedup();
-    names
-});
-
-pub(crate) const NAMES_FILE: &str = include_str!("../../../assets/names.toml");
 
 /// The line about which a room is symmetrical, from its way in to its head.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -14,7 +14,7 @@ pub(crate) use self::dice::{BY_NUMBER, Cup, Dice, Rolling};
 pub(crate) use self::drawn::{Content, Remark, Shaft, Topic};
 pub(crate) use self::from_tiles::{CutTiles, TilePatch};
 pub(crate) use self::hand::{Belonging, CLAIMS, Handwork, Lapse, Touch};
-pub(crate) use self::intent::{Axis, Leaning, NAMES_FILE, PURPOSES};
+pub(crate) use self::intent::{Axis, Leaning};
 pub(crate) use self::levels::{GOING, Levels, RISE, TALLEST_STOREY};
 pub(crate) use self::uid::Uid;
 use std::collections::BTreeMap;
@@ -25,6 +25,7 @@ use crate::base::geom::{Bounds, Point};
 use crate::base::params::Note;
 use crate::base::seed::Seed;
 use crate::base::tiles::{Cell, Tiles};
+pub(crate) use crate::theme::furnishing::{NAMES_FILE, PURPOSES};
 
 /// How deep a doorway is, along its passage, in millimetres.
 pub(crate) const DOORWAY_DEPTH: i32 = 300;

@@ -1,5 +1,7 @@
 //! The props that there are: the floor that each takes, its light and its mesh.
 
+use std::sync::LazyLock;
+
 use glam::{DVec2, Vec3};
 use serde::{Deserialize, Deserializer};
 
@@ -7,9 +9,9 @@ use super::kit::{Kit, Paint};
 use super::{COLUMN_RADIUS, furniture, masonry, nature, pillars, relics, ruins, stores};
 use crate::base::files::typed::checked;
 use crate::base::geom::metres;
-use crate::theme::Family;
 use crate::theme::mesh::{CUT, Mesh};
 use crate::theme::texture::MaterialId;
+use crate::theme::{Colour, Family};
 
 /// How a prop meets whoever walks by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,11 +25,13 @@ pub(crate) enum Bulk {
     Tall,
     /// It hangs on a wall.
     Hung,
+    /// It hangs from the ceiling.
+    Overhead,
 }
 
 /// How a shipped prop is modelled.
 #[derive(Clone, Copy, Debug)]
-enum Modelling {
+pub(in crate::theme) enum Modelling {
     Fixed(fn(&mut Kit)),
     /// It is made to measure, from the height of the cut, its own height and the radius of its foot.
     Pillar(fn(&mut Kit, f32, f32, f32)),
@@ -142,6 +146,15 @@ impl PropId {
         None
     }
 
+    /// One of the user's.
+    pub(in crate::theme) fn own(index: usize) -> Self {
+        Self((SHIPPED.len() + index) as u16)
+    }
+
+    pub fn is_pillar(self) -> bool {
+        [Self::COLUMN, Self::POST, Self::ROCK_COLUMN].contains(&self)
+    }
+
     pub fn index(self) -> usize {
         self.0.into()
     }
@@ -153,9 +166,11 @@ impl<'de> Deserialize<'de> for PropId {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct PropKind {
     pub id: PropId,
+    /// The shipped prop that it replaces, or else itself.
+    pub like: PropId,
     pub name: String,
     pub bulk: Bulk,
     /// Half the width and depth of a box, and how far it reaches beyond that.
@@ -163,22 +178,35 @@ pub(crate) struct PropKind {
     pub height: f32,
     /// Where its light is, if it has one.
     pub light: Option<Vec3>,
+    /// The colour and the candela of that light, where they are not those of a fire.
+    pub glow: (Option<Colour>, Option<f64>),
     /// How high the water stands in it, if it holds any.
     pub water_level: Option<f32>,
     /// Its stone is [`MaterialId::CUT`], which stands for that of a theme.
     pub mesh: Mesh,
     /// Whether it has stone, or anything else that differs from theme to theme.
     pub is_themed: bool,
-    modelling: Modelling,
+    /// The variants of one of the user's. Those of a pillar are one metre high, and reach one from their middle.
+    pub models: Vec<Mesh>,
+    pub(in crate::theme) modelling: Modelling,
 }
 
-pub(in crate::theme) fn catalogue() -> Vec<PropKind> {
+/// In the order of their ids.
+pub(in crate::theme) fn shipped() -> &'static [PropKind] {
+    static ALL: LazyLock<Vec<PropKind>> = LazyLock::new(catalogue);
+    &ALL
+}
+
+fn catalogue() -> Vec<PropKind> {
     let kind = |(index, listing): (u16, &Listing)| {
         let Listing { name, bulk, footprint: [x, z, rounding], modelling, light, water_level } = *listing;
         let kit = modelling.kit(Kit::new(name), MaterialId::CUT, [3.0, rounding as f32]);
         let (is_themed, mesh) = (kit.is_themed, kit.finish());
         PropKind {
             id: PropId(index),
+            like: PropId(index),
+            glow: (None, None),
+            models: Vec::new(),
             name: name.to_owned(),
             bulk,
             footprint: (DVec2::new(x, z), rounding),
@@ -211,6 +239,30 @@ impl Modelling {
 }
 
 impl PropKind {
+    /// It is still to be measured.
+    pub(in crate::theme) fn of_models(name: &str, models: Vec<Mesh>) -> Self {
+        Self {
+            id: PropId(0),
+            like: PropId(0),
+            name: name.to_owned(),
+            bulk: Bulk::Solid,
+            footprint: Default::default(),
+            height: 0.0,
+            light: None,
+            glow: (None, None),
+            water_level: None,
+            mesh: models[0].clone(),
+            is_themed: false,
+            models,
+            modelling: Modelling::Fixed(|_| {}),
+        }
+    }
+
+    /// Whether it rests on the floor.
+    pub fn stands(&self) -> bool {
+        !matches!(self.bulk, Bulk::Hung | Bulk::Overhead)
+    }
+
     pub fn blocks(&self) -> bool {
         matches!(self.bulk, Bulk::Solid | Bulk::Tall)
     }
@@ -237,8 +289,11 @@ impl PropKind {
     }
 
     /// The mesh of a pillar with this height and this radius of its foot, in metres.
-    pub fn pillar(&self, stone: MaterialId, size: [f32; 2]) -> Mesh {
-        self.modelling.kit(Kit::new(&self.name), stone, size).finish()
+    pub fn pillar(&self, stone: MaterialId, size @ [height, radius]: [f32; 2], variant: usize) -> Mesh {
+        match self.models.get(variant) {
+            Some(model) => model.stretched(Vec3::new(radius, height, radius)).layered(),
+            None => self.modelling.kit(Kit::new(&self.name), stone, size).finish(),
+        }
     }
 
     /// The water that it holds, which ends inside the kerb.

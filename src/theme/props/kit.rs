@@ -53,7 +53,7 @@ pub(super) type Ring = (f32, f32);
 /// Where rings meet at a smaller cosine than this, the edge between them is sharp.
 const CREASE: f32 = 0.6;
 
-pub(super) struct Kit {
+pub(in crate::theme) struct Kit {
     mesh: Mesh,
     paint: Paint,
     layer: Layer,
@@ -115,7 +115,7 @@ impl Kit {
         self.mesh
     }
 
-    pub fn paint(&mut self, paint: Paint) -> &mut Self {
+    pub(super) fn paint(&mut self, paint: Paint) -> &mut Self {
         self.paint = paint;
         self
     }

@@ -23,6 +23,21 @@ pub(crate) fn torch() -> Mesh {
     kit.finish()
 }
 
+/// A flame for a model that has none.
+pub(in crate::theme) fn fire(foot: Vec3, height: f32) -> Mesh {
+    let mut kit = Kit::new("fire");
+    kit.flame(foot, height);
+    kit.hung()
+}
+
+/// An iron peg from the back of a model, which holds it on a wall that recedes.
+pub(in crate::theme) fn peg(model: &Mesh, length: f32) -> Mesh {
+    let (mut kit, [min, max]) = (Kit::new("peg"), model.corners());
+    let back = Vec3::new(0.0, min.y.midpoint(max.y).min(1.75).max(min.y + 0.02), min.z + 0.005);
+    kit.paint(IRON).rod(back, back - Vec3::Z * length, 0.015, 4);
+    kit.hung()
+}
+
 /// A round grate that is `height` metres over the floor, with the sky behind it and dust in its light. The green
 /// of that falls from 1 at the grate to 0 on the floor.
 pub(crate) fn daylight(height: f32) -> Mesh {

@@ -14,12 +14,15 @@ mod catalogue;
 #[cfg(test)]
 mod tests;
 
-pub(super) use self::catalogue::catalogue;
+pub(super) use self::catalogue::shipped;
 pub(crate) use self::catalogue::{Bulk, PropId, PropKind};
 use self::kit::{Dye, Paint};
 pub(crate) use self::lights::{TORCH_LIGHT, daylight, torch};
+pub(super) use self::lights::{fire, peg};
 use super::texture::MaterialId;
 
+/// How far props keep from walls, which leaves room for pilasters and skirting, in metres.
+pub(crate) const OFF_WALL: f64 = 0.17;
 /// How far brackets reach back from the middle of what hangs on a wall, in metres.
 pub(crate) const BRACKET: f64 = 0.5;
 /// The radius of a column's base, unless its patch is smaller, in metres.

@@ -4,12 +4,12 @@ use super::*;
 use crate::theme::mesh::{Layer, Mesh, Part};
 
 fn meshes() -> impl Iterator<Item = (PropId, Mesh)> {
-    catalogue().into_iter().map(|kind| (kind.id, kind.mesh))
+    shipped().iter().map(|kind| (kind.id, kind.mesh.clone()))
 }
 
 #[test]
 fn every_prop_keeps_to_its_footprint_and_its_layer() {
-    let kinds = catalogue();
+    let kinds = shipped();
     let strays = |(kind, mesh): &(PropId, Mesh)| {
         let (half, radius) = kinds[kind.index()].footprint;
         mesh.parts.iter().any(|part| {

@@ -5,13 +5,16 @@ mod pictures;
 mod pieces;
 mod patterns;
 mod maps;
+mod coats;
 
 #[cfg(test)]
 mod tests;
 
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use self::coats::{Coating, SAMPLE_STEP, Sample};
 pub(crate) use self::maps::Maps;
+pub(crate) use self::pictures::repeats_in_span;
 use crate::base::digest::digest;
 use crate::base::seed::Seed;
 use crate::theme::{Colour, Finish, Pattern, SURFACES, Theme, ThemeId};
@@ -44,8 +47,10 @@ pub(crate) enum Surface {
 
 /// How many materials belong to no theme.
 const COMMON: u16 = 9;
+/// The first of the models' materials. All those of themes come before it.
+const OWN: u16 = 2048;
 
-/// A material's place in a library: first the common ones, and then those of each theme.
+/// A material's place in a library: first the common ones, then those of each theme, and then those of models.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct MaterialId(u16);
 
@@ -68,12 +73,26 @@ impl MaterialId {
         Self(COMMON + u16::from(theme.0) * SURFACES.len() as u16 + surface as u16)
     }
 
+    /// One of the models' materials.
+    pub(super) fn own(index: usize) -> Self {
+        Self(OWN + index as u16)
+    }
+
+    /// Its place among the models' materials, if it is one of them.
+    pub(super) fn own_index(self) -> Option<usize> {
+        self.0.checked_sub(OWN).map(usize::from)
+    }
+
+    pub(super) fn among(self, own: &[Arc<Material>]) -> Option<&Material> {
+        own.get(self.own_index()?).map(Arc::as_ref)
+    }
+
     pub fn index(self) -> usize {
         self.0.into()
     }
 }
 
-/// Never metal, which is black with nothing to reflect.
+/// Only that of a model is ever metal, which is black with nothing to reflect.
 #[derive(Debug)]
 pub(crate) struct Material {
     pub name: String,
@@ -84,6 +103,7 @@ pub(crate) struct Material {
     pub emissive: [f32; 3],
     pub roughness: f32,
     pub opacity: f32,
+    pub coating: Option<Coating>,
     painting: Option<Painting>,
     maps: OnceLock<Arc<Maps>>,
 }
@@ -134,6 +154,7 @@ impl Material {
             emissive,
             roughness: 0.55,
             opacity: 1.0,
+            coating: None,
             painting: None,
             maps: OnceLock::new(),
         }
@@ -145,7 +166,7 @@ impl Material {
     }
 
     pub fn has_maps(&self) -> bool {
-        self.painting.is_some()
+        self.painting.is_some() || self.coat().is_some_and(|coat| coat.maps.iter().any(Option::is_some))
     }
 
     /// Whether any of its maps is an image of the user's.

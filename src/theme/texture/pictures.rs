@@ -6,8 +6,8 @@ use image::imageops::{self, FilterType};
 use rustc_hash::FxHashSet;
 
 use super::SPAN;
-use crate::base::params::ImageFile;
-use crate::theme::{self, Span};
+use crate::base::files::images::ImageFile;
+use crate::theme::Span;
 
 /// The width of an image if its finish gives none, in metres.
 const USUAL_SPAN: f32 = 2.0;
@@ -16,6 +16,12 @@ const LARGEST: u32 = 2048;
 /// Pixel art has no more pixels to a side than this, and no more colours.
 const LARGEST_ART: u32 = 256;
 const MOST_COLOURS: usize = 256;
+
+/// The whole number of times that a length fits into [`SPAN`] with the least stretch.
+pub(crate) fn repeats_in_span(metres: f32) -> f32 {
+    let times = (SPAN / metres).clamp(1.0, 64.0);
+    if times * times > times.floor() * times.ceil() { times.ceil() } else { times.floor() }
+}
 
 pub(super) struct UserImage {
     pixels: RgbImage,
@@ -26,7 +32,7 @@ impl UserImage {
     pub fn decode(file: &ImageFile) -> Option<Self> {
         let is_lossless =
             image::guess_format(&file.bytes).is_ok_and(|format| format == image::ImageFormat::Png);
-        Some(Self { pixels: theme::decode(file).ok()?.into_rgb8(), is_lossless })
+        Some(Self { pixels: file.decode().ok()?.into_rgb8(), is_lossless })
     }
 
     pub fn looks_like_pixel_art(&self) -> bool {
@@ -37,14 +43,10 @@ impl UserImage {
 
     /// The whole number of times each way that it fits into [`SPAN`] with the least stretch.
     pub fn repeats(&self, span: Option<Span>) -> UVec2 {
-        let fitting = |metres: f32| {
-            let times = (SPAN / metres).clamp(1.0, 64.0);
-            if times * times > times.floor() * times.ceil() { times.ceil() } else { times.floor() }
-        };
         let shape = self.pixels.height() as f32 / self.pixels.width() as f32;
         let repeats = match span.unwrap_or(Span::Width(USUAL_SPAN)) {
-            Span::Width(width) => [width, SPAN / fitting(width) * shape].map(fitting),
-            Span::Both(both) => both.map(fitting),
+            Span::Width(width) => [width, SPAN / repeats_in_span(width) * shape].map(repeats_in_span),
+            Span::Both(both) => both.map(repeats_in_span),
         };
         Vec2::from(repeats).as_uvec2()
     }

@@ -12,7 +12,7 @@ use crate::plugin::{DungeonScene, with_mips};
 use crate::stages::model::Role;
 use crate::stages::sketch::Ground;
 use crate::theme::Library;
-use crate::theme::texture::{Material, MaterialId, Surface};
+use crate::theme::texture::{MaterialId, Surface};
 
 /// The pixels of all levels together, and along one side.
 const MOST_PIXELS: f32 = 16_777_216.0;
@@ -57,14 +57,6 @@ impl Backdrop {
     }
 }
 
-/// The average colour of a material.
-fn colour_of(material: &Material) -> Vec3 {
-    let Some(maps) = material.maps() else { return material.colour.into() };
-    let samples =
-        maps[0].pixels().step_by(997).map(|pixel| Color::srgb_u8(pixel[0], pixel[1], pixel[2]).to_linear());
-    samples.clone().map(|colour| colour.to_vec3()).sum::<Vec3>() / samples.count() as f32
-}
-
 impl FloorPainter {
     /// The floors of a level.
     fn of(dungeon: &Dungeon, level: usize) -> Self {
@@ -84,7 +76,7 @@ impl FloorPainter {
                 MaterialId::of(dungeon.contents.spaces[plan.sectors[sector].space].theme, Surface::Floor);
             let colour = *colours
                 .entry(floor)
-                .or_insert_with(|| colour_of(&dungeon.library()[floor]).max(Vec3::splat(0.001)));
+                .or_insert_with(|| dungeon.library()[floor].mean_colour().max(Vec3::splat(0.001)));
             let corners: Vec<Vec2> =
                 plan.outline(sector).iter().map(|at| canvas.place(at.metres().as_vec2())).collect();
             canvas.fill(&corners, colour);

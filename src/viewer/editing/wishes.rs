@@ -141,7 +141,7 @@ impl Easel<'_> {
     }
 
     fn place(&self, thing: &str, at: DVec2, turn: f64, rank: Option<u32>) -> Request {
-        let kind = self.dungeon.library().prop_named(thing);
+        let kind = self.dungeon.library().prop_named(self.dungeon.leading_theme(), thing);
         let along = heading(turn.to_radians());
         let ghost = kind.map_or_else(
             || vec![ring_around(at, 0.45)],

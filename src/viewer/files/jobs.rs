@@ -6,10 +6,11 @@ use std::sync::Mutex;
 use super::Action;
 use super::prompt::Prompt;
 use crate::base::error::{Error, Result};
-use crate::base::files::{self, paths};
+use crate::base::files::{self, Store, paths};
+use crate::base::params::Bundle;
 use crate::dungeon::Dungeon;
 use crate::export::{folder_notes, notes, writer_for};
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, write_kit};
 use crate::viewer::document::{Document, stamp_of};
 
 /// Held while a file is saved or exported.
@@ -29,6 +30,8 @@ pub(super) enum Outcome {
         after: Recipe,
         is_own: bool,
     },
+    /// The theme that was written for some models, and how many of them it leaves out.
+    Dressed(Box<Bundle>, usize),
     Saved(PathBuf, Recipe),
     /// The path that was named, the files, and the notes for whoever opens them.
     Wrote(PathBuf, Vec<PathBuf>, Vec<String>),
@@ -63,7 +66,7 @@ pub(super) async fn ask(prompt: Prompt) -> Option<PathBuf> {
     let file = match action {
         Action::Open => {
             let known = ["toml", "glb", "gltf", "json", "txt", "tsv"];
-            dialog.add_filter("Recipes, exports and maps", &known).pick_file().await
+            dialog.add_filter("Recipes, exports, maps and models", &known).pick_file().await
         }
         Action::Save => saving.add_filter("Recipe", &["toml"]).save_file().await,
         Action::Export => saving.add_filter(prompt.extension, &[prompt.extension]).save_file().await,
@@ -71,7 +74,27 @@ pub(super) async fn ask(prompt: Prompt) -> Option<PathBuf> {
     file.map(|file| file.path().to_owned())
 }
 
-pub(super) fn open(path: &Path) -> Result<Outcome> {
+/// Whether it is a folder, or glTF that Undercroft did not write.
+fn is_art(path: &Path) -> bool {
+    let is_foreign =
+        || Store::Disk.open_plain(path).is_ok_and(|file| !file.head().contains(r#""undercroft""#));
+    path.is_dir() || ["glb", "gltf"].contains(&&*files::extension(path)) && is_foreign()
+}
+
+/// Opens the last of some files. If any are models, it writes a theme for those instead, beside the `document`.
+pub(super) fn open(paths: &[PathBuf], document: &Path) -> Result<Outcome> {
+    let art = Vec::from_iter(paths.iter().filter(|path| is_art(path)).cloned());
+    if let Some(first) = art.first() {
+        let stem = first.file_name().unwrap_or_default().to_string_lossy();
+        let name = |ending: String| {
+            document
+                .with_file_name(format!("{}-theme{ending}.toml", stem.split('.').next().unwrap_or_default()))
+        };
+        let mut names = [String::new()].into_iter().chain((2..).map(|number| format!("-{number}"))).map(name);
+        let (theme, unused) = write_kit(&art, &names.find(|name| !name.exists()).unwrap_or_default(), false)?;
+        return Ok(Outcome::Dressed(Box::new(theme), unused.len()));
+    }
+    let path = paths.last().ok_or_else(|| Error::input("no file was given"))?;
     let opened = Recipe::load(path)?;
     opened.check().map_err(|error| error.in_file(path))?;
     Ok(Outcome::Opened(Box::new(Document::of(&opened)), opened))
@@ -93,10 +116,10 @@ pub(super) fn reload(path: PathBuf, JobSubject { document, recipe, .. }: JobSubj
 pub(super) fn perform(action: Action, path: PathBuf, subject: JobSubject, leave: Leave) -> Result<Outcome> {
     let _writing = (action != Action::Open).then(|| WRITING.lock());
     let reasons = if leave == Leave::All { Vec::new() } else { objections(action, &path, &subject, leave)? };
-    let JobSubject { recipe, built, .. } = subject;
+    let JobSubject { recipe, built, document } = subject;
     match action {
         _ if !reasons.is_empty() => Ok(Outcome::Asks(action, path, reasons)),
-        Action::Open => open(&path),
+        Action::Open => open(&[path], &document.sibling("toml")),
         Action::Save => recipe.save(&path, true).map(|()| Outcome::Saved(path, recipe)),
         Action::Export => {
             let options = recipe.export.options.clone().force(true);

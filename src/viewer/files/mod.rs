@@ -184,15 +184,19 @@ impl Files {
 fn open_dropped(
     mut drops: MessageReader<FileDragAndDrop>,
     mut files: ResMut<Files>,
-    mut waiting: Local<Option<PathBuf>>,
+    documents: Option<Res<Documents>>,
+    mut waiting: Local<Vec<PathBuf>>,
 ) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            *waiting = Some(path_buf.clone());
+            waiting.push(path_buf.clone());
         }
     }
-    if let Some(path) = waiting.take_if(|_| !files.is_busy()) {
-        files.job = Some((tasks::start(IoTaskPool::get(), move || jobs::open(&path)), 0));
+    if !waiting.is_empty() && !files.is_busy() {
+        let (paths, document) =
+            (std::mem::take(&mut *waiting), documents.map(|all| all.current().sibling("toml")));
+        let job = move || jobs::open(&paths, &document.unwrap_or_default());
+        files.job = Some((tasks::start(IoTaskPool::get(), job), 0));
     }
 }
 

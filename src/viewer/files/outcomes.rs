@@ -43,6 +43,16 @@ pub(super) fn collect(
             take_changes(&mut draft.0, document, &before, after, is_own.then_some(&path))
                 .map(|lost| done("Reloaded", &path) + &lost),
         ),
+        Ok(Outcome::Dressed(theme, unused)) => {
+            let message = done("Wrote and took up the theme", &theme.place.0);
+            draft.0.use_theme(*theme);
+            files.prompt = None;
+            Some(Ok(if unused == 0 {
+                message
+            } else {
+                format!("{message}. Its last lines say why {unused} of the models are not used.")
+            }))
+        }
         Ok(Outcome::Saved(path, recipe)) => {
             document.belong_to(&path, true);
             (document.saved, files.prompt, files.just_wrote) = (Some(recipe), None, document.file.clone());

@@ -50,7 +50,9 @@ impl Prompt {
     /// It takes `~` for the home folder, as a shell would, and drops the quotes that a copied path may have.
     pub fn file(&self) -> Result<PathBuf> {
         let text = self.text.trim().trim_matches('"');
-        if text.is_empty() || text.ends_with(is_separator) {
+        if self.action == Action::Open && Path::new(text).is_dir() && !text.ends_with(is_separator) {
+            return Ok(text.into());
+        } else if text.is_empty() || text.ends_with(is_separator) {
             return Err(Error::input(format_args!(
                 "type the name of a file, such as {text}dungeon.{}",
                 self.extension

@@ -132,7 +132,14 @@ fn seating(dungeon: &Dungeon, thing: &Thing) -> Option<Flaw> {
         return (thing.role != Role::Prop).then_some(Flaw::PropInTheWay);
     }
     let walls = thing.edges_near(plan, PROUD, |edge| plan.twin(edge).is_none());
-    if thing.hangs() {
+    if thing.heights[0] >= ROUTE_HEIGHT {
+        // It hangs from the ceiling, somewhere between the rim and the crown of that.
+        let top = thing.floor + thing.heights[1];
+        let [rims, crowns] = [&dungeon.model.springs, &dungeon.model.ceilings];
+        let holds =
+            |sector: usize| (metres(rims[sector]) - SEATED..metres(crowns[sector]) + SEATED).contains(&top);
+        return (!thing.sectors_near(plan, 0.0).any(holds)).then_some(Flaw::PropFloats);
+    } else if thing.hangs() {
         let holds = |&wall: &usize| {
             let [from, to] = plan.ends(wall).map(Point::metres);
             thing

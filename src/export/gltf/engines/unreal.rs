@@ -59,7 +59,7 @@ fn buried(scene: &Scene, plan: &Plan, node: usize) -> Prism {
     // What is in world coordinates hangs on a shell or a level, and all else has its origin at its foot.
     let space =
         match (scene.nodes[node].kind, scene.nodes[node].parent.map(|parent| scene.nodes[parent].kind)) {
-            (NodeKind::Model(Role::Prop | Role::Gate), _) => None,
+            (NodeKind::Model(Role::Prop | Role::Gate | Role::Cladding { .. } | Role::Marker(_)), _) => None,
             _ if scene.nodes[node].translation != Vec3::ZERO
                 && scene.nodes[node].kind != NodeKind::Model(Role::Water) =>
             {

@@ -102,7 +102,8 @@ impl Noise {
     }
 }
 
-pub(super) struct Swatch {
+pub(super) struct Swatch<'a> {
+    pub material: &'a Material,
     /// The mean, where there are maps.
     pub colour: Vec3A,
     pub emissive: Vec3A,
@@ -110,11 +111,11 @@ pub(super) struct Swatch {
     pub maps: Option<[Texture; 2]>,
 }
 
-impl Swatch {
-    pub fn new(material: &Material, pixels_to_a_metre: f32) -> Self {
+impl<'a> Swatch<'a> {
+    pub fn new(material: &'a Material, pixels_to_a_metre: f32) -> Self {
         let side = pixels_to_a_metre * SPAN;
         let maps = material.maps().map(|maps| [Texture::colours(&maps, side), Texture::normals(&maps, side)]);
         let colour = maps.as_ref().map_or(material.colour.into(), |[colours, _]| colours.mean());
-        Self { colour, emissive: material.emissive.into(), maps }
+        Self { material, colour, emissive: material.emissive.into(), maps }
     }
 }

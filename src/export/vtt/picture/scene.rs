@@ -67,7 +67,7 @@ impl Cluster<'_> {
             let own = self.corners(triangle);
             std::array::from_fn(|corner| Vertex {
                 position: positions[corner],
-                normal: self.place.transform_vector3(own[corner].normal),
+                normal: self.place.transform_vector3(own[corner].normal).normalize_or(Vec3::Y),
                 tangent: self.place.transform_vector3(own[corner].tangent),
                 ..*own[corner]
             })
@@ -82,7 +82,7 @@ pub(super) struct Diorama<'a> {
     pub scale: f32,
     pieces: Vec<Cluster<'a>>,
     buckets: Buckets,
-    pub looks: BTreeMap<MaterialId, Swatch>,
+    pub looks: BTreeMap<MaterialId, Swatch<'a>>,
     pub rock: Texture,
     pub noise: Noise,
     pub rims: Rims,
@@ -182,12 +182,13 @@ impl<'a> Diorama<'a> {
 
 /// Walls and their tops are left out: they are painted from the plan, to be in register with it.
 fn sort_of(role: Role, part: &Part) -> Option<Sort> {
-    match (role, part.layer) {
-        (_, Layer::High) | (Role::Shell(_), Layer::Cap) => None,
+    match (role, role.layer_of(part)) {
+        // Players are not shown where a key lies.
+        (_, Layer::High) | (Role::Shell(_), Layer::Cap) | (Role::Marker(_), _) => None,
         _ if part.material == MaterialId::BEAM => None,
         _ if part.material == MaterialId::WATER => Some(Sort::Water),
         _ if part.material == MaterialId::FLAME => Some(Sort::Flame),
-        (Role::Shell(_) | Role::Lid, _) => Some(Sort::Floor),
+        (Role::Shell(_) | Role::Lid | Role::Cladding { .. }, _) => Some(Sort::Floor),
         (Role::Frame(_) | Role::Gate, _) => Some(Sort::Frame),
         _ => Some(Sort::Thing),
     }

@@ -16,7 +16,7 @@ const DROP: f32 = 0.07;
 struct Facet<'a> {
     corners: [Vertex; 3],
     weights: Weights,
-    look: &'a Swatch,
+    look: &'a Swatch<'a>,
     sort: Sort,
 }
 
@@ -113,6 +113,8 @@ impl Facet<'_> {
             let (bump, tangent) = (normals.at(uv), Vec3A::from(a.tangent));
             normal = tangent * bump.x + normal.cross(tangent) * bump.y + normal * bump.z;
             colour = colours.at(uv);
+        } else if self.look.material.has_maps() {
+            colour = self.look.material.colour_at(a.uv * inside.x + b.uv * inside.y + c.uv * inside.z).into();
         }
         if self.sort != Sort::Floor {
             colour *= mixed([a.colour, b.colour, c.colour]);

@@ -49,6 +49,9 @@ pub(super) fn furnish(
             }
             let mut random = seed.stream();
             let kind = clutter[random.below(clutter.len())];
+            if kind.footprint.0.length() + kind.footprint.1 > (APART - ROUTE) / 2.0 {
+                continue;
+            }
             let offset = (line.half.x - kind.half().x).max(0.0) * random.real(-1.0, 1.0);
             let at = line.at + line.along.rotate(DVec2::new(offset, kind.half().y + OFF_WALL + 0.07));
             let place = Bounds::of([Point::near(at)]);

@@ -9,10 +9,9 @@ use crate::stages::furnish::shape::Footprint;
 use crate::stages::plan::{Plan, Sector};
 use crate::stages::sketch::{Axis, Ground, RISE};
 use crate::theme::Library;
+pub(super) use crate::theme::props::OFF_WALL;
 use crate::theme::props::{BRACKET, Bulk, PropId, PropKind};
 
-/// How far props keep from walls, which leaves room for pilasters and skirting, in metres.
-pub(super) const OFF_WALL: f64 = 0.17;
 /// The width that is left for a route, with a little to spare, in metres.
 pub(super) const ROUTE: f64 = 1.1;
 /// How far props keep from a step or a ledge, in metres.
@@ -131,11 +130,16 @@ impl<'a> Floor<'a> {
     pub fn has_room(&self, kind: &PropKind, shape: &Footprint, moat: f64) -> bool {
         let meets = |others: &[Footprint], margin| others.iter().any(|other| shape.is_within(margin, other));
         let crowds = |(taken, prop): (&Footprint, &Prop)| {
-            shape.is_within(if self.library[prop.kind].blocks() { moat.max(APART) } else { APART }, taken)
+            let other = &self.library[prop.kind];
+            let is_under = |low: Bulk, high: Bulk| {
+                high == Bulk::Overhead && matches!(low, Bulk::Flat | Bulk::Low | Bulk::Solid)
+            };
+            shape.is_within(if other.blocks() { moat.max(APART) } else { APART }, taken)
+                && !(is_under(kind.bulk, other.bulk) || is_under(other.bulk, kind.bulk))
         };
-        let is_high = matches!(kind.bulk, Bulk::Tall | Bulk::Hung);
+        let is_high = matches!(kind.bulk, Bulk::Tall | Bulk::Hung | Bulk::Overhead);
         !(self.taken.iter().zip(&self.props).any(crowds)
-            || kind.bulk != Bulk::Flat && meets(&self.kept, 0.0)
+            || !matches!(kind.bulk, Bulk::Flat | Bulk::Overhead) && meets(&self.kept, 0.0)
             || is_high
                 && self.torches.iter().any(|&torch| shape.is_within(TORCH, &Footprint::disc(torch, 0.0)))
             || meets(&self.swept, 0.0)
@@ -160,7 +164,7 @@ impl<'a> Floor<'a> {
         let Sector { space, floor, is_wet, .. } = self.plan.sectors[sector];
         // Nothing lies in a pool but coins.
         (!is_wet
-            || kind.id == PropId::COINS
+            || kind.like == PropId::COINS
             || floor >= self.plan.threshold(space)
             || !self.plan.spaces[space].is_room())
         .then_some(())?;

@@ -2,7 +2,6 @@
 //! what blocks the way keeps off the lanes from a room's centre to its openings and markers.
 
 mod floor;
-mod furniture;
 mod lanes;
 mod room;
 mod walls;
@@ -81,7 +80,9 @@ pub(super) fn place(
     let library = &*contents.library;
     let mut clutters: BTreeMap<ThemeId, Vec<&PropKind>> = BTreeMap::new();
     for theme in contents.spaces.iter().map(|furnished| furnished.theme) {
-        let kinds = || library[theme].clutter.iter().filter_map(|name| library.prop_named(name)).collect();
+        let named = library[theme].clutter.iter().filter_map(|name| library.prop_named(theme, name));
+        let kinds =
+            || named.filter(|kind| kind.stands() && !library.art(theme).is_ruled(kind.like)).collect();
         clutters.entry(theme).or_insert_with(kinds);
     }
     let mut twins: BTreeMap<(usize, u64), Vec<usize>> = BTreeMap::new();

@@ -13,7 +13,7 @@ use crate::base::seed::Stream;
 use crate::stages::furnish::shape::Footprint;
 use crate::stages::sketch::Ground;
 use crate::theme::Make;
-use crate::theme::props::{PropId, PropKind};
+use crate::theme::props::{Bulk, PropId, PropKind};
 
 /// A smaller room has no pillars, in square metres.
 const PILLARED: f64 = 64.0;
@@ -55,15 +55,18 @@ impl RoomFloor<'_> {
     }
 
     pub fn rug(&mut self) {
-        let library = self.floor.library;
+        let (library, theme) = (self.floor.library, self.theme);
+        let own = |kind: PropId| {
+            Some(library.prop(theme, kind)).filter(|own| own.stands() && !library.art(theme).is_ruled(kind))
+        };
         let (middle, half) = self.frame();
         let (kind, along) = match self.radius(middle) {
-            Some(_) => (&library[PropId::ROUND_RUG], self.axis),
-            None => (&library[PropId::RUG], if half.x >= half.y { self.axis } else { self.axis.perp() }),
+            Some(_) => (own(PropId::ROUND_RUG), self.axis),
+            None => (own(PropId::RUG), if half.x >= half.y { self.axis } else { self.axis.perp() }),
         };
-        let found = [middle, self.centre].into_iter().find_map(|at| self.floor.fit(kind, at, along, 0.0));
+        let found = [middle, self.centre].into_iter().find_map(|at| self.floor.fit(kind?, at, along, 0.0));
         let carpet =
-            (self.area >= CARPETED).then(|| self.floor.fit(&library[PropId::CARPET], middle, along, 0.0));
+            (self.area >= CARPETED).then(|| self.floor.fit(own(PropId::CARPET)?, middle, along, 0.0));
         self.floor.put(carpet.flatten().or(found));
     }
 
@@ -97,9 +100,10 @@ impl RoomFloor<'_> {
 
     /// One that can be walked around, as near to the centre as the lanes allow.
     pub fn stand_free(&mut self, kind: &PropKind, random: &mut Stream) {
-        let nearest = kind.half().max_element() + ROUTE * 0.62;
+        let nearest =
+            if kind.bulk == Bulk::Overhead { 0.0 } else { kind.half().max_element() + ROUTE * 0.62 };
         let (spread, mut way) = ((self.area.sqrt() * 0.55 - nearest).max(0.3), any_way(random));
-        let is_wild = self.make == Make::Natural || kind.id == PropId::BOULDER;
+        let is_wild = self.make == Make::Natural || kind.like == PropId::BOULDER;
         let found = (0..TRIES).find_map(|attempt| {
             // By the golden angle, which tries all sides evenly.
             way = way.rotate(DVec2::new(-0.737_368_878, 0.675_490_294));

@@ -4,7 +4,6 @@
 use glam::DVec2;
 
 use super::floor::Floor;
-use super::furniture::{self, Placement, SetItem};
 use super::{Prop, lanes};
 use crate::base::geom::{self, heading};
 use crate::base::seed::{Seed, Stream};
@@ -12,9 +11,10 @@ use crate::stages::furnish::{Contents, MarkerKind};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Axis;
 use crate::stages::walk::Spot;
-use crate::theme::Make;
+use crate::theme::furnishing::{Placement, SetItem};
 use crate::theme::props::Bulk;
 use crate::theme::props::{PropId, PropKind};
+use crate::theme::{Make, ThemeId};
 
 /// The room that the counts in the sets are meant for, in square metres.
 const USUAL_AREA: f64 = 60.0;
@@ -30,6 +30,7 @@ pub(super) struct RoomFloor<'a> {
     pub mouths: Vec<Spot>,
     pub centre: DVec2,
     pub area: f64,
+    pub theme: ThemeId,
     pub make: Make,
     pub pillar: &'a PropKind,
     /// The way that one looks in it: to its head, or along its longest wall.
@@ -60,6 +61,7 @@ impl<'a> RoomFloor<'a> {
             mouths,
             centre: furnished.centre.at,
             area,
+            theme: furnished.theme,
             make,
             pillar,
             axis,
@@ -110,37 +112,37 @@ fn arrange(
 ) {
     let (furnished, library, area) = (&contents.spaces[space], &*contents.library, room.area);
     let architecture = library[furnished.theme].architecture;
-    let usual = |at, times, from| SetItem {
-        at,
-        props: Vec::new(),
-        times,
-        run: 1.0,
-        gap: 0.0,
-        from,
-        only: Vec::new(),
-    };
     let (pillars, strewn) = (
-        usual(Placement::Pillars, 1.0, 0.05),
-        usual(Placement::Strewn, if room.make == Make::Built { 4.0 } else { 7.0 }, 0.2),
+        SetItem::plain(Placement::Pillars, 1.0, 0.05),
+        SetItem::plain(Placement::Strewn, if room.make == Make::Built { 4.0 } else { 7.0 }, 0.2),
     );
-    let set = furniture::set_for(furnished.purpose.map(|purpose| purpose.name.as_str()));
+    let (theme, purpose) = (furnished.theme, furnished.purpose.map(|purpose| purpose.name.as_str()));
+    let (art, set) = (library.art(theme), library.art(theme).set_for(purpose));
     let lacks_pillars = area >= NEEDS_PILLARS && set.iter().all(|piece| piece.at != Placement::Pillars);
     let is_drowned = |&kind: &PropId| {
         architecture.flooded
-            && (library[kind].bulk == Bulk::Flat || matches!(kind, PropId::CAMPFIRE | PropId::BEDROLL))
+            && (library.prop(theme, kind).bulk == Bulk::Flat
+                || matches!(kind, PropId::CAMPFIRE | PropId::BEDROLL))
     };
     let suits = |piece: &&SetItem| piece.only.is_empty() || piece.only.contains(&room.make);
     let lacks_focus = (room.dais.is_some() || area >= NEEDS_PILLARS)
         && set.iter().filter(suits).all(|piece| piece.at != Placement::Head);
     let more =
         [("focus", lacks_focus), ("crystals", furnished.has_crystals), ("groups", area >= NEEDS_GROUPS)];
-    let more =
-        more.into_iter().filter(|&(_, is_due)| is_due).flat_map(|(name, _)| furniture::set_for(Some(name)));
-    let pieces =
-        set.iter().chain([&strewn]).chain(lacks_pillars.then_some(&pillars)).chain(more).filter(suits);
+    let more = more.into_iter().filter(|&(_, is_due)| is_due).flat_map(|(name, _)| art.set_for(Some(name)));
+    let pieces = set
+        .iter()
+        .chain([&strewn])
+        .chain(lacks_pillars.then_some(&pillars))
+        .chain(more)
+        .chain(art.rules_for(purpose))
+        .filter(suits);
     let pieces = Vec::from_iter(pieces.filter(|piece| !piece.props.iter().any(is_drowned)));
     let (scale, mut wishes) = ((area / USUAL_AREA).min(MOST_SCALE), Vec::with_capacity(16));
     for (index, piece) in pieces.into_iter().enumerate() {
+        if seed.child("chance").nth(index).unit() >= piece.chance {
+            continue;
+        }
         let times = match piece.at {
             Placement::Head | Placement::Centre | Placement::Rows | Placement::Pillars => 1.0,
             Placement::Wall | Placement::Corner | Placement::Group => piece.times * scale.sqrt(),
@@ -158,8 +160,19 @@ fn arrange(
     let mut own = Vec::new();
     for (_, piece, seed) in wishes {
         own.clear();
-        own.extend(piece.props.iter().map(|&kind| &library[kind]));
-        let kinds = if own.is_empty() { clutter } else { &own };
+        // What hangs is of no use in a heap or in rows.
+        let may_be = |&(index, kind): &(usize, &PropKind)| match kind.bulk {
+            Bulk::Hung => piece.at == Placement::Wall || piece.at == Placement::Head && index > 0,
+            Bulk::Overhead => piece.at == Placement::Open,
+            _ => true,
+        };
+        let named =
+            piece.props.iter().filter(|&&kind| !art.is_ruled(kind)).map(|&kind| library.prop(theme, kind));
+        own.extend(named.enumerate().filter(may_be).map(|(_, kind)| kind));
+        if piece.at == Placement::Head && own.first().is_some_and(|first| !first.stands()) {
+            continue;
+        }
+        let kinds = if piece.props.is_empty() { clutter } else { &own };
         room.grant(piece, kinds, scale, &mut seed.stream());
     }
     let fallen: &[PropId] = match room.make {
@@ -169,7 +182,10 @@ fn arrange(
     let (ruin, mut random) =
         (contents.ruin[room.floor.plan.spaces[space].level], seed.child("ruin").stream());
     for _ in 0..(ruin * ruin.sqrt() * 4.5 * (scale + scale.sqrt()) + random.unit()) as usize {
-        room.strew(&library[fallen[random.below(fallen.len())]], &mut random);
+        let kind = fallen[random.below(fallen.len())];
+        if !art.is_ruled(kind) {
+            room.strew(library.prop(theme, kind), &mut random);
+        }
     }
 }
 
@@ -219,7 +235,9 @@ impl RoomFloor<'_> {
             distances.into_iter().flat_map(|distance| turns.map(|turn| (distance, turn))).find_map(
                 |(distance, turn)| {
                     let away = back.rotate(heading(turn));
-                    self.floor.fit(&self.floor.library[kind], marker + away * distance, away.perp(), 0.0)
+                    let kind =
+                        Some(self.floor.library.prop(self.theme, kind)).filter(|kind| kind.stands())?;
+                    self.floor.fit(kind, marker + away * distance, away.perp(), 0.0)
                 },
             )
         };

@@ -2,12 +2,12 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::furniture::SETS;
 use super::*;
 use crate::dungeon::Dungeon;
 use crate::stages::furnish::MarkerKind;
 use crate::stages::layout::LAYOUTS;
 use crate::tests::{recipe, sound};
+use crate::theme::furnishing::SETS;
 use crate::theme::props::BRACKET;
 use crate::theme::{self, CLUTTER, Library};
 
@@ -32,7 +32,7 @@ fn the_densest_props_are_sound_in_every_layout_and_theme() {
         .collect();
     let made: HashSet<PropId> = made.into_iter().flatten().collect();
     let library = Library::default();
-    let unused = library.props().iter().filter(|kind| !made.contains(&kind.id));
+    let unused = library.props().filter(|kind| !made.contains(&kind.id));
     assert_eq!(Vec::from_iter(unused.map(|kind| &kind.name)), [""; 0]);
 }
 
@@ -95,7 +95,7 @@ fn blockers_leave_the_straight_lines_from_the_centre_of_a_convex_room() {
 #[test]
 fn the_shipped_files_name_only_what_there_is() {
     for name in CLUTTER {
-        assert!(Library::default().prop_named(name).is_some(), "{name}");
+        assert!(Library::default().prop_named(Default::default(), name).is_some(), "{name}");
     }
     let purposes = include_str!("../../../../assets/names.toml");
     for name in SETS.keys().filter(|&name| !["plain", "focus", "groups", "crystals"].contains(&&**name)) {

@@ -201,7 +201,12 @@ impl Stager<'_> {
             let torch = self.torch(at.metres())?;
             self.contents.spaces[self.space].torches.push(torch);
         } else {
-            let kind = self.contents.library.prop_named(thing).ok_or("there is no such prop")?.id;
+            let kind = self
+                .contents
+                .library
+                .prop_named(self.contents.spaces[self.space].theme, thing)
+                .ok_or("there is no such prop")?
+                .id;
             let prop = self.prop(kind, at.metres(), heading(turn.to_radians()), snaps)?;
             self.contents.spaces[self.space].props.push(prop);
             self.standings.push(Standing::ByHand);
@@ -322,7 +327,7 @@ impl Stager<'_> {
         let (plan, furnished, library) =
             (self.plan, &self.contents.spaces[self.space], &*self.contents.library);
         // A pillar is built to the ceiling, in the manner of the theme.
-        let is_pillar = [PropId::COLUMN, PropId::POST, PropId::ROCK_COLUMN].contains(&kind);
+        let is_pillar = library[kind].like.is_pillar();
         let kind = if is_pillar { library.pillar_of(furnished.theme) } else { &library[kind] };
         let border = |edge: usize| Border {
             line: Footprint::line(plan.ends(edge).map(Point::metres), 0.0),

@@ -4,12 +4,16 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use super::saved::{SHAPE, THEME, using};
 use super::*;
 use crate::ErrorKind;
+use crate::base::files::model;
 use crate::base::seed::{Seed, Stream};
 use crate::dungeon::audit::Flaw;
 use crate::tests::recipe;
+use crate::theme::art::plain_kit;
 
 const USUAL_ROUNDS: usize = 60;
 /// A larger dungeon is only checked, since building it would take the time of many others.
@@ -195,5 +199,37 @@ fn themes() {
 fn shapes() {
     fuzz("shape", &[SHAPE.as_bytes()], &["#", ".", ".", "+", "O", " "], |bytes| {
         using("vaults.shapes", bytes)
+    });
+}
+
+/// A recipe whose theme has a model in some tables.
+fn with_model(tables: &[&str], bytes: &[u8]) -> Result<Recipe> {
+    let theme = String::from_iter(tables.iter().map(|table| format!("[{table}]\nmodel = \"own.glb\"\n")));
+    let mut recipe = recipe("spine", &["spine.columns=2", "spine.rows=2"]);
+    let files =
+        [("own.toml", theme.into_bytes()), ("own.glb", bytes.to_vec()), ("green.png", model::tests::png())];
+    recipe.set_files("look.theme_file", files)?;
+    Ok(recipe)
+}
+
+#[test]
+fn models() {
+    let (text, kit) = (format!("{:#}", model::tests::sample()), plain_kit(glam::Vec2::splat(3.0), 0.2));
+    let pieces = Vec::from_iter(kit.iter().map(|(_, blocks)| model::glb(&blocks.sculpt(Default::default()))));
+    // Most damage to a whole `.glb` only changes its length, so its JSON is damaged alone too.
+    let texts = pieces.iter().map(|piece| {
+        let glb = gltf::Glb::from_slice(piece).unwrap();
+        let mut json: serde_json::Value = serde_json::from_slice(&glb.json).unwrap();
+        json["buffers"][0]["uri"] =
+            format!("data:;base64,{}", BASE64_STANDARD.encode(glb.bin.unwrap())).into();
+        json.to_string()
+    });
+    let texts = Vec::from_iter(texts.chain([text.clone(), text.clone(), text]));
+    let samples = Vec::from_iter(texts.iter().map(String::as_bytes).chain([&pieces[2][..]]));
+    fuzz("model", &samples, &[], |bytes| {
+        let piece = format!("kit.{}", kit[bytes.len() % kit.len()].0);
+        let tables =
+            ["props.barrel", "props.torch", "props.door", "props.banner", "props.column", "props.key"];
+        with_model(&[&piece], bytes).or_else(|_| with_model(&tables, bytes))
     });
 }

@@ -2,9 +2,10 @@
 
 use glam::{DVec2, Vec3};
 
-use super::{BranchBuilder, MeshSource, numbered};
+use super::{BranchBuilder, MeshSource, numbered, variant};
 use crate::base::geom::{Point, metres};
 use crate::stages::furnish::Recess;
+use crate::stages::model::articles::{Article, leaves_of};
 use crate::stages::model::doors::{DoorSize, Fastening, moved};
 use crate::stages::model::shared::Shared;
 use crate::stages::model::shell::lift;
@@ -24,13 +25,23 @@ const DAYLIGHT: (Light, Vec3) =
     (Light { colour: [0.62, 0.76, 1.0], candela: 14.0, range: 10.0 }, Vec3::new(0.0, 2.1, 1.0));
 
 impl BranchBuilder<'_> {
+    /// With the variant of the theme's own doorway, if one suits it. `height` is in millimetres.
+    fn door_size(&self, [from, to]: [DVec2; 2], height: i32, theme: ThemeId) -> (DoorSize, Option<usize>) {
+        let size = DoorSize {
+            width: (from.distance(to) * 100.0).round() as i32,
+            height: height / 10,
+            is_square: false,
+        };
+        let all = &self.contents.library.art(theme).cladding.doorways;
+        let mut suiting = (0..all.len()).filter(|&own| all[own].suits(size.opening()));
+        let surround = suiting.nth(variant(lift(from, 0), suiting.clone().count()));
+        (DoorSize { is_square: surround.is_some(), ..size }, surround)
+    }
+
     pub(super) fn door(&mut self, doorway: usize, theme: ThemeId) {
         let (sector, [from, to]) = (self.plan.doorways[doorway].sector, self.plan.doorways[doorway].span);
         let (floor, id) = (self.plan.sectors[sector].floor, door_id(doorway));
-        let size = DoorSize {
-            width: (from.distance(to) * 100.0).round() as i32,
-            height: (self.extruded.ceilings[sector] - floor) / 10,
-        };
+        let (size, surround) = self.door_size([from, to], self.extruded.ceilings[sector] - floor, theme);
         let node = Node::new(id.clone(), Role::Frame(doorway), None)
             .at(lift(from.midpoint(to), floor))
             .along(to - from);
@@ -38,6 +49,8 @@ impl BranchBuilder<'_> {
         let is_secret = kind == DoorKind::Secret;
         let frame = if is_secret {
             self.add(node)
+        } else if let Some(own) = surround {
+            self.place(Shared::Article(theme, Article::Frame(own, size)), node)
         } else {
             self.place(Shared::Frame(MaterialId::of(theme, Surface::Trim), size), node)
         };
@@ -68,8 +81,14 @@ impl BranchBuilder<'_> {
         for (number, (hinge, angle)) in (1..).zip(swing.leaves) {
             let is_in_front =
                 |side: DVec2| ((to - from).perp_dot(side - from) > 0.0) == (hinge.direction() > 0.0);
+            let is_locked = kind == DoorKind::Locked;
+            let (own, _) = leaves_of(self.contents.library.art(theme), is_locked);
             let shared = match (kind, opens_from) {
                 (DoorKind::Secret, _) => Shared::Slab(MaterialId::of(theme, Surface::Wall), size, leaves),
+                (DoorKind::Locked, _) | (_, None) if !own.is_empty() => Shared::Article(
+                    theme,
+                    Article::Leaf(variant(lift(from, floor), own.len()), size, leaves, is_locked),
+                ),
                 (DoorKind::Locked, _) => Shared::Leaf(size, leaves, Fastening::Lock),
                 (_, side) => {
                     Shared::Leaf(size, leaves, side.map(is_in_front).map_or(Fastening::Latch, Fastening::Bar))
@@ -112,15 +131,14 @@ impl BranchBuilder<'_> {
     pub(super) fn gate(&mut self, wall: usize, theme: ThemeId, parent: Option<usize>) {
         let (sector, [from, to]) = (self.plan.sector_of(wall), self.plan.ends(wall).map(Point::metres));
         let floor = self.plan.sectors[sector].floor;
-        let size = DoorSize {
-            width: (from.distance(to) * 100.0).round() as i32,
-            height: (self.extruded.ceilings[sector] - floor).min(TALLEST_GATE) / 10,
-        };
+        let (size, surround) =
+            self.door_size([from, to], (self.extruded.ceilings[sector] - floor).min(TALLEST_GATE), theme);
         let foot = from.midpoint(to)
             + (to - from).normalize_or_zero().perp()
                 * GATE_OFFSETS[usize::from(self.plan.sectors[sector].ground == Ground::Floor)];
         let node = Node::new("gate".to_owned(), Role::Gate, parent).at(lift(foot, floor)).along(to - from);
-        let gate = self.place(Shared::Gate(MaterialId::of(theme, Surface::Trim), size), node);
+        let frame = surround.ok_or(MaterialId::of(theme, Surface::Trim));
+        let gate = self.place(Shared::Article(theme, Article::Gate(frame, size)), node);
         self.add(Node::new("gate_light".to_owned(), Role::Light(DAYLIGHT.0), Some(gate)).at(DAYLIGHT.1));
     }
 }

@@ -30,7 +30,7 @@ impl BranchBuilder<'_> {
         let put_up = furnished
             .props
             .iter()
-            .filter(|prop| prop.kind == PropId::COLUMN)
+            .filter(|prop| library[prop.kind].like == PropId::COLUMN)
             .map(|prop| (prop.sector, prop.at));
         let role = if planned.clone().next().is_some() { Role::Arch } else { Role::Trim };
         let (sectors, places): (Vec<usize>, Vec<DVec2>) = planned.chain(put_up).unzip();
@@ -89,16 +89,19 @@ impl BranchBuilder<'_> {
         }
     }
 
+    /// The least height of the ceiling at a spot, and `reach` metres to each side of it.
+    pub(super) fn ceiling_over(&self, spot: Spot, reach: f64, built: &SpaceMeshes) -> Option<f32> {
+        let theme = self.contents.spaces[self.plan.sectors[spot.sector].space].theme;
+        let ceiling = Terrain::of(&built.shell, MaterialId::of(theme, Surface::Ceiling));
+        let places =
+            [DVec2::ZERO, DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y].map(|way| spot.at + way * reach);
+        places.into_iter().filter_map(|at| Some(ceiling.at(at)?.0)).reduce(f32::min)
+    }
+
     /// Daylight that falls through a grate in the ceiling.
     pub(super) fn shaft(&mut self, spot: Spot, built: &SpaceMeshes, id: &str, parent: Option<usize>) {
-        let (foot, space) = (self.ground(spot), self.plan.sectors[spot.sector].space);
-        let ceiling =
-            Terrain::of(&built.shell, MaterialId::of(self.contents.spaces[space].theme, Surface::Ceiling));
-        let heights = [(0.0, 0.0), (0.8, 0.0), (-0.8, 0.0), (0.0, 0.8), (0.0, -0.8)]
-            .map(|off| ceiling.at(spot.at + DVec2::from(off)));
-        let Some(top) = heights.into_iter().flatten().map(|(height, _)| height).reduce(f32::min) else {
-            return;
-        };
+        let foot = self.ground(spot);
+        let Some(top) = self.ceiling_over(spot, 0.8, built) else { return };
         let node = Node::new([id, "_daylight"].concat(), Role::Trim, parent).at(foot);
         let beam = self.place(Shared::Daylight(((top - foot.y) * 10.0) as i32), node);
         self.add(

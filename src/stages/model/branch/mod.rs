@@ -1,5 +1,6 @@
 //! The nodes of one space: its shell, and all that stands in it.
 
+mod cladding;
 mod entries;
 mod fabric;
 mod furniture;
@@ -8,11 +9,13 @@ use std::sync::Arc;
 
 use glam::{DVec2, Quat, Vec3};
 
+use super::articles::Article;
 use super::shared::Shared;
 use super::shell::{Extruded, SpaceMeshes, lid, lift};
 use super::{Mesh, Node, Role, Terrain};
 use crate::base::geom::{self, Point, mm};
-use crate::stages::furnish::Contents;
+use crate::base::seed::Seed;
+use crate::stages::furnish::{Contents, MarkerKind};
 use crate::stages::plan::{Plan, pit_id};
 use crate::stages::sketch::Ground;
 use crate::stages::walk::Spot;
@@ -61,9 +64,23 @@ fn numbered(owner: &str, kind: &str, number: u32) -> String {
     name
 }
 
+/// Which of `count` variants stands at a place. It is 0 if there are none.
+fn variant(at: Vec3, count: usize) -> usize {
+    let Point { x, z } = Point::near(DVec2::new(at.x.into(), at.z.into()));
+    if count < 2 { 0 } else { (Seed::new("variant").at(x, z).unit() * count as f64) as usize }
+}
+
 impl Node {
     pub(super) fn new(name: String, role: Role, parent: Option<usize>) -> Self {
-        Self { name, role, parent, translation: Vec3::ZERO, rotation: Quat::IDENTITY, mesh: None }
+        Self {
+            name,
+            role,
+            parent,
+            translation: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            scale: Vec3::ONE,
+            mesh: None,
+        }
     }
 
     fn at(self, translation: Vec3) -> Self {
@@ -113,7 +130,7 @@ impl BranchBuilder<'_> {
     fn space(&mut self, index: usize, built: &SpaceMeshes) {
         let (plan, contents) = (self.plan, self.contents);
         let (space, furnished) = (&plan.spaces[index], &contents.spaces[index]);
-        let id = &*space.id();
+        let (id, art) = (&*space.id(), contents.library.art(furnished.theme));
         let parent = Some(self.own(&built.shell, id.to_owned(), Role::Shell(index), None));
         for (mesh, ending, role) in
             [(&built.trim, "_trim", Role::Trim), (&built.water, "_water", Role::Water)]
@@ -134,22 +151,33 @@ impl BranchBuilder<'_> {
         }
         for (marker, found) in contents.markers_in(index) {
             let node = Node::new(numbered(id, found.kind.name(), found.number), Role::Marker(marker), parent);
-            self.add(node.at(self.ground(found.spot)));
+            let node = node.at(self.ground(found.spot));
+            match found.lock.filter(|_| found.kind == MarkerKind::Key && !art.keys.is_empty()) {
+                Some(lock) => {
+                    self.place(Shared::Article(furnished.theme, Article::Key(lock % art.keys.len())), node)
+                }
+                None => self.add(node),
+            };
         }
         for (number, torch) in (1..).zip(&furnished.torches) {
             let ([from, to], name) =
                 (plan.ends(torch.edge).map(Point::metres), numbered(id, "torch", number));
             let foot = lift(torch.at, plan.sectors[plan.sector_of(torch.edge)].floor);
-            let holder =
-                self.place(Shared::Torch, Node::new(name, Role::Prop, parent).at(foot).along(to - from));
-            self.light(holder, TORCH_LIGHT, furnished.theme, torch.strength);
+            let own = Shared::Article(furnished.theme, Article::Torch(variant(foot, art.torches.len())));
+            let holder = self.place(
+                if art.torches.is_empty() { Shared::Torch } else { own },
+                Node::new(name, Role::Prop, parent).at(foot).along(to - from),
+            );
+            let fire = self.fire(furnished.theme, torch.strength);
+            self.light(holder, TORCH_LIGHT, fire);
         }
         let capitals = self.arcade(index, id, parent);
-        self.props(index, id, parent, capitals);
+        self.props(index, built, id, parent, capitals);
         if let Some(spot) = furnished.shaft {
             self.shaft(spot, built, id, parent);
         }
         self.rails(index, id, parent);
+        self.clad(index, id, parent);
         if let Some(wall) = plan.gate.filter(|&wall| space.sectors.contains(&plan.sector_of(wall))) {
             self.gate(wall, furnished.theme, parent);
         }
@@ -165,8 +193,9 @@ impl BranchBuilder<'_> {
                         capitals.unwrap_or(self.extruded.ceilings[sector]) - floor,
                         mm(plan.column_radius(sector)),
                     ];
+                    let kind = contents.library.pillar_of(furnished.theme);
                     self.place(
-                        Shared::Pillar(contents.library.pillar_of(furnished.theme).id, stone, size),
+                        Shared::Pillar(kind.id, stone, size, variant(foot, kind.models.len())),
                         node.at(foot),
                     );
                 }
@@ -177,12 +206,16 @@ impl BranchBuilder<'_> {
                         let is_wet = contents.library[furnished.theme].architecture.flooded
                             || plan.ledges(sector).any(|ledge| plan.sectors[ledge].is_wet);
                         let surface = if space.has_tag("hewn") { Surface::Hewn } else { Surface::Floor };
-                        let mesh = lid(
+                        let mut mesh = lid(
                             plan.outline(sector),
                             floor,
                             MaterialId::of(furnished.theme, surface),
                             is_wet,
                         );
+                        self.extruded
+                            .paving(index)
+                            .into_iter()
+                            .for_each(|paving| paving.align(&mut mesh.parts[0]));
                         self.own(&mesh.into(), pit_id(pit) + "_lid", Role::Lid, parent);
                     }
                 }

@@ -49,6 +49,10 @@ pub(super) fn lay(form: &Form, space: usize, mesh: &mut Mesh) {
         }
     }
     heights.into_iter().for_each(|height| lay_at(form, space, height, mesh));
+    style
+        .paving
+        .iter()
+        .for_each(|paving| paving.align(mesh.part(style.material(Surface::Floor), Layer::Low)));
 }
 
 /// All of a space's floor that has one height.

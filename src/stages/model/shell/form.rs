@@ -5,6 +5,7 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::paint::Weathering;
+use super::paving::Paving;
 use super::{CUT, Dressing, FLAT, ROUGHEST, Shell};
 use crate::base::geom::{Point, metres};
 use crate::stages::plan::{Plan, Sector};
@@ -38,6 +39,10 @@ pub(super) struct Style {
     pub dips: bool,
     /// From 0 to 1.
     pub ruin: f64,
+    /// Whether a kit has pieces for its walls and its steps, and how those of its floor lie.
+    pub is_clad: bool,
+    pub has_steps: bool,
+    pub paving: Option<Paving>,
 }
 
 impl Style {
@@ -66,6 +71,9 @@ impl Style {
             roll: 0.0,
             dips: false,
             ruin: 0.0,
+            is_clad: false,
+            has_steps: false,
+            paving: None,
         }
     }
 
@@ -121,7 +129,12 @@ impl<'a> Form<'a> {
                 space.is_room(),
                 space.has_tag("hewn"),
             );
+            let (kit, is_made) =
+                (&dressing.library.art(theme).cladding, style.make != Make::Natural && !style.is_hewn);
             Style {
+                is_clad: is_made && style.recess == 0.0 && !kit.walls.is_empty(),
+                has_steps: is_made && !kit.steps.is_empty(),
+                paving: kit.tile().filter(|_| is_made).map(|piece| Paving::of(plan, index, piece)),
                 family: dressing.library[theme].rooms,
                 roll: if style.may_roll(plan, index) { plan.levels[space.level].relief.sqrt() } else { 0.0 },
                 dips: space.level + 1 == plan.levels.len(),

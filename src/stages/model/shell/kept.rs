@@ -103,7 +103,13 @@ fn add_style(form: &Form, space: usize, all: &mut Ingredients) {
         roll,
         dips,
         ruin,
+        is_clad,
+        has_steps,
+        paving,
     } = *style;
+    all.add_pair(is_clad.into(), has_steps.into());
+    let grid = paving.iter().flat_map(|it| [it.corner, it.along, it.cell, it.piece.as_dvec2()]);
+    grid.flat_map(|pair| pair.to_array()).for_each(|length| all.add(length.to_bits()));
     all.add_pair(
         make as i32 * 4 + i32::from(has_trim) * 2 + i32::from(dips && roll > 0.0),
         family.index() as i32,

@@ -3,6 +3,7 @@
 mod heights;
 mod lowered;
 mod paint;
+mod paving;
 mod form;
 mod caps;
 mod peg;
@@ -38,7 +39,9 @@ pub(super) use self::floor::lid;
 use self::form::{Form, Style};
 pub(crate) use self::kept::KeptMeshes;
 pub(super) use self::kept::SpaceMeshes;
+pub(super) use self::paving::{Paving, fitting};
 use self::roof::Roof;
+pub(super) use self::walls::SMOOTH;
 use super::Mesh;
 use crate::base::geom::metres;
 use crate::base::params::{Note, parameters};
@@ -155,6 +158,18 @@ impl Extruded {
         self.styles[space].has_trim
     }
 
+    pub(super) fn is_clad(&self, space: usize) -> bool {
+        self.styles[space].is_clad
+    }
+
+    pub(super) fn has_steps(&self, space: usize) -> bool {
+        self.styles[space].has_steps
+    }
+
+    pub(super) fn paving(&self, space: usize) -> Option<Paving> {
+        self.styles[space].paving
+    }
+
     /// The material of a space's floor, if that rolls.
     pub(super) fn rolling(&self, space: usize) -> Option<MaterialId> {
         (self.styles[space].roll > 0.0).then(|| self.styles[space].material(Surface::Floor))
@@ -212,7 +227,7 @@ fn build(form: &Form, space: usize, progress: &Progress) -> SpaceMeshes {
     let below = || both(is_large, || piece(style.roll > 0.0, &|mesh| floor::lay(form, space, mesh)), sides);
     let ((ceiling, trim), (floor, (walls, caps))) = both(is_large, above, below);
     let water = piece(false, &|mesh| floor::flood(form, space, mesh));
-    let mut shell = Mesh { name: String::new(), parts: Vec::with_capacity(6) };
+    let mut shell = Mesh { parts: Vec::with_capacity(6), ..Mesh::default() };
     [floor, ceiling, walls, caps].into_iter().for_each(|piece| shell.absorb(piece));
     SpaceMeshes { shell: shell.into(), trim: trim.into(), water: water.into() }
 }

@@ -84,7 +84,7 @@ impl Extruded {
                 );
             }
         };
-        let mut meshes = [const { Mesh { name: String::new(), parts: Vec::new() } }; 3];
+        let mut meshes = <[Mesh; 3]>::default();
         let [fixed, left, right] = &mut meshes;
         [[-half, -half_opening], [half_opening, half]]
             .into_iter()

@@ -138,7 +138,12 @@ pub(super) fn thresholds(form: &Form, space: usize, mesh: &mut Mesh) {
     for edge in plan.spaces[space].sectors.clone().flat_map(|sector| plan.sectors[sector].edges.clone()) {
         let (own, Some(other)) = (plan.sector_of(edge), plan.across(edge)) else { continue };
         let step = plan.sectors[other].floor - plan.sectors[own].floor;
-        if plan.is_brink(edge) && style.has_trim && style.make == Make::Built && !is_wet(form, own) {
+        if plan.is_brink(edge)
+            && style.has_trim
+            && !style.has_steps
+            && style.make == Make::Built
+            && !is_wet(form, own)
+        {
             nosing(form, edge, mesh.part(style.stone(), Layer::Low));
         }
         let height = match (is_wet(form, own), is_wet(form, other)) {

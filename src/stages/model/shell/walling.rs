@@ -28,6 +28,7 @@ pub(super) fn dress(form: &Form, roof: &Roof, mesh: &mut Mesh) {
     // Posts stand anywhere along a wall, and leave no bay.
     let has_bays = style.make == Make::Built
         && style.recess == 0.0
+        && !style.is_clad
         && (style.ribs == Ribs::None || roof.kind == Ceiling::Vaulted);
     let mut points = Vec::new();
     let is_plain_wall = |&&edge: &&usize| {

@@ -15,7 +15,7 @@ use crate::stages::plan::Sector;
 use crate::theme::texture::{SPAN, Surface};
 
 /// Two walls are shaded as one if the cosine of the turn between them is over this.
-pub(super) const SMOOTH: f64 = 0.85;
+pub(in crate::stages::model) const SMOOTH: f64 = 0.85;
 /// Rough walls stay flat this near a torch, in metres, and this near the floor, in millimetres.
 const TORCH_SEAT: f64 = 1.0;
 const FOOT: i32 = 300;

@@ -25,7 +25,7 @@ pub(super) fn make(fill: impl FnOnce(&mut Mesh)) -> Mesh {
     if bench.parts.len() <= MOST_PARTS {
         BENCH.set(bench);
     }
-    Mesh { name: String::new(), parts }
+    Mesh { parts, ..Mesh::default() }
 }
 
 /// Leaves the part empty.

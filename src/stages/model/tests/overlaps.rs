@@ -7,6 +7,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::{few_rooms, typed};
 use crate::base::geom::{Bounds, Buckets, Point, edges};
 use crate::dungeon::Dungeon;
+use crate::stages::model::articles::Article;
 use crate::stages::model::doors::{DoorSize, Fastening};
 use crate::stages::model::shared::Shared;
 use crate::stages::model::shell::WATER_DEPTH;
@@ -118,14 +119,18 @@ fn flickers_in(dungeon: &Dungeon) -> Vec<String> {
 #[test]
 fn no_prop_or_door_flickers_by_itself_or_in_water() {
     let (mut all, library) = (vec![Shared::Torch], Library::default());
-    all.extend(library.props().iter().map(|kind| Shared::Prop(kind.id, None)));
-    for size in [(140, 260), (200, 280), (500, 360)].map(|(width, height)| DoorSize { width, height }) {
+    all.extend(library.props().map(|kind| Shared::Prop(kind.id, None)));
+    for size in [(140, 260), (200, 280), (500, 360)].map(|(width, height)| DoorSize {
+        width,
+        height,
+        is_square: false,
+    }) {
         all.extend([
             Shared::Frame(MaterialId::CUT, size),
             Shared::Leaf(size, 1, Fastening::Latch),
             Shared::Leaf(size, 2, Fastening::Lock),
             Shared::Leaf(size, 2, Fastening::Bar(true)),
-            Shared::Gate(MaterialId::CUT, size),
+            Shared::Article(Default::default(), Article::Gate(Err(MaterialId::CUT), size)),
         ]);
     }
     let mut flood = Mesh::new("flood");
@@ -139,7 +144,7 @@ fn no_prop_or_door_flickers_by_itself_or_in_water() {
         found.extend(flickers(&faces.collect::<Vec<_>>(), false));
     }
     assert!(found.is_empty(), "{}", found.join("\n"));
-    let mut ponds = library.props().iter().filter_map(|kind| kind.water_level);
+    let mut ponds = library.props().filter_map(|kind| kind.water_level);
     assert!(ponds.all(|level| f64::from((level - surface[0].y).abs()) > APART));
 }
 
@@ -174,4 +179,29 @@ fn nothing_flickers_in_a_mix_of_layouts_and_themes() {
         }
     }
     assert!(found.is_empty(), "{}", found.join("\n"));
+}
+
+#[test]
+fn no_piece_of_a_kit_flickers_against_the_shell() {
+    let (studio, two) = (crate::tests::models::Studio::new(), "levels.count=2");
+    for own in [
+        recipe("spine", &["spine.columns=3", "spine.rows=2", two]),
+        recipe("rooms", &["rooms.width=24", "rooms.height=24"]),
+    ] {
+        let model = studio.dress(own).generate().unwrap().model;
+        let placed = model.nodes.iter().zip(model.placements()).filter_map(|(node, place)| {
+            let is_fabric = matches!(
+                node.role,
+                crate::stages::model::Role::Shell(_) | crate::stages::model::Role::Cladding { .. }
+            );
+            Some(Face::all_of(
+                &model.meshes[node.mesh.filter(|_| is_fabric)?],
+                &node.name,
+                place.as_daffine3(),
+            ))
+        });
+        let mut found = flickers(&placed.flatten().collect::<Vec<_>>(), true);
+        found.retain(|pair| pair.matches("_kit_").count() == 1);
+        assert!(found.is_empty(), "{}", found.join("\n"));
+    }
 }

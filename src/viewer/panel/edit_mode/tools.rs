@@ -5,7 +5,9 @@ use bevy_egui::egui::{self, RichText, TextureHandle, Ui};
 use super::portraits::portrait;
 use crate::base::words::capital;
 use crate::recipe::things;
+use crate::stages::furnish::TORCH;
 use crate::stages::sketch::SpaceKind;
+use crate::theme::Library;
 use crate::viewer::editing::{Subject, Tool};
 use crate::viewer::panel::Panel;
 use crate::viewer::panel::style::ACCENT;
@@ -13,9 +15,9 @@ use crate::viewer::panel::style::ACCENT;
 /// The side of a picture, in points.
 const PICTURE: f32 = 44.0;
 
-/// Each thing that can be placed, with its picture if it is a prop. It is filled when it is first opened.
+/// Each thing that can be placed, with its picture if it has one, and the library that those are from.
 #[derive(Default)]
-pub(in crate::viewer::panel) struct Palette(Vec<(String, Option<TextureHandle>)>);
+pub(in crate::viewer::panel) struct Palette(Vec<(String, Option<TextureHandle>)>, Library);
 
 impl Panel<'_, '_> {
     pub(in crate::viewer::panel) fn edit_tools(&mut self, ui: &mut Ui) {
@@ -55,16 +57,16 @@ impl Panel<'_, '_> {
     }
 
     fn palette(&mut self, ui: &mut Ui) {
-        let Some(library) = self.shown.as_ref().map(|shown| shown.dungeon.library()) else { return };
-        if self.state.palette.0.is_empty() {
+        let Some(dungeon) = self.shown.as_ref().map(|shown| &shown.dungeon) else { return };
+        let (library, theme) = (dungeon.library(), dungeon.leading_theme());
+        if self.state.palette.0.is_empty() || self.state.palette.1 != *library {
             let picture = |name: &str| {
-                Some(ui.ctx().load_texture(
-                    name,
-                    portrait(library, library.prop_named(name)?),
-                    egui::TextureOptions::LINEAR,
-                ))
+                let torch = library.art(theme).torches.first().filter(|_| name == TORCH);
+                let mesh = torch.or_else(|| Some(&library.prop_named(theme, name)?.mesh))?;
+                Some(ui.ctx().load_texture(name, portrait(library, mesh), egui::TextureOptions::LINEAR))
             };
-            self.state.palette.0 = things().into_iter().map(|name| (name.clone(), picture(&name))).collect();
+            let all = things(library).into_iter().map(|name| (name.clone(), picture(&name)));
+            self.state.palette = Palette(all.collect(), library.clone());
         }
         egui::Grid::new("palette").spacing([2.0; 2]).show(ui, |ui| {
             for (index, (name, picture)) in self.state.palette.0.iter().enumerate() {

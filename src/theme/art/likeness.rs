@@ -1,0 +1,78 @@
+//! Makes the generated surfaces look like a kit: where no piece fits, the shell shows a picture of one.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2, Vec3};
+use image::{ImageFormat, Rgb, RgbImage};
+
+use crate::base::files::images::ImageFile;
+use crate::theme::mesh::{Mesh, Vertex};
+use crate::theme::scan::Scan;
+use crate::theme::texture::{Material, MaterialId};
+use crate::theme::{Colour, Finish, Span};
+
+/// The pixels across a picture.
+const SIDE: u32 = 512;
+
+#[derive(Debug)]
+pub(in crate::theme) struct Likeness {
+    /// Linear.
+    pub mean: Vec3,
+    roughness: f32,
+    /// In metres.
+    size: Vec2,
+    /// Colours and normals.
+    images: [Option<ImageFile>; 2],
+}
+
+fn colour(materials: &[Arc<Material>], (id, vertex): (MaterialId, Vertex)) -> Vec3 {
+    id.among(materials).map_or(Vec3::ONE, |material| material.colour_at(vertex.uv)) * vertex.colour
+}
+
+/// The mean colour of what the rays meet.
+pub(super) fn mean(scan: &Scan, materials: &[Arc<Material>]) -> Vec3 {
+    let all = scan.hits.iter().flatten().map(|&hit| colour(materials, hit));
+    all.clone().sum::<Vec3>() / all.count().max(1) as f32
+}
+
+impl Likeness {
+    /// Of a mesh as it is seen from +z.
+    pub(super) fn of(mesh: &Mesh, materials: &[Arc<Material>]) -> Self {
+        let scan = Scan::of(mesh, UVec2::splat(SIDE));
+        let mean = mean(&scan, materials);
+        let picture = |pixel: &dyn Fn(Option<(MaterialId, Vertex)>) -> [u8; 3]| {
+            let image = RgbImage::from_fn(SIDE, SIDE, |x, y| {
+                Rgb(pixel(scan.hits[((SIDE - 1 - y) * SIDE + x) as usize]))
+            });
+            let mut file = Cursor::new(Vec::new());
+            image.write_to(&mut file, ImageFormat::Png).ok().map(|()| ImageFile::new(file.into_inner()))
+        };
+        let normal = |hit: Option<(MaterialId, Vertex)>| hit.map_or(Vec3::Z, |(_, vertex)| vertex.normal);
+        // Joints are shaded a little, since a picture has no depth to show them in a flat light.
+        let shaded = |hit| colour(materials, hit) * (0.6 + 0.4 * hit.1.normal.z.max(0.0));
+        let images = [
+            picture(&|hit| Colour::of_linear(hit.map_or(mean * 0.5, shaded)).0),
+            picture(&|hit| (normal(hit) * 127.5 + 128.0).to_array().map(|part| part as u8)),
+        ];
+        let material = scan.hits.iter().flatten().find_map(|(id, _)| id.among(materials));
+        let roughness = material.map_or(0.8, |material| material.roughness);
+        Self { mean, roughness, size: scan.window[1] - scan.window[0], images }
+    }
+
+    /// Gives a painted finish its colour, so many times as bright.
+    pub fn tint(&self, finish: &mut Finish, light: f32) {
+        let shade = |by: f32| Colour::of_linear(self.mean * light * by);
+        (finish.colours, finish.joint) = ([shade(1.15), shade(0.85)], shade(0.4));
+        (finish.stain, finish.roughness) = (None, self.roughness.max(0.6));
+    }
+
+    pub fn show(&self, finish: &mut Finish) {
+        self.tint(finish, 1.0);
+        let [colours, normals] = self.images.clone();
+        (finish.colour_map, finish.normal_map) =
+            (colours.as_ref().map(ImageFile::name), normals.as_ref().map(ImageFile::name));
+        (finish.images, finish.span) = ([colours, normals, None], Some(Span::Both(self.size.into())));
+        (finish.pixel_art, finish.roughness) = (Some(false), self.roughness);
+    }
+}
