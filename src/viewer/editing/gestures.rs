@@ -169,9 +169,8 @@ impl Editor {
         let Some(mut gesture) = self.gesture.take() else {
             let level = hand.level_at(hand.intent.pointer);
             if let Some(at) = pointer.and_then(|pointer| hand.on_level(level, pointer)) {
-                let hold = self
-                    .hold_at(&hand, draft, level, at)
-                    .filter(|hold| matches!(hold, Hold::Tiles(_) | Hold::Tool));
+                let is_drawing = !matches!(self.tool, Tool::Select | Tool::Link);
+                let hold = is_drawing.then(|| self.hold_at(&hand, draft, level, at)).flatten();
                 self.ghost = (
                     level,
                     hold.map(|hold| {

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::base::geom::{self, Bounds, Point, metres};
+use crate::base::geom::{self, Bounds, Point};
 use crate::base::words::capital;
 use crate::dungeon::Dungeon;
 use crate::stages::edit::aim_of;
@@ -37,7 +37,6 @@ pub(in crate::viewer) struct Pick {
     /// In metres.
     pub outline: Vec<DVec2>,
     pub at: DVec2,
-    pub floor: f64,
 }
 
 pub(super) fn ring_around(at: DVec2, radius: f64) -> Vec<DVec2> {
@@ -60,7 +59,6 @@ impl Pick {
             level: plan.level_of(sector),
             outline,
             at,
-            floor: metres(plan.ground_level(sector)),
         }
     }
 
@@ -77,14 +75,13 @@ impl Pick {
     pub fn of_space(dungeon: &Dungeon, space: usize) -> Self {
         let (plan, own) = (&dungeon.plan, &dungeon.plan.spaces[space]);
         let outline = own.rings.iter().take(1).flat_map(|ring| plan.bends(ring)).map(Point::metres).collect();
-        let pick = Self::new(
+        Self::new(
             dungeon,
             own.uid.to_string(),
             Subject::Space(own.label.kind),
             own.sectors.start,
             outline,
-        );
-        Self { floor: metres(plan.threshold(space)), ..pick }
+        )
     }
 
     /// The markers of a space, the start, its torches and its props.
