@@ -12,7 +12,7 @@ signal door_moved(door: Door)
 enum Obstacle { NONE, LOCK, BAR }
 
 const Door := preload("door.gd")
-const Key := preload("key.gd")
+const BrassKey := preload("key.gd")
 const Lights := preload("lights.gd")
 const Trap := preload("trap.gd")
 
@@ -20,6 +20,8 @@ const Trap := preload("trap.gd")
 @export var player_group := &"player"
 ## How many lights burn at a time. Each casts shadows.
 @export_range(0, 128) var most_lights := 24
+## How much is left of the glow of surfaces, which keeps places without a torch from being black.
+@export_range(0.0, 1.0) var glow := 0.2
 
 ## Where the player arrives. Its -Z looks into the dungeon.
 var start: Node3D
@@ -40,11 +42,14 @@ static func extras_of(node: Node) -> Dictionary:
 func _ready() -> void:
 	var lights := Lights.new()
 	lights.most = most_lights
+	lights.glow = glow
 	var markers: Array[Node3D] = []
 	for node in find_children("*", "Node3D", true, false):
 		if node is OmniLight3D:
 			lights.add_light(node)
 			has_lights = true
+		elif node is MeshInstance3D and node.mesh:
+			lights.add_mesh(node.mesh)
 		var extras := extras_of(node)
 		match extras.get("role"):
 			"start":
@@ -106,7 +111,7 @@ func _lay_key(marker: Node3D) -> void:
 	var key: String = extras_of(marker).get("key", "")
 	_lying[key] = _lying.get(key, 0) + 1
 	if marker is not MeshInstance3D and marker.find_children("*", "MeshInstance3D", true, false).is_empty():
-		marker.add_child(Key.new())
+		marker.add_child(BrassKey.new())
 	var take := func(body: Node3D) -> void:
 		_lying[key] -= 1
 		marker.hide()

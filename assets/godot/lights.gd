@@ -8,18 +8,22 @@ extends Node3D
 const FARTHEST := 45.0
 ## A light behind a wall counts as this many times as far away.
 const HIDDEN := 2.5
+## What gives off more than this is meant to shine.
+const FAINT := 0.2
 const FADE_SECONDS := 0.25
 const CHOICE_SECONDS := 0.3
 
 var most := 24
+var glow := 1.0
 
-var _energies: Dictionary[OmniLight3D, float] = {}
-var _shells: Array[MeshInstance3D] = []
+# These have no types, since a game may free any light or shell.
+var _energies := {}
+var _shells := []
 ## The shells that each light reaches, once it has been near.
-var _reached: Dictionary[OmniLight3D, Array] = {}
+var _reached := {}
 ## How far each light that burns has faded in, from 0 to 1.
-var _burning: Dictionary[OmniLight3D, float] = {}
-var _wanted: Array[OmniLight3D] = []
+var _burning := {}
+var _wanted := []
 var _wait := 0.0
 
 
@@ -31,6 +35,15 @@ func add_light(light: OmniLight3D) -> void:
 
 func add_shell(shell: MeshInstance3D) -> void:
 	_shells.append(shell)
+
+
+## Dims the faint glow that the file gives every surface in place of bounced light.
+func add_mesh(mesh: Mesh) -> void:
+	for surface in mesh.get_surface_count():
+		var paint := mesh.surface_get_material(surface) as BaseMaterial3D
+		if paint and paint.emission_energy_multiplier <= 1.0 and paint.emission_texture == paint.albedo_texture:
+			if paint.emission.srgb_to_linear().v < FAINT and paint.emission_energy_multiplier != glow:
+				paint.emission_energy_multiplier = glow
 
 
 func _physics_process(delta: float) -> void:
@@ -64,15 +77,16 @@ func _fade(light: OmniLight3D, seconds: float) -> void:
 		_burning.erase(light)
 
 
-func _choose(eye: Vector3) -> Array[OmniLight3D]:
+func _choose(eye: Vector3) -> Array:
 	var near := []
 	for light in _energies.keys():
 		if is_instance_valid(light) and eye.distance_to(light.global_position) < FARTHEST:
 			near.append([_remoteness(light, eye), light])
 	near.sort_custom(func(a: Array, b: Array) -> bool: return a[0] < b[0])
-	var chosen: Array[OmniLight3D] = []
+	var chosen := []
 	var counts := {}
-	var places := _places_on_a_mesh()
+	# One is left for a light that the player carries.
+	var places := _places_on_a_mesh() - 1
 	for pair in near:
 		if chosen.size() >= most:
 			break
@@ -109,4 +123,4 @@ func _places_on_a_mesh() -> int:
 			return ProjectSettings.get_setting_with_override("rendering/limits/opengl/max_lights_per_object")
 		"mobile":
 			return 8
-	return most
+	return most + 1

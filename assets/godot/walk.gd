@@ -4,7 +4,7 @@ extends Node3D
 const Dungeon := preload("dungeon.gd")
 const Walker := preload("walker.gd")
 
-const CONTROLS := "WASD walk  ·  Mouse look  ·  Shift run  ·  Space jump  ·  E use  ·  R to the start  ·  Esc free the mouse"
+const CONTROLS := "WASD walk · Shift run · Space jump · E use · R to the start · Esc frees the mouse"
 ## How near a door has to be, in metres. A secret one shows only from half as far.
 const REACH := 2.5
 const FULL_HEALTH := 3

@@ -31,7 +31,7 @@ static FOLDER_TURN: Mutex<()> = Mutex::new(());
 
 /// What a folder is to Godot.
 #[derive(PartialEq)]
-enum Standing {
+enum FolderStanding {
     InProject,
     /// It is in none, and can become one.
     Free,
@@ -78,18 +78,18 @@ pub(super) fn files(model: &Path, options: &ExportOptions) -> Vec<(PathBuf, Stri
     [scene, project].into_iter().chain(scripts(model)).collect()
 }
 
-fn standing(model: &Path) -> Standing {
+fn standing(model: &Path) -> FolderStanding {
     let folder = resolved(folder_of(model));
     let is_other_folder = |entry: fs::DirEntry| {
         let name = entry.file_name();
         entry.path().is_dir() && name != FOLDERS[0] && !name.as_encoded_bytes().starts_with(b".")
     };
     if folder.ancestors().any(|folder| folder.join(PROJECT).symlink_metadata().is_ok()) {
-        Standing::InProject
+        FolderStanding::InProject
     } else if fs::read_dir(folder).into_iter().flatten().flatten().any(is_other_folder) {
-        Standing::Shared
+        FolderStanding::Shared
     } else {
-        Standing::Free
+        FolderStanding::Free
     }
 }
 
@@ -111,7 +111,7 @@ pub(super) fn keep_with(
     let mut written = Vec::new();
     for (path, text) in files(model, options) {
         let is_wanted = match present(&path) {
-            _ if path.ends_with(PROJECT) => standing(model) == Standing::Free,
+            _ if path.ends_with(PROJECT) => standing(model) == FolderStanding::Free,
             Some(old) => is_as_written(&old) && old.replace("\r\n", "\n") != text,
             None => true,
         };
@@ -138,7 +138,7 @@ pub(crate) fn folder_notes(model: &Path, options: &ExportOptions) -> Vec<String>
     let another = plays_another.then(|| {
         format!("{} is yours, so it is kept; delete it to get a scene of this dungeon", scene.display())
     });
-    let homeless = (standing(model) == Standing::Shared).then(|| {
+    let homeless = (standing(model) == FolderStanding::Shared).then(|| {
         "the folder is in no Godot project, and has other folders, so it is not made into one; export into a \
          project or an empty folder"
             .to_owned()
