@@ -77,11 +77,29 @@ fn a_choice_of_levels_is_followed_told_of_or_refused() {
 }
 
 #[test]
-fn godot_users_are_told_of_shadows_if_there_are_lights() {
+fn compression_is_refused_for_a_target_that_cannot_read_it_and_only_in_gltf() {
+    let (folder, export) = (Folder::new(), "export --layout rectangle --no-textures --compress");
+    for target in ["blender", "godot", "unreal"] {
+        let refusal = format!("a.glb: the target {target} cannot read compressed glTF");
+        folder.fails(&format!("{export} --target {target} -o a.svg -o a.glb"), 2, &refusal);
+    }
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 0);
+    let map = folder.run(&format!("{export} --target godot -o a.svg"));
+    assert!(map.code == 0 && map.messages.contains("--compress has no effect"), "{}", map.messages);
+    assert!(folder.run(&format!("{export} --target unity -o a.glb")).messages.contains("meshopt.decompress"));
+}
+
+#[test]
+fn a_recipe_asks_for_compression_and_a_compressed_file_opens_again() {
     let folder = Folder::new();
-    for (flags, is_told) in [("-o a.glb", true), ("-o a.glb --no-lights", false), ("-o a.svg", false)] {
-        let outcome = folder.run(&format!("export --layout rectangle --target godot {flags}"));
-        assert_eq!((outcome.code, outcome.messages.contains("shadow_enabled")), (0, is_told), "{flags}");
+    folder.write("a.toml", "layout = 'rectangle'\n[export]\ncompress = true\ntextures = false");
+    folder.succeeds("export a.toml -o small.gltf -o small.glb");
+    folder.succeeds("export a.toml --no-compress -o plain.gltf");
+    let required = |name: &str| folder.json(name)["extensionsRequired"].as_array().map(Vec::len);
+    assert_eq!([required("small.gltf"), required("plain.gltf")], [Some(2), None]);
+    for name in ["small.gltf", "small.glb"] {
+        folder.succeeds(&format!("export {name} --no-textures -o again.gltf"));
+        assert!(folder.read("again.gltf") == folder.read("plain.gltf"));
     }
 }
 

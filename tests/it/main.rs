@@ -1,5 +1,6 @@
 //! Tests of the program and the public API. They are one binary, because Bevy links slowly.
 
+mod addon;
 mod catalog;
 mod cli;
 mod exports;

@@ -1,5 +1,6 @@
 //! Tests that read back what was written, as an importer would.
 
+mod compress;
 mod engines;
 mod forecast;
 mod images;
