@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::shell::{SMOOTH, fitting};
+use super::shell::{Extruded, SMOOTH, fitting};
 use crate::base::geom::{self, Bounds, Point, mm};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
@@ -25,17 +25,20 @@ pub(super) struct Run {
     pub length: f64,
     /// That of its first wall.
     pub sector: usize,
+    /// The height on which its pieces stand, in millimetres.
+    pub foot: i32,
     /// How far its pieces may stand out, in metres.
     pub relief: f64,
 }
 
-/// Those of one ring, in its order. `springs` is as in [`super::Model`].
-pub(super) fn of_ring(plan: &Plan, springs: &[i32], ring: &[usize]) -> Vec<Run> {
+/// Those of one ring, in its order.
+pub(super) fn of_ring(plan: &Plan, extruded: &Extruded, ring: &[usize]) -> Vec<Run> {
     let kind = |edge: usize| {
         let sector = plan.sector_of(edge);
-        let is_plain = plan.twin(edge).is_none()
-            && matches!(plan.sectors[sector].ground, Ground::Floor | Ground::Pillar);
-        is_plain.then_some((plan.sectors[sector].floor, springs[sector]))
+        let (own, foot) = (&plan.sectors[sector], extruded.foot(plan, sector));
+        let is_plain =
+            matches!(own.ground, Ground::Floor | Ground::Pillar | Ground::Step) && own.floor >= foot;
+        (is_plain && plan.twin(edge).is_none()).then_some((foot, extruded.springs[sector]))
     };
     let way = |edge: usize| {
         let [from, to] = plan.ends(edge).map(Point::metres);
@@ -47,13 +50,14 @@ pub(super) fn of_ring(plan: &Plan, springs: &[i32], ring: &[usize]) -> Vec<Run> 
     let turned = [&ring[first.unwrap_or(0)..], &ring[..first.unwrap_or(0)]].concat();
     let run = |walls: &[usize]| {
         let (first, last) = (walls[0], walls[walls.len() - 1]);
-        kind(first)?;
+        let (foot, _) = kind(first)?;
         let ends = [plan.ends(first)[0], plan.ends(last)[1]];
         let (along, length) = (ends[1].metres() - ends[0].metres()).normalize_and_length();
         let bends = |other: usize| way(other).dot(along) > SMOOTH && !is_in_line(other, first);
         (length >= FACET || !(bends(plan.previous_wall(first)) || bends(plan.next_wall(last))))
             .then_some(())?;
-        let mut run = Run { ends, along, length, sector: plan.sector_of(first), relief: WALL_RELIEF.into() };
+        let mut run =
+            Run { ends, along, length, sector: plan.sector_of(first), foot, relief: WALL_RELIEF.into() };
         if !plan.spaces[plan.sectors[run.sector].space].is_room() {
             run.relief = RELIEFS[0];
         }

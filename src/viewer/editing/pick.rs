@@ -52,14 +52,7 @@ pub(super) fn footprint(at: DVec2, along: DVec2, half: DVec2) -> Vec<DVec2> {
 impl Pick {
     fn new(dungeon: &Dungeon, target: String, subject: Subject, sector: usize, outline: Vec<DVec2>) -> Self {
         let (plan, at) = (&dungeon.plan, Bounds::of(outline.iter().copied().map(Point::near)).middle());
-        Self {
-            target,
-            subject,
-            space: plan.sectors[sector].space,
-            level: plan.level_of(sector),
-            outline,
-            at,
-        }
+        Self { target, subject, space: plan.sectors[sector].space, level: plan.level_of(sector), outline, at }
     }
 
     fn of_sector(dungeon: &Dungeon, uid: Uid, subject: Subject, sector: usize) -> Self {
@@ -75,13 +68,7 @@ impl Pick {
     pub fn of_space(dungeon: &Dungeon, space: usize) -> Self {
         let (plan, own) = (&dungeon.plan, &dungeon.plan.spaces[space]);
         let outline = own.rings.iter().take(1).flat_map(|ring| plan.bends(ring)).map(Point::metres).collect();
-        Self::new(
-            dungeon,
-            own.uid.to_string(),
-            Subject::Space(own.label.kind),
-            own.sectors.start,
-            outline,
-        )
+        Self::new(dungeon, own.uid.to_string(), Subject::Space(own.label.kind), own.sectors.start, outline)
     }
 
     /// The markers of a space, the start, its torches and its props.

@@ -71,9 +71,8 @@ impl Cladder<'_, '_> {
     }
 
     /// The foot and the height of each row of pieces on a wall. The last may go on into the rock.
-    fn rows(&self, sector: usize) -> Vec<[f64; 2]> {
+    fn rows(&self, &Run { sector, foot: floor, .. }: &Run) -> Vec<[f64; 2]> {
         let (plan, piece) = (self.builder.plan, f64::from(self.kit.walls[0].size.y));
-        let floor = plan.sectors[sector].floor;
         let height = metres(self.builder.extruded.springs[sector] - floor);
         let above =
             plan.level_of(sector).checked_sub(1).map(|above| metres(plan.levels[above].floors[0] - floor));
@@ -113,14 +112,14 @@ impl Cladder<'_, '_> {
         let narrowest = kit.walls.iter().map(|wall| f64::from(wall.size.x)).fold(f64::MAX, f64::min);
         let arm = kit.corners.iter().map(|it| f64::from(it.size.x.max(it.size.z))).fold(0.0, f64::max);
         for ring in &plan.spaces[self.space].rings {
-            let mut all = runs::of_ring(plan, &self.builder.extruded.springs, ring);
+            let mut all = runs::of_ring(plan, self.builder.extruded, ring);
             all.retain(|run| !run.ends.iter().any(|end| beside.contains(end)));
             let has_arms =
                 |run: &Run| run.relief >= WALL_RELIEF.into() && run.length >= 2.0 * arm + narrowest * 0.75;
             let corner_at = |index: usize| {
                 let (before, run) = (&all[(index + all.len() - 1) % all.len()], &all[index % all.len()]);
                 let is_square = before.ends[1] == run.ends[0] && before.along.perp_dot(run.along) > 0.9999;
-                let is_level = plan.sectors[before.sector].floor == plan.sectors[run.sector].floor;
+                let is_level = before.foot == run.foot;
                 (is_square && is_level && has_arms(before) && has_arms(run) && arm > 0.0)
                     .then(|| variant(lift(run.ends[0].metres(), 0), kit.corners.len()))
             };
@@ -132,8 +131,7 @@ impl Cladder<'_, '_> {
 
     /// With the corner at its start, and room for that at its end.
     fn run(&mut self, run: &Run, [first, last]: [Option<usize>; 2], is_lowered: bool) {
-        let (kit, rows, floor) =
-            (self.kit, self.rows(run.sector), self.builder.plan.sectors[run.sector].floor);
+        let (kit, rows, floor) = (self.kit, self.rows(run), run.foot);
         let place = |along: f64| lift(run.ends[0].metres() + run.along * along, floor);
         if let Some(own) = first {
             self.stack(

@@ -77,6 +77,18 @@ impl Style {
         }
     }
 
+    /// The height at which the texture of a sector's walls starts, in millimetres. A picture may have a foot, which
+    /// belongs on the floor, and the pieces of a kit start there too. A pattern runs on down stairs and pits.
+    pub fn datum(&self, plan: &Plan, sector: usize) -> i32 {
+        let space = plan.sectors[sector].space;
+        match (self.is_clad, plan.spaces[space].is_room()) {
+            (true, true) => plan.threshold(space),
+            (true, false) => plan.sectors[sector].floor,
+            _ if self.is_pictured => plan.levels[plan.spaces[space].level].elevation,
+            _ => 0,
+        }
+    }
+
     /// Whether it is a cave with no door, column or open water, which all need a level floor.
     fn may_roll(&self, plan: &Plan, space: usize) -> bool {
         let is_bare = |sector: &Sector| match sector.ground {

@@ -162,6 +162,11 @@ impl Extruded {
         self.styles[space].is_clad
     }
 
+    /// The height on which the pieces of a sector's walls stand, in millimetres.
+    pub(super) fn foot(&self, plan: &Plan, sector: usize) -> i32 {
+        self.styles[plan.sectors[sector].space].datum(plan, sector)
+    }
+
     pub(super) fn has_steps(&self, space: usize) -> bool {
         self.styles[space].has_steps
     }

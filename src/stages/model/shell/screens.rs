@@ -26,9 +26,7 @@ impl Extruded {
         let (style, half, cut) = (&self.styles[space], from.distance(to) as f32 / 2.0, metres(CUT) as f32);
         let [top, spring] = [self.ceilings[plan.across(face).unwrap_or(sector)], self.springs[sector]]
             .map(|height| metres(height - floor) as f32);
-        let datum = metres(
-            if style.is_pictured { plan.levels[plan.spaces[space].level].elevation } else { 0 } - floor,
-        ) as f32;
+        let datum = metres(style.datum(plan, sector) - floor) as f32;
         let [start, end] = [self.courses[plan.previous_wall(face)][1], self.courses[plan.next_wall(face)][0]];
         // Where the wall runs on over the opening it may be stretched, and elsewhere it starts anew at the end.
         let stretch =

@@ -40,25 +40,15 @@ struct Column {
 struct Mason<'a> {
     form: &'a Form<'a>,
     strip: Strip<'a>,
-    /// The height at which the texture starts, in millimetres.
-    datum: i32,
     points: Vec<Point>,
     heights: Vec<i32>,
 }
 
 pub(super) fn raise(form: &Form, space: usize, mesh: &mut Mesh) {
     let (plan, material) = (form.plan, form.styles[space].material(Surface::Wall));
-    // A picture may have a foot, which belongs on the floor. A pattern runs on down stairs and pits.
-    let datum =
-        if form.styles[space].is_pictured { plan.levels[plan.spaces[space].level].elevation } else { 0 };
     let strip = Strip { mesh, material, sides: [Vec::with_capacity(COLUMN), Vec::with_capacity(COLUMN)] };
-    let mut mason = Mason {
-        form,
-        strip,
-        datum,
-        points: Vec::with_capacity(COLUMN),
-        heights: Vec::with_capacity(COLUMN * 2),
-    };
+    let mut mason =
+        Mason { form, strip, points: Vec::with_capacity(COLUMN), heights: Vec::with_capacity(COLUMN * 2) };
     for edge in plan.spaces[space].sectors.clone().flat_map(|sector| plan.sectors[sector].edges.clone()) {
         if plan.across(edge).is_some_and(|other| plan.sectors[other].space == space) {
             mason.edge(edge);
@@ -200,10 +190,11 @@ impl Mason<'_> {
         let (floor, top) = (form.plan.sectors[sector].floor, form.tops[sector]);
         let (tangent, stain) = (lift(-inward.perp(), 0), form.paint.stain(at) * light);
         let (normal, is_rock) = (lift(inward, 0), form.recess(sector) > 0.0);
+        let datum = form.style(sector).datum(form.plan, sector);
         let vertex = |&height: &i32| {
             let is_foot = height == floor && foot > 0;
             let height = if height == top { top + swell } else { height + foot * i32::from(is_foot) };
-            let uv = Vec2::new(along as f32, metres(self.datum - height) as f32) / SPAN;
+            let uv = Vec2::new(along as f32, metres(datum - height) as f32) / SPAN;
             let light = if is_foot {
                 SLOPE
             } else if height <= floor {
