@@ -31,6 +31,10 @@ func add_light(light: OmniLight3D) -> void:
 	_energies[light] = light.light_energy
 	light.shadow_enabled = true
 	light.visible = false
+	# A torch would throw the shadow of its own flame.
+	var holder := light.get_parent() as GeometryInstance3D
+	if holder:
+		holder.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 
 
 func add_shell(shell: MeshInstance3D) -> void:
