@@ -140,9 +140,9 @@ fn variants_doors_torches_and_keys_are_all_used() {
         Studio::new(),
         ["door", "torch", "key"].map(|name| format!("[props.{name}]\nmodel = \"Art/Box.glb\"\n")),
     );
-    let variants = "[props.crate]\nmodel = [\"Art/sheet.gltf\", \"Art/Box.glb\"]\nscale = 0.4\n";
+    let variants = "[props.barrel]\nmodel = [\"Art/sheet.gltf\", \"Art/Box.glb\"]\nscale = 0.2\n";
     let dungeon = sound(&studio.with(&(fittings.concat() + variants)).unwrap());
-    for word in ["_leaf_", "_torch_", "_key_", "_crate_"] {
+    for word in ["_leaf_", "_torch_", "_key_", "_barrel_"] {
         assert!(made_of(&dungeon, "Box.glb").any(|node| node.name.contains(word)), "{word}");
     }
     assert!(made_of(&dungeon, "sheet.gltf").count() > 0);
@@ -286,7 +286,7 @@ fn a_saved_recipe_and_an_export_open_when_the_models_are_gone() {
 fn a_model_is_read_again_only_when_its_files_are() {
     let (studio, mut generator) = (Studio::new(), Generator::default());
     let mut recipe =
-        studio.with("[props.barrel]\nmodel = [\"Art/Box.glb\", \"Art/sheet.gltf\"]\nscale = 0.5").unwrap();
+        studio.with("[props.barrel]\nmodel = [\"Art/Box.glb\", \"Art/sheet.gltf\"]\nscale = 0.2").unwrap();
     assert!(recipe.uses_file(&studio.path("Art/secret folder/green.png")));
     let mut width = |recipe: &Recipe| {
         let dungeon = generator.generate(recipe).unwrap();

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use super::art::Art;
 use super::props::{self, PropId, PropKind};
 use super::texture::{Material, MaterialId, Surface};
-use super::{Family, Make, Theme, ThemeId, Themes, theme_of};
+use super::{Family, Make, OwnThemes, Theme, ThemeId, theme_of};
 use crate::base::params::Bundle;
 
 /// What every library starts with. It is a constant, whose textures are painted when they are first used.
@@ -46,7 +46,7 @@ impl Library {
     /// `files` has the theme file of each level. A material that `before` has too is not painted again.
     pub fn new<'a>(files: impl IntoIterator<Item = &'a Bundle>, before: &Self) -> Self {
         let (mut library, mut sets) = (Self::default(), Vec::new());
-        for own in files.into_iter().filter_map(Bundle::kept::<Themes>) {
+        for own in files.into_iter().filter_map(Bundle::kept::<OwnThemes>) {
             if library.id_of(&own.0[0]).is_none() {
                 library.themes.extend(own.0.iter().cloned());
                 sets.push(own);

@@ -45,12 +45,12 @@ pub(crate) struct Mesh {
     /// Empty if it belongs to one node, whose name it goes by.
     pub name: String,
     pub parts: Vec<Part>,
-    pub source: Option<Box<Source>>,
+    pub source: Option<Box<ModelOrigin>>,
 }
 
 /// The user's model that a mesh was made from.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Source {
+pub(crate) struct ModelOrigin {
     /// Without its folder.
     pub file: String,
     /// From the coordinates of the file to those of the mesh.

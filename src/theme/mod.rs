@@ -118,11 +118,11 @@ impl From<Family> for ThemeId {
 }
 
 /// What a user's file holds: one theme, or one in the place of each shipped theme.
-struct Themes(Vec<Arc<Theme>>);
+struct OwnThemes(Vec<Arc<Theme>>);
 
 /// Checks a user's theme file and fetches its textures and models. The file keeps what it means.
 pub(crate) fn read_file(file: &mut Bundle) -> Result<()> {
-    if file.kept::<Themes>().is_some() {
+    if file.kept::<OwnThemes>().is_some() {
         return Ok(());
     }
     let all = read::themes(file)?;
@@ -135,13 +135,13 @@ pub(crate) fn read_file(file: &mut Bundle) -> Result<()> {
         let name = if is_one { stem.clone() } else { theme.rooms.name().to_owned() };
         Arc::new(Theme { digest: digest_pair(whole, digest(&name)), name, ..theme })
     };
-    file.keep(Themes(all.into_iter().map(named).collect()));
+    file.keep(OwnThemes(all.into_iter().map(named).collect()));
     Ok(())
 }
 
 /// The theme of a space that would be of the `usual` family without a file.
 pub(crate) fn theme_of(file: &Bundle, usual: Family) -> Arc<Theme> {
-    match file.kept::<Themes>() {
+    match file.kept::<OwnThemes>() {
         Some(own) => Arc::clone(own.0.get(usual.index()).unwrap_or(&own.0[0])),
         None => Arc::clone(usual.theme()),
     }
@@ -149,7 +149,7 @@ pub(crate) fn theme_of(file: &Bundle, usual: Family) -> Arc<Theme> {
 
 /// Whether a file has a look of its own, and does not only add to the shipped ones.
 pub(crate) fn has_own_look(file: &Bundle) -> bool {
-    file.kept::<Themes>().is_some_and(|own| own.0.len() == 1)
+    file.kept::<OwnThemes>().is_some_and(|own| own.0.len() == 1)
 }
 
 #[derive(Debug, Deserialize)]

@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::art::keys::MODEL;
-use super::art::{self, Likeness};
+use super::art::{self, Semblance};
 use super::{FILES, Family, Finish, Make, Ribs, SURFACES, Theme};
 use crate::base::error::{Error, Result};
 use crate::base::files::typed::TomlFile;
@@ -77,7 +77,7 @@ fn based(file: &mut Bundle, own: &TomlFile, basis: Option<Family>) -> Result<The
 }
 
 /// Makes all that the file leaves to its basis go with its kit.
-fn suit(theme: &mut Theme, own: &TomlFile, [walls, floors]: &[Option<Likeness>; 2]) {
+fn suit(theme: &mut Theme, own: &TomlFile, [walls, floors]: &[Option<Semblance>; 2]) {
     let Theme { wall, floor, ceiling, trim, hewn, architecture, .. } = theme;
     let (is_smooth, is_wild) = (architecture.roughness == 0.0, architecture.make() == Make::Natural);
     let all = [

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::stages::model::{Layer, Mesh, Model, Part, Role};
-use crate::theme::mesh::Source;
+use crate::theme::mesh::ModelOrigin;
 
 /// What is seen from inside.
 const INSIDE: &[Layer] = &[Layer::Low, Layer::High];
@@ -117,7 +117,7 @@ impl<'a> GltfMesh<'a> {
     }
 
     /// The user's model that it is, if it is one.
-    pub fn source(&self) -> Option<&Source> {
+    pub fn source(&self) -> Option<&ModelOrigin> {
         let [only] = &self.members[..] else { return None };
         only.mesh.source.as_deref().filter(|_| only.pose == Affine3A::IDENTITY)
     }

@@ -6,7 +6,7 @@ use super::shell::{Extruded, SMOOTH, fitting};
 use crate::base::geom::{self, Bounds, Point, mm};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
-use crate::theme::art::{Panel, WALL_RELIEF};
+use crate::theme::art::{KitPiece, WALL_RELIEF};
 
 /// The least and the most that a piece is stretched.
 pub(super) const STRETCH: [f64; 2] = [0.7, 1.42];
@@ -14,12 +14,14 @@ pub(super) const STRETCH: [f64; 2] = [0.7, 1.42];
 const FACET: f64 = 3.0;
 /// How far pieces stand out in a corridor, where open leaves lie along the walls, and the least that is worth it.
 const RELIEFS: [f64; 2] = [0.06, 0.035];
+/// How far the corners of a run may be off its line, in metres.
+const STRAIGHT: f64 = 0.002;
 /// The width that a route keeps, in metres.
 const ROUTE: f64 = 1.0;
 /// Two widths that differ by less than this share are variants of one piece.
 const ALIKE: f32 = 0.05;
 
-pub(super) struct Run {
+pub(super) struct WallRun {
     pub ends: [Point; 2],
     pub along: DVec2,
     pub length: f64,
@@ -32,7 +34,7 @@ pub(super) struct Run {
 }
 
 /// Those of one ring, in its order.
-pub(super) fn of_ring(plan: &Plan, extruded: &Extruded, ring: &[usize]) -> Vec<Run> {
+pub(super) fn of_ring(plan: &Plan, extruded: &Extruded, ring: &[usize]) -> Vec<WallRun> {
     let kind = |edge: usize| {
         let sector = plan.sector_of(edge);
         let (own, foot) = (&plan.sectors[sector], extruded.foot(plan, sector));
@@ -44,7 +46,11 @@ pub(super) fn of_ring(plan: &Plan, extruded: &Extruded, ring: &[usize]) -> Vec<R
         let [from, to] = plan.ends(edge).map(Point::metres);
         (to - from).normalize_or_zero()
     };
-    let is_in_line = |one: usize, other: usize| way(one).dot(way(other)) > 0.999_99;
+    let is_on = |[from, to]: [Point; 2], at: Point| {
+        geom::nearest_on([from.metres(), to.metres()], at.metres()).distance(at.metres()) < STRAIGHT
+    };
+    let is_in_line =
+        |one: usize, other: usize| is_on([plan.points[one], plan.ends(other)[1]], plan.points[other]);
     let goes_on = |&one: &usize, &other: &usize| kind(one) == kind(other) && is_in_line(one, other);
     let first = (0..ring.len()).find(|&at| !goes_on(&ring[(at + ring.len() - 1) % ring.len()], &ring[at]));
     let turned = [&ring[first.unwrap_or(0)..], &ring[..first.unwrap_or(0)]].concat();
@@ -53,11 +59,12 @@ pub(super) fn of_ring(plan: &Plan, extruded: &Extruded, ring: &[usize]) -> Vec<R
         let (foot, _) = kind(first)?;
         let ends = [plan.ends(first)[0], plan.ends(last)[1]];
         let (along, length) = (ends[1].metres() - ends[0].metres()).normalize_and_length();
-        let bends = |other: usize| way(other).dot(along) > SMOOTH && !is_in_line(other, first);
+        walls.iter().all(|&wall| is_on(ends, plan.points[wall])).then_some(())?;
+        let bends = |other: usize| (SMOOTH..0.9999).contains(&way(other).dot(along));
         (length >= FACET || !(bends(plan.previous_wall(first)) || bends(plan.next_wall(last))))
             .then_some(())?;
         let mut run =
-            Run { ends, along, length, sector: plan.sector_of(first), foot, relief: WALL_RELIEF.into() };
+            WallRun { ends, along, length, sector: plan.sector_of(first), foot, relief: WALL_RELIEF.into() };
         if !plan.spaces[plan.sectors[run.sector].space].is_room() {
             run.relief = RELIEFS[0];
         }
@@ -67,7 +74,7 @@ pub(super) fn of_ring(plan: &Plan, extruded: &Extruded, ring: &[usize]) -> Vec<R
     turned.chunk_by(goes_on).filter_map(run).collect()
 }
 
-impl Run {
+impl WallRun {
     /// How far it is from the nearest wall that faces it, if that matters.
     fn clearance(&self, plan: &Plan) -> f64 {
         let (reach, level) = (ROUTE + 2.0 * f64::from(WALL_RELIEF), plan.level_of(self.sector));
@@ -92,7 +99,7 @@ impl Run {
 
 /// The widths of the pieces that fill a length with the least stretch, and that stretch: all of one width, with
 /// at most one narrower. Wider pieces win where it matters little.
-pub(super) fn fill(walls: &[Panel], length: f64) -> Option<(Vec<f32>, f64)> {
+pub(super) fn fill(walls: &[KitPiece], length: f64) -> Option<(Vec<f32>, f64)> {
     let mut best = None::<(f64, [f32; 2], f64)>;
     for wide in walls.iter().map(|wall| wall.size.x) {
         let narrower = walls.iter().map(|wall| wall.size.x).filter(|&other| other < wide * (1.0 - ALIKE));
@@ -114,6 +121,6 @@ pub(super) fn fill(walls: &[Panel], length: f64) -> Option<(Vec<f32>, f64)> {
 }
 
 /// The places in a list of the pieces that have a width.
-pub(super) fn of_width(walls: &[Panel], width: f32) -> impl Iterator<Item = usize> + Clone {
+pub(super) fn of_width(walls: &[KitPiece], width: f32) -> impl Iterator<Item = usize> + Clone {
     (0..walls.len()).filter(move |&index| (walls[index].size.x / width - 1.0).abs() < ALIKE)
 }

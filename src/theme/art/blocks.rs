@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec2, Vec3};
 
 use super::keys::Facing;
-use crate::base::files::model::{Coat, Corner, Hull, Sculpt, glb};
+use crate::base::files::model::{Coat, Hull, HullCorner, Sculpt, glb};
 use crate::base::params::{Bundle, ModelFile};
 use crate::base::seed::Stream;
 use crate::theme::NAMES;
@@ -23,7 +23,7 @@ impl Blocks {
             let mut mesh = Mesh::default();
             mesh.part(MaterialId::MATTE, Layer::Low).block(min.truncate(), max.truncate(), max.z - min.z);
             let part = mesh.shifted(Vec3::Z * min.z.midpoint(max.z)).posed(pose).parts.swap_remove(0);
-            let corners = part.vertices.iter().map(|own| Corner {
+            let corners = part.vertices.iter().map(|own| HullCorner {
                 position: own.position,
                 normal: own.normal,
                 tangent: own.tangent.extend(1.0),

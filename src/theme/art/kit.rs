@@ -4,8 +4,8 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::entries::Surround;
 use super::keys::{Facing, KitKeys, MODEL, PieceKeys};
-use super::likeness::{Likeness, mean};
-use super::pieces::{self, Fitted};
+use super::likeness::{Semblance, mean};
+use super::pieces::{self, Fit};
 use super::shelf::{Blank, Heading, Shelf};
 use crate::base::error::{Error, Result};
 use crate::base::files::typed::TomlFile;
@@ -20,7 +20,7 @@ const USUAL_WALL: f32 = 4.0;
 const USUAL_FLOOR: f32 = 2.0;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Panel {
+pub(crate) struct KitPiece {
     pub mesh: Mesh,
     /// How far it reaches along each axis, in metres.
     pub size: Vec3,
@@ -30,11 +30,11 @@ pub(crate) struct Panel {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cladding {
     /// The first gives the height of all.
-    pub walls: Vec<Panel>,
-    pub corners: Vec<Panel>,
+    pub walls: Vec<KitPiece>,
+    pub corners: Vec<KitPiece>,
     /// The first gives the size of all.
-    pub floors: Vec<Panel>,
-    pub steps: Vec<Panel>,
+    pub floors: Vec<KitPiece>,
+    pub steps: Vec<KitPiece>,
     pub doorways: Vec<Surround>,
 }
 
@@ -43,7 +43,7 @@ pub(crate) struct Cladding {
 pub(super) struct KitParts {
     pub cladding: Cladding,
     /// Of its first wall and its first floor.
-    pub likenesses: [Option<Likeness>; 2],
+    pub likenesses: [Option<Semblance>; 2],
     /// Those that its doorways hold.
     pub leaves: Vec<Mesh>,
 }
@@ -83,7 +83,7 @@ impl Shelf<'_> {
         &mut self,
         (source, keys): (&TomlFile, &Option<PieceKeys>),
         craft: Craft,
-        mut fit: impl FnMut(&Self, Blank) -> Fitted<T>,
+        mut fit: impl FnMut(&Self, Blank) -> Fit<T>,
     ) -> Result<Vec<T>> {
         let (Some(keys), mut all) = (keys, Vec::new()) else { return Ok(Vec::new()) };
         let heading = Heading { source, keys: ["kit", craft.name] };
@@ -106,14 +106,14 @@ impl Shelf<'_> {
     }
 
     pub(super) fn kit(&mut self, source: &TomlFile, keys: &KitKeys) -> Result<KitParts> {
-        let panel = |name: &str, mesh: Mesh, size: Vec3| Panel {
+        let panel = |name: &str, mesh: Mesh, size: Vec3| KitPiece {
             mesh: Mesh { name: format!("kit_{name}"), ..mesh },
             size,
         };
         let (mut likenesses, mut leaves) = ([None, None], Vec::new());
         let craft = Craft { name: "wall", facing: pieces::broadside, misfit: upright };
         let walls = self.pieces((source, &keys.wall), craft, |shelf, Blank { whole, .. }| {
-            likenesses[0].get_or_insert_with(|| Likeness::of(&whole, &shelf.materials));
+            likenesses[0].get_or_insert_with(|| Semblance::of(&whole, &shelf.materials));
             let size = whole.size();
             Ok(panel("wall", pieces::wall(whole)?.layered(), size))
         })?;
@@ -125,7 +125,7 @@ impl Shelf<'_> {
         })?;
         let craft = Craft { name: "floor", facing: |_| Facing::South, misfit: level };
         let floors = self.pieces((source, &keys.floor), craft, |shelf, Blank { whole, .. }| {
-            likenesses[1].get_or_insert_with(|| Likeness::of(&pieces::from_above(&whole), &shelf.materials));
+            likenesses[1].get_or_insert_with(|| Semblance::of(&pieces::from_above(&whole), &shelf.materials));
             let size = whole.size();
             Ok(panel("floor", pieces::floor(whole)?, size))
         })?;

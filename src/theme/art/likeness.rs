@@ -16,7 +16,7 @@ use crate::theme::{Colour, Finish, Span};
 const SIDE: u32 = 512;
 
 #[derive(Debug)]
-pub(in crate::theme) struct Likeness {
+pub(in crate::theme) struct Semblance {
     /// Linear.
     pub mean: Vec3,
     roughness: f32,
@@ -36,7 +36,7 @@ pub(super) fn mean(scan: &Scan, materials: &[Arc<Material>]) -> Vec3 {
     all.clone().sum::<Vec3>() / all.count().max(1) as f32
 }
 
-impl Likeness {
+impl Semblance {
     /// Of a mesh as it is seen from +z.
     pub(super) fn of(mesh: &Mesh, materials: &[Arc<Material>]) -> Self {
         let scan = Scan::of(mesh, UVec2::splat(SIDE));

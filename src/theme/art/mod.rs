@@ -20,8 +20,8 @@ pub use self::blocks::kit_of_boxes;
 #[cfg(test)]
 pub(crate) use self::blocks::{Blocks, plain_kit};
 pub(crate) use self::guess::{guess_theme, models_in};
-pub(crate) use self::kit::{Cladding, Panel};
-pub(super) use self::likeness::Likeness;
+pub(crate) use self::kit::{Cladding, KitPiece};
+pub(super) use self::likeness::Semblance;
 pub(crate) use self::pieces::{FLOOR_RELIEF, WALL_RELIEF};
 pub(super) use self::read::read;
 use super::furnishing::{PLAIN, SETS, SetItem};

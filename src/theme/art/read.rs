@@ -4,7 +4,7 @@ use super::Art;
 use super::entries::leaves;
 use super::keys::{Facing, Perch, PropKeys};
 use super::kit::KitParts;
-use super::likeness::Likeness;
+use super::likeness::Semblance;
 use super::pieces::broadside;
 use super::shelf::{Heading, Shelf};
 use crate::base::error::{Error, Result, nearest};
@@ -28,7 +28,7 @@ pub(in crate::theme) fn read(
     file: &mut Bundle,
     source: &TomlFile,
     theme: &Theme,
-) -> Result<(Art, [Option<Likeness>; 2])> {
+) -> Result<(Art, [Option<Semblance>; 2])> {
     let mut shelf = Shelf::new(file);
     let KitParts { cladding, likenesses, leaves: held } = shelf.kit(source, &theme.kit)?;
     let mut art = Art { cladding, ..Art::default() };

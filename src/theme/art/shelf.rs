@@ -11,8 +11,8 @@ use crate::base::files::model::{Coat, Hull};
 use crate::base::files::paths::bare_name;
 use crate::base::files::typed::TomlFile;
 use crate::base::params::Bundle;
-use crate::theme::mesh::{Layer, Mesh, Part, Source, Vertex};
-use crate::theme::texture::{Material, MaterialId, Sample};
+use crate::theme::mesh::{Layer, Mesh, ModelOrigin, Part, Vertex};
+use crate::theme::texture::{Material, MaterialId, Texels};
 
 /// In all the models of one theme.
 const MOST_MATERIALS: usize = 2000;
@@ -32,7 +32,7 @@ pub(super) struct Shelf<'a> {
     pub materials: Vec<Arc<Material>>,
     pub notes: Vec<String>,
     /// By the digests of their images.
-    samples: BTreeMap<u64, Arc<Sample>>,
+    samples: BTreeMap<u64, Arc<Texels>>,
 }
 
 /// The table that a mistake or a note is about.
@@ -74,7 +74,7 @@ impl<'a> Shelf<'a> {
         for (sample, map) in samples.iter_mut().zip(&coat.maps) {
             let Some(image) = map.as_ref().map(|map| &map.image) else { continue };
             if !self.samples.contains_key(&image.digest) {
-                let own = Sample::of(image).map_err(|error| error.at("has a texture that cannot be used"))?;
+                let own = Texels::of(image).map_err(|error| error.at("has a texture that cannot be used"))?;
                 self.samples.insert(image.digest, Arc::new(own));
             }
             *sample = self.samples.get(&image.digest).cloned();
@@ -93,7 +93,7 @@ impl<'a> Shelf<'a> {
         let mesh = |holds: fn(&Hull) -> bool| {
             let (file, matrix) = (bare_name(path).to_owned(), Affine3A::IDENTITY);
             let mut mesh = Mesh {
-                source: Some(Box::new(Source { file, matrix, shape: 0, stretch: Vec3::ONE })),
+                source: Some(Box::new(ModelOrigin { file, matrix, shape: 0, stretch: Vec3::ONE })),
                 ..Mesh::default()
             };
             for hull in sculpt.hulls.iter().filter(|hull| holds(hull)) {

@@ -24,7 +24,7 @@ static LINEAR: LazyLock<[f32; 256]> =
 
 /// The pixels of a model's image.
 #[derive(Debug)]
-pub(crate) struct Sample {
+pub(crate) struct Texels {
     pub pixels: RgbaImage,
     /// Linear, if they are colours.
     mean: Vec3,
@@ -34,7 +34,7 @@ fn linear([red, green, blue, _]: [u8; 4]) -> Vec3 {
     [red, green, blue].map(|byte| LINEAR[usize::from(byte)]).into()
 }
 
-impl Sample {
+impl Texels {
     pub fn of(file: &ImageFile) -> Result<Self> {
         let mut image = file.decode()?;
         if image.width().max(image.height()) > LARGEST {
@@ -50,12 +50,12 @@ impl Sample {
 #[derive(Debug)]
 pub(crate) struct Coating {
     pub coat: Coat,
-    pub samples: [Option<Arc<Sample>>; 5],
+    pub samples: [Option<Arc<Texels>>; 5],
 }
 
 impl Material {
     /// Its colour and its emission are means.
-    pub(in crate::theme) fn of_model(name: &str, coat: Coat, samples: [Option<Arc<Sample>>; 5]) -> Self {
+    pub(in crate::theme) fn of_model(name: &str, coat: Coat, samples: [Option<Arc<Texels>>; 5]) -> Self {
         let mean = |map: usize| samples[map].as_ref().map_or(Vec3::ONE, |sample| sample.mean);
         let (colour, emissive) = (coat.colour.truncate() * mean(0), coat.emission * mean(3) / GLOW);
         Self {

@@ -12,7 +12,7 @@ mod tests;
 
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use self::coats::{Coating, SAMPLE_STEP, Sample};
+pub(crate) use self::coats::{Coating, SAMPLE_STEP, Texels};
 pub(crate) use self::maps::Maps;
 pub(crate) use self::pictures::repeats_in_span;
 use crate::base::digest::digest;

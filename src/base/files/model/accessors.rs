@@ -32,7 +32,7 @@ fn size(number: USize64) -> usize {
 }
 
 /// A model's JSON and its buffers.
-pub(super) struct Contents<'a> {
+pub(super) struct GltfData<'a> {
     pub root: &'a Root,
     pub buffers: Vec<Vec<u8>>,
 }
@@ -62,7 +62,7 @@ impl Spacing {
     }
 }
 
-impl Contents<'_> {
+impl GltfData<'_> {
     pub fn view(&self, index: Index<View>) -> Result<&[u8]> {
         let view = item(&self.root.buffer_views, index)?;
         item(&self.root.buffers, view.buffer)?;

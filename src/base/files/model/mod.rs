@@ -38,12 +38,12 @@ pub(crate) struct Hull {
     pub coat: usize,
     /// Whether its node is named as the leaf of a door, and so may be the part of a doorway that moves.
     pub is_leaf: bool,
-    pub corners: Vec<Corner>,
+    pub corners: Vec<HullCorner>,
     pub indices: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Corner {
+pub(crate) struct HullCorner {
     pub position: Vec3,
     pub normal: Vec3,
     /// With its handedness in w.

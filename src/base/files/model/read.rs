@@ -11,10 +11,10 @@ use gltf::json::{Index, Node, Root};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::accessors::{Contents, item, known, too_large};
+use super::accessors::{GltfData, item, known, too_large};
 use super::materials::{Mapping, coat};
 use super::shading::unit;
-use super::{Coat, Corner, Hull, MOST_MATERIALS, MOST_TRIANGLES, Sculpt, TRANSFORM, damaged};
+use super::{Coat, Hull, HullCorner, MOST_MATERIALS, MOST_TRIANGLES, Sculpt, TRANSFORM, damaged};
 use crate::base::error::{Error, Result};
 use crate::base::files::images::ImageFile;
 use crate::base::files::{broken_json, kinds};
@@ -43,7 +43,7 @@ pub(crate) fn read(bytes: &[u8], outside: Outside) -> Result<Sculpt> {
         buffers.push(bytes);
     }
     let mut reader = SceneReader {
-        contents: Contents { root: &root, buffers },
+        contents: GltfData { root: &root, buffers },
         outside,
         sculpt: Sculpt::default(),
         coats: BTreeMap::new(),
@@ -141,7 +141,7 @@ fn fetch(uri: &str, outside: Outside) -> Result<Vec<u8>> {
 }
 
 struct SceneReader<'a> {
-    contents: Contents<'a>,
+    contents: GltfData<'a>,
     outside: Outside<'a>,
     sculpt: Sculpt,
     /// By the index of their material.
@@ -290,7 +290,7 @@ impl SceneReader<'_> {
                 .map(|all| DVec4::from(all[index]).as_vec4());
             // Adding 0 leaves no zero that is negative.
             let tidy = |way: Vec3| unit(way).unwrap_or_default() + 0.0;
-            Corner {
+            HullCorner {
                 position: place.transform_point3(position.xyz()) + 0.0,
                 normal: tidy(across * normal.xyz()),
                 tangent: tidy(place.matrix3 * tangent.xyz()).extend(tangent.w.signum() * hand),
@@ -299,7 +299,7 @@ impl SceneReader<'_> {
             }
         };
         let all = Vec::from_iter((0..positions.len()).map(corner));
-        let is_near = |corner: &Corner| {
+        let is_near = |corner: &HullCorner| {
             corner
                 .position
                 .to_array()

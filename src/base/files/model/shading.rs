@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4Swizzles};
 
-use super::{Corner, Hull};
+use super::{Hull, HullCorner};
 
 /// A unit vector stays as it is to the last bit, so that a model which is written and read again is the same.
 pub(super) fn unit(way: Vec3) -> Option<Vec3> {
@@ -15,7 +15,7 @@ impl Hull {
         let facet = |triangle: &[u32; 3]| {
             let [a, b, c] = triangle.map(|index| self.corners[index as usize]);
             let own = (b.position - a.position).cross(c.position - a.position).normalize_or(Vec3::Y);
-            [a, b, c].map(|corner| Corner { normal: unit(corner.normal).unwrap_or(own), ..corner })
+            [a, b, c].map(|corner| HullCorner { normal: unit(corner.normal).unwrap_or(own), ..corner })
         };
         self.corners = self.indices.as_chunks().0.iter().flat_map(facet).collect();
         self.indices = (0..self.corners.len() as u32).collect();
@@ -36,7 +36,7 @@ impl Hull {
                 sums[index as usize] = [right + ways[0], up + ways[1]];
             }
         }
-        for (Corner { normal, tangent, .. }, [right, up]) in self.corners.iter_mut().zip(sums) {
+        for (HullCorner { normal, tangent, .. }, [right, up]) in self.corners.iter_mut().zip(sums) {
             if tangent.xyz() == Vec3::ZERO {
                 let way = right.reject_from_normalized(*normal).normalize_or(normal.any_orthonormal_vector());
                 *tangent = way.extend(if normal.cross(way).dot(up) < 0.0 { -1.0 } else { 1.0 });

@@ -101,7 +101,8 @@ pub(super) fn using(param: &str, content: impl AsRef<[u8]>) -> Result<Recipe> {
 fn a_theme_is_the_same_however_it_was_saved() {
     let theme = |content: &[u8]| {
         let look: crate::stages::furnish::Look = using("look.theme_file", content).unwrap().group(None);
-        let theme = look.theme_file.kept::<crate::theme::Theme>().unwrap();
+        let theme = crate::theme::theme_of(&look.theme_file, Default::default());
+        assert!(crate::theme::has_own_look(&look.theme_file));
         format!("{:?}", (theme.rooms, theme.light, &theme.clutter, theme.architecture, theme.finishes()))
     };
     let mut forms = encodings(THEME);

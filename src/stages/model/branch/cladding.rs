@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{BranchBuilder, numbered, variant};
 use crate::base::geom::{self, Point, metres};
 use crate::stages::model::articles::Article;
-use crate::stages::model::runs::{self, Run, STRETCH};
+use crate::stages::model::runs::{self, STRETCH, WallRun};
 use crate::stages::model::shared::Shared;
 use crate::stages::model::shell::{Paving, lift};
 use crate::stages::model::{Node, Role};
@@ -71,7 +71,7 @@ impl Cladder<'_, '_> {
     }
 
     /// The foot and the height of each row of pieces on a wall. The last may go on into the rock.
-    fn rows(&self, &Run { sector, foot: floor, .. }: &Run) -> Vec<[f64; 2]> {
+    fn rows(&self, &WallRun { sector, foot: floor, .. }: &WallRun) -> Vec<[f64; 2]> {
         let (plan, piece) = (self.builder.plan, f64::from(self.kit.walls[0].size.y));
         let height = metres(self.builder.extruded.springs[sector] - floor);
         let above =
@@ -114,8 +114,9 @@ impl Cladder<'_, '_> {
         for ring in &plan.spaces[self.space].rings {
             let mut all = runs::of_ring(plan, self.builder.extruded, ring);
             all.retain(|run| !run.ends.iter().any(|end| beside.contains(end)));
-            let has_arms =
-                |run: &Run| run.relief >= WALL_RELIEF.into() && run.length >= 2.0 * arm + narrowest * 0.75;
+            let has_arms = |run: &WallRun| {
+                run.relief >= WALL_RELIEF.into() && run.length >= 2.0 * arm + narrowest * 0.75
+            };
             let corner_at = |index: usize| {
                 let (before, run) = (&all[(index + all.len() - 1) % all.len()], &all[index % all.len()]);
                 let is_square = before.ends[1] == run.ends[0] && before.along.perp_dot(run.along) > 0.9999;
@@ -130,7 +131,7 @@ impl Cladder<'_, '_> {
     }
 
     /// With the corner at its start, and room for that at its end.
-    fn run(&mut self, run: &Run, [first, last]: [Option<usize>; 2], is_lowered: bool) {
+    fn run(&mut self, run: &WallRun, [first, last]: [Option<usize>; 2], is_lowered: bool) {
         let (kit, rows, floor) = (self.kit, self.rows(run), run.foot);
         let place = |along: f64| lift(run.ends[0].metres() + run.along * along, floor);
         if let Some(own) = first {
