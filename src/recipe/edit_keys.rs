@@ -73,11 +73,11 @@ fn one_of<S: AsRef<str>>(value: &Value, names: impl IntoIterator<Item = S>) -> (
     let plain = |word: &str| word.trim().to_lowercase().replace([' ', '-'], "_");
     let names = Vec::from_iter(names.into_iter().map(|name| name.as_ref().to_owned()));
     let typed = plain(value.as_str().unwrap_or_default());
-    let guess = || nearest(&typed, names.iter().map(String::as_str)).unwrap_or_default();
-    match names.iter().find(|name| plain(name) == typed) {
-        Some(name) => (Some(name.as_str().into()), String::new()),
-        None => (None, format!("one of {}; the nearest is {}", names.join(", "), guess())),
-    }
+    let known = names.iter().find(|name| plain(name) == typed).map(|name| name.as_str().into());
+    let is_slip = known.is_none() && value.is_str();
+    let guess = is_slip.then(|| nearest(&typed, names.iter().map(String::as_str))).flatten();
+    let hint = guess.map(|guess| format!("; the nearest is {guess}")).unwrap_or_default();
+    (known, format!("one of {}{hint}", names.join(", ")))
 }
 
 impl Keepsake {
@@ -245,7 +245,6 @@ pub(super) fn read(table: &DeTable, start: usize) -> Result<Edit, (usize, Error)
         .or(either.map(|(_, keys)| keys[0]));
     if let Some(key) = lacking {
         let must = tidied(known.0, key, &Value::Boolean(false)).1;
-        let must = must.split("; the nearest").next().unwrap_or_default();
         return Err((start, Error::input(format_args!("an edit lacks the key {key}, which must be {must}"))));
     }
     read.try_into().map_err(|error: toml::de::Error| (start, Error::input(error.message())))

@@ -1,4 +1,4 @@
-//! Edits of every kind, drawn at random for `audit --random`, the property tests and the benchmark.
+//! Edits of every kind, drawn at random for `audit --random` and the property tests.
 
 use glam::DVec2;
 

@@ -1,11 +1,13 @@
 //! Runs the stages as far as the plan or the contents, with nothing kept, to see what edits do.
 
+use std::sync::Arc;
+
 use super::Recipe;
 use super::givens::{Drawing, Vetoes, accept};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::stages::edit;
-use crate::stages::furnish::{self, Contents};
+use crate::stages::furnish::{self, Contents, Snag};
 use crate::stages::plan::Plan;
 use crate::stages::relief::{Sculpting, sculpt};
 use crate::stages::sketch::{Sketch, Uid};
@@ -13,48 +15,63 @@ use crate::stages::stack::Stacking;
 use crate::theme::Library;
 
 /// The room that has the exit of levels that are stacked, if nothing more is edited.
-pub(crate) fn first_exit(stacked: &[Sketch], stacking: &Stacking, sculpting: &Sculpting) -> Uid {
-    let plan = Plan::new(&sculpt(&edit::apply(&Default::default(), stacked, stacking, None), sculpting));
+pub(crate) fn first_exit(stacked: &Arc<Vec<Sketch>>, stacking: &Stacking, sculpting: &Sculpting) -> Uid {
+    let plan =
+        Plan::new(&sculpt(&edit::apply(&Default::default(), Arc::clone(stacked), stacking, None), sculpting));
     plan.spaces[furnish::exit_of(&plan, stacking.dice, &stacking.access)].uid
 }
 
 impl Recipe {
     /// Its levels before relief. The recipe must have been checked.
-    pub(crate) fn sketched(&self, vetoes: &Vetoes) -> Result<Vec<Sketch>> {
+    pub(crate) fn sketched(&self, vetoes: &Vetoes) -> Result<Arc<Vec<Sketch>>> {
         let drawn = Vec::from_iter(self.levels().map(|level| Drawing::of(self, level).sketch()));
         accept(&drawn)?;
         let ([pins, others], stacking) = (self.agendas(vetoes), self.stacking());
-        let stacked = edit::stack_with(&pins, &drawn, &stacking);
+        let stacked = Arc::new(edit::stack_with(&pins, &drawn, &stacking));
         let exit = others.moves_ways().then(|| first_exit(&stacked, &stacking, &self.sculpting()));
-        Ok(edit::apply(&others, &stacked, &stacking, exit))
+        Ok(edit::apply(&others, stacked, &stacking, exit))
     }
 
     pub(super) fn planned(&self, vetoes: &Vetoes) -> Result<Plan> {
         Ok(Plan::new(&sculpt(&self.sketched(vetoes)?, &self.sculpting())))
     }
 
-    pub(super) fn furnished(&self) -> Result<(Plan, Contents)> {
-        self.check()?;
-        let plan = self.planned(&self.vetoes())?;
-        let contents =
-            furnish::furnish_watched(&plan, &self.furnishing(&Library::default()), &Progress::default());
-        Ok((plan, contents.ok_or_else(|| Error::failed("the build was cancelled"))?))
+    /// Its plan without the edits that are vetoed, and what `fill` puts into that.
+    pub(crate) fn filled(&self, fill: impl Fn(&Plan) -> Option<Contents>) -> Result<(Plan, Contents)> {
+        let pass = |vetoes: &Vetoes| {
+            let plan = self.planned(vetoes)?;
+            let contents = fill(&plan).ok_or_else(|| Error::failed("the build was cancelled"))?;
+            Ok((plan, contents))
+        };
+        let first = pass(&Vetoes::new())?;
+        let vetoes = self.vetoes(first.1.snag.as_ref());
+        if vetoes.is_empty() { Ok(first) } else { pass(&vetoes) }
     }
 
-    /// Each edit with which the dungeon is harder to finish than it is with those before it.
-    pub(crate) fn vetoes(&self) -> Vetoes {
+    pub(super) fn furnished(&self) -> Result<(Plan, Contents)> {
+        self.check()?;
+        let furnishing = self.furnishing(&Library::default());
+        self.filled(|plan| furnish::furnish_watched(plan, &furnishing, &Progress::default()))
+    }
+
+    /// Whether any of its edits could keep it from being finished.
+    pub(crate) fn risks_vetoes(&self) -> bool {
+        self.edits.iter().any(|edit| edit.moves_ways() || edit.is_pin())
+    }
+
+    /// Each edit with which the dungeon is harder to finish than it is with those before it. `snag` is that which
+    /// it has with all of them.
+    pub(crate) fn vetoes(&self, snag: Option<&Snag>) -> Vetoes {
         let (mut vetoes, count) = (Vetoes::new(), self.edits.len());
-        if !self.edits.iter().any(|edit| edit.moves_ways() || edit.is_pin()) {
-            return vetoes;
-        }
         // A map may be drawn with a snag, which is less bad than any other.
+        let weighed = |snag: &Snag| (!snag.is_drawn, snag.what.clone());
         let harm = |vetoes: &Vetoes, first: usize| {
             let later = (first..count).map(|edit| (edit, String::new()));
             let plan = self.planned(&later.chain(vetoes.clone()).collect()).ok()?;
-            furnish::rig(&plan, &self.terms(), false)?.snag.map(|snag| (!snag.is_drawn, snag.what))
+            furnish::rig(&plan, &self.terms(), false)?.snag.as_ref().map(weighed)
         };
-        let (mut sound, mut usual) = (0, None);
-        while let Some((is_fault, mut what)) = harm(&vetoes, count) {
+        let (mut sound, mut usual, mut left) = (0, None, snag.filter(|_| self.risks_vetoes()).map(weighed));
+        while let Some((is_fault, mut what)) = left {
             let usual = *usual.get_or_insert_with(|| harm(&vetoes, 0).map(|harm| harm.0));
             if Some(is_fault) <= usual || sound == count {
                 break;
@@ -68,7 +85,7 @@ impl Recipe {
                 }
             }
             vetoes.insert(sound, format!("the dungeon could not be finished: {what}"));
-            sound = harmful;
+            (sound, left) = (harmful, harm(&vetoes, count));
         }
         vetoes
     }

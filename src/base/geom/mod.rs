@@ -144,11 +144,15 @@ pub(crate) fn nearest_on([a, b]: [DVec2; 2], at: DVec2) -> DVec2 {
     a.lerp(b, ((at - a).dot(b - a) / a.distance_squared(b).max(1e-12)).clamp(0.0, 1.0))
 }
 
+/// Whether two lines pass through each other. Touching is not crossing.
+#[inline]
+fn cross((a, b): (Point, Point), (c, d): (Point, Point)) -> bool {
+    turn(a, b, c).signum() * turn(a, b, d).signum() < 0 && turn(c, d, a).signum() * turn(c, d, b).signum() < 0
+}
+
 /// The distance between two outlines in metres: 0 if they meet. Two corners make a line.
 pub(crate) fn gap(one: &[Point], other: &[Point]) -> f64 {
-    let parts =
-        |(a, b): (Point, Point), (c, d): (Point, Point)| turn(a, b, c).signum() * turn(a, b, d).signum() < 0;
-    let crosses = edges(one).any(|edge| edges(other).any(|other| parts(edge, other) && parts(other, edge)));
+    let crosses = edges(one).any(|edge| edges(other).any(|other| cross(edge, other)));
     if crosses || contains(one, other[0]) || contains(other, one[0]) {
         return 0.0;
     }

@@ -2,15 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Point, area, contains, corners, edges, triangulate, turn};
+use super::{Point, area, contains, cross, edges, is_convex, triangulate, turn};
 
 /// Whether `at` is on the line from `from` to `to`, or at one of its ends.
 pub(crate) fn lies_on([from, to]: [Point; 2], at: Point) -> bool {
     turn(from, to, at) == 0 && (from.min(to)..=from.max(to)).contains(&at)
-}
-
-fn cross((a, b): (Point, Point), (c, d): (Point, Point)) -> bool {
-    turn(a, b, c).signum() * turn(a, b, d).signum() < 0 && turn(c, d, a).signum() * turn(c, d, b).signum() < 0
 }
 
 /// Whether an outline has area, runs clockwise, touches itself nowhere, and can be cut into triangles.
@@ -21,8 +17,7 @@ pub(crate) fn is_simple(ring: &[Point]) -> bool {
             cross(edge, far) || other != (index + 1) % ring.len() && lies_on(edge.into(), far.0)
         })
     };
-    let is_whole =
-        || corners(ring).all(|[a, b, c]| turn(a, b, c) >= 0) || triangulate(ring).len() == ring.len() - 2;
+    let is_whole = || is_convex(ring) || triangulate(ring).len() == ring.len() - 2;
     ring.len() > 2 && area(ring) > 0.0 && !edges(ring).enumerate().any(touches) && is_whole()
 }
 

@@ -68,11 +68,9 @@ impl Generator {
         self.give(recipe.levels().map(|level| recipe.group(level)).collect::<Vec<Shell>>());
         let mut dungeon = self.pass(recipe, &Vetoes::new(), progress);
         self.made::<Vec<Sketch>>().iter().try_for_each(|sketches| accept(sketches))?;
-        if dungeon.as_ref().is_some_and(|dungeon| dungeon.contents.snag.is_some()) {
-            let vetoes = recipe.vetoes();
-            if !vetoes.is_empty() {
-                dungeon = self.pass(recipe, &vetoes, progress);
-            }
+        let vetoes = recipe.vetoes(dungeon.as_ref().and_then(|dungeon| dungeon.contents.snag.as_ref()));
+        if !vetoes.is_empty() {
+            dungeon = self.pass(recipe, &vetoes, progress);
         }
         dungeon.iter().try_for_each(|dungeon| vouch_for(&dungeon.contents))?;
         Ok(dungeon)

@@ -75,7 +75,7 @@ fn lay_out(
 pub(super) struct Pinning(pub Agenda);
 
 /// The sketches with those rooms, their way in and their stairs.
-struct Stacked(Vec<Sketch>);
+struct Stacked(Arc<Vec<Sketch>>);
 
 fn stack(
     sketches: Res<Made<Vec<Sketch>>>,
@@ -83,8 +83,9 @@ fn stack(
     mut stacked: ResMut<Made<Stacked>>,
     mut pass: ResMut<Pass>,
 ) {
-    *stacked =
-        pass.stage("stack", |_| Some(Stacked(edit::stack_with(&pins.0.0, sketches.0.as_ref()?, &given.0))));
+    *stacked = pass.stage("stack", |_| {
+        Some(Stacked(Arc::new(edit::stack_with(&pins.0.0, sketches.0.as_ref()?, &given.0))))
+    });
 }
 
 /// The room that has the exit without edits. It is found only if some edit could move that, and lasts through a drag.
@@ -95,25 +96,24 @@ fn lacks_exit(agenda: Res<Given<Agenda>>, exit: Res<Made<FirstExit>>) -> bool {
 }
 
 /// The same with all other edits, rounded, and with their pits.
-struct Edited(Vec<Sketch>);
+struct Edited(Arc<Vec<Sketch>>);
 
 fn make_edits(
-    (stacked, mut exit): (Res<Made<Stacked>>, ResMut<Made<FirstExit>>),
+    (mut stacked, mut exit): (ResMut<Made<Stacked>>, ResMut<Made<FirstExit>>),
     agenda: Res<Given<Agenda>>,
     (stacking, sculpting): (Res<Given<Stacking>>, Res<Given<Sculpting>>),
     mut edited: ResMut<Made<Edited>>,
     mut pass: ResMut<Pass>,
 ) {
     let (agenda, stacking, sculpting, exit) = (&agenda.0, &stacking.0, &sculpting.0, &mut exit.0);
+    // If no build follows, the stack itself is edited.
+    let stacked = if pass.is_only { stacked.0.take() } else { stacked.0.clone() };
+    let stacked = stacked.map(|stacked| Arc::clone(&stacked.0));
     *edited = pass.stage("edit", |_| {
-        let stacked = &stacked.0.as_ref()?.0;
-        let find = || Arc::new(FirstExit(first_exit(stacked, stacking, sculpting)));
-        Some(Edited(edit::apply(
-            agenda,
-            stacked,
-            stacking,
-            agenda.moves_ways().then(|| exit.get_or_insert_with(find).0),
-        )))
+        let stacked = stacked?;
+        let find = || Arc::new(FirstExit(first_exit(&stacked, stacking, sculpting)));
+        let exit = agenda.moves_ways().then(|| exit.get_or_insert_with(find).0);
+        Some(Edited(edit::apply(agenda, stacked, stacking, exit)))
     });
 }
 

@@ -2,10 +2,9 @@
 
 use crate::base::error::Result;
 use crate::dungeon::figures::{Figure, Figures, Need, Wish};
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Vetoes};
 use crate::stages::furnish;
 use crate::stages::plan::Plan;
-use crate::stages::relief::sculpt;
 use crate::stages::sketch::SpaceKind;
 
 impl Recipe {
@@ -33,21 +32,22 @@ impl Recipe {
     /// Figures that are not `wanted` are 0. The recipe must have been checked.
     pub(crate) fn survey(&self, wanted: impl IntoIterator<Item = Figure> + Clone) -> Result<Figures> {
         let (need, mut figures) = (wanted.clone().into_iter().map(Figure::need).max(), Figures::default());
-        let sketches = self.sketched(&self.vetoes())?;
-        if need <= Some(Need::Sketches) {
-            let spaces = sketches.iter().flat_map(|sketch| &sketch.spaces);
-            figures.0[Figure::Rooms as usize] =
-                spaces.filter(|space| space.kind == SpaceKind::Room).count() as u32;
-            return Ok(figures);
-        }
-        // Relief changes no outline.
-        let sketches =
-            if need >= Some(Need::Doors) { sculpt(&sketches, &self.sculpting()) } else { sketches };
-        let plan = Plan::new(&sketches);
-        let contents = (need >= Some(Need::Doors))
-            .then(|| furnish::rig(&plan, &self.terms(), need == Some(Need::Markers)))
-            .flatten();
-        contents.iter().try_for_each(super::vouch_for)?;
+        let (plan, contents) = if need >= Some(Need::Doors) || self.risks_vetoes() {
+            let (plan, contents) =
+                self.filled(|plan| furnish::rig(plan, &self.terms(), need == Some(Need::Markers)))?;
+            super::vouch_for(&contents)?;
+            (plan, Some(contents))
+        } else {
+            let sketches = self.sketched(&Vetoes::new())?;
+            if need <= Some(Need::Sketches) {
+                let spaces = sketches.iter().flat_map(|sketch| &sketch.spaces);
+                figures.0[Figure::Rooms as usize] =
+                    spaces.filter(|space| space.kind == SpaceKind::Room).count() as u32;
+                return Ok(figures);
+            }
+            // Relief changes no outline.
+            (Plan::new(&sketches), None)
+        };
         wanted
             .into_iter()
             .for_each(|figure| figures.0[figure as usize] = figure.of(&plan, contents.as_ref()));

@@ -2,9 +2,10 @@
 
 use glam::DVec2;
 
-use super::gates::{Gate, between};
+use super::gates::Gate;
 use crate::base::geom::{self, Point, metres};
 use crate::stages::sketch::DOORWAY_DEPTH;
+use crate::stages::stack::quad;
 
 /// From a gate to its door, in metres.
 const STUB: f64 = 0.3;
@@ -14,6 +15,9 @@ const SHARPEST: f64 = -0.2;
 /// How much further than it must a passage may run straight before it bends, in metres.
 const LEADS: [f64; 2] = [0.5, 3.5];
 
+/// An outline of a passage, with the end whose doorway it is, if any.
+pub(super) type Piece = ([Point; 4], Option<usize>);
+
 /// What a passage between two gates is likely to cost, in metres.
 pub(super) fn estimate(from: &Gate, to: &Gate) -> f64 {
     let (way, length) = (to.middle() - from.middle()).normalize_and_length();
@@ -21,8 +25,8 @@ pub(super) fn estimate(from: &Gate, to: &Gate) -> f64 {
     length + aslant(from.outward().dot(way)) + aslant(-to.outward().dot(way)) + from.toll + to.toll
 }
 
-/// The outlines of each way, the plainest first, and each outline with the end whose doorway it is, if any.
-pub(super) fn ways(gates: [Gate; 2], has_door: [bool; 2]) -> Vec<Vec<(Vec<Point>, Option<usize>)>> {
+/// The plainest comes first.
+pub(super) fn ways(gates: [Gate; 2], has_door: [bool; 2]) -> Vec<Vec<Piece>> {
     let depths = has_door.map(|has_one| if has_one { STUB + metres(DOORWAY_DEPTH) } else { 0.0 });
     let ([start, end], [out, back]) = (
         [0, 1].map(|end| gates[end].middle() + gates[end].outward() * depths[end]),
@@ -54,7 +58,7 @@ pub(super) fn ways(gates: [Gate; 2], has_door: [bool; 2]) -> Vec<Vec<(Vec<Point>
         let [left, right] = gates[1].section(depths[1]);
         let sections =
             Vec::from_iter([gates[0].section(depths[0])].into_iter().chain(mitres).chain([[right, left]]));
-        let mut outlines = Vec::from_iter(sections.windows(2).map(|pair| (between(pair[0], pair[1]), None)));
+        let mut outlines = Vec::from_iter(sections.windows(2).map(|pair| (quad(pair[0], pair[1]), None)));
         let is_roomy = |quad: &[Point]| {
             geom::corners(quad).all(|[a, b, c]| geom::turn(a, b, c) > 0)
                 && geom::gap(&quad[..2], &quad[2..]) > 0.15
@@ -62,7 +66,7 @@ pub(super) fn ways(gates: [Gate; 2], has_door: [bool; 2]) -> Vec<Vec<(Vec<Point>
         outlines.iter().all(|(quad, _)| is_roomy(quad)).then_some(())?;
         for end in (0..2).filter(|&end| has_door[end]) {
             let [mouth, front, rear] = [0.0, STUB, depths[end]].map(|depth| gates[end].section(depth));
-            outlines.extend([(between(mouth, front), None), (between(front, rear), Some(end))]);
+            outlines.extend([(quad(mouth, front), None), (quad(front, rear), Some(end))]);
         }
         Some(outlines)
     };

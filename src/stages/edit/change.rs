@@ -1,4 +1,4 @@
-//! An edit, as a recipe keeps it for good. `recipe/edits.rs` checks its values.
+//! An edit, as a recipe keeps it for good. `recipe/edit_keys.rs` checks its values.
 
 use serde::{Deserialize, Serialize};
 

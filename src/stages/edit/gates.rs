@@ -27,11 +27,6 @@ pub(super) struct Gate {
     pub toll: f64,
 }
 
-/// The patch between a section of a passage and the next.
-pub(super) fn between(near: [Point; 2], far: [Point; 2]) -> Vec<Point> {
-    vec![near[1], near[0], far[0], far[1]]
-}
-
 impl Gate {
     pub fn whole(patch: usize, ends: [Point; 2]) -> Self {
         Self { patch, span: ends, ends, toll: 0.0 }

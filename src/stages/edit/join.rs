@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::bends;
+use super::bends::{self, Piece};
 use super::gates::Gate;
 use super::quarry::{Quarry, Worked, box_of, refuse};
 use crate::base::geom::{self, Bounds, Point, metres};
@@ -192,15 +192,15 @@ impl Quarry {
     fn dig(
         &mut self,
         gates: [Gate; 2],
-        outlines: Vec<(Vec<Point>, Option<usize>)>,
+        outlines: Vec<Piece>,
         space: usize,
         doors: [Option<&LooseDoor>; 2],
         is_carved: bool,
     ) -> Worked {
         self.soundly(|quarry| {
             gates.iter().for_each(|gate| quarry.open(gate));
-            let add = |(outline, end): (Vec<Point>, Option<usize>)| {
-                let floor = Patch { is_carved, ..Patch::dry(space, Ground::Floor, outline) };
+            let add = |(outline, end): Piece| {
+                let floor = Patch { is_carved, ..Patch::dry(space, Ground::Floor, outline.to_vec()) };
                 match end.and_then(|end| doors[end]) {
                     Some(door) => quarry.hang(door, floor),
                     None => quarry.add(floor),

@@ -6,10 +6,12 @@ use glam::IVec2;
 use pathfinding::prelude::astar;
 use rustc_hash::FxHashMap;
 
-use super::gates::{Gate, between};
+use super::bends::Piece;
+use super::gates::Gate;
 use super::quarry::Quarry;
-use crate::base::geom::{Bounds, Point, metres};
+use crate::base::geom::{Bounds, metres};
 use crate::stages::sketch::{DOORWAY_DEPTH, ROCK};
+use crate::stages::stack::quad;
 
 /// What a tile costs, and a turn.
 const TILE: i32 = 10;
@@ -48,7 +50,7 @@ impl Quarry {
         let goals = FxHashMap::from_iter(to.iter().enumerate().map(|(index, gate)| (gate.1, index)));
         let toll = |gate: &Gate| (gate.toll / cell * f64::from(TILE)) as i32;
         let is_clear =
-            |gate: &Gate, depth: f64| self.is_solid(&between(gate.section(ROCK + 0.01), gate.section(depth)));
+            |gate: &Gate, depth: f64| self.is_solid(&quad(gate.section(ROCK + 0.01), gate.section(depth)));
         let known = RefCell::new(FxHashMap::default());
         let is_rock = |tile: IVec2| {
             let mut known = known.borrow_mut();
@@ -98,17 +100,14 @@ impl Quarry {
         Some(TileRoute { gates: [from[first].0, to[last].0], tiles })
     }
 
-    /// The outlines of a route, each with the end whose doorway it is, if any.
-    pub fn tile_outlines(&self, route: &TileRoute, has_door: [bool; 2]) -> Vec<(Vec<Point>, Option<usize>)> {
+    pub fn tile_outlines(&self, route: &TileRoute, has_door: [bool; 2]) -> Vec<Piece> {
         let (mut outlines, stub, cell) =
             (Vec::new(), metres((self.cell - DOORWAY_DEPTH) / 2), metres(self.cell));
         for end in (0..2).filter(|&end| has_door[end]) {
             let sections =
                 [0.0, stub, stub + metres(DOORWAY_DEPTH), cell].map(|depth| route.gates[end].section(depth));
             outlines.extend(
-                (0..3).map(|piece| {
-                    (between(sections[piece], sections[piece + 1]), (piece == 1).then_some(end))
-                }),
+                (0..3).map(|piece| (quad(sections[piece], sections[piece + 1]), (piece == 1).then_some(end))),
             );
         }
         let tiles = &route.tiles;
@@ -118,7 +117,7 @@ impl Quarry {
         let plain = Vec::from_iter(usize::from(has_door[0])..tiles.len() - usize::from(has_door[1]));
         for run in plain.chunk_by(|&one, &other| !turns(one) && !turns(other)) {
             let corners = run.iter().flat_map(|&at| self.square(tiles[at]).outline());
-            outlines.push((Bounds::of(corners).outline().to_vec(), None));
+            outlines.push((Bounds::of(corners).outline(), None));
         }
         outlines
     }

@@ -6,8 +6,8 @@ mod roster;
 mod quarry;
 mod walls;
 mod gates;
-mod lattice;
 mod bends;
+mod lattice;
 mod join;
 mod mend;
 mod cells;
@@ -20,28 +20,31 @@ mod stairs;
 mod pins;
 mod work;
 
+use std::sync::Arc;
+
 pub(crate) use self::change::{Change, Edit, FLOORS, Keepsake, aim_of};
 use self::quarry::{Quarry, Worked, refuse, require};
 #[cfg(feature = "viewer")]
 pub(crate) use self::rooms::{first_door, outline_of};
 pub(crate) use self::roster::{Agenda, Canvas};
-use self::work::GONE;
-use crate::base::geom::{Bounds, Point};
-use crate::stages::sketch::{CLAIMS, Sketch, SpaceKind, Uid};
+use crate::stages::sketch::{CLAIMS, GONE, Ground, Sketch, SpaceKind, Uid};
 use crate::stages::stack::{self, PitWish, STAIR_WIDTH, Stacking};
 
 /// `is_under` tells whether a level already lies in register with the one above.
 fn quarries(
-    sketches: &[Sketch],
+    sketches: Vec<Sketch>,
     agenda: &Agenda,
     stacking: &Stacking,
     is_under: impl Fn(&Sketch) -> bool,
 ) -> Vec<Quarry> {
-    let quarry = |(level, sketch): (usize, &Sketch)| {
-        let above = level.checked_sub(1).filter(|_| is_under(sketch)).map(|above| &sketches[above]);
-        Quarry::new(sketch.clone(), level, (stacking.cell.unwrap_or(STAIR_WIDTH), agenda.tiled[level]), above)
+    let mut flights = Vec::new();
+    let quarry = |(level, sketch): (usize, Sketch)| {
+        let own = sketch.patches.iter().filter(|patch| patch.ground == Ground::Tread && patch.height < 0);
+        let mut above = std::mem::replace(&mut flights, own.cloned().collect());
+        above.retain(|_| is_under(&sketch));
+        Quarry::new(sketch, level, (stacking.cell.unwrap_or(STAIR_WIDTH), agenda.tiled[level]), above)
     };
-    sketches.iter().enumerate().map(quarry).collect()
+    sketches.into_iter().enumerate().map(quarry).collect()
 }
 
 impl Quarry {
@@ -51,6 +54,13 @@ impl Quarry {
         self.journal.clear();
         outcome
     }
+
+    fn hold_exit(&mut self, room: Uid) {
+        let Some(room) = self.space(room) else { return };
+        let is_entrance = self.level == 0 && room == self.sketch.entrance;
+        let hand = self.sketch.spaces[room].hand_mut();
+        (hand.exit_claim, hand.has_both_ends) = (CLAIMS[0].max(hand.exit_claim), is_entrance);
+    }
 }
 
 /// Stacks the levels, with the rooms that were pinned under other seeds carved into them.
@@ -58,7 +68,7 @@ pub(crate) fn stack_with(pins: &Agenda, drawn: &[Sketch], stacking: &Stacking) -
     if pins.edits.is_empty() {
         return stack::stack(drawn, stacking);
     }
-    let mut levels = quarries(drawn, pins, stacking, |sketch| sketch.is_joined);
+    let mut levels = quarries(drawn.to_vec(), pins, stacking, |sketch| sketch.is_joined);
     for level in &mut levels {
         let own = pins.edits.iter().filter(|(_, edit)| edit.level() == level.level);
         let own =
@@ -76,44 +86,35 @@ pub(crate) fn stack_with(pins: &Agenda, drawn: &[Sketch], stacking: &Stacking) -
 }
 
 /// Makes all other edits, and finishes the stacking. `exit` is the room that has the exit without them, and keeps it.
+/// The sketches are copied only if they change, and another still has them.
 pub(crate) fn apply(
     agenda: &Agenda,
-    stacked: &[Sketch],
+    stacked: Arc<Vec<Sketch>>,
     stacking: &Stacking,
     exit: Option<Uid>,
-) -> Vec<Sketch> {
-    let mut wishes = Vec::new();
-    let mut sketches = if agenda.edits.is_empty() {
-        stacked.to_vec()
-    } else {
-        let mut levels = quarries(stacked, agenda, stacking, |_| true);
-        if let Some((level, room)) =
-            exit.and_then(|exit| Some((exit.level(), levels[exit.level()].space(exit)?)))
-        {
-            let claim = &mut levels[level].sketch.spaces[room].hand_mut().exit_claim;
-            *claim = CLAIMS[0].max(*claim);
-        }
+) -> Arc<Vec<Sketch>> {
+    if agenda.edits.is_empty() && agenda.lapses.is_empty() && stack::is_finished(&stacked) {
+        return stacked;
+    }
+    let mut sketches = Arc::unwrap_or_clone(stacked);
+    let mut wishes = Vec::from_iter(sketches.iter().map(|_| Vec::new()));
+    if !agenda.edits.is_empty() {
+        let mut levels = quarries(sketches, agenda, stacking, |_| true);
+        exit.into_iter().for_each(|exit| levels[exit.level()].hold_exit(exit));
         for (index, edit) in &agenda.edits {
             let outcome = make(&mut levels, *index, edit, &mut wishes);
             levels[edit.level()].sketch.lapses.extend(outcome.err().map(|why| (*index, why)));
         }
-        levels.into_iter().map(Quarry::into_sketch).collect()
-    };
-    sketches[0].lapses.extend(agenda.lapses.iter().cloned());
-    sketches.iter_mut().for_each(note_corners);
-    stack::finish(sketches, stacking, &wishes)
-}
-
-fn note_corners(sketch: &mut Sketch) {
-    sketch.spaces.iter_mut().for_each(|label| label.corner = Point::new(i32::MAX, i32::MAX));
-    for patch in &sketch.patches {
-        let corner = &mut sketch.spaces[patch.space].corner;
-        *corner = Bounds::of(patch.outline.iter().copied().chain([*corner])).min;
+        sketches = levels.into_iter().map(Quarry::into_sketch).collect();
     }
+    let mut sketches = stack::finish(sketches, stacking, &mut wishes);
+    let unmet = wishes.into_iter().flatten().map(|wish| (wish.edit, GONE.to_owned()));
+    sketches[0].lapses.extend(agenda.lapses.iter().cloned().chain(unmet));
+    Arc::new(sketches)
 }
 
 /// Most edits concern one level only.
-fn make(levels: &mut [Quarry], index: usize, edit: &Edit, wishes: &mut Vec<PitWish>) -> Worked {
+fn make(levels: &mut [Quarry], index: usize, edit: &Edit, wishes: &mut [Vec<PitWish>]) -> Worked {
     let (level, count, subject) = (edit.level(), levels.len(), edit.subject());
     let own = &mut levels[level];
     let tiles = |quarry: &Quarry, by| {
@@ -143,8 +144,8 @@ fn make(levels: &mut [Quarry], index: usize, edit: &Edit, wishes: &mut Vec<PitWi
                 Change::Remove => None,
                 _ => return refuse("a pit can only be moved or removed"),
             };
-            wishes.push(PitWish { edit: index, pit, by });
-            refuse(GONE)
+            wishes[level].push(PitWish { edit: index, pit, by });
+            Ok(())
         }
         (&Change::Move { by, .. }, _, Some(stair)) if edit.moves_ways() && level + 1 < count => {
             let by = own.square(tiles(own, by)).min;

@@ -61,19 +61,11 @@ pub(super) struct Quarry {
 }
 
 impl Quarry {
-    pub fn new(
-        mut sketch: Sketch,
-        level: usize,
-        (cell, is_tiled): (i32, bool),
-        above: Option<&Sketch>,
-    ) -> Self {
+    /// `treads` are those that come down to it.
+    pub fn new(mut sketch: Sketch, level: usize, (cell, is_tiled): (i32, bool), treads: Vec<Patch>) -> Self {
         let flights = sketch.spaces.len();
         sketch.spaces.push(Label::new(SpaceKind::Stair));
-        let treads = above
-            .iter()
-            .flat_map(|above| &above.patches)
-            .filter(|it| it.ground == Ground::Tread && it.height < 0);
-        sketch.patches.extend(treads.map(|tread| Patch { space: flights, ..tread.clone() }));
+        sketch.patches.extend(treads.into_iter().map(|tread| Patch { space: flights, ..tread }));
         let mut members = vec![Vec::new(); flights + 1];
         sketch.patches.iter().enumerate().for_each(|(index, patch)| members[patch.space].push(index));
         // Namesakes get the uids that the plan would give them.

@@ -1,11 +1,12 @@
 //! Moves a stair with its two landings, and joins those to what is nearest.
 
-use super::gates::{Gate, between};
+use super::gates::Gate;
 use super::join::LooseDoor;
 use super::mend::Remedy;
 use super::quarry::{Quarry, Worked, require};
 use crate::base::geom::{Point, metres};
 use crate::stages::sketch::{Ground, Patch};
+use crate::stages::stack::quad;
 
 pub(super) fn shift(upper: &mut Quarry, lower: &mut Quarry, stair: usize, by: Point) -> Worked {
     let treads = upper.patches_of(stair);
@@ -41,7 +42,7 @@ impl Quarry {
             let severed = quarry.remove(&[treads, &old].concat());
             let severed = quarry.trim(severed, true);
             let gate = Gate::whole(0, mouth.map(|corner| corner + by));
-            let outline = between(gate.ends, gate.section(metres(quarry.cell)));
+            let outline = quad(gate.ends, gate.section(metres(quarry.cell))).to_vec();
             require(
                 moved.iter().map(|tread| &tread.outline).chain([&outline]).all(|it| quarry.is_solid(it)),
                 "stairs need solid rock on both levels",

@@ -2,10 +2,10 @@
 
 use glam::DVec2;
 
-use super::gates::between;
 use super::quarry::{Quarry, Worked, refuse};
 use crate::base::geom::{self, Point};
 use crate::stages::sketch::Patch;
+use crate::stages::stack::quad;
 
 /// How many places are tried.
 const PLACES: usize = 40;
@@ -30,7 +30,7 @@ impl Quarry {
             let seated = self.soundly(|quarry| {
                 quarry.open(&gate);
                 let add = |(step, patch): (usize, &Patch)| {
-                    let mut outline = between(section(step), section(step + 1));
+                    let mut outline = quad(section(step), section(step + 1)).to_vec();
                     outline.rotate_left(2);
                     quarry.add(Patch { outline, ..*patch })
                 };

@@ -9,9 +9,7 @@ use super::quarry::{Quarry, Worked, refuse, require};
 use super::rooms::outline_of;
 use crate::base::geom::{self, Point, mm};
 use crate::base::words::legible;
-use crate::stages::sketch::{Belonging, CLAIMS, DoorKind, SpaceKind, Touch, Uid, WAY_IN};
-
-pub(super) const GONE: &str = "its target is not in this dungeon";
+use crate::stages::sketch::{Belonging, CLAIMS, DoorKind, GONE, SpaceKind, Touch, Uid, WAY_IN};
 
 impl Quarry {
     /// A length that an edit gives.

@@ -6,7 +6,7 @@ use super::climax::{self, Climax};
 use super::zones::Zones;
 use crate::base::geom::{self, Bounds};
 use crate::stages::plan::Plan;
-use crate::stages::sketch::{Dice, Ground};
+use crate::stages::sketch::{Dice, DoorKind, Ground};
 use crate::stages::walk::{Reach, Spot};
 
 /// How far a marker keeps from the edges of its sector, in metres.
@@ -43,12 +43,12 @@ impl Course {
         let zones = Zones::new(plan, &from_start, &centres);
         let walks = last_walks(plan, &centres, &from_start);
         let has_climax = has_climax && walks.first().is_some_and(|walk| !plan.is_as_drawn(walk.0));
-        let claim = |&room: &usize| plan.spaces[room].label.hand().exit_claim;
-        let claimed = walks
-            .iter()
-            .map(|walk| walk.0)
-            .filter(|room| claim(room) > 0 && *room != plan.entrance)
-            .max_by_key(claim);
+        let hand = |room: usize| plan.spaces[room].label.hand();
+        let may_claim =
+            |&room: &usize| hand(room).exit_claim > 0 && (room != plan.entrance || hand(room).has_both_ends);
+        let claimed =
+            walks.iter().map(|walk| walk.0).filter(may_claim).max_by_key(|&room| hand(room).exit_claim);
+        let walks = unhidden(plan, &centres, &from_start, walks);
         let chosen = match dice {
             _ if claimed.is_some() => claimed,
             _ if has_climax => climax::room(plan, &zones, &centres, &walks),
@@ -118,7 +118,23 @@ fn last_walks(plan: &Plan, centres: &[Spot], from_start: &Reach) -> Vec<(usize, 
     walks
 }
 
-/// Where the exit lies in a dungeon of one room.
+/// Without the rooms that are reached through a door which an edit has made secret, unless that leaves none.
+fn unhidden(
+    plan: &Plan,
+    centres: &[Spot],
+    from_start: &Reach,
+    walks: Vec<(usize, f64)>,
+) -> Vec<(usize, f64)> {
+    let secret = plan.doorways.iter().filter(|door| door.is_chosen && door.kind == Some(DoorKind::Secret));
+    let secret = Vec::from_iter(secret.map(|door| door.sector));
+    let is_open = |&(room, _): &(usize, f64)| {
+        secret.is_empty() || !from_start.way_back(centres[room].sector).any(|sector| secret.contains(&sector))
+    };
+    let open = Vec::from_iter(walks.iter().copied().filter(is_open));
+    if open.is_empty() { walks } else { open }
+}
+
+/// Where the exit lies if it is in the entrance.
 fn far_corner(plan: &Plan, start: Spot) -> Spot {
     let floor = plan.spaces[plan.entrance]
         .sectors

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Doorway, DrawnMarker, Edge, Pit, Plan, Sector, Space, Storey};
 use crate::base::geom::{self, Bounds, Point};
-use crate::stages::sketch::{Ground, Leaning, Patch, Remark, Sketch, Topic, Uid, WAY_IN};
+use crate::stages::sketch::{Ground, Label, Leaning, Patch, Remark, Sketch, Topic, Uid, WAY_IN};
 
 /// Fewer patches or spaces than this are not worth another thread.
 const TO_A_THREAD: usize = 128;
@@ -98,7 +98,7 @@ impl Plan {
 
     fn add_level(&mut self, sketch: &Sketch, register: &mut Register) {
         let (level, elevation) = (self.levels.len(), sketch.elevation);
-        let (first_space, first_edge) = (self.spaces.len(), self.edges.len());
+        let (first_space, mut boxes) = (self.spaces.len(), Vec::with_capacity(sketch.spaces.len()));
         let mut patches: Vec<(usize, &Patch)> = sketch.patches.iter().enumerate().collect();
         patches.sort_by_key(|(_, patch)| patch.space);
         let cut = |patch: &Patch| {
@@ -107,7 +107,7 @@ impl Plan {
         let pieces: Vec<_> = sketch.patches.par_iter().with_min_len(TO_A_THREAD).map(cut).collect();
         let mut patches = patches.into_iter().peekable();
         for (index, label) in sketch.spaces.iter().enumerate() {
-            let first_sector = self.sectors.len();
+            let (first_sector, first_edge) = (self.sectors.len(), self.edges.len());
             while let Some((number, patch)) = patches.next_if(|(_, patch)| patch.space == index) {
                 for piece in pieces[number].as_deref().unwrap_or(std::slice::from_ref(&patch.outline)) {
                     let kind = match patch.ground {
@@ -124,11 +124,14 @@ impl Plan {
                     self.add_sector(piece, patch, elevation);
                 }
             }
+            let bounds = Bounds::of(self.points[first_edge..].iter().copied());
+            let corner = if sketch.natural.is_some() { label.corner } else { bounds.min };
+            boxes.extend((first_edge < self.edges.len()).then_some(bounds));
             register.numbers[label.kind as usize] += 1;
             self.spaces.push(Space {
                 uid: register
                     .enter(label.uid.unwrap_or(Uid::nth("space", index)).on_level(level, sketch.salt)),
-                label: label.clone(),
+                label: Label { corner, ..label.clone() },
                 level,
                 number: register.numbers[label.kind as usize],
                 sectors: first_sector..self.sectors.len(),
@@ -145,7 +148,7 @@ impl Plan {
             floors: floors.map(|height| elevation + height),
             relief: sketch.relief,
             spaces: first_space..self.spaces.len(),
-            bounds: Bounds::of(self.points[first_edge..].iter().copied()),
+            bounds: Bounds::of(boxes.into_iter().flat_map(|bounds| [bounds.min, bounds.max])),
             scale: sketch.scale.unwrap_or(1.0),
             is_as_drawn: sketch.is_as_drawn,
             building: sketch.building.clone(),

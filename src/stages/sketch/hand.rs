@@ -6,6 +6,9 @@ use crate::base::geom::Point;
 /// An edit that was not made, by its place in the recipe, and why.
 pub(crate) type Lapse = (usize, String);
 
+/// The most common of those reasons.
+pub(crate) const GONE: &str = "its target is not in this dungeon";
+
 /// The claim to the exit of the room that has it without any edit, and that of a pinned one that had it. To the
 /// last, an edit that chooses a room adds its own place.
 pub(crate) const CLAIMS: [usize; 3] = [1, 2, 3];
@@ -20,6 +23,8 @@ pub(crate) struct Handwork {
     pub first_note: Option<Option<String>>,
     /// The room with the strongest of the [`CLAIMS`] has the exit.
     pub exit_claim: usize,
+    /// Whether it has the start and the exit without any edit. No other entrance may claim the exit.
+    pub has_both_ends: bool,
     /// A door of each lock whose key lies in it.
     pub keys: Vec<(usize, Uid)>,
     /// How high its floor is to be, in millimetres. Without an edit to answer to, it takes what it can get.
@@ -39,6 +44,7 @@ pub(super) static UNTOUCHED: Handwork = Handwork {
     theme: None,
     first_note: None,
     exit_claim: 0,
+    has_both_ends: false,
     keys: Vec::new(),
     floor: None,
     is_sculpted: false,

@@ -13,7 +13,7 @@ mod levels;
 pub(crate) use self::dice::{BY_NUMBER, Cup, Dice, Rolling};
 pub(crate) use self::drawn::{Content, Remark, Shaft, Topic};
 pub(crate) use self::from_tiles::{CutTiles, TilePatch};
-pub(crate) use self::hand::{Belonging, CLAIMS, Handwork, Lapse, Touch};
+pub(crate) use self::hand::{Belonging, CLAIMS, GONE, Handwork, Lapse, Touch};
 pub(crate) use self::intent::{Axis, Leaning, NAMES_FILE, PURPOSES};
 pub(crate) use self::levels::{GOING, Levels, RISE, TALLEST_STOREY};
 pub(crate) use self::uid::Uid;
@@ -160,7 +160,8 @@ pub(crate) struct Label {
     /// `spine` marks the main route, and `hewn` gives a space its theme's bare rock. A map may
     /// have an `ending`, and parts that are `unreachable`.
     pub tags: Vec<&'static str>,
-    /// The north-west corner of its box before any rounding, from which edits measure places in it.
+    /// The north-west corner of its box before any rounding, from which edits measure places in it. Rounding
+    /// sets it, or else the plan.
     pub corner: Point,
     pub hand: Option<Box<Handwork>>,
 }

@@ -22,7 +22,7 @@ pub(super) struct Adit {
 }
 
 /// The patch between a section and one further from the wall.
-pub(super) fn quad(near: [Point; 2], far: [Point; 2]) -> [Point; 4] {
+pub(crate) fn quad(near: [Point; 2], far: [Point; 2]) -> [Point; 4] {
     [near[1], near[0], far[0], far[1]]
 }
 

@@ -16,7 +16,7 @@ mod stairs;
 
 use glam::{DVec2, IVec2};
 
-pub(crate) use self::adit::NARROWEST;
+pub(crate) use self::adit::{NARROWEST, quad};
 pub(crate) use self::pits::PitWish;
 use self::site::Site;
 
@@ -123,14 +123,19 @@ pub(crate) fn stack(drawn: &[Sketch], stacking: &Stacking) -> Vec<Sketch> {
     sites.into_iter().map(|site| site.sketch).collect()
 }
 
-pub(crate) fn finish(sketches: Vec<Sketch>, stacking: &Stacking, wishes: &[PitWish]) -> Vec<Sketch> {
+/// Whether [`finish`] would leave them as they are.
+pub(crate) fn is_finished(sketches: &[Sketch]) -> bool {
+    matches!(sketches, [only] if only.natural.is_none())
+}
+
+/// Rounds caves and digs pits. `wishes` are those of each level, and the ones whose pits are gone are left there.
+pub(crate) fn finish(sketches: Vec<Sketch>, stacking: &Stacking, wishes: &mut [Vec<PitWish>]) -> Vec<Sketch> {
     let &Stacking { ref levels, seed, dice, cell, .. } = stacking;
     let rounded = sketches.into_iter().map(rounding::round);
     let Some(levels) = levels else { return rounded.collect() };
     let mut sites = Vec::from_iter(rounded.map(|sketch| Site::new(sketch, cell.unwrap_or(STAIR_WIDTH))));
     // Last, so that the number of pits moves no stair or wall, and their ledges are as wide as measured.
     for below in Vec::from_iter((1..sites.len()).filter(|&below| !sites[below].sketch.is_joined)) {
-        let wishes = Vec::from_iter(wishes.iter().filter(|wish| wish.pit.level() + 1 == below));
         let Ok([upper, lower]) = sites.get_disjoint_mut([below - 1, below]) else { continue };
         // A fall past a lock that a map drew could leave one shut in without its key.
         let is_locked = |patch: &Patch| patch.ground == Ground::Doorway(Some(DoorKind::Locked));
@@ -140,7 +145,7 @@ pub(crate) fn finish(sketches: Vec<Sketch>, stacking: &Stacking, wishes: &[PitWi
             pits::dig_drawn(upper, lower);
             let mut cup = dice.cup(seed.child("pits").nth(below));
             (
-                pits::dig(upper, lower, levels.pits, &mut cup, &wishes),
+                pits::dig(upper, lower, levels.pits, &mut cup, &mut wishes[below - 1]),
                 "a pit needs a large room with another below it",
             )
         };

@@ -16,7 +16,7 @@ const WIDEST: i32 = 1600;
 /// The most tiles of one patch that are tried.
 const TRIES: i32 = 40;
 
-/// An edit of a pit. It counts as lapsed until [`dig`] has granted it.
+/// An edit of a pit.
 pub(crate) struct PitWish {
     pub edit: usize,
     pub pit: Uid,
@@ -24,42 +24,33 @@ pub(crate) struct PitWish {
     pub by: Option<glam::IVec2>,
 }
 
-/// Where a pit is after its `wishes`, if anywhere: its patch, its square and the patch below.
+/// Where a pit is after the `wishes` for its `key`, if anywhere: its patch, its square and the patch below.
+/// It takes those that it has answered.
 fn wished(
     upper: &mut Site,
     lower: &Site,
-    first: (usize, Bounds, usize),
-    wishes: &[&PitWish],
+    (key, mut place): (u64, (usize, Bounds, usize)),
+    wishes: &mut Vec<PitWish>,
 ) -> Option<(usize, Bounds, usize)> {
-    let mut place = Some(first);
-    for wish in wishes {
-        let (_, square, _) = place?;
-        let moved = wish.by.map(|by| {
-            let tile = upper.tile_at(square.min.metres()) + by;
-            let mut near = upper.patches_near(upper.span(tile, tile));
-            near.find_map(|(patch, _)| {
-                spot(upper, lower, patch, tile).map(|(square, under)| (patch, square, under))
-            })
+    for wish in wishes.extract_if(.., |wish| wish.pit.key() == key) {
+        let tile = upper.tile_at(place.1.min.metres()) + wish.by?;
+        let moved = upper.patches_near(upper.span(tile, tile)).find_map(|(patch, _)| {
+            spot(upper, lower, patch, tile).map(|(square, under)| (patch, square, under))
         });
-        upper.sketch.lapses.retain(|lapse| lapse.0 != wish.edit);
-        match moved {
-            Some(None) => upper
-                .sketch
-                .lapses
-                .push((wish.edit, "a pit needs open floor all round, and a room below".to_owned())),
-            _ => place = moved.flatten(),
-        }
+        let why = "a pit needs open floor all round, and a room below";
+        upper.sketch.lapses.extend(moved.is_none().then(|| (wish.edit, why.to_owned())));
+        place = moved.unwrap_or(place);
     }
-    place
+    Some(place)
 }
 
-/// Digs up to `count` pits, and gives how many.
+/// Digs up to `count` pits, and gives how many. It leaves the `wishes` whose pits are not among them.
 pub(super) fn dig(
     upper: &mut Site,
     lower: &mut Site,
     count: u32,
     cup: &mut Cup,
-    wishes: &[&PitWish],
+    wishes: &mut Vec<PitWish>,
 ) -> usize {
     // Each is known by its room, and its place among the patches of that.
     let mut counts = vec![0; upper.sketch.spaces.len()];
@@ -89,8 +80,7 @@ pub(super) fn dig(
         });
         let Some((square, under)) = found else { continue };
         dug += 1;
-        let own = Vec::from_iter(wishes.iter().copied().filter(|wish| wish.pit.key() == key));
-        if let Some((patch, square, under)) = wished(upper, lower, (patch, square, under), &own) {
+        if let Some((patch, square, under)) = wished(upper, lower, (key, (patch, square, under)), wishes) {
             cut(upper, patch, square, Ground::Pit, key);
             cut(lower, under, square, Ground::UnderPit, key);
         }

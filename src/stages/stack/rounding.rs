@@ -4,12 +4,13 @@
 //! in a box that reaches no tile's centre, so no outline can cross itself and no tile changes sides.
 
 use std::collections::BTreeMap;
+use std::f64::consts::SQRT_2;
 
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::geom::{self, Bounds, Buckets, Point, metres};
+use crate::base::geom::{self, Bounds, Buckets, Point, metres, mm};
 use crate::base::tiles::{Cell, Tiles};
 use crate::stages::sketch::{Ground, Natural, Patch, ROCK, Sketch};
 
@@ -42,47 +43,55 @@ struct Leeway<'a> {
     retiled: &'a BTreeMap<[i32; 2], Cell>,
     origin: Point,
     cell: i32,
-    /// What is not in the tiles, and so has to be kept away from.
+    /// What is not in the tiles, and so has to be kept away from: what fills its box, and the sides of all else.
     fixed: Buckets,
+    sides: Vec<[Point; 2]>,
+    side_boxes: Buckets,
 }
 
 pub(super) fn round(mut sketch: Sketch) -> Sketch {
     let (Some(natural), Some(tiles)) = (sketch.natural, &sketch.tiles) else { return sketch };
+    sketch.spaces.iter_mut().for_each(|label| label.corner = Point::new(i32::MAX, i32::MAX));
+    for patch in &sketch.patches {
+        let corner = &mut sketch.spaces[patch.space].corner;
+        *corner = Bounds::of(patch.outline.iter().copied().chain([*corner])).min;
+    }
     sketch.patches.sort_by_key(|patch| patch.is_carved);
     let drawn = sketch.patches.partition_point(|patch| !patch.is_carved);
     let walls = divide_walls(&mut sketch.patches, drawn, natural.cell);
     // Only the bevel between two floors that touch at a corner runs askew.
     let bevels =
         walls.iter().filter(|[from, to]| from.x != to.x && from.z != to.z).map(|&ends| Bounds::of(ends));
-    // The box of a pinned room would hold much of the cave around it.
-    let (pinned, carved): (Vec<_>, Vec<_>) =
-        sketch.patches[drawn..].iter().partition(|patch| sketch.spaces[patch.space].hand().is_sculpted);
-    let pinned = pinned
-        .into_iter()
-        .flat_map(|patch| geom::edges(&patch.outline))
-        .map(|(from, to)| Bounds::of([from, to]));
-    let carved = carved.into_iter().map(|patch| Bounds::of(patch.outline.iter().copied())).chain(pinned);
+    let box_of = |patch: &Patch| Bounds::of(patch.outline.iter().copied());
+    let (square, shaped): (Vec<_>, Vec<_>) = sketch.patches[drawn..]
+        .iter()
+        .partition(|patch| geom::area(&patch.outline) == geom::area(&box_of(patch).outline()));
+    let sides = shaped.into_iter().flat_map(|patch| geom::edges(&patch.outline));
+    let sides = Vec::from_iter(sides.map(<[Point; 2]>::from));
     let rock = Leeway {
         tiles,
         retiled: &sketch.retiled,
         origin: sketch.origin,
         cell: natural.cell,
-        fixed: bevels.chain(carved).collect(),
+        fixed: bevels.chain(square.into_iter().map(box_of)).collect(),
+        side_boxes: sides.iter().map(|&ends| Bounds::of(ends)).collect(),
+        sides,
     };
 
     let numbers: FxHashMap<Point, usize> = walls.iter().map(|wall| wall[0]).zip(0..).collect();
-    let knot = |(index, &[from, _]): (usize, &[Point; 2])| Knot {
-        at: from.metres(),
-        beside: [index; 2],
-        limits: rock.limits(from),
-    };
-    let mut knots: Vec<Knot> =
-        walls.par_iter().with_min_len(KNOTS_TO_A_THREAD).enumerate().map(knot).collect();
+    let mut beside = Vec::from_iter((0..walls.len()).map(|index| [index; 2]));
     for (index, wall) in walls.iter().enumerate() {
         if let Some(&next) = numbers.get(&wall[1]) {
-            (knots[index].beside[1], knots[next].beside[0]) = (next, index);
+            (beside[index][1], beside[next][0]) = (next, index);
         }
     }
+    let knot = |(&[at, next], &beside): (&[Point; 2], &[usize; 2])| Knot {
+        at: at.metres(),
+        beside,
+        limits: rock.limits([walls[beside[0]][0], at, next]),
+    };
+    let mut knots: Vec<Knot> =
+        walls.par_iter().zip(&beside).with_min_len(KNOTS_TO_A_THREAD).map(knot).collect();
     smooth(&mut knots, natural, sketch.origin.metres());
     let moved = |&corner: &Point| {
         let Some(knot) = numbers.get(&corner).map(|&index| &knots[index]) else { return Some(corner) };
@@ -152,18 +161,30 @@ fn smooth(knots: &mut [Knot], Natural { seed, cell }: Natural, origin: DVec2) {
 }
 
 impl Leeway<'_> {
-    fn limits(&self, knot: Point) -> [DVec2; 2] {
+    /// How far a point or a line is from the nearest of the sides, in metres, if that is near enough to matter.
+    fn clearance(&self, line: &[Point]) -> f64 {
+        let near = self.side_boxes.meeting(Bounds::of(line.iter().copied()).grown(self.cell + mm(ROCK)));
+        near.map(|side| geom::gap(line, &self.sides[side])).fold(f64::MAX, f64::min)
+    }
+
+    /// Of a knot between two others.
+    fn limits(&self, line @ [_, knot, _]: [Point; 3]) -> [DVec2; 2] {
         let place = IVec2::new(knot.x - self.origin.x, knot.z - self.origin.z);
         let (tile, within) =
             (place.div_euclid(IVec2::splat(self.cell)), place.rem_euclid(IVec2::splat(self.cell)));
         let is_near_fixed = |reach: i32| self.fixed.meeting(Bounds::of([knot]).grown(reach)).next().is_some();
         let (is_crowded, cell) = (is_near_fixed(self.cell - 1), metres(self.cell));
         let is_on_lattice = within.min_element() == 0 && [0, self.cell / 2].contains(&within.max_element());
-        if !is_on_lattice || is_crowded && is_near_fixed(self.cell / 4) {
+        let furthest = cell * FURTHEST;
+        if !is_on_lattice || is_crowded && is_near_fixed(self.cell / 4) || self.clearance(&[knot]) < furthest
+        {
             return [knot.metres(); 2];
         }
-        let furthest = cell * FURTHEST;
-        let into_rock = if is_crowded { 0.0 } else { furthest.min((cell - ROCK) / 2.0 - 0.01) };
+        // It may move along both axes, and a corner beside it may be dropped.
+        let spare =
+            (self.clearance(&line[..2]).min(self.clearance(&line[1..])) - ROCK - cell * STRAIGHT) / SQRT_2;
+        let into_rock =
+            if is_crowded { 0.0 } else { furthest.min((cell - ROCK) / 2.0 - 0.01).min(spare.max(0.0)) };
         let into_neck = furthest.min((cell - NARROWEST) / 2.0);
         let reach = |axis: usize, sign: i32| {
             // The middle of a tile's side stays between that tile's centre and the next.

@@ -39,10 +39,14 @@ pub(super) struct OneWayDoor {
     pub round: Vec<usize>,
 }
 
+/// The sector from which a door is first reached.
+fn front(plan: &Plan, course: &Course, door: usize) -> Option<usize> {
+    course.from_start.way_back(plan.doorways[door].sector).nth(1)
+}
+
 /// A point before a door, on the side that one does not come to first.
 pub(super) fn far_side(plan: &Plan, course: &Course, door: usize) -> Option<DVec2> {
-    let ([from, to], front) =
-        (plan.doorways[door].span, course.from_start.way_back(plan.doorways[door].sector).nth(1)?);
+    let ([from, to], front) = (plan.doorways[door].span, front(plan, course, door)?);
     let (middle, across) = (from.midpoint(to), (to - from).normalize_or_zero().perp());
     Some(middle - across * across.dot(geom::centroid(plan.outline(front)) - middle).signum() * BEFORE)
 }
@@ -112,9 +116,9 @@ impl<'a> Loops<'a> {
         self.course.from_start.distance(self.plan.doorways[door].sector).unwrap_or_default()
     }
 
-    /// The sector from which a door is first reached.
-    fn front(&self, door: usize) -> Option<usize> {
-        self.course.from_start.way_back(self.plan.doorways[door].sector).nth(1)
+    /// The last door on the way to one.
+    fn door_before(&self, door: usize) -> Option<usize> {
+        self.last_doors[front(self.plan, self.course, door)?]
     }
 
     /// The doors of the loop that a meeting closes, unless one of them is shut.
@@ -125,7 +129,7 @@ impl<'a> Loops<'a> {
             let later = &mut ends[usize::from(other > one)];
             let door = later.filter(|&door| !self.is_shut[door])?;
             round.push(door);
-            *later = self.front(door).and_then(|front| self.last_doors[front]);
+            *later = self.door_before(door);
         }
         Some(round)
     }
@@ -149,7 +153,7 @@ impl<'a> Loops<'a> {
             }
         }
         for &door in self.order.iter().filter(|&&door| !self.is_shut[door]) {
-            let before = self.front(door).and_then(|front| best[self.last_doors[front]?]);
+            let before = self.door_before(door).and_then(|before| best[before]);
             best[door] = match (before, best[door]) {
                 // The further one goes along a loop, the less its first door saves.
                 (Some(before), Some(own)) if before.meeting == own.meeting => {

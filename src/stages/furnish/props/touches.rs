@@ -14,7 +14,7 @@ use crate::stages::furnish::shape::Footprint;
 use crate::stages::furnish::swings::is_swept;
 use crate::stages::furnish::{Contents, Look, MarkerKind, PlacedMarker, Torch, TrapKind, traps};
 use crate::stages::plan::Plan;
-use crate::stages::sketch::{Belonging, Ground, Touch};
+use crate::stages::sketch::{Belonging, GONE, Ground, Touch};
 use crate::stages::walk::Spot;
 use crate::theme::props::{Bulk, PropId};
 
@@ -211,7 +211,6 @@ impl Stager<'_> {
 
     /// Moves and turns a thing, or else removes it.
     fn alter(&mut self, thing: &str, number: u32, shift: Option<(DVec2, f64)>) -> Placed {
-        const GONE: &str = "its target is not in this dungeon";
         let nth = (number as usize).checked_sub(1).ok_or(GONE)?;
         if let Some(kind) = marker_named(thing) {
             let index = self
