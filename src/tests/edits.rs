@@ -8,8 +8,9 @@ use super::{recipe, sound};
 use crate::base::geom::{Bounds, Point};
 use crate::dungeon::Dungeon;
 use crate::recipe::Recipe;
+use crate::stages::edit::first_door;
 use crate::stages::furnish::MarkerKind;
-use crate::stages::sketch::DoorKind;
+use crate::stages::sketch::{DoorKind, GONE, Uid};
 
 const LAYOUTS: [&str; 8] = ["spine", "rows", "wards", "vaults", "rooms", "chain", "maze", "cave"];
 
@@ -38,6 +39,11 @@ fn first_made(recipe: &Recipe, edits: impl IntoIterator<Item = String>) -> (usiz
 
 fn space(dungeon: &Dungeon, uid: &str) -> Option<usize> {
     dungeon.plan.spaces.iter().position(|space| space.uid.to_string() == uid)
+}
+
+/// The uid of the room that has the exit.
+fn exit(dungeon: &Dungeon) -> String {
+    dungeon.plan.spaces[dungeon.plan.sectors[dungeon.contents.exit.sector].space].uid.to_string()
 }
 
 /// Its name, its purpose, and its props to the centimetre.
@@ -80,9 +86,6 @@ fn a_room_that_is_moved_or_resized_leaves_the_others_as_they_were() {
                 max: old.max + Point::new(step, 0)
             }
         );
-        let exit = |dungeon: &Dungeon| {
-            dungeon.plan.spaces[dungeon.plan.sectors[dungeon.contents.exit.sector].space].uid
-        };
         assert_eq!(exit(&before), exit(&after));
         for room in before.rooms().filter(|room| room.space != own.space) {
             let now = space(&after, &room.uid()).unwrap();
@@ -249,6 +252,62 @@ fn doors_are_locked_slid_added_and_removed_and_keys_the_start_and_the_exit_are_m
 }
 
 #[test]
+fn a_secret_room_does_not_take_the_exit() {
+    let hall = recipe("rectangle", &["rectangle.width=8", "rectangle.height=8"]);
+    let door = first_door(Uid::parse("1/drawn/2").unwrap());
+    let secret = format!("do='door';target='{door}';kind='secret'");
+    let rooms =
+        ["do='draw';outline=[[2, 11], [5, 14]]", "do='draw';outline=[[12, 1], [22, 9]];doors=1", &secret];
+    let exit_with = |edits: &[&str]| {
+        let dungeon = made(&hall, &[&rooms, edits].concat());
+        assert!(dungeon.doors().any(|it| it.uid() == door.to_string() && it.kind() == DoorKind::Secret));
+        exit(&dungeon)
+    };
+    assert_eq!(exit_with(&[]), exit(&sound(&hall)));
+    assert_eq!(exit_with(&["do='exit';target='1/drawn/1'"]), "1/drawn/1");
+}
+
+#[test]
+fn an_exit_that_has_lost_its_room_goes_to_none_behind_a_chosen_secret_door() {
+    let plain = recipe("spine", &[]);
+    let draw = "do='draw';outline=[[-40, -20], [-12, 8]];doors=1";
+    let secret = format!("do='door';target='{}';kind='secret'", first_door(Uid::parse("1/drawn/1").unwrap()));
+    let start = format!("do='start';target='{}'", exit(&sound(&plain)));
+    assert_eq!(exit(&made(&plain, &[draw, &start])), "1/drawn/1");
+    assert_ne!(exit(&made(&plain, &[draw, &secret, &start])), "1/drawn/1");
+}
+
+#[test]
+fn a_pinned_chamber_and_the_cave_around_it_show_few_tiles() {
+    let mut pinned =
+        with(&recipe("cave", &[]), &["do='pin';target='room_005'", "do='pin';target='room_009'"]);
+    let dungeon = sound(pinned.set_seed("one"));
+    assert_eq!(dungeon.sleeping_edits(), BTreeMap::new());
+    let plan = &dungeon.plan;
+    let is_square = |&wall: &usize| {
+        let ways = [wall, plan.next_wall(wall)].map(|edge| plan.ends(edge)[1] - plan.ends(edge)[0]);
+        ways[0].x == 0 && ways[1].z == 0 || ways[0].z == 0 && ways[1].x == 0
+    };
+    let walls = (0..plan.edges.len()).filter(|&edge| plan.twin(edge).is_none());
+    let is_in_room = |&wall: &usize| plan.spaces[plan.sectors[plan.sector_of(wall)].space].is_room();
+    // Those that are left are at doors, and where two openings met.
+    let count = walls.filter(is_in_room).filter(is_square).count();
+    assert!(count < 30, "{count} square corners");
+}
+
+#[test]
+fn edits_are_listed_as_text_that_gives_them_again_and_some_are_kept() {
+    let plain = recipe("spine", &[]);
+    let texts =
+        ["do='name';target='room_002';text='A'", "do='pin';target='room_003'", "do='exit';target='room_004'"];
+    let (mut edited, mut again) = (with(&plain, &texts), plain.clone());
+    edited.edits().for_each(|text| _ = again.edit(&text).unwrap());
+    assert_eq!((edited.edits().len(), &again), (3, &edited));
+    assert_eq!(*edited.retain_edits(|place| place != 1), with(&plain, &[texts[0], texts[2]]));
+    assert_eq!(*edited.retain_edits(|_| false), plain);
+}
+
+#[test]
 fn rooms_are_drawn_linked_removed_and_raised_on_every_layout() {
     LAYOUTS.par_iter().for_each(|layout| {
         let plain = recipe(layout, &[]);
@@ -312,7 +371,13 @@ fn stairs_and_pits_are_moved() {
     assert_ne!(stair(&first_made(&deep, moves("1/stair/1")).1), stair(&before));
     let pit = |dungeon: &Dungeon| dungeon.plan.outline(dungeon.plan.pits[0].top).to_vec();
     assert_ne!(pit(&first_made(&deep, moves("pit_001")).1), pit(&before));
-    assert!(made(&deep, &["do='remove';target='pit_001'"]).plan.pits.is_empty());
+    let remove = "do='remove';target='pit_001'";
+    assert!(made(&deep, &[remove]).plan.pits.is_empty());
+    let edits = ["do='move';target='pit_001';by=[900, 0]", remove, remove, "do='remove';target='2/pit/7'"];
+    assert_eq!(
+        sound(&with(&deep, &edits)).sleeping_edits(),
+        BTreeMap::from([(0, "a pit needs open floor all round, and a room below"), (2, GONE), (3, GONE)])
+    );
 }
 
 #[test]

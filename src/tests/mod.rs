@@ -3,6 +3,7 @@
 mod arc;
 mod damage;
 mod edits;
+mod hard_edits;
 mod house;
 mod identity;
 mod kept;

@@ -28,6 +28,19 @@ impl Buckets {
         self.boxes.push(bounds);
     }
 
+    /// Takes back the last box.
+    pub fn pop(&mut self) {
+        self.boxes.len().checked_sub(1).into_iter().for_each(|last| self.forget(last));
+        self.boxes.pop();
+    }
+
+    /// A box is found no more. All others keep their numbers.
+    pub fn forget(&mut self, index: usize) {
+        for key in covered(self.boxes[index]) {
+            self.buckets.entry(key).or_default().retain(|&other| other as usize != index);
+        }
+    }
+
     /// The number of each box that meets `bounds`, once, in a fixed order.
     pub fn meeting(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
         covered(bounds).flat_map(move |key| {

@@ -14,7 +14,7 @@ use glam::DVec2;
 pub(crate) use buckets::Buckets;
 pub(crate) use fill::{convex_pieces, triangulate, triangulate_rings};
 pub(crate) use halfedges::HalfEdges;
-pub(crate) use outlines::{is_simple, lies_on, share_area, united};
+pub(crate) use outlines::{covers, is_simple, lies_on, share_area, united};
 
 /// Metres to the nearest millimetre.
 #[inline]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Point, area, contains, cross, edges, is_convex, triangulate, turn};
+use super::{Point, area, contains, corners, cross, edges, is_convex, overlap, triangulate, turn};
 
 /// Whether `at` is on the line from `from` to `to`, or at one of its ends.
 pub(crate) fn lies_on([from, to]: [Point; 2], at: Point) -> bool {
@@ -11,6 +11,11 @@ pub(crate) fn lies_on([from, to]: [Point; 2], at: Point) -> bool {
 
 /// Whether an outline has area, runs clockwise, touches itself nowhere, and can be cut into triangles.
 pub(crate) fn is_simple(ring: &[Point]) -> bool {
+    // A convex one that turns back only at its two ends goes round once.
+    let is_fair = |[a, b, c]: [Point; 3]| turn(a, b, c) > 0 || a != b && b != c && lies_on([a, c], b);
+    if corners(ring).all(is_fair) && corners(ring).filter(|[a, b, c]| (a < b) != (b < c)).count() == 2 {
+        return true;
+    }
     let touches = |(index, edge): (usize, (Point, Point))| {
         let others = edges(ring).enumerate().filter(|&(other, _)| other != index);
         others.into_iter().any(|(other, far)| {
@@ -23,6 +28,13 @@ pub(crate) fn is_simple(ring: &[Point]) -> bool {
 
 /// Whether two simple outlines have any area in common.
 pub(crate) fn share_area(one: &[Point], other: &[Point]) -> bool {
+    if is_convex(one) {
+        if edges(one).any(|(a, b)| other.iter().all(|&corner| turn(a, b, corner) <= 0)) {
+            return false;
+        } else if is_convex(other) {
+            return overlap(one, other);
+        }
+    }
     let run_together = |(a, b): (Point, Point), (c, d): (Point, Point)| {
         turn(a, b, c) == 0
             && turn(a, b, d) == 0
@@ -53,6 +65,11 @@ pub(crate) fn united(one: &[Point], other: &[Point]) -> Option<Vec<Point>> {
     onward.is_empty().then_some(ring)
 }
 
+/// Whether a point is inside a simple outline, or on its border.
+pub(crate) fn covers(ring: &[Point], at: Point) -> bool {
+    contains(ring, at) || edges(ring).any(|edge| lies_on(edge.into(), at))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -77,6 +94,9 @@ mod tests {
         );
         assert_eq!([square(4, 4, 4), square(9, 0, 4)].map(|other| united(&own, &other)), [None, None]);
         assert!(!is_simple(&[own[0], own[2], own[1], own[3]]));
+        let star = [(0, -9), (5, 7), (-8, -3), (8, -3), (-5, 7)].map(|(x, z)| Point::new(x, z));
+        assert!(is_convex(&star) && !is_simple(&star));
+        assert!(diamond.iter().all(|&middle| covers(&own, middle)) && !covers(&own, Point::new(5, 0)));
     }
 
     /// Stars, with corners almost in line on their sides.

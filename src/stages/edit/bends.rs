@@ -7,6 +7,8 @@ use crate::base::geom::{self, Point, metres};
 use crate::stages::sketch::DOORWAY_DEPTH;
 use crate::stages::stack::quad;
 
+/// The longest of these passages, in metres.
+const LONGEST: f64 = 250.0;
 /// From a gate to its door, in metres.
 const STUB: f64 = 0.3;
 /// The cosines of the most that a passage leaves a gate aslant, and of its sharpest bend.
@@ -18,15 +20,35 @@ const LEADS: [f64; 2] = [0.5, 3.5];
 /// An outline of a passage, with the end whose doorway it is, if any.
 pub(super) type Piece = ([Point; 4], Option<usize>);
 
-/// What a passage between two gates is likely to cost, in metres.
-pub(super) fn estimate(from: &Gate, to: &Gate) -> f64 {
-    let (way, length) = (to.middle() - from.middle()).normalize_and_length();
-    let aslant = |cosine: f64| (1.0 - cosine) * 9.0;
-    length + aslant(from.outward().dot(way)) + aslant(-to.outward().dot(way)) + from.toll + to.toll
+/// The `count` pairs of gates that `suit`, and whose passages are likely to cost least, the cheapest first.
+pub(super) fn likeliest(
+    [from, to]: [&[Gate]; 2],
+    count: usize,
+    suit: impl Fn(usize, usize) -> bool,
+) -> Vec<[Gate; 2]> {
+    let [starts, ends] =
+        [from, to].map(|gates| Vec::from_iter(gates.iter().map(|it| (it.middle(), it.outward()))));
+    let (mut best, aslant) = (Vec::<(i32, usize, usize)>::new(), |cosine: f64| (1.0 - cosine) * 9.0);
+    for (one, &(start, out)) in starts.iter().enumerate() {
+        for (other, &(end, back)) in ends.iter().enumerate() {
+            let (way, length) = (end - start).normalize_and_length();
+            let cost =
+                length + aslant(out.dot(way)) + aslant(-back.dot(way)) + from[one].toll + to[other].toll;
+            let pair = (geom::mm(cost), one, other);
+            if best.get(count - 1).is_none_or(|&last| pair < last)
+                && (0.5..LONGEST).contains(&length)
+                && suit(one, other)
+            {
+                best.insert(best.partition_point(|&known| known < pair), pair);
+                best.truncate(count);
+            }
+        }
+    }
+    best.into_iter().map(|(_, one, other)| [from[one], to[other]]).collect()
 }
 
 /// The plainest comes first.
-pub(super) fn ways(gates: [Gate; 2], has_door: [bool; 2]) -> Vec<Vec<Piece>> {
+pub(super) fn ways(gates: [Gate; 2], has_door: [bool; 2]) -> impl Iterator<Item = Vec<Piece>> {
     let depths = has_door.map(|has_one| if has_one { STUB + metres(DOORWAY_DEPTH) } else { 0.0 });
     let ([start, end], [out, back]) = (
         [0, 1].map(|end| gates[end].middle() + gates[end].outward() * depths[end]),
@@ -46,7 +68,7 @@ pub(super) fn ways(gates: [Gate; 2], has_door: [bool; 2]) -> Vec<Vec<Piece>> {
         let [near, far] = [bend(start, out, straight), bend(end, back, -straight)];
         lines.extend([vec![near], vec![far], vec![near, far]]);
     }
-    let outlines = |bends: Vec<DVec2>| {
+    let outlines = move |bends: Vec<DVec2>| {
         let line = [&[start], &bends[..], &[end]].concat();
         let legs = Vec::from_iter(line.windows(2).map(|pair| (pair[1] - pair[0]).normalize_or_zero()));
         let is_fair = legs[0].dot(out) > ASLANT && -legs[legs.len() - 1].dot(back) > ASLANT;
@@ -70,5 +92,5 @@ pub(super) fn ways(gates: [Gate; 2], has_door: [bool; 2]) -> Vec<Vec<Piece>> {
         }
         Some(outlines)
     };
-    lines.into_iter().filter_map(outlines).collect()
+    lines.into_iter().filter_map(outlines)
 }

@@ -13,8 +13,6 @@ const ROUTES: usize = 4;
 const PAIRS: usize = 40;
 /// How many gates at each end are paired.
 const GATES: usize = 48;
-/// The longest passage that follows no tiles, in metres.
-const LONGEST: f64 = 250.0;
 /// A shorter passage has only one door, in metres.
 const TWO_DOORS: f64 = 3.9;
 /// How far a new passage looks for something to open on, in metres.
@@ -115,18 +113,21 @@ impl Quarry {
             gates.into_iter().take(GATES).collect::<Vec<_>>()
         };
         let (from, to) = (best(&from, to), best(to, &from));
-        let pairs = from.iter().flat_map(|from| to.iter().map(move |to| [*from, *to]));
         // Between two gates on tiles, only a way on tiles will do.
-        let mut pairs = Vec::from_iter(pairs.filter(|pair| {
-            pair[0].patch != pair[1].patch && pair.iter().any(|gate| self.tile_behind(gate).is_none())
-        }));
-        pairs.retain(|[from, to]| (0.5..LONGEST).contains(&from.middle().distance(to.middle())));
-        pairs.sort_by_cached_key(|[from, to]| geom::mm(bends::estimate(from, to)));
-        for gates in pairs.into_iter().take(PAIRS) {
+        let [is_from_tile, is_to_tile] = [&from, &to]
+            .map(|gates| Vec::from_iter(gates.iter().map(|gate| self.tile_behind(gate).is_some())));
+        let suit = |one: usize, other: usize| {
+            from[one].patch != to[other].patch && !(is_from_tile[one] && is_to_tile[other])
+        };
+        let mut obstacle = None;
+        for gates in bends::likeliest([&from, &to], PAIRS, suit) {
             let doors = self.suiting(doors, gates, gates[0].middle().distance(gates[1].middle()) - 0.6);
-            let mut ways = bends::ways(gates, doors.map(|door| door.is_some())).into_iter();
-            if ways.any(|outlines| self.dig(gates, outlines, space, doors, true).is_ok()) {
-                return Ok(gates);
+            for pieces in bends::ways(gates, doors.map(|door| door.is_some())) {
+                let met = self.obstacle(&pieces, gates, obstacle);
+                if met.is_none() && self.dig(gates, pieces, space, doors, true).is_ok() {
+                    return Ok(gates);
+                }
+                obstacle = met.or(obstacle);
             }
         }
         refuse("the rock has no room for its passage")
@@ -168,6 +169,16 @@ impl Quarry {
             }
         }
         joined
+    }
+
+    /// A patch that a passage would run into, which is often the `last` that one did. Those of its gates may yet change.
+    fn obstacle(&self, pieces: &[Piece], gates: [Gate; 2], last: Option<usize>) -> Option<usize> {
+        let meets = |piece: &Piece, patch: usize| {
+            gates.iter().all(|gate| gate.patch != patch) && geom::share_area(&piece.0, self.outline(patch))
+        };
+        let any = |piece: &Piece| self.near(box_of(&piece.0).grown(-1)).find(|&patch| meets(piece, patch));
+        last.filter(|&last| pieces.iter().any(|piece| meets(piece, last)))
+            .or_else(|| pieces.iter().find_map(any))
     }
 
     /// The doors that a passage of some length has.

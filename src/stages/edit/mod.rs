@@ -24,8 +24,10 @@ use std::sync::Arc;
 
 pub(crate) use self::change::{Change, Edit, FLOORS, Keepsake, aim_of};
 use self::quarry::{Quarry, Worked, refuse, require};
+#[cfg(any(test, feature = "viewer"))]
+pub(crate) use self::rooms::first_door;
 #[cfg(feature = "viewer")]
-pub(crate) use self::rooms::{first_door, outline_of};
+pub(crate) use self::rooms::outline_of;
 pub(crate) use self::roster::{Agenda, Canvas};
 use crate::stages::sketch::{CLAIMS, GONE, Ground, Sketch, SpaceKind, Uid};
 use crate::stages::stack::{self, PitWish, STAIR_WIDTH, Stacking};
@@ -51,7 +53,7 @@ impl Quarry {
     /// All of it is made, or none.
     fn whole(&mut self, work: impl FnOnce(&mut Self) -> Worked) -> Worked {
         let outcome = self.attempt(|quarry| work(quarry).and_then(|()| quarry.check_fixtures()));
-        self.journal.clear();
+        self.commit();
         outcome
     }
 
@@ -152,7 +154,7 @@ fn make(levels: &mut [Quarry], index: usize, edit: &Edit, wishes: &mut [Vec<PitW
             let [upper, lower, ..] = &mut levels[level..] else { return refuse(GONE) };
             lower.survey();
             let outcome = upper.whole(|upper| stairs::shift(upper, lower, stair, by));
-            lower.journal.clear();
+            lower.commit();
             outcome
         }
         (change, ..) => {

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::cells::{Retiling, key};
 use super::change::Keepsake;
 use super::gates::Gate;
@@ -9,7 +11,7 @@ use super::join::LooseDoor;
 use super::mend::Remedy;
 use super::quarry::{Quarry, Worked, box_of, require, sides};
 use crate::base::digest::digest_pair;
-use crate::base::geom::{self, Bounds, Point, mm};
+use crate::base::geom::{self, Bounds, Point, metres, mm};
 use crate::base::words::legible;
 use crate::stages::sketch::{
     Belonging, CLAIMS, DoorKind, Ground, Label, Leaning, PURPOSES, Patch, ROCK, SpaceKind, Touch, Uid,
@@ -48,6 +50,10 @@ impl Keepsake {
         Bounds::of(self.floors.iter().flat_map(|floor| &floor.2).map(|&corner| origin + point(corner)))
     }
 
+    fn openings(&self, origin: Point) -> Vec<[Point; 2]> {
+        self.doors.iter().map(|door| door.0.map(|end| origin + point(end))).collect()
+    }
+
     /// Gives a room all but its shape.
     pub(super) fn endow(&self, label: &mut Label, edit: usize) {
         annotate(label, self.note.as_deref().and_then(|note| legible(note, true)));
@@ -68,6 +74,48 @@ impl Keepsake {
     }
 }
 
+/// A cave's chamber opens on the next along the sides of tiles, which would show as walls. So the corners within its
+/// `openings` are cut off, by up to `most` millimetres. Gives nothing if there are none, or if its box would change.
+fn bevelled(patches: &[Patch], openings: &[[Point; 2]], most: i32) -> Option<Vec<Patch>> {
+    let edges = FxHashSet::from_iter(patches.iter().flat_map(|patch| sides(&patch.outline)));
+    let border = patches.iter().flat_map(|patch| geom::edges(&patch.outline));
+    let mut onward = FxHashMap::from_iter(border.filter(|&(from, to)| !edges.contains(&[to, from])));
+    let mut open = FxHashSet::default();
+    for &[mut at, end] in openings {
+        while let Some(next) = onward.remove(&at) {
+            open.insert([at, next]);
+            at = next;
+            if at == end {
+                break;
+            }
+        }
+    }
+    let cut = |[before, corner, after]: [Point; 3]| {
+        let is_cut = open.contains(&[before, corner]) && open.contains(&[corner, after]);
+        let is_end = openings.iter().any(|ends| ends.contains(&corner));
+        let towards = |other: Point| {
+            let half = Point::new(other.x.midpoint(corner.x), other.z.midpoint(corner.z)) - corner;
+            corner + Point::near(half.metres().clamp_length_max(metres(most)))
+        };
+        if is_cut && !is_end && geom::turn(before, corner, after) != 0 {
+            [before, after].map(towards)
+        } else {
+            [corner; 2]
+        }
+    };
+    let patch = |patch: &Patch| {
+        let mut outline = Vec::from_iter(geom::corners(&patch.outline).flat_map(cut));
+        outline.dedup();
+        let first = outline[0];
+        outline.pop_if(|last| *last == first);
+        let is_sound = patch.ground == Ground::Floor && geom::is_simple(&outline);
+        if is_sound { Patch { outline, ..*patch } } else { patch.clone() }
+    };
+    let bounds = |patches: &[Patch]| Bounds::of(patches.iter().flat_map(|patch| &patch.outline).copied());
+    let smooth = Vec::from_iter(patches.iter().map(patch));
+    (smooth != patches && bounds(&smooth) == bounds(patches)).then_some(smooth)
+}
+
 /// The place of a pin among the edits, and its room.
 pub(super) type PinnedRoom<'a> = (usize, Uid, &'a Keepsake);
 
@@ -80,16 +128,19 @@ impl Quarry {
         let (mut severed, mut doors) = (Vec::new(), Vec::new());
         for &(edit, uid, kept) in pins {
             let (origin, patches) = (self.sketch.origin, kept.patches(self.sketch.origin));
-            require(patches.iter().all(|patch| geom::is_simple(&patch.outline)), "its walls cross")?;
             let room = match self.keep_namesake(uid, &patches, kept.bounds(origin)) {
                 Some(room) => {
                     severed.extend(self.patches_of(room));
                     room
                 }
                 None => {
-                    let room = self.inlay(uid, &patches, kept.bounds(origin), &mut severed)?;
-                    for (ends, door, kind) in &kept.doors {
-                        let gate = self.old_gate(room, ends.map(|end| origin + point(end)));
+                    let room = self.found(Label::born(SpaceKind::Room, uid.unplaced()));
+                    let smooth = bevelled(&patches, &kept.openings(origin), self.cell);
+                    let mut inlay = |patches: &[Patch]| self.inlay(room, patches, kept.bounds(origin));
+                    let laid = smooth.and_then(|smooth| inlay(&smooth).ok());
+                    severed.extend(laid.map_or_else(|| inlay(&patches), Ok)?);
+                    for (ends, (_, door, kind)) in kept.openings(origin).into_iter().zip(&kept.doors) {
+                        let gate = self.old_gate(room, ends);
                         doors.extend(
                             gate.map(|gate| (kept.doors.len(), (room, gate, door.as_str(), kind.as_str()))),
                         );
@@ -131,21 +182,15 @@ impl Quarry {
         None
     }
 
-    fn inlay(
-        &mut self,
-        uid: Uid,
-        patches: &[Patch],
-        bounds: Bounds,
-        severed: &mut Vec<usize>,
-    ) -> Worked<usize> {
-        let room = self.found(Label::born(SpaceKind::Room, uid.unplaced()));
+    /// Gives the new patches, and those beside what had to make way.
+    fn inlay(&mut self, room: usize, patches: &[Patch], bounds: Bounds) -> Worked<Vec<usize>> {
         self.soundly(|quarry| {
-            severed.extend(quarry.clear_for(patches, bounds)?);
-            patches.iter().try_for_each(|patch| {
-                quarry.add(Patch { space: room, ..patch.clone() }).map(|new| severed.push(new))
-            })
-        })?;
-        Ok(room)
+            let mut severed = quarry.clear_for(patches, bounds)?;
+            for patch in patches {
+                severed.push(quarry.add(Patch { space: room, ..patch.clone() })?);
+            }
+            Ok(severed)
+        })
     }
 
     fn old_gate(&self, room: usize, ends: [Point; 2]) -> Option<Gate> {

@@ -1,6 +1,6 @@
 //! A level that is being edited. It knows what lies behind each edge, and can take back what was begun.
 //!
-//! A patch that is removed keeps its number, and has no outline.
+//! A patch that is removed keeps its number, and has no outline. One that is taken back leaves no trace.
 
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
@@ -32,6 +32,8 @@ pub(super) fn box_of(outline: &[Point]) -> Bounds {
 /// What something was before it changed.
 pub(super) enum Former {
     Patch(usize, Patch),
+    /// The last patch was not there.
+    Rock,
     Label(usize, Box<Label>),
     Arrival(usize, Option<[Point; 2]>),
     Remarks(Vec<Remark>),
@@ -161,10 +163,13 @@ impl Quarry {
     }
 
     pub fn door(&self, key: u64) -> Option<usize> {
-        self.doors
-            .get(&key)
-            .copied()
-            .filter(|&door| self.is_there(door) && self.is_door(door) && self.patch(door).key == key)
+        let is_it = |&door: &usize| {
+            door < self.sketch.patches.len()
+                && self.is_there(door)
+                && self.is_door(door)
+                && self.patch(door).key == key
+        };
+        self.doors.get(&key).copied().filter(is_it)
     }
 
     pub fn near(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
@@ -268,6 +273,7 @@ impl Quarry {
         self.boxes.push(bounds);
         self.members[patch.space].push(index);
         self.sketch.patches.push(patch);
+        self.journal.push(Former::Rock);
         self.redraw(index, outline);
         Ok(index)
     }
@@ -313,7 +319,7 @@ impl Quarry {
     /// Drops the monsters, treasure and traps that were drawn on some patches.
     pub fn forget_remarks(&mut self, patches: &[usize]) {
         let is_there =
-            |remark: &Remark| patches.iter().any(|&patch| geom::contains(self.outline(patch), remark.at));
+            |remark: &Remark| patches.iter().any(|&patch| geom::covers(self.outline(patch), remark.at));
         let left = Vec::from_iter(self.sketch.remarks.iter().filter(|remark| !is_there(remark)).cloned());
         if left.len() < self.sketch.remarks.len() {
             *self.remarks() = left;
@@ -328,6 +334,14 @@ impl Quarry {
             for former in self.journal.split_off(mark).into_iter().rev() {
                 match former {
                     Former::Patch(index, patch) => _ = self.swap(index, patch),
+                    Former::Rock => {
+                        self.boxes.pop();
+                        self.sketch
+                            .patches
+                            .pop()
+                            .into_iter()
+                            .for_each(|patch| _ = self.members[patch.space].pop());
+                    }
                     Former::Label(space, label) => {
                         self.spaces.insert(label.word(), space);
                         self.sketch.spaces[space] = *label;
@@ -340,6 +354,19 @@ impl Quarry {
             }
         }
         result
+    }
+
+    /// From now on, nothing that has been done can be taken back.
+    pub fn commit(&mut self) {
+        for former in self.journal.drain(..) {
+            if let Former::Patch(index, old) = former
+                && !old.outline.is_empty()
+                && self.sketch.patches[index].outline.is_empty()
+            {
+                self.boxes.forget(index);
+                self.members[old.space].retain(|&patch| patch != index);
+            }
+        }
     }
 
     /// Without what was removed.

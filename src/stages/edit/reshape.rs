@@ -122,7 +122,7 @@ impl Quarry {
             }
         };
         let new = Vec::from_iter(old.iter().map(carried));
-        let is_inside = |at: Point| old.iter().any(|&patch| geom::contains(self.outline(patch), at));
+        let is_inside = |at: Point| old.iter().any(|&patch| geom::covers(self.outline(patch), at));
         let inside = Vec::from_iter(
             (0..self.sketch.remarks.len()).filter(|&remark| is_inside(self.sketch.remarks[remark].at)),
         );
@@ -130,7 +130,7 @@ impl Quarry {
             (self.bounds_of(room), Bounds::of(new.iter().flat_map(|patch| patch.outline.iter().copied())));
         // What a shrinking room would press into a wall is lost.
         let has_place = |at: Point| {
-            let is_floor = |corner: &Point| new.iter().any(|patch| geom::contains(&patch.outline, *corner));
+            let is_floor = |corner: &Point| new.iter().any(|patch| geom::covers(&patch.outline, *corner));
             old_box.max - old_box.min == new_box.max - new_box.min
                 || Bounds::of([at]).grown(550).outline().iter().all(is_floor)
         };

@@ -255,7 +255,7 @@ impl Quarry {
             return self.seat_way_in(room, &lifted, at.map_or(middle, Point::metres));
         }
         let holds = |patch: &usize, at: Point| {
-            self.patch(*patch).ground == Ground::Floor && geom::contains(self.outline(*patch), at)
+            self.patch(*patch).ground == Ground::Floor && geom::covers(self.outline(*patch), at)
         };
         let is_open = |at: &Point| {
             geom::Bounds::of([*at])

@@ -23,6 +23,10 @@ fn length([from, to]: [Point; 2]) -> f64 {
     from.metres().distance(to.metres())
 }
 
+fn way([from, to]: [Point; 2]) -> DVec2 {
+    (to - from).metres().normalize()
+}
+
 /// The point of each of two lines that is nearest to the other.
 fn closest(one: [Point; 2], other: [Point; 2]) -> [DVec2; 2] {
     let [one, other] = [one, other].map(|ends| ends.map(Point::metres));
@@ -137,16 +141,22 @@ impl Quarry {
         edges
     }
 
+    fn has_skin(&self, wall: [Point; 2]) -> bool {
+        let behind = Point::near(wall[0].metres().midpoint(wall[1].metres()) - way(wall).perp() * SKIN);
+        let grazes = |side: [Point; 2]| {
+            Bounds::of(side).grown(mm(SKIN)).meets(Bounds::of([behind]))
+                && geom::nearest_on(side.map(Point::metres), behind.metres()).distance(behind.metres())
+                    < SKIN / 4.0
+        };
+        let is_there = |patch: usize| {
+            geom::contains(self.outline(patch), behind) || sides(self.outline(patch)).any(grazes)
+        };
+        !self.near(Bounds::of([behind])).any(is_there)
+    }
+
     fn check_wall(&self, wall: [Point; 2]) -> Worked {
         let (reach, own) = (Bounds::of(wall).grown(mm(WAY)), self.owner(wall).unwrap_or_default());
-        let way = |[from, to]: [Point; 2]| (to - from).metres().normalize();
-        let behind = Point::near(wall[0].metres().midpoint(wall[1].metres()) - way(wall).perp() * SKIN);
-        require(
-            !self
-                .near(Bounds::of([behind]))
-                .any(|patch| geom::gap(self.outline(patch), &[behind]) < SKIN / 4.0),
-            THIN,
-        )?;
+        require(self.has_skin(wall), THIN)?;
         for patch in self.near(reach) {
             let is_near = |&other: &[Point; 2]| {
                 other != wall && Bounds::of(other).meets(reach) && self.behind(other).is_none()
@@ -160,8 +170,10 @@ impl Quarry {
                 };
                 let is_floor = || {
                     let middle = Point::near(here.midpoint(there));
-                    self.near(Bounds::of([middle])).any(|patch| geom::contains(self.outline(patch), middle))
+                    self.near(Bounds::of([middle])).any(|patch| geom::covers(self.outline(patch), middle))
                 };
+                // It may cut in behind a short wall that was there before.
+                require(gap > SKIN || length(other) > ROCK || self.has_skin(other), THIN)?;
                 if wall[1] == other[0] || other[1] == wall[0] {
                     require(meet(0.01) && wall[0] != other[0], THIN)?;
                     require(way(wall).dot(way(other)) > -SHARPEST, "it would have too sharp a corner")?;
@@ -179,13 +191,14 @@ impl Quarry {
         Ok(())
     }
 
-    /// Checks that each door and stair beside what has changed still has its walls, and that no two rooms have
-    /// come to meet only at a corner, where their ceilings would.
+    /// Checks that each door and stair beside what has changed still has its walls, that each column has a way round
+    /// it, and that no two rooms have come to meet only at a corner, where their ceilings would.
     pub fn check_fixtures(&self) -> Worked {
         let changed = self.journal.iter().filter_map(|former| match former {
             Former::Patch(index, old) => Some((*index, old)),
             _ => None,
         });
+        let mut columns = FxHashSet::default();
         for (index, old) in changed {
             let before = sides(&old.outline).filter_map(|edge| self.behind(edge));
             for patch in
@@ -198,6 +211,9 @@ impl Quarry {
                     }
                     Ground::Tread => {
                         require(!open().skip(1).step_by(2).any(|it| it), "stairs would lose their wall")?
+                    }
+                    Ground::Pillar if columns.insert(patch) => {
+                        require(self.has_way_round(patch), "a column would stand in the way")?
                     }
                     _ => {}
                 }
@@ -224,6 +240,20 @@ impl Quarry {
             inside.eq([self.sketch.entrance]),
             "the way in has to open on the entrance, and on nothing else",
         )
+    }
+
+    /// Whether all floor beside a column, and those that touch it, is joined without a door. Routes never pass
+    /// through their patches, but a player can, and so could get round a lock.
+    fn has_way_round(&self, column: usize) -> bool {
+        let columns = self.flood(column, |_, to| self.patch(to).ground == Ground::Pillar, None);
+        let is_floor = |patch: usize| self.patch(patch).ground.is_walkable();
+        let beside =
+            Vec::from_iter(columns.into_iter().flat_map(|it| self.neighbours(it)).filter(|&it| is_floor(it)));
+        let Some(&first) = beside.iter().find(|&&patch| !self.is_door(patch)) else {
+            return beside.len() < 2;
+        };
+        let reached = self.flood(first, |from, to| !self.is_door(from) && is_floor(to), Some(&beside));
+        beside.iter().all(|patch| reached.contains(patch))
     }
 
     /// How many stretches of room lie around the corner where an edge ends.

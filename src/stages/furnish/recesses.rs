@@ -113,9 +113,15 @@ fn beside(plan: &Plan, doorway: usize, side: usize) -> Option<Recess> {
             plan.sectors[sector].floor == floor && geom::depth_in(plan.outline(sector), tip) >= 0.0
         })
     };
+    // A sharp corner may jut in between the places that are tried.
+    let is_struck = |corner: &Point| {
+        let own = along.with_y(-along.y).rotate(corner.metres() - from.midpoint(to));
+        own.x.abs() < half + 0.07 && (-half - 0.06..0.0).contains(&own.y)
+    };
     let fits = !(FLUSH..SHALLOWEST).contains(&depth)
         && half > 0.6
         && plan.rise(face) == 0
+        && !sectors.iter().flat_map(|&sector| plan.outline(sector)).any(is_struck)
         && [1.0, -1.0].into_iter().all(|side| (1..=6).all(|sixth| is_free((side, f64::from(sixth) / 6.0))));
     Some(Recess { doorway, face, sectors, depth, half_opening: fits.then_some(half) })
 }

@@ -42,7 +42,8 @@ impl KindName {
 impl Uid {
     /// The inverse of how it is shown.
     pub fn parse(text: &str) -> Option<Self> {
-        let [level, kind, key] = <[&str; 3]>::try_from(Vec::from_iter(text.split('/'))).ok()?;
+        let (level, rest) = text.split_once('/')?;
+        let (kind, key) = rest.split_once('/')?;
         let key = match key.split_once(',') {
             Some((x, y)) => BirthKey::Place(x.trim().parse().ok()?, y.trim().parse().ok()?),
             None if key.len() == 16 => BirthKey::Digest(u64::from_str_radix(key, 16).ok()?),

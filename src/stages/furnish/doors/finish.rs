@@ -14,6 +14,8 @@ pub(super) struct Regions<'a> {
     of_sector: Vec<u32>,
     /// For each region, the lock and the region behind it of each of its locked doors.
     doors: Vec<Vec<(usize, usize)>>,
+    /// For each region, those behind its secret and one-way doors.
+    byways: Vec<Vec<usize>>,
     /// For each region, the lock of each key that lies in it.
     keys: Vec<Vec<usize>>,
 }
@@ -23,6 +25,8 @@ pub(super) struct Regions<'a> {
 struct Rules {
     /// Without falls, it also opens the locks only in the order of their numbers.
     falls: bool,
+    /// Whether it passes secret and one-way doors.
+    pries: bool,
     /// The lock whose keys are left lying.
     lost: Option<usize>,
 }
@@ -42,7 +46,8 @@ impl<'a> Regions<'a> {
             (0..).zip(locks).flat_map(|(index, lock)| lock.doors.iter().map(move |&door| (index, door)));
         let mut is_free: Vec<bool> = plan.sectors.iter().map(|sector| sector.ground.is_walkable()).collect();
         let chosen = chosen(plan, DoorKind::Secret).chain(chosen(plan, DoorKind::OneWay));
-        for door in locked.clone().map(|(_, door)| door).chain(secrets.iter().copied()).chain(chosen) {
+        let needless = Vec::from_iter(secrets.iter().copied().chain(chosen));
+        for door in locked.clone().map(|(_, door)| door).chain(needless.iter().copied()) {
             is_free[plan.doorways[door].sector] = false;
         }
         let (mut of_sector, mut count, mut waiting) = (vec![NOWHERE; plan.sectors.len()], 0, Vec::new());
@@ -64,14 +69,14 @@ impl<'a> Regions<'a> {
             locks,
             of_sector,
             doors: vec![vec![]; none + 1],
+            byways: vec![vec![]; none + 1],
             keys: vec![vec![]; none + 1],
         };
         for (lock, door) in locked {
-            let sides: Vec<usize> = plan.ways(plan.doorways[door].sector).map(|side| all.at(side)).collect();
-            if let [one, other] = sides[..] {
-                all.doors[one].push((lock, other));
-                all.doors[other].push((lock, one));
-            }
+            all.crossings(door).for_each(|[from, to]| all.doors[from].push((lock, to)));
+        }
+        for door in needless {
+            all.crossings(door).for_each(|[from, to]| all.byways[from].push(to));
         }
         for (index, lock) in locks.iter().enumerate() {
             for &space in &lock.keys {
@@ -85,6 +90,12 @@ impl<'a> Regions<'a> {
     /// What is no free floor is in the last region, which nobody reaches.
     fn at(&self, sector: usize) -> usize {
         (self.of_sector[sector] as usize).min(self.doors.len() - 1)
+    }
+
+    /// The regions before and behind a door, from each of its sides.
+    fn crossings(&self, door: usize) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let mut sides = self.plan.ways(self.plan.doorways[door].sector).map(|side| self.at(side));
+        sides.next().zip(sides.next()).into_iter().flat_map(|(one, other)| [[one, other], [other, one]])
     }
 
     /// The region around a pit.
@@ -114,6 +125,7 @@ impl<'a> Regions<'a> {
                 let is_open = lock < turn || rules.falls && lacking[lock] == 0;
                 if is_open { &mut waiting } else { &mut barred[lock] }.push(behind);
             }
+            waiting.extend(self.byways[region].iter().filter(|_| rules.pries));
             let pits = self.plan.pits.iter().filter(|pit| rules.falls && self.rim(pit.top) == region);
             waiting.extend(pits.map(|pit| self.at(pit.bottom)));
         }
@@ -128,7 +140,7 @@ impl<'a> Regions<'a> {
         let needed = |lock: &Lock| if lock.is_noted && !is_strict { 0 } else { lock.keys.len() };
         let needed: Vec<usize> = self.locks.iter().map(needed).collect();
         let mut lacking = needed.clone();
-        let on_foot = self.walk(start, &mut lacking, Rules { falls: false, lost: None });
+        let on_foot = self.walk(start, &mut lacking, Rules { falls: false, pries: false, lost: None });
         if let Some(lock) = lacking.iter().position(|&count| count > 0) {
             return Some(format!("{} cannot be reached before its lock", key_id(lock)));
         }
@@ -141,20 +153,21 @@ impl<'a> Regions<'a> {
             return Some("a one-way door has no way round it".to_owned());
         }
         // Walking can be undone, so only a fall to where one cannot walk back from can strand anyone.
-        let falling =
-            |from, lacking: &mut [usize], lost| self.walk(from, lacking, Rules { falls: true, lost });
+        let falling = |from, lacking: &mut [usize], pries, lost| {
+            self.walk(from, lacking, Rules { falls: true, pries, lost })
+        };
         let is_excused =
             |bottom: usize| !is_strict && plan.spaces[plan.sectors[bottom].space].has_tag("unreachable");
         let strands = |&pit: &usize| {
             let (top, bottom) = (self.rim(plan.pits[pit].top), plan.pits[pit].bottom);
-            let gets_to_top = |lost| falling(start, &mut needed.clone(), lost)[top];
+            let gets_to_top = |lost| falling(start, &mut needed.clone(), true, lost)[top];
             if top == self.at(bottom) || is_excused(bottom) || !gets_to_top(None) {
                 return false;
             }
-            // One is sure to hold only those keys without which one cannot get to the pit.
+            // One is sure to hold only those keys without which one cannot get to the pit, even by a secret door.
             let unsure = |(lock, &count): (usize, &usize)| if gets_to_top(Some(lock)) { count } else { 0 };
             let mut lacking: Vec<usize> = needed.iter().enumerate().map(unsure).collect();
-            let after = falling(self.at(bottom), &mut lacking, None);
+            let after = falling(self.at(bottom), &mut lacking, false, None);
             !after[exit] && !after[top]
         };
         (0..plan.pits.len()).find(strands).map(|pit| format!("whoever falls down {} is shut in", pit_id(pit)))
