@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2};
 use super::quarry::Quarry;
 use crate::base::geom::{self, Point, metres};
 use crate::stages::sketch::{Ground, WAY_IN};
-use crate::stages::stack::NARROWEST;
+use crate::stages::stack::{self, NARROWEST};
 
 /// A wall that is at most this much longer than a passage is wide is opened whole, in metres.
 const SLACK: f64 = 0.7;
@@ -46,7 +46,7 @@ impl Gate {
 
     /// Its two corners, `depth` metres into the rock.
     pub fn section(&self, depth: f64) -> [Point; 2] {
-        self.ends.map(|end| end + Point::near(self.outward() * depth))
+        stack::section(self.ends.map(Point::metres), self.outward(), depth)
     }
 
     pub fn tolled(self, more: f64) -> Self {

@@ -9,6 +9,7 @@ use crate::base::geom::{self, Bounds, Buckets, Point, metres, mm};
 use crate::base::limits::LONGEST_SIDE;
 use crate::base::tiles::Cell;
 use crate::stages::sketch::{Ground, Label, Patch, ROCK, Remark, Sketch, SpaceKind, Uid, WAY_IN};
+use crate::stages::stack;
 
 /// The error says why an edit cannot be made.
 pub(super) type Worked<T = ()> = Result<T, String>;
@@ -199,16 +200,15 @@ impl Quarry {
     /// Whether an outline has [`ROCK`] all round it.
     pub fn is_solid(&self, outline: &[Point]) -> bool {
         let mut near = self.near(box_of(outline).grown(mm(ROCK) - 1));
-        near.all(|patch| geom::gap(outline, self.outline(patch)) >= ROCK - 1e-6)
+        near.all(|patch| stack::are_apart(outline, self.outline(patch)))
     }
 
     pub fn tile_at(&self, at: DVec2) -> IVec2 {
-        (at / metres(self.cell)).floor().as_ivec2()
+        stack::tile_at(at, self.cell)
     }
 
     pub fn square(&self, tile: IVec2) -> Bounds {
-        let min = Point::new(tile.x * self.cell, tile.y * self.cell);
-        Bounds { min, max: min + Point::new(self.cell, self.cell) }
+        stack::span(tile, tile, self.cell)
     }
 
     pub fn tiles_in(&self, Bounds { min, max }: Bounds) -> impl Iterator<Item = IVec2> + use<> {
@@ -283,6 +283,7 @@ impl Quarry {
         while let Some(uid) = label.uid.filter(|&uid| self.space(uid).is_some()) {
             label.uid = Some(uid.twin());
         }
+        label.hand_mut().is_dug = true;
         self.spaces.insert(label.word(), self.sketch.spaces.len());
         self.sketch.spaces.push(label);
         self.members.push(Vec::new());

@@ -29,6 +29,8 @@ pub(crate) struct Handwork {
     pub keys: Vec<(usize, Uid)>,
     /// How high its floor is to be, in millimetres. Without an edit to answer to, it takes what it can get.
     pub floor: Option<(Option<usize>, i32)>,
+    /// Whether an edit has made it.
+    pub is_dug: bool,
     /// Whether it comes from a pin, with all its floors.
     pub is_sculpted: bool,
     /// Where its lanes meet, from the corner of its box.
@@ -47,6 +49,7 @@ pub(super) static UNTOUCHED: Handwork = Handwork {
     has_both_ends: false,
     keys: Vec::new(),
     floor: None,
+    is_dug: false,
     is_sculpted: false,
     centre: None,
     rolls: 0,

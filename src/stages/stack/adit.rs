@@ -26,6 +26,11 @@ pub(crate) fn quad(near: [Point; 2], far: [Point; 2]) -> [Point; 4] {
     [near[1], near[0], far[0], far[1]]
 }
 
+/// The two corners of a passage at `depth` metres from its mouth.
+pub(crate) fn section(mouth: [DVec2; 2], outward: DVec2, depth: f64) -> [Point; 2] {
+    mouth.map(|end| Point::near(end + outward * depth))
+}
+
 impl Adit {
     /// One that is a tile wide, or as wide as the wall, with its middle as near as can be to `ahead` metres along that.
     pub fn new(site: &Site, wall: Wall, ahead: f64) -> Option<Self> {
@@ -61,9 +66,8 @@ impl Adit {
         self.mouth[0].midpoint(self.mouth[1])
     }
 
-    /// Its two corners at `depth` metres.
     pub fn section(&self, depth: f64) -> [Point; 2] {
-        self.mouth.map(|end| Point::near(end + self.outward * depth))
+        section(self.mouth, self.outward, depth)
     }
 
     /// Next to the wall the rock is known to be there, and from just past that it has to be tested.

@@ -16,9 +16,10 @@ mod stairs;
 
 use glam::{DVec2, IVec2};
 
-pub(crate) use self::adit::{NARROWEST, quad};
+pub(crate) use self::adit::{NARROWEST, quad, section};
 pub(crate) use self::pits::PitWish;
 use self::site::Site;
+pub(crate) use self::site::{are_apart, span, tile_at};
 
 use crate::base::geom::{Bounds, Point};
 

@@ -43,7 +43,8 @@ struct Leeway<'a> {
     retiled: &'a BTreeMap<[i32; 2], Cell>,
     origin: Point,
     cell: i32,
-    /// What is not in the tiles, and so has to be kept away from: what fills its box, and the sides of all else.
+    /// What is not in the tiles, and so has to be kept away from: the sides of what edits have dug, and
+    /// the boxes of all else.
     fixed: Buckets,
     sides: Vec<[Point; 2]>,
     side_boxes: Buckets,
@@ -63,9 +64,9 @@ pub(super) fn round(mut sketch: Sketch) -> Sketch {
     let bevels =
         walls.iter().filter(|[from, to]| from.x != to.x && from.z != to.z).map(|&ends| Bounds::of(ends));
     let box_of = |patch: &Patch| Bounds::of(patch.outline.iter().copied());
-    let (square, shaped): (Vec<_>, Vec<_>) = sketch.patches[drawn..]
-        .iter()
-        .partition(|patch| geom::area(&patch.outline) == geom::area(&box_of(patch).outline()));
+    // The box of a pinned room or of a long passage may hold much of the cave. Those of stacking are small.
+    let (shaped, boxed): (Vec<_>, Vec<_>) =
+        sketch.patches[drawn..].iter().partition(|patch| sketch.spaces[patch.space].hand().is_dug);
     let sides = shaped.into_iter().flat_map(|patch| geom::edges(&patch.outline));
     let sides = Vec::from_iter(sides.map(<[Point; 2]>::from));
     let rock = Leeway {
@@ -73,7 +74,7 @@ pub(super) fn round(mut sketch: Sketch) -> Sketch {
         retiled: &sketch.retiled,
         origin: sketch.origin,
         cell: natural.cell,
-        fixed: bevels.chain(square.into_iter().map(box_of)).collect(),
+        fixed: bevels.chain(boxed.into_iter().map(box_of)).collect(),
         side_boxes: sides.iter().map(|&ends| Bounds::of(ends)).collect(),
         sides,
     };

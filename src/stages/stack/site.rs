@@ -12,6 +12,22 @@ pub(super) struct Wall {
     pub ends: [Point; 2],
 }
 
+/// The tile that has a place, if tiles are `cell` millimetres wide.
+pub(crate) fn tile_at(at: DVec2, cell: i32) -> IVec2 {
+    (at / metres(cell)).floor().as_ivec2()
+}
+
+/// The box around two such tiles.
+pub(crate) fn span(one: IVec2, other: IVec2, cell: i32) -> Bounds {
+    let corner = |tile: IVec2| Point::new(tile.x * cell, tile.y * cell);
+    Bounds { min: corner(one.min(other)), max: corner(one.max(other) + 1) }
+}
+
+/// Whether there is [`ROCK`] between two outlines.
+pub(crate) fn are_apart(one: &[Point], other: &[Point]) -> bool {
+    geom::gap(one, other) >= ROCK - 1e-6
+}
+
 pub(super) struct Site {
     pub sketch: Sketch,
     /// The width of a tile in millimetres.
@@ -68,13 +84,12 @@ impl Site {
     }
 
     pub fn tile_at(&self, at: DVec2) -> IVec2 {
-        (at / metres(self.cell)).floor().as_ivec2()
+        tile_at(at, self.cell)
     }
 
     /// The box around two tiles.
     pub fn span(&self, one: IVec2, other: IVec2) -> Bounds {
-        let corner = |tile: IVec2| Point::new(tile.x * self.cell, tile.y * self.cell);
-        Bounds { min: corner(one.min(other)), max: corner(one.max(other) + 1) }
+        span(one, other, self.cell)
     }
 
     /// How many tiles lie between one and the box that the level was drawn in.
@@ -136,7 +151,7 @@ impl Site {
     /// Whether a convex outline lies in rock, with [`ROCK`] to spare all round.
     pub fn is_solid(&self, outline: &[Point]) -> bool {
         let reach = Bounds::of(outline.iter().copied()).grown(geom::mm(ROCK));
-        let is_clear = |other: &[Point]| geom::gap(outline, other) >= ROCK - 1e-6;
+        let is_clear = |other: &[Point]| are_apart(outline, other);
         self.patches_near(reach).all(|(_, patch)| is_clear(&patch.outline))
             && self
                 .reserved
