@@ -18,7 +18,7 @@ const SHARPEST: f64 = -0.2;
 const LEADS: [f64; 2] = [0.5, 3.5];
 
 /// An outline of a passage, with the end whose doorway it is, if any.
-pub(super) type Piece = ([Point; 4], Option<usize>);
+pub(super) type PassagePiece = ([Point; 4], Option<usize>);
 
 /// The `count` pairs of gates that `suit`, and whose passages are likely to cost least, the cheapest first.
 pub(super) fn likeliest(
@@ -48,7 +48,7 @@ pub(super) fn likeliest(
 }
 
 /// The plainest comes first.
-pub(super) fn ways(gates: [Gate; 2], has_door: [bool; 2]) -> impl Iterator<Item = Vec<Piece>> {
+pub(super) fn ways(gates: [Gate; 2], has_door: [bool; 2]) -> impl Iterator<Item = Vec<PassagePiece>> {
     let depths = has_door.map(|has_one| if has_one { STUB + metres(DOORWAY_DEPTH) } else { 0.0 });
     let ([start, end], [out, back]) = (
         [0, 1].map(|end| gates[end].middle() + gates[end].outward() * depths[end]),

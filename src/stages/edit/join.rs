@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::bends::{self, Piece};
+use super::bends::{self, PassagePiece};
 use super::gates::Gate;
 use super::quarry::{Quarry, Worked, box_of, refuse};
 use crate::base::geom::{self, Bounds, Point, metres};
@@ -172,11 +172,12 @@ impl Quarry {
     }
 
     /// A patch that a passage would run into, which is often the `last` that one did. Those of its gates may yet change.
-    fn obstacle(&self, pieces: &[Piece], gates: [Gate; 2], last: Option<usize>) -> Option<usize> {
-        let meets = |piece: &Piece, patch: usize| {
+    fn obstacle(&self, pieces: &[PassagePiece], gates: [Gate; 2], last: Option<usize>) -> Option<usize> {
+        let meets = |piece: &PassagePiece, patch: usize| {
             gates.iter().all(|gate| gate.patch != patch) && geom::share_area(&piece.0, self.outline(patch))
         };
-        let any = |piece: &Piece| self.near(box_of(&piece.0).grown(-1)).find(|&patch| meets(piece, patch));
+        let any =
+            |piece: &PassagePiece| self.near(box_of(&piece.0).grown(-1)).find(|&patch| meets(piece, patch));
         last.filter(|&last| pieces.iter().any(|piece| meets(piece, last)))
             .or_else(|| pieces.iter().find_map(any))
     }
@@ -203,14 +204,14 @@ impl Quarry {
     fn dig(
         &mut self,
         gates: [Gate; 2],
-        outlines: Vec<Piece>,
+        outlines: Vec<PassagePiece>,
         space: usize,
         doors: [Option<&LooseDoor>; 2],
         is_carved: bool,
     ) -> Worked {
         self.soundly(|quarry| {
             gates.iter().for_each(|gate| quarry.open(gate));
-            let add = |(outline, end): Piece| {
+            let add = |(outline, end): PassagePiece| {
                 let floor = Patch { is_carved, ..Patch::dry(space, Ground::Floor, outline.to_vec()) };
                 match end.and_then(|end| doors[end]) {
                     Some(door) => quarry.hang(door, floor),

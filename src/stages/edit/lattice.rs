@@ -6,7 +6,7 @@ use glam::IVec2;
 use pathfinding::prelude::astar;
 use rustc_hash::FxHashMap;
 
-use super::bends::Piece;
+use super::bends::PassagePiece;
 use super::gates::Gate;
 use super::quarry::Quarry;
 use crate::base::geom::{Bounds, metres};
@@ -100,7 +100,7 @@ impl Quarry {
         Some(TileRoute { gates: [from[first].0, to[last].0], tiles })
     }
 
-    pub fn tile_outlines(&self, route: &TileRoute, has_door: [bool; 2]) -> Vec<Piece> {
+    pub fn tile_outlines(&self, route: &TileRoute, has_door: [bool; 2]) -> Vec<PassagePiece> {
         let (mut outlines, stub, cell) =
             (Vec::new(), metres((self.cell - DOORWAY_DEPTH) / 2), metres(self.cell));
         for end in (0..2).filter(|&end| has_door[end]) {
