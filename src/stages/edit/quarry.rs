@@ -1,6 +1,6 @@
 //! A level that is being edited. It knows what lies behind each edge, and can take back what was begun.
 //!
-//! A patch that is removed keeps its number, and has no outline.
+//! A patch that is removed keeps its number, and has no outline. One that is taken back leaves no trace.
 
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
@@ -9,6 +9,7 @@ use crate::base::geom::{self, Bounds, Buckets, Point, metres, mm};
 use crate::base::limits::LONGEST_SIDE;
 use crate::base::tiles::Cell;
 use crate::stages::sketch::{Ground, Label, Patch, ROCK, Remark, Sketch, SpaceKind, Uid, WAY_IN};
+use crate::stages::stack;
 
 /// The error says why an edit cannot be made.
 pub(super) type Worked<T = ()> = Result<T, String>;
@@ -32,6 +33,8 @@ pub(super) fn box_of(outline: &[Point]) -> Bounds {
 /// What something was before it changed.
 pub(super) enum Former {
     Patch(usize, Patch),
+    /// The last patch was not there.
+    Rock,
     Label(usize, Box<Label>),
     Arrival(usize, Option<[Point; 2]>),
     Remarks(Vec<Remark>),
@@ -61,19 +64,11 @@ pub(super) struct Quarry {
 }
 
 impl Quarry {
-    pub fn new(
-        mut sketch: Sketch,
-        level: usize,
-        (cell, is_tiled): (i32, bool),
-        above: Option<&Sketch>,
-    ) -> Self {
+    /// `treads` are those that come down to it.
+    pub fn new(mut sketch: Sketch, level: usize, (cell, is_tiled): (i32, bool), treads: Vec<Patch>) -> Self {
         let flights = sketch.spaces.len();
         sketch.spaces.push(Label::new(SpaceKind::Stair));
-        let treads = above
-            .iter()
-            .flat_map(|above| &above.patches)
-            .filter(|it| it.ground == Ground::Tread && it.height < 0);
-        sketch.patches.extend(treads.map(|tread| Patch { space: flights, ..tread.clone() }));
+        sketch.patches.extend(treads.into_iter().map(|tread| Patch { space: flights, ..tread }));
         let mut members = vec![Vec::new(); flights + 1];
         sketch.patches.iter().enumerate().for_each(|(index, patch)| members[patch.space].push(index));
         // Namesakes get the uids that the plan would give them.
@@ -169,10 +164,13 @@ impl Quarry {
     }
 
     pub fn door(&self, key: u64) -> Option<usize> {
-        self.doors
-            .get(&key)
-            .copied()
-            .filter(|&door| self.is_there(door) && self.is_door(door) && self.patch(door).key == key)
+        let is_it = |&door: &usize| {
+            door < self.sketch.patches.len()
+                && self.is_there(door)
+                && self.is_door(door)
+                && self.patch(door).key == key
+        };
+        self.doors.get(&key).copied().filter(is_it)
     }
 
     pub fn near(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
@@ -202,16 +200,15 @@ impl Quarry {
     /// Whether an outline has [`ROCK`] all round it.
     pub fn is_solid(&self, outline: &[Point]) -> bool {
         let mut near = self.near(box_of(outline).grown(mm(ROCK) - 1));
-        near.all(|patch| geom::gap(outline, self.outline(patch)) >= ROCK - 1e-6)
+        near.all(|patch| stack::are_apart(outline, self.outline(patch)))
     }
 
     pub fn tile_at(&self, at: DVec2) -> IVec2 {
-        (at / metres(self.cell)).floor().as_ivec2()
+        stack::tile_at(at, self.cell)
     }
 
     pub fn square(&self, tile: IVec2) -> Bounds {
-        let min = Point::new(tile.x * self.cell, tile.y * self.cell);
-        Bounds { min, max: min + Point::new(self.cell, self.cell) }
+        stack::span(tile, tile, self.cell)
     }
 
     pub fn tiles_in(&self, Bounds { min, max }: Bounds) -> impl Iterator<Item = IVec2> + use<> {
@@ -276,6 +273,7 @@ impl Quarry {
         self.boxes.push(bounds);
         self.members[patch.space].push(index);
         self.sketch.patches.push(patch);
+        self.journal.push(Former::Rock);
         self.redraw(index, outline);
         Ok(index)
     }
@@ -285,6 +283,7 @@ impl Quarry {
         while let Some(uid) = label.uid.filter(|&uid| self.space(uid).is_some()) {
             label.uid = Some(uid.twin());
         }
+        label.hand_mut().is_dug = true;
         self.spaces.insert(label.word(), self.sketch.spaces.len());
         self.sketch.spaces.push(label);
         self.members.push(Vec::new());
@@ -321,7 +320,7 @@ impl Quarry {
     /// Drops the monsters, treasure and traps that were drawn on some patches.
     pub fn forget_remarks(&mut self, patches: &[usize]) {
         let is_there =
-            |remark: &Remark| patches.iter().any(|&patch| geom::contains(self.outline(patch), remark.at));
+            |remark: &Remark| patches.iter().any(|&patch| geom::covers(self.outline(patch), remark.at));
         let left = Vec::from_iter(self.sketch.remarks.iter().filter(|remark| !is_there(remark)).cloned());
         if left.len() < self.sketch.remarks.len() {
             *self.remarks() = left;
@@ -336,6 +335,14 @@ impl Quarry {
             for former in self.journal.split_off(mark).into_iter().rev() {
                 match former {
                     Former::Patch(index, patch) => _ = self.swap(index, patch),
+                    Former::Rock => {
+                        self.boxes.pop();
+                        self.sketch
+                            .patches
+                            .pop()
+                            .into_iter()
+                            .for_each(|patch| _ = self.members[patch.space].pop());
+                    }
                     Former::Label(space, label) => {
                         self.spaces.insert(label.word(), space);
                         self.sketch.spaces[space] = *label;
@@ -348,6 +355,19 @@ impl Quarry {
             }
         }
         result
+    }
+
+    /// From now on, nothing that has been done can be taken back.
+    pub fn commit(&mut self) {
+        for former in self.journal.drain(..) {
+            if let Former::Patch(index, old) = former
+                && !old.outline.is_empty()
+                && self.sketch.patches[index].outline.is_empty()
+            {
+                self.boxes.forget(index);
+                self.members[old.space].retain(|&patch| patch != index);
+            }
+        }
     }
 
     /// Without what was removed.
