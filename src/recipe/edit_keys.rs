@@ -13,6 +13,7 @@ use crate::base::limits::{LONGEST_SIDE, MOST_LEVELS};
 use crate::stages::edit::{Edit, FLOORS, Keepsake, aim_of};
 use crate::stages::furnish::TORCH;
 use crate::stages::sketch::{DoorKind, PURPOSES};
+use crate::theme::art::is_prop_name;
 use crate::theme::{self, Library};
 
 /// Each `do`, with the keys that it needs and those that it may have.
@@ -49,7 +50,8 @@ const LONGEST_TEXT: usize = 20_000;
 
 /// What can be placed.
 pub(crate) fn things(library: &Library) -> Vec<String> {
-    let props = BTreeSet::from_iter(library.props().map(|kind| kind.name.clone()));
+    let mut seen = BTreeSet::new();
+    let props = library.props().filter(|kind| seen.insert(&kind.name)).map(|kind| kind.name.clone());
     [TORCH, "monster", "treasure", "trap"].map(String::from).into_iter().chain(props).collect()
 }
 
@@ -122,7 +124,12 @@ fn tidied(verb: &str, key: &str, value: &Value) -> (Option<Value>, String) {
         ("kind", _) => one_of(value, DoorKind::ALL.map(DoorKind::name)),
         ("corner", _) => one_of(value, CORNERS),
         ("shape", _) => one_of(value, ["circle"]),
-        ("thing", _) => one_of(value, things(&Library::default())),
+        // A theme may bring a prop of any name, and a recipe has to open without that theme too.
+        ("thing", _) => {
+            let name = word.map(|word| word.trim().to_lowercase().replace([' ', '-'], "_"));
+            let allowed = "the name of a prop, or torch, monster, treasure or trap".to_owned();
+            (name.filter(|name| is_prop_name(name)).map(Value::from), allowed)
+        }
         ("layout", _) => one_of(value, all_layouts().map(|layout| layout.name)),
         ("text", "purpose") => one_of(value, PURPOSES.iter()),
         ("text", "theme") => one_of(value, theme::NAMES),

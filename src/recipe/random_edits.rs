@@ -178,12 +178,9 @@ impl Whim<'_> {
             }
             22..25 => {
                 let space = if self.random.chance(0.8) { room } else { self.space(SpaceKind::Corridor)? };
+                let all = things(&self.contents.library);
                 let (thing, turn) = (
-                    self.pick(
-                        things(&Default::default())
-                            .into_iter()
-                            .chain(things(&Default::default()).into_iter().take(4).cycle().take(16)),
-                    )?,
+                    self.pick(all.iter().chain(all[..4].iter().cycle().take(16)).cloned())?,
                     Some(self.random.real(0.0, 360.0).round()),
                 );
                 (Change::Place { thing, at: self.at(space), turn, rank: None, text: None }, uid(space))

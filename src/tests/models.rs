@@ -152,6 +152,24 @@ fn variants_doors_torches_and_keys_are_all_used() {
 }
 
 #[test]
+fn an_own_prop_is_placed_by_hand_and_sleeps_without_its_theme() {
+    let mut recipe = Studio::new().with("[props.stone_2]\nmodel = \"Art/Box.glb\"\ntimes = 0").unwrap();
+    let dungeon = sound(recipe.set("look.props", 0).unwrap());
+    let room = dungeon.plan.entrance;
+    let at = dungeon.contents.spaces[room].centre.at - dungeon.plan.bounds_of(room).min.metres();
+    let target = dungeon.plan.spaces[room].id();
+    recipe
+        .edit(&format!(
+            "do = 'place'\ntarget = '{target}'\nthing = 'Stone 2'\nat = [{:.1}, {:.1}]",
+            at.x, at.y
+        ))
+        .unwrap();
+    assert_eq!(made_of(&sound(&recipe), "Box.glb").count(), 1);
+    let bare = Recipe::from_toml(&recipe.set("look.theme_file", "").unwrap().to_toml()).unwrap();
+    assert!(sound(&bare).sleeping_edits()[&0].contains("a prop of that name"));
+}
+
+#[test]
 fn a_model_that_is_far_too_large_gets_the_scale_that_fits() {
     let studio = Studio::new();
     studio.carve(80.0);

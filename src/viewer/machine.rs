@@ -16,7 +16,9 @@ fn lacking(what: impl std::fmt::Display) -> Error {
 
 pub(super) fn app_with(plugins: PluginGroupBuilder) -> Result<App> {
     #[cfg(all(unix, not(target_os = "macos")))]
-    if let Err(cause) = x11rb::connect(None) {
+    if std::env::var_os("WAYLAND_DISPLAY").is_none_or(|name| name.is_empty())
+        && let Err(cause) = x11rb::connect(None)
+    {
         return Err(lacking(format_args!("there is no display ({cause})")));
     }
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());

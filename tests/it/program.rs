@@ -42,7 +42,11 @@ impl Folder {
     /// `arguments` are parted by spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_undercroft"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path()).env_remove("DISPLAY");
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path())
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY");
         command
     }
 

@@ -21,7 +21,7 @@ const ROUTE: f64 = 1.0;
 /// Two widths that differ by less than this share are variants of one piece.
 const ALIKE: f32 = 0.05;
 
-pub(super) struct WallRun {
+pub(super) struct StraightWall {
     pub ends: [Point; 2],
     pub along: DVec2,
     pub length: f64,
@@ -34,7 +34,7 @@ pub(super) struct WallRun {
 }
 
 /// Those of one ring, in its order.
-pub(super) fn of_ring(plan: &Plan, extruded: &Extruded, ring: &[usize]) -> Vec<WallRun> {
+pub(super) fn of_ring(plan: &Plan, extruded: &Extruded, ring: &[usize]) -> Vec<StraightWall> {
     let kind = |edge: usize| {
         let sector = plan.sector_of(edge);
         let (own, foot) = (&plan.sectors[sector], extruded.foot(plan, sector));
@@ -63,8 +63,14 @@ pub(super) fn of_ring(plan: &Plan, extruded: &Extruded, ring: &[usize]) -> Vec<W
         let bends = |other: usize| (SMOOTH..0.9999).contains(&way(other).dot(along));
         (length >= FACET || !(bends(plan.previous_wall(first)) || bends(plan.next_wall(last))))
             .then_some(())?;
-        let mut run =
-            WallRun { ends, along, length, sector: plan.sector_of(first), foot, relief: WALL_RELIEF.into() };
+        let mut run = StraightWall {
+            ends,
+            along,
+            length,
+            sector: plan.sector_of(first),
+            foot,
+            relief: WALL_RELIEF.into(),
+        };
         if !plan.spaces[plan.sectors[run.sector].space].is_room() {
             run.relief = RELIEFS[0];
         }
@@ -74,7 +80,7 @@ pub(super) fn of_ring(plan: &Plan, extruded: &Extruded, ring: &[usize]) -> Vec<W
     turned.chunk_by(goes_on).filter_map(run).collect()
 }
 
-impl WallRun {
+impl StraightWall {
     /// How far it is from the nearest wall that faces it, if that matters.
     fn clearance(&self, plan: &Plan) -> f64 {
         let (reach, level) = (ROUTE + 2.0 * f64::from(WALL_RELIEF), plan.level_of(self.sector));

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::pieces::Fit;
+use super::pieces::Judged;
 use crate::theme::mesh::{Layer, Mesh};
 use crate::theme::scan::Scan;
 use crate::theme::texture::MaterialId;
@@ -27,7 +27,7 @@ pub(crate) struct Surround {
 
 impl Surround {
     /// `colour` is that of the plain core which closes any chink in it.
-    pub(super) fn new(mesh: Mesh, colour: Vec3) -> Fit<Self> {
+    pub(super) fn new(mesh: Mesh, colour: Vec3) -> Judged<Self> {
         let mesh = mesh.stood();
         let scan = Scan::of(&mesh, UVec2::splat(RAYS));
         let (middle, start) = (RAYS / 2, RAYS / 4);

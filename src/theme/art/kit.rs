@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use super::entries::Surround;
 use super::keys::{Facing, KitKeys, MODEL, PieceKeys};
 use super::likeness::{Semblance, mean};
-use super::pieces::{self, Fit};
+use super::pieces::{self, Judged};
 use super::shelf::{Blank, Heading, Shelf};
 use crate::base::error::{Error, Result};
 use crate::base::files::typed::TomlFile;
@@ -83,7 +83,7 @@ impl Shelf<'_> {
         &mut self,
         (source, keys): (&TomlFile, &Option<PieceKeys>),
         craft: Craft,
-        mut fit: impl FnMut(&Self, Blank) -> Fit<T>,
+        mut fit: impl FnMut(&Self, Blank) -> Judged<T>,
     ) -> Result<Vec<T>> {
         let (Some(keys), mut all) = (keys, Vec::new()) else { return Ok(Vec::new()) };
         let heading = Heading { source, keys: ["kit", craft.name] };

@@ -23,6 +23,7 @@ pub(crate) use self::guess::{guess_theme, models_in};
 pub(crate) use self::kit::{Cladding, KitPiece};
 pub(super) use self::likeness::Semblance;
 pub(crate) use self::pieces::{FLOOR_RELIEF, WALL_RELIEF};
+pub(crate) use self::read::is_prop_name;
 pub(super) use self::read::read;
 use super::furnishing::{PLAIN, SETS, SetItem};
 use super::mesh::Mesh;

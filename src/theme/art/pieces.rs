@@ -19,7 +19,7 @@ pub(super) const STEP: Vec3 = Vec3::new(2.0, 0.18, 0.3);
 const RAYS: UVec2 = UVec2::splat(96);
 
 /// Why a model is not the piece that it is given as.
-pub(super) type Fit<T> = Result<T, &'static str>;
+pub(super) type Judged<T> = Result<T, &'static str>;
 
 /// What is on top faces +z, and what lay towards -z is at the top.
 pub(super) fn from_above(mesh: &Mesh) -> Mesh {
@@ -42,7 +42,7 @@ pub(super) fn broadside(mesh: &Mesh) -> Facing {
 }
 
 /// The z of the face that the rays meet, behind which are only joints and holes.
-fn face(scan: &Scan) -> Fit<f32> {
+fn face(scan: &Scan) -> Judged<f32> {
     let [deepest, usual] = scan.depths([0.02, 0.5]).ok_or("has no face on its front; set facing")?;
     Ok(deepest.max(usual - WALL_RELIEF))
 }
@@ -53,7 +53,7 @@ fn pressure(relief: f32, most: f32) -> f32 {
 }
 
 /// It runs along x from its middle, and stands on y = 0 before a shell at z = 0.
-pub(super) fn wall(mesh: Mesh) -> Fit<Mesh> {
+pub(super) fn wall(mesh: Mesh) -> Judged<Mesh> {
     let mesh = mesh.stood();
     let face = face(&Scan::of(&mesh, RAYS))?;
     let squeeze = pressure(mesh.corners()[1].z - face, WALL_RELIEF - LIFTS[0]);
@@ -79,7 +79,7 @@ pub(super) fn corner_facing(mesh: &Mesh) -> Facing {
 }
 
 /// The inside of an L, whose arms run along +x and +z from the shell's corner.
-pub(super) fn corner(mesh: Mesh) -> Fit<Mesh> {
+pub(super) fn corner(mesh: Mesh) -> Judged<Mesh> {
     let mut mesh = mesh.stood();
     if hollow(&mesh) < 0.5 {
         return Err("is not shaped as an L, with two arms at a right angle");
@@ -114,7 +114,7 @@ pub(super) fn corner(mesh: Mesh) -> Fit<Mesh> {
 }
 
 /// It lies around the origin, on a shell at y = 0.
-pub(super) fn floor(mesh: Mesh) -> Fit<Mesh> {
+pub(super) fn floor(mesh: Mesh) -> Judged<Mesh> {
     let mesh = mesh.stood();
     let scan = Scan::of(&from_above(&mesh), RAYS);
     let [low, high] = scan.depths([0.02, 0.75]).filter(|_| scan.cover() > 0.5).ok_or("has no face on top")?;
@@ -134,7 +134,7 @@ pub(super) fn downwards(mesh: &Mesh) -> Facing {
 }
 
 /// One step from the middle of a flight, of the size of [`STEP`], with the middle of its lip at the origin.
-pub(super) fn step(mesh: Mesh) -> Fit<Mesh> {
+pub(super) fn step(mesh: Mesh) -> Judged<Mesh> {
     let (mesh, size) = (mesh.stood(), UVec2::new(64, 256));
     let (scan, slack) = (Scan::of(&from_above(&mesh), size), mesh.size().y * 0.012);
     let heights =

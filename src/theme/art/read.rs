@@ -23,6 +23,11 @@ pub(super) const LONGEST_NAME: usize = 32;
 /// The share of all rooms that get a new prop which names no purposes.
 const USUAL_CHANCE: f64 = 0.25;
 
+pub(crate) fn is_prop_name(name: &str) -> bool {
+    let is_plain = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || letter == '_';
+    (1..=LONGEST_NAME).contains(&name.len()) && name.chars().all(is_plain)
+}
+
 /// With the likenesses of its wall and its floor.
 pub(in crate::theme) fn read(
     file: &mut Bundle,
@@ -103,8 +108,7 @@ fn add(art: &mut Art, shelf: &mut Shelf, heading: Heading, keys: &PropKeys) -> R
         return Err(heading
             .refuse(key, Error::input(format_args!("the dungeon decides that for a {name}; remove it"))));
     }
-    let is_plain = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit() || letter == '_';
-    if !(1..=LONGEST_NAME).contains(&name.len()) || !name.chars().all(is_plain) || TAKEN.contains(&name) {
+    if !is_prop_name(name) || TAKEN.contains(&name) {
         let problem = format!(
             "a prop cannot be named {name:?}; a name has up to {LONGEST_NAME} of a to z, digits and _, and is none of {}",
             TAKEN.join(", ")

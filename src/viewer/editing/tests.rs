@@ -4,10 +4,9 @@ use bevy::prelude::*;
 use glam::DVec2;
 
 use super::gestures::Hand;
-use super::{Editor, Order, Pick, Request, Subject, Tool};
+use super::{Editor, Order, Pick, Subject, Tool};
 use crate::dungeon::Dungeon;
 use crate::recipe::Recipe;
-use crate::stages::edit::Change;
 use crate::stages::sketch::DoorKind;
 use crate::tests::{recipe, sound};
 use crate::viewer::camera::Pose;
@@ -125,16 +124,11 @@ fn rooms_are_drawn_linked_and_copied_and_one_that_has_no_place_is_refused_with_t
     desk.click(DVec2::new(32.0, 34.0));
     desk.editor.take_up(Tool::Link);
     desk.drag(DVec2::new(31.0, 33.0), DVec2::new(31.0, 5.0));
-    // Or the secret room, which is the largest, would get the exit.
-    desk.order(Order::Make(Request::of(Change::Exit, "1/drawn/1")));
     (desk.editor.tool, desk.editor.is_secret) = (Tool::Polygon, true);
     [(44.0, 26.0), (56.0, 26.0), (56.0, 38.0), (44.0, 34.0), (44.0, 26.0)]
         .into_iter()
         .for_each(|corner| desk.click(corner.into()));
-    assert_eq!(
-        desk.verbs(),
-        ["draw", "pin", "draw", "purpose", "pin", "link", "exit", "draw", "door", "pin"]
-    );
+    assert_eq!(desk.verbs(), ["draw", "pin", "draw", "purpose", "pin", "link", "draw", "door", "pin"]);
     assert_eq!((desk.dungeon.rooms().count(), desk.dungeon.sleeping_edits().len()), (4, 0));
     assert!(
         desk.dungeon

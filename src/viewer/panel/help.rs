@@ -22,7 +22,7 @@ const MOVING: [(&str, &str); 11] = [
 
 const ALSO: [(&str, &str); 3] = [
     ("Ctrl +, Ctrl −", "Scale the panel"),
-    ("Drop a file", "Open a recipe, an export or a map"),
+    ("Drop a file", "Open a recipe, an export or a map, or build with your models"),
     ("Edit a file", "An open recipe, map or theme reloads"),
 ];
 

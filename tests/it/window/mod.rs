@@ -7,6 +7,7 @@ mod driver;
 mod editing;
 mod exploring;
 mod looks;
+mod models;
 mod staying_up;
 mod tool;
 

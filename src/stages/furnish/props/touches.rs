@@ -205,7 +205,7 @@ impl Stager<'_> {
                 .contents
                 .library
                 .prop_named(self.contents.spaces[self.space].theme, thing)
-                .ok_or("there is no such prop")?
+                .ok_or("neither its theme nor the shipped ones have a prop of that name")?
                 .id;
             let prop = self.prop(kind, at.metres(), heading(turn.to_radians()), snaps)?;
             self.contents.spaces[self.space].props.push(prop);

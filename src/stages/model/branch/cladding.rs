@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{BranchBuilder, numbered, variant};
 use crate::base::geom::{self, Point, metres};
 use crate::stages::model::articles::Article;
-use crate::stages::model::runs::{self, STRETCH, WallRun};
+use crate::stages::model::runs::{self, STRETCH, StraightWall};
 use crate::stages::model::shared::Shared;
 use crate::stages::model::shell::{Paving, lift};
 use crate::stages::model::{Node, Role};
@@ -71,7 +71,7 @@ impl Cladder<'_, '_> {
     }
 
     /// The foot and the height of each row of pieces on a wall. The last may go on into the rock.
-    fn rows(&self, &WallRun { sector, foot: floor, .. }: &WallRun) -> Vec<[f64; 2]> {
+    fn rows(&self, &StraightWall { sector, foot: floor, .. }: &StraightWall) -> Vec<[f64; 2]> {
         let (plan, piece) = (self.builder.plan, f64::from(self.kit.walls[0].size.y));
         let height = metres(self.builder.extruded.springs[sector] - floor);
         let above =
@@ -114,7 +114,7 @@ impl Cladder<'_, '_> {
         for ring in &plan.spaces[self.space].rings {
             let mut all = runs::of_ring(plan, self.builder.extruded, ring);
             all.retain(|run| !run.ends.iter().any(|end| beside.contains(end)));
-            let has_arms = |run: &WallRun| {
+            let has_arms = |run: &StraightWall| {
                 run.relief >= WALL_RELIEF.into() && run.length >= 2.0 * arm + narrowest * 0.75
             };
             let corner_at = |index: usize| {
@@ -131,7 +131,7 @@ impl Cladder<'_, '_> {
     }
 
     /// With the corner at its start, and room for that at its end.
-    fn run(&mut self, run: &WallRun, [first, last]: [Option<usize>; 2], is_lowered: bool) {
+    fn run(&mut self, run: &StraightWall, [first, last]: [Option<usize>; 2], is_lowered: bool) {
         let (kit, rows, floor) = (self.kit, self.rows(run), run.foot);
         let place = |along: f64| lift(run.ends[0].metres() + run.along * along, floor);
         if let Some(own) = first {

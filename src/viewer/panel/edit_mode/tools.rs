@@ -14,6 +14,8 @@ use crate::viewer::panel::style::ACCENT;
 
 /// The side of a picture, in points.
 const PICTURE: f32 = 44.0;
+/// The palette scrolls past this height.
+const TALLEST: f32 = 440.0;
 
 /// Each thing that can be placed, with its picture if it has one, and the library that those are from.
 #[derive(Default)]
@@ -44,7 +46,12 @@ impl Panel<'_, '_> {
         let button =
             ui.add(egui::Button::new("Place ⏷").selected(matches!(self.editor.tool, Tool::Place(_))));
         egui::Popup::menu(&self.probe.see("Place", button).on_hover_text("Props, torches and markers."))
-            .show(|ui| self.palette(ui));
+            .show(|ui| {
+                egui::ScrollArea::vertical()
+                    .min_scrolled_height(TALLEST)
+                    .max_height(TALLEST)
+                    .show(ui, |ui| self.palette(ui))
+            });
         ui.add_space(10.0);
         if tiled.contains(&false) {
             ui.checkbox(&mut self.editor.snaps, "Snap").on_hover_text("Rooms move and grow by whole metres.");
