@@ -284,7 +284,7 @@ impl Recipe {
             .iter()
             .flat_map(|&level| params_of(self.layout(level)))
             .chain([&LAYOUT, &SEED, &TITLE, &STORY]);
-        let has_theme_file = |&level: &Scope| !self.group::<Look>(level).theme_file.path.is_empty();
+        let has_theme_file = |&level: &Scope| theme::has_own_look(&self.group::<Look>(level).theme_file);
         if levels.is_empty() {
             Some("every level has a value of its own".to_owned())
         } else if !used.any(|used| used.name == param.name) {

@@ -170,6 +170,22 @@ fn an_own_prop_is_placed_by_hand_and_sleeps_without_its_theme() {
 }
 
 #[test]
+fn a_large_torch_a_tiny_fire_and_a_lamp_in_a_cave_touch_nothing() {
+    let studio = Studio::new();
+    let table = |name: &str, keys: &str| format!("[props.{name}]\nmodel = \"Art/Box.glb\"\n{keys}\n");
+    let tables = [
+        table("torch", "scale = 2"),
+        table("brazier", "scale = 0.08\nplace = \"corner\"\ntimes = 9\nchance = 1"),
+        table("lamp", "scale = 3\nplace = \"ceiling\"\ntimes = 3\nchance = 1"),
+        "[furniture]\nplain = [{ at = \"wall\", props = [\"crates\"], run = 9, times = 9 }]".to_owned(),
+    ];
+    let mut recipe = studio.with(&tables.concat()).unwrap();
+    for (seed, theme) in ["castle", "cavern", "mine"].into_iter().enumerate() {
+        sound(recipe.set_seed(seed).set("look.theme", theme).unwrap().set("look.torch_spacing", 3).unwrap());
+    }
+}
+
+#[test]
 fn a_model_that_is_far_too_large_gets_the_scale_that_fits() {
     let studio = Studio::new();
     studio.carve(80.0);
@@ -237,7 +253,9 @@ fn a_folder_becomes_a_kit_that_clads_any_layout_and_moves_no_wall() {
             .filter(|_| ["wards", "rooms", "spine"].contains(layout))
         {
             let file = format!("SM_{piece}.glb");
-            assert!(made_of(&dungeon, &file).count() > 0, "{layout} has no {piece}");
+            // No room of a spine is square.
+            let is_due = (*layout, piece) != ("spine", "WallCorner");
+            assert_eq!(made_of(&dungeon, &file).count() > 0, is_due, "{layout}: {piece}");
             assert!(
                 made_of(&dungeon, &file).all(|node| piece != "wall" || (0.7..=1.42).contains(&node.scale.x))
             );

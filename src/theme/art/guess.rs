@@ -121,7 +121,7 @@ fn fitting(name: &str, mesh: &Mesh) -> Option<(f32, Facing)> {
             .fold(all[0], |best, it| if outward(it) > outward(best) + size.y * 0.05 { it } else { best })
     };
     let (like, facing) = match name {
-        "torch" => (Vec3::new(0.5, 0.75, 0.38), off_wall(&Facing::ALL)),
+        "torch" => (Vec3::new(0.41, 0.8, 0.35), off_wall(&Facing::ALL)),
         "key" => (Vec3::splat(0.5), Facing::South),
         "banner" => (Vec3::new(1.3, 2.0, 0.5), off_wall(&[flat, Facing::ALL[(flat as usize + 2) % 4]])),
         _ => {

@@ -15,8 +15,10 @@ const FLOATING: f32 = 0.012;
 /// How far the back of what hangs is from its wall, in metres.
 const OFF_ITS_WALL: f32 = 0.04;
 /// The most that a torch and a key measure, in metres.
-const TORCH: Vec3 = Vec3::new(0.6, 1.1, 0.42);
+const TORCH: Vec3 = Vec3::new(0.44, 0.9, 0.37);
 const KEY: f32 = 0.6;
+/// How far over the floor a torch starts, which is over all props that may stand under it, in metres.
+const TORCH_FOOT: f32 = 1.46;
 /// A prop gets a note if its longest side is outside of these, in metres.
 const SIDES: [f32; 2] = [0.05, 9.0];
 /// The widest pillar, in metres from its middle.
@@ -70,7 +72,7 @@ impl Shelf<'_> {
         let all = self.within(heading, keys, TORCH)?;
         let hang = |mesh: Mesh| {
             let size = mesh.size();
-            let mut mesh = mesh.shifted(Vec3::new(0.0, (1.95 - size.y).max(1.2), size.z / 2.0 + 0.02));
+            let mut mesh = mesh.shifted(Vec3::new(0.0, (1.95 - size.y).max(TORCH_FOOT), size.z / 2.0 + 0.02));
             let fire = keys.flame.unwrap_or(!self.glows(&mesh)).then(|| props::fire(top(&mesh), 0.3));
             mesh.absorb(props::peg(&mesh, 0.2));
             mesh.absorb(fire.unwrap_or_default());
@@ -107,7 +109,15 @@ impl Shelf<'_> {
                 self.misfit(heading, &keys.piece(), blank, (side / usual).max(1e-6));
             }
         }
-        let mut meshes = Vec::from_iter(blanks.into_iter().map(|blank| named(blank.whole.stood(), name)));
+        let is_fire = like.is_some_and(|like| like.light.is_some() && like.id != PropId::GLOWSTONES);
+        let lit = |blank: Blank| {
+            let mut mesh = named(blank.whole.stood(), name);
+            let fire =
+                keys.flame.unwrap_or(is_fire && !self.glows(&mesh)).then(|| props::fire(top(&mesh), 0.4));
+            mesh.absorb(fire.unwrap_or_default());
+            mesh
+        };
+        let mut meshes = Vec::from_iter(blanks.into_iter().map(lit));
         let (mut footprint, mut height) =
             (footprint(&meshes), meshes.iter().map(|it| it.size().y).fold(0.0, f32::max));
         let by_height =
@@ -119,7 +129,6 @@ impl Shelf<'_> {
             _ if is_pillar => Bulk::Tall,
             _ => by_height,
         };
-        let is_fire = like.is_some_and(|like| like.light.is_some() && like.id != PropId::GLOWSTONES);
         let (mut lowest, reach) = (0.0, footprint.0.length() + footprint.1);
         if bulk == Bulk::Hung {
             // Its middle is a little over the eye.
@@ -129,23 +138,23 @@ impl Shelf<'_> {
             footprint = (DVec2::ZERO, reach.clamp(COLUMN_RADIUS / 2.0, THICKEST));
         }
         for mesh in &mut meshes {
-            let back = mesh.size().z / 2.0 + OFF_ITS_WALL - (footprint.0.y + OFF_WALL + 0.01) as f32;
+            let back = OFF_ITS_WALL - mesh.corners()[0].z - (footprint.0.y + OFF_WALL + 0.01) as f32;
             *mesh = match bulk {
                 // One metre high, and one from its middle.
                 _ if is_pillar => mesh
                     .clone()
                     .scaled(Vec3::new(reach as f32, mesh.size().y.max(1e-6), reach as f32).recip()),
+                // All variants hang from one height.
+                Bulk::Overhead => mesh.clone().shifted(Vec3::Y * (height - mesh.size().y)),
                 Bulk::Flat => mesh.clone().shifted(Vec3::Y * FLOATING),
                 Bulk::Hung => mesh.clone().shifted(Vec3::new(0.0, lowest, back)),
                 _ => mesh.clone(),
             };
-            let fire =
-                keys.flame.unwrap_or(is_fire && !self.glows(mesh)).then(|| props::fire(top(mesh), 0.4));
+
             if bulk == Bulk::Hung {
                 mesh.absorb(props::peg(mesh, 0.3));
                 *mesh = mesh.clone().layered();
             }
-            mesh.absorb(fire.filter(|_| !is_pillar).unwrap_or_default());
             mesh.parts
                 .iter_mut()
                 .filter(|_| bulk == Bulk::Overhead)
@@ -153,7 +162,7 @@ impl Shelf<'_> {
         }
         let glow = keys.light.or(like.and_then(|like| like.light).map(|_| LightKeys::default()));
         let glow = glow.filter(|glow| glow.strength != Some(0.0));
-        let usual = if bulk == Bulk::Overhead { -0.2 } else { height + 0.3 };
+        let usual = if bulk == Bulk::Overhead { -0.2 } else { height + 0.15 };
         let light = glow.map(|glow| Vec3::Y * (lowest + glow.height.map_or(usual, |own| own as f32)));
         height = meshes.iter().map(|mesh| mesh.corners()[1].y).fold(0.0, f32::max);
         let glow = glow.map_or((None, None), |glow| (glow.colour, glow.strength));

@@ -1,6 +1,7 @@
 //! Turns the models that a theme names into meshes, and gathers their materials.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec4Swizzles};
@@ -73,9 +74,9 @@ impl<'a> Shelf<'a> {
         let mut samples = [const { None }; 5];
         for (sample, map) in samples.iter_mut().zip(&coat.maps) {
             let Some(image) = map.as_ref().map(|map| &map.image) else { continue };
-            if !self.samples.contains_key(&image.digest) {
+            if let Entry::Vacant(place) = self.samples.entry(image.digest) {
                 let own = Texels::of(image).map_err(|error| error.at("has a texture that cannot be used"))?;
-                self.samples.insert(image.digest, Arc::new(own));
+                place.insert(Arc::new(own));
             }
             *sample = self.samples.get(&image.digest).cloned();
         }

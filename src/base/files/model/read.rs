@@ -242,13 +242,14 @@ impl SceneReader<'_> {
         if order.iter().any(|&index| index as usize >= count) {
             return Err(damaged("a triangle has a corner that its mesh lacks"));
         }
-        let threes = order.windows(3).enumerate();
         Ok(match known(&primitive.mode, "a kind of primitive")? {
             Mode::Triangles => order.as_chunks().0.to_vec(),
-            Mode::TriangleStrip => {
-                threes.map(|(nth, own)| [own[0], own[1 + nth % 2], own[2 - nth % 2]]).collect()
-            }
-            Mode::TriangleFan => threes.map(|(_, own)| [own[1], own[2], order[0]]).collect(),
+            Mode::TriangleStrip => order
+                .windows(3)
+                .enumerate()
+                .map(|(nth, own)| [own[0], own[1 + nth % 2], own[2 - nth % 2]])
+                .collect(),
+            Mode::TriangleFan => order.windows(3).map(|own| [own[1], own[2], order[0]]).collect(),
             Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => Vec::new(),
         })
     }

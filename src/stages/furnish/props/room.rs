@@ -140,7 +140,7 @@ fn arrange(
     let pieces = Vec::from_iter(pieces.filter(|piece| !piece.props.iter().any(is_drowned)));
     let (scale, mut wishes) = ((area / USUAL_AREA).min(MOST_SCALE), Vec::with_capacity(16));
     for (index, piece) in pieces.into_iter().enumerate() {
-        if seed.child("chance").nth(index).unit() >= piece.chance {
+        if piece.chance < 1.0 && seed.child("chance").nth(index).unit() >= piece.chance {
             continue;
         }
         let times = match piece.at {

@@ -51,28 +51,14 @@ impl BranchBuilder<'_> {
                 // On a floor that rolls, few would be alike.
                 let height = if self.terrain.is_some() { height / 100 * 100 } else { height };
                 Shared::Pillar(kind.id, stone, [height, mm(kind.footprint.1)], own)
-            } else if let Some(model) = kind.models.get(own) {
-                let (height, rim) =
-                    (model.corners()[1].y.max(0.01), metres(self.extruded.springs[prop.sector]) as f32);
-                let top = match kind.bulk {
-                    Bulk::Overhead => self.ceiling_over(spot, 0.0, built).unwrap_or(rim),
-                    _ => rim.max(metres(self.plan.sectors[prop.sector].floor) as f32 + LOWEST_CEILING),
-                };
-                let air = top - node.translation.y - if kind.bulk == Bulk::Overhead { HEADROOM } else { 0.0 };
-                size = if kind.bulk == Bulk::Hung {
-                    1.0
-                } else {
-                    (air / height * 20.0).floor().clamp(0.0, 20.0) / 20.0
-                };
-                if size < 0.25 && kind.bulk == Bulk::Overhead {
-                    continue;
-                } else if kind.bulk == Bulk::Overhead {
-                    node.translation.y = top - height * size;
-                }
-                size = size.max(0.01);
-                Shared::Model(kind.id, own, (size * 100.0).round() as u8)
-            } else {
+            } else if kind.models.is_empty() {
                 Shared::Prop(kind.id, kind.is_themed.then_some((stone, library[furnished.theme].rooms)))
+            } else {
+                let Some((foot, share)) = self.headroom(kind, spot, built, node.translation.y) else {
+                    continue;
+                };
+                (node.translation.y, size) = (foot, share);
+                Shared::Model(kind.id, own, (size * 100.0).round() as u8)
             };
             let node = self.place(shared, node);
             if let Some(at) = kind.light {
@@ -95,6 +81,23 @@ impl BranchBuilder<'_> {
                     Node::new([&self.branch.nodes[node].name, "_water"].concat(), Role::Water, Some(node));
                 self.place(Shared::Water(kind.id), water.at(Vec3::Y * level));
             }
+        }
+    }
+
+    /// The height of the foot of a user's prop that was seated at `foot`, and the share of its size that it has room for.
+    fn headroom(&self, kind: &PropKind, spot: Spot, built: &SpaceMeshes, foot: f32) -> Option<(f32, f32)> {
+        // In twentieths, so that many share a mesh.
+        let share = |air: f32| (air / kind.height.max(0.01) * 20.0).floor().clamp(0.2, 20.0) / 20.0;
+        let [floor, rim] = [self.plan.sectors[spot.sector].floor, self.extruded.springs[spot.sector]]
+            .map(|it| metres(it) as f32);
+        match kind.bulk {
+            Bulk::Hung => Some((foot, 1.0)),
+            Bulk::Overhead => {
+                let top = self.ceiling_over(spot, 0.0, built)?;
+                let share = share(top - self.ground(spot).y.max(floor) - HEADROOM);
+                (share >= 0.25).then_some((top - kind.height * share, share))
+            }
+            _ => Some((foot, share(rim.max(floor + LOWEST_CEILING) - foot))),
         }
     }
 
