@@ -17,6 +17,8 @@ const RAYS: u32 = 256u;
 const BOUNCE: f32 = 0.14;
 // As in `page.rs`.
 const BRIGHTEST: f32 = 2.0;
+// As in `buffers.rs`.
+const TEXELS: u32 = 2048u;
 
 struct Settings {
     // While the levels lie side by side, the corner and the size of the first one's ground.
@@ -29,6 +31,8 @@ struct Settings {
     // The width of a baked cell, and the cells along a page.
     baked_cell: f32,
     baked_side: i32,
+    // The words of `lamps` at which the lists and the rays begin.
+    starts: vec4<u32>,
 }
 
 struct Torch {
@@ -40,14 +44,36 @@ struct Torch {
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(100) var<uniform> settings: Settings;
-@group(#{MATERIAL_BIND_GROUP}) @binding(101) var<storage, read> torches: array<Torch>;
-// For each cell, where its list of torches starts in this same array.
-@group(#{MATERIAL_BIND_GROUP}) @binding(102) var<storage, read> lists: array<u32>;
-// One byte for each ray: how far it gets, as a share of the range.
-@group(#{MATERIAL_BIND_GROUP}) @binding(103) var<storage, read> sight: array<u32>;
-
+// These two are arrays of words, since WebGL2 has no storage buffers.
+// The torches; for each cell, where its list of torches starts among the lists; and a byte for each ray, which tells how
+// far it gets as a share of the range.
+@group(#{MATERIAL_BIND_GROUP}) @binding(101) var lamps: texture_2d<u32>;
 // As `LightGrid::bytes` has it.
-@group(#{MATERIAL_BIND_GROUP}) @binding(104) var<storage, read> baked: array<u32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(102) var baked: texture_2d<u32>;
+
+fn texel(words: texture_2d<u32>, index: u32) -> vec4<u32> {
+    return textureLoad(words, vec2(i32(index % TEXELS), i32(index / TEXELS)), 0);
+}
+
+fn word(words: texture_2d<u32>, index: u32) -> u32 {
+    let four = texel(words, index / 4u);
+    let two = select(four.xy, four.zw, (index & 2u) != 0u);
+    return select(two.x, two.y, (index & 1u) != 0u);
+}
+
+fn unpacked(bytes: u32) -> vec4<f32> {
+    return vec4<f32>((vec4(bytes) >> vec4(0u, 8u, 16u, 24u)) & vec4(255u)) / 255.0;
+}
+
+fn listed(entry: u32) -> u32 {
+    return word(lamps, settings.starts.x + entry);
+}
+
+fn torch_at(index: u32) -> Torch {
+    let place = bitcast<vec4<f32>>(texel(lamps, index * 3u));
+    let colour = bitcast<vec4<f32>>(texel(lamps, index * 3u + 1u));
+    return Torch(place.xyz, place.w, colour.rgb, bitcast<vec4<f32>>(texel(lamps, index * 3u + 2u)));
+}
 
 struct Baked {
     // The light that has bounced, and how much gets into the corner.
@@ -59,32 +85,32 @@ struct Baked {
 
 fn baked_at(at: vec2<f32>, height: f32) -> Baked {
     var sum = Baked(vec4(0.0), vec2(0.0), 0.0);
-    let count = vec2(i32(baked[2]), i32(baked[3]));
-    let levels = baked[4];
+    let header = bitcast<vec4<i32>>(texel(baked, 0u));
+    let count = header.zw;
+    let levels = word(baked, 4u);
     var level = 0u;
-    while level + 1u < levels && bitcast<f32>(baked[5u + level]) > height {
+    while level + 1u < levels && bitcast<f32>(word(baked, 5u + level)) > height {
         level++;
     }
     let side = settings.baked_side;
     let place = at / settings.baked_cell - 0.5;
-    let first = vec2<i32>(floor(place)) - vec2(bitcast<i32>(baked[0]), bitcast<i32>(baked[1])) * side;
-    let shift = countTrailingZeros(u32(side));
+    let first = vec2<i32>(floor(place)) - header.xy * side;
     var highest = 0u;
     for (var tap = 0; tap < 4; tap++) {
         let step = vec2(tap & 1, tap >> 1u);
-        let page = (first + step) >> vec2(shift);
-        if any(page < vec2(0)) || any(page >= count) {
+        let page = (first + step) / side;
+        if any(first + step < vec2(0)) || any(page >= count) {
             continue;
         }
-        let start = baked[5u + levels + u32((i32(level) * count.y + page.y) * count.x + page.x)];
+        let start = word(baked, 5u + levels + u32((i32(level) * count.y + page.y) * count.x + page.x));
         let within = (first + step) & vec2(side - 1);
-        let word = start + 2u * u32(within.y * side + within.x);
-        let second = select(0u, baked[word + 1u], start != 0u);
+        let cell = start + 2u * u32(within.y * side + within.x);
+        let second = select(0u, word(baked, cell + 1u), start != 0u);
         let shares = 1.0 - abs(fract(place) - vec2<f32>(step));
         let weight = select(0.0, shares.x * shares.y + 1e-4, second != 0u);
-        let light = unpack4x8unorm(baked[word]);
+        let light = unpacked(word(baked, cell));
         sum.light += vec4(light.rgb * light.rgb * BRIGHTEST, light.a) * weight;
-        sum.shade += unpack4x8unorm(second).xy * weight;
+        sum.shade += unpacked(second).xy * weight;
         sum.weight += weight;
         highest = max(highest, second >> 16u);
     }
@@ -96,7 +122,7 @@ fn baked_at(at: vec2<f32>, height: f32) -> Baked {
 }
 
 fn reach(torch: u32, ray: u32) -> f32 {
-    return unpack4x8unorm(sight[(torch * RAYS + ray % RAYS) / 4u])[ray % 4u];
+    return f32((word(lamps, settings.starts.y + (torch * RAYS + ray % RAYS) / 4u) >> (ray % 4u * 8u)) & 255u) / 255.0;
 }
 
 // How much of a torch is seen from `offset` away, from 0 to 1.
@@ -174,9 +200,10 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Fragment
     var gloss = vec3(0.0);
     let cell = min(vec2<u32>(max((at.xz - settings.corner) / settings.cell, vec2(0.0))), settings.cells - 1u);
     let list = cell.y * settings.cells.x + cell.x;
-    for (var entry = lists[list]; entry < lists[list + 1u]; entry++) {
-        let index = lists[entry];
-        let torch = torches[index];
+    let end = listed(list + 1u);
+    for (var entry = listed(list); entry < end; entry++) {
+        let index = listed(entry);
+        let torch = torch_at(index);
         let to_torch = torch.position - at;
         let share = dot(to_torch, to_torch) / (torch.range * torch.range);
         if share >= 1.0 || at.y < torch.heights.x || at.y > torch.heights.y {

@@ -14,7 +14,7 @@
 //! a dungeon in a Bevy app, and `viewer` adds the program's window. Items that these pages hide are
 //! for the program and its benchmark, and may change.
 
-// Only the command line uses the audit and the random recipes.
+// Only the command line uses the audit, the random recipes and the disk.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 // At every depth, a module imports only from its ancestors' own files and from modules declared before it.

@@ -22,6 +22,7 @@ mod sizes;
 mod sliders;
 mod threads;
 mod wards;
+mod web;
 
 use std::process::ExitCode;
 use std::time::Instant;
@@ -47,7 +48,7 @@ fn main() -> ExitCode {
 fn run(arguments: &[String]) -> Result {
     let names = [
         "sliders", "late", "growth", "sizes", "huge", "threads", "grids", "routes", "wards", "find", "bake",
-        "edits", "kit",
+        "edits", "kit", "web",
     ];
     let (chosen, files): (Vec<&str>, Vec<&str>) =
         arguments.iter().map(String::as_str).partition(|argument| names.contains(argument));
@@ -57,7 +58,7 @@ fn run(arguments: &[String]) -> Result {
             format!("{file} is no file of timings ({error}), and none of {}", names.join(", "))
         })?);
     }
-    let sections: [&dyn Fn(&mut Report) -> Result; 13] = [
+    let sections: [&dyn Fn(&mut Report) -> Result; 14] = [
         &sliders::every_stage,
         &sliders::late_stages,
         &growth::measure,
@@ -71,6 +72,7 @@ fn run(arguments: &[String]) -> Result {
         &bake::measure,
         &edits::measure,
         &kit::measure,
+        &web::measure,
     ];
     let mut report = Report::default();
     for (name, section) in names.into_iter().zip(sections) {

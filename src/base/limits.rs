@@ -12,8 +12,13 @@ pub(crate) const LONGEST_SIDE: f64 = 7800.0;
 /// Edits in one recipe.
 pub(crate) const MOST_EDITS: usize = 10_000;
 
-/// Bytes that a dungeon may be expected to take, so that a machine with 16 GB can build any.
-pub(crate) const MOST_MEMORY: f64 = 10e9;
+/// Whether this runs in a browser, which has one thread, no disk and at most 4 GB.
+pub(crate) const IS_WEB: bool = cfg!(target_family = "wasm");
+/// Bytes that a dungeon may be expected to take, so that a machine with 16 GB can build any. A browser holds
+/// two while it rebuilds, and their meshes twice.
+pub(crate) const MOST_MEMORY: f64 = if IS_WEB { 0.5e9 } else { 10e9 };
+/// Characters of a link. Windows passes a program 32,767 in all.
+pub(crate) const LONGEST_LINK: usize = 30_000;
 
 /// Bytes of a recipe, a map to import or a theme. A folder of room shapes may have half.
 pub(crate) const LARGEST_INPUT: u64 = 16 << 20;

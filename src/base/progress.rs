@@ -1,13 +1,24 @@
-//! How far a build has come, for another thread to read, and to cancel it by.
+//! How far a build has come, for another thread to read, and to cancel it by. Where there is no other thread,
+//! a build is made in turns.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use rayon::prelude::*;
+use web_time::Instant;
 
 /// Steps differ much in size, and a thread that is idle can take over only a whole task.
 const STEPS_TO_A_TASK: usize = 4;
+
+#[derive(Debug)]
+struct BuildTurn {
+    began: Instant,
+    length: Duration,
+    /// Whether it has begun a stage. It begins one however late it is, so that every turn gets somewhere.
+    has_begun: bool,
+}
 
 /// One serves one build.
 #[derive(Debug, Default)]
@@ -17,6 +28,7 @@ pub(crate) struct Progress {
     done: AtomicUsize,
     steps: AtomicUsize,
     is_cancelled: AtomicBool,
+    turn: Mutex<Option<BuildTurn>>,
     /// The stage that finds the build cancelled, as if by another thread.
     #[cfg(test)]
     cancel_at: Option<&'static str>,
@@ -53,6 +65,11 @@ impl Progress {
     pub fn cancel(&self) {
         self.is_cancelled.store(true, Relaxed);
     }
+
+    /// After this long the build stops as if it were cancelled, and the same generator goes on with it in the next turn.
+    pub fn begin_turn(&self, length: Duration) {
+        *self.turn() = Some(BuildTurn { began: Instant::now(), length, has_begun: false });
+    }
 }
 
 /// For the stages. Each `Option` is `None` once the build is cancelled.
@@ -61,6 +78,8 @@ impl Progress {
         #[cfg(test)]
         self.is_cancelled.fetch_or(self.cancel_at == Some(stage) && self.steps_to_cancel == 0, Relaxed);
         self.go_on()?;
+        let is_first = self.turn().as_mut().is_some_and(|turn| !std::mem::replace(&mut turn.has_begun, true));
+        (is_first || self.has_time()).then_some(())?;
         self.expect(0);
         *self.stage.lock().unwrap_or_else(PoisonError::into_inner) = stage;
         Some(())
@@ -70,6 +89,35 @@ impl Progress {
     pub fn expect(&self, steps: usize) {
         self.done.store(0, Relaxed);
         self.steps.store(steps, Relaxed);
+    }
+
+    fn turn(&self) -> MutexGuard<'_, Option<BuildTurn>> {
+        self.turn.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn has_time(&self) -> bool {
+        self.turn().as_ref().is_none_or(|turn| turn.began.elapsed() < turn.length)
+    }
+
+    /// The rest of the build is made in one piece.
+    pub fn end_turns(&self) {
+        *self.turn() = None;
+    }
+
+    /// Like [`Self::each`], for steps whose results are kept between turns. Those that are not `known` are left out
+    /// once the turn is over, which is no sooner than they have had as long as the work before them.
+    pub fn each_in_turn<T: Send>(
+        &self,
+        count: usize,
+        known: impl Fn(usize) -> Option<T> + Sync,
+        work: impl Fn(usize) -> T + Sync,
+    ) -> Option<Vec<Option<T>>> {
+        let end = self.turn().as_ref().map(|turn| Instant::now() + turn.length.max(turn.began.elapsed()));
+        let is_first = AtomicBool::new(true);
+        let has_time = || end.is_none_or(|end| is_first.swap(false, Relaxed) || Instant::now() < end);
+        let results = self.each(count, |index| known(index).or_else(|| has_time().then(|| work(index))))?;
+        self.done.store(results.iter().flatten().count(), Relaxed);
+        Some(results)
     }
 
     pub fn go_on(&self) -> Option<()> {

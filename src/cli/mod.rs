@@ -1,6 +1,7 @@
 //! The command line. Data goes to standard output, and messages to standard error.
 
 mod batch;
+mod completions;
 mod options;
 mod params;
 mod signals;
@@ -15,7 +16,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::base::error::{Error, ErrorKind, Result};
 
@@ -41,6 +42,8 @@ enum Command {
     Kit(kit::KitCommand),
     /// List the parameters
     Params(params::Params),
+    /// Print the script with which a shell completes these commands
+    Completions(completions::Completions),
 }
 
 /// Runs the `undercroft` program.
@@ -54,6 +57,7 @@ pub fn run_command_line() -> ExitCode {
         Command::Audit(audit) => audit.run(),
         Command::Kit(kit) => kit.run(),
         Command::Params(params) => params.run(),
+        Command::Completions(completions) => completions.run(Cli::command()),
     };
     // The window may have been closed during an export.
     crate::base::files::write::abandon_drafts();

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::base::error::{Error, Result};
-use crate::recipe::{LAYOUT, Recipe};
+use crate::recipe::{LAYOUT, Recipe, is_link};
 
 #[derive(Args, Default, PartialEq)]
 #[command(next_help_heading = "Which dungeon")]
 pub(super) struct Source {
-    /// A recipe, a map (Watabou, donjon or text), or a .glb, .gltf or .json that Undercroft wrote
+    /// A recipe, a map (Watabou, donjon or text), a .glb, .gltf or .json that Undercroft wrote, or a copied link
     pub file: Option<PathBuf>,
     /// Start from a shipped recipe
     #[arg(long, value_name = "NAME", conflicts_with = "file", long_help = preset_help())]
@@ -48,8 +48,14 @@ impl Source {
         flags.chain(set).map(|pair| pair.map(|(name, value)| (name.to_owned(), value.to_owned()))).collect()
     }
 
+    /// What stands in the file's place, if that is a link.
+    pub fn link(&self) -> Option<&str> {
+        self.file.as_ref().filter(|file| !file.exists())?.to_str().filter(|text| is_link(text))
+    }
+
     pub fn recipe(&self) -> Result<Recipe> {
         let mut recipe = match (&self.file, &self.preset, &self.toml) {
+            _ if let Some(link) = self.link() => Recipe::from_link(link)?,
             (Some(file), ..) => Recipe::load(file)?,
             (_, Some(preset), _) => Recipe::preset(preset)?,
             (.., Some(text)) => Recipe::from_toml(text).map_err(|error| error.at("--toml"))?,
@@ -59,7 +65,7 @@ impl Source {
             super::say(format_args!("warning: {warning}"));
         }
         recipe.check().map_err(|error| match &self.file {
-            Some(file) if self.set.is_empty() => error.in_file(file),
+            Some(file) if self.set.is_empty() && self.link().is_none() => error.in_file(file),
             _ => error,
         })?;
         Ok(recipe)

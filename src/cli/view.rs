@@ -24,7 +24,7 @@ pub(super) struct View {
     /// Where the camera begins: in the overview, at the start, or in a space such as room_004 [default: overview]
     #[arg(long, value_name = "PLACE", value_parser = parse_camera, default_value = "overview", hide_default_value = true)]
     camera: Camera,
-    /// The size of the window [default: 1280x720]
+    /// The size of the window [default: 1280x720, or what fits the monitor]
     #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = parse_size)]
     size: Option<[u32; 2]>,
     /// How much the picture may cost [default: what suits the graphics adapter]
@@ -101,12 +101,12 @@ impl View {
             unchanged: changed.map(Recipe::load).transpose()?,
             name: self.source.preset.clone(),
             resumes: self.source == Source::default(),
-            is_first: false,
             at_start: self.camera == Camera::Start || self.bench == Some(crate::viewer::Bench::Flight),
             bench: self.bench,
             screenshot: self.screenshot,
             quality: self.quality,
-            size: self.size.unwrap_or([1280, 720]),
+            size: self.size,
+            ..Default::default()
         })?;
         report.map_or(Ok(()), super::print)
     }

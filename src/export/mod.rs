@@ -21,6 +21,8 @@ use std::path::{Path, PathBuf};
 pub(crate) use self::addon::folder_notes;
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) use self::paper::{Picture, picture};
+#[cfg(feature = "viewer")]
+pub(crate) use self::paper::{add_font, added_fonts};
 use crate::base::error::{Error, Result};
 pub(crate) use crate::base::files::extension;
 use crate::base::files::write::{PendingFile, cannot_write};
@@ -52,6 +54,26 @@ pub(crate) struct Summary {
     pub bytes: u64,
     /// Whether that is a guess, since to know it would take as long as the export.
     pub is_guess: bool,
+}
+
+/// A file in memory.
+struct Growing<F> {
+    bytes: Vec<u8>,
+    /// It is told the length after each write.
+    watch: F,
+}
+
+impl<F: Fn(usize)> Write for Growing<F> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.bytes.try_reserve(bytes.len())?;
+        self.bytes.extend_from_slice(bytes);
+        (self.watch)(self.bytes.len());
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// Each extension and what writes it.
@@ -161,14 +183,23 @@ impl Dungeon {
         name: impl AsRef<Path>,
         options: &ExportOptions,
     ) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-        options.check_levels(self.plan.levels.len()).map_err(|error| error.in_file(name.as_ref()))?;
-        let mut files = self.write_each(name.as_ref(), options, |name, fill| {
-            let mut bytes = Vec::new();
-            fill(&mut bytes).map_err(|cause| cannot_write(name, &cause))?;
-            Ok((name.to_owned(), bytes))
+        self.export_files_watched(name.as_ref(), options, &|_, _| {})
+    }
+
+    /// Tells `watch` how many bytes a file has so far.
+    pub(crate) fn export_files_watched(
+        &self,
+        name: &Path,
+        options: &ExportOptions,
+        watch: &dyn Fn(&Path, usize),
+    ) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+        options.check_levels(self.plan.levels.len()).map_err(|error| error.in_file(name))?;
+        let mut files = self.write_each(name, options, |name, fill| {
+            let mut file = Growing { bytes: Vec::new(), watch: |length| watch(name, length) };
+            fill(&mut file).map_err(|cause| cannot_write(name, &cause))?;
+            Ok((name.to_owned(), file.bytes))
         })?;
-        files
-            .extend(addon::files(name.as_ref(), options).into_iter().map(|(name, text)| (name, text.into())));
+        files.extend(addon::files(name, options).into_iter().map(|(name, text)| (name, text.into())));
         Ok(files)
     }
 

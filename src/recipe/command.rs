@@ -5,46 +5,71 @@ use super::{LAYOUT, Recipe, SEED};
 use crate::base::files::Store;
 use crate::base::params::Value;
 
+/// cmd.exe takes 8,191 characters in all.
+const LONGEST_WORD: usize = 7900;
+
 type Settings = Vec<(String, String)>;
 
-/// Quotes a word for a POSIX shell, if it needs it.
-fn quoted(word: &str) -> String {
-    let plain = |c: char| c.is_ascii_alphanumeric() || "._-=/".contains(c);
-    if !word.is_empty() && word.chars().all(plain) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', "'\\''"))
-    }
+/// What reads a command.
+#[derive(Clone, Copy)]
+enum Quoting {
+    Posix,
+    /// cmd.exe and PowerShell, which agree only on double quotes around plain text. POSIX shells take those too.
+    Any,
 }
 
-fn flag((name, value): &(String, String)) -> String {
-    match name.as_str() {
-        "layout" => format!("--layout {value}"),
-        "seed" => quoted(&format!("--seed={value}")),
-        _ => format!("--set {}", quoted(&format!("{name}={value}"))),
+impl Quoting {
+    /// None if no quotes would keep it as it is.
+    fn quoted(self, word: &str) -> Option<String> {
+        let plain = |c: char| c.is_ascii_alphanumeric() || "._-=/".contains(c);
+        let is_special = |c: char| c.is_control() || "\"“”„%!$`".contains(c);
+        match self {
+            _ if !word.is_empty() && word.chars().all(plain) => Some(word.to_owned()),
+            Self::Posix => Some(format!("'{}'", word.replace('\'', "'\\''"))),
+            Self::Any => (!word.contains(is_special) && !word.ends_with('\\')).then(|| format!("\"{word}\"")),
+        }
+    }
+
+    fn flag(self, (name, value): &(String, String)) -> Option<String> {
+        match name.as_str() {
+            "layout" => Some(format!("--layout {value}")),
+            "seed" => self.quoted(&format!("--seed={value}")),
+            _ => Some(format!("--set {}", self.quoted(&format!("{name}={value}"))?)),
+        }
     }
 }
 
 impl Recipe {
-    /// Flags alone if the files that it embeds are still on the disk as they were, or else the file
-    /// that it was opened from with flags, or else the recipe itself.
+    /// For the shell of this system. A browser may be on any.
     pub(crate) fn arguments(&self) -> String {
+        self.arguments_in(if cfg!(unix) { Quoting::Posix } else { Quoting::Any })
+    }
+
+    /// Flags alone if the files that it embeds are still on the disk as they were, or else the file
+    /// that it was opened from with flags, or else the recipe itself, as text or as a link.
+    fn arguments_in(&self, quoting: Quoting) -> String {
+        let flags_from = |base: &Self, settings: Settings| -> Option<Vec<String>> {
+            self.settings_from(base, settings)?.iter().map(|setting| quoting.flag(setting)).collect()
+        };
         let alone = || {
             let always = [(LAYOUT.name, self.layout(None).name), ("seed", &self.seed)];
-            self.flags_from(&Self::default(), always.map(|(name, value)| (name.into(), value.into())).into())
+            flags_from(&Self::default(), always.map(|(name, value)| (name.into(), value.into())).into())
         };
         let opened = || {
             let file = self.origin().filter(|file| file.is_file())?;
-            let flags = self.flags_from(&Self::read_file(&Store::Disk, file).ok()?.0, Vec::new())?;
+            let flags = flags_from(&Self::read_file(&Store::Disk, file).ok()?.0, Vec::new())?;
             let dot = if file.to_str()?.starts_with('-') { "./" } else { "" };
-            Some([vec![quoted(&format!("{dot}{}", file.display()))], flags].concat())
+            Some([vec![quoting.quoted(&format!("{dot}{}", file.display()))?], flags].concat())
         };
-        let inline = || format!("--toml {}", quoted(self.shortest_toml().trim_end()));
-        alone().or_else(opened).map_or_else(inline, |words| words.join(" "))
+        let inline = || Some(vec!["--toml".to_owned(), quoting.quoted(self.shortest_toml().trim_end())?]);
+        let linked =
+            || Some(vec![quoting.quoted(&self.to_link("").ok().filter(|link| link.len() < LONGEST_WORD)?)?]);
+        let words = alone().or_else(opened).or_else(inline).or_else(linked);
+        words.map_or_else(|| "YOUR-SAVED-RECIPE.toml".to_owned(), |words| words.join(" "))
     }
 
     /// `settings` and as many more as make this recipe of `base`, if any do. They are tried.
-    fn flags_from(&self, base: &Self, mut settings: Settings) -> Option<Vec<String>> {
+    fn settings_from(&self, base: &Self, mut settings: Settings) -> Option<Settings> {
         let mut tried = base.clone();
         // A map, or a value for all levels, changes others, which later rounds set back.
         for _ in 0..3 {
@@ -55,7 +80,7 @@ impl Recipe {
             }
             tried = base.clone();
             if tried.override_with(&settings).ok()? == self {
-                return Some(settings.iter().map(flag).collect());
+                return Some(settings);
             }
         }
         None
@@ -78,5 +103,21 @@ impl Recipe {
             changes.push(is_there.then(|| (full_name(scope, name), value.to_string()))?);
         }
         Some(changes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_gets_double_quotes_or_a_link_where_those_would_not_hold() {
+        let arguments = |seed: &str| Recipe::default().set_seed(seed).arguments_in(Quoting::Any);
+        assert_eq!(arguments("Ada's crypt & co"), "--layout spine \"--seed=Ada's crypt & co\"");
+        for seed in ["100%PATH%", "a \"b\"", "$HOME", "back\\", " two\nlines"] {
+            let word = arguments(seed);
+            assert!(word.starts_with("\"#recipe=") && word.ends_with('"'), "{word}");
+            assert_eq!(Recipe::from_link(&word).unwrap().seed(), seed);
+        }
     }
 }

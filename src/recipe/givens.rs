@@ -62,7 +62,7 @@ impl Drawing {
     }
 }
 
-/// Fails if a layout could not draw what it has to.
+/// Fails if a layout could not draw what it has to, or no stair joins two levels.
 pub(crate) fn accept(sketches: &[Sketch]) -> Result<()> {
     let refusal =
         (1..).zip(sketches).find_map(|(level, sketch)| Some((level, Error::input(sketch.refusal.as_ref()?))));

@@ -8,7 +8,14 @@ use crate::base::params::Bundle;
 use crate::theme::art::{guess_theme, models_in};
 use crate::theme::read_file;
 
-/// Each of `paths` is a model or a folder of them. Gives the theme, and why each model that it leaves out is.
+/// The theme that is to lie at `theme`, and why each model that it leaves out is.
+pub(crate) fn guess_kit(store: &Store, models: &[PathBuf], theme: &Path) -> Result<(Bundle, Vec<String>)> {
+    let mut file = Bundle::supplied(theme, store);
+    let unused = guess_theme(models, &mut file)?;
+    Ok((file.finished(read_file)?, unused))
+}
+
+/// Each of `paths` is a model or a folder of them.
 pub(crate) fn write_kit(paths: &[PathBuf], theme: &Path, force: bool) -> Result<(Bundle, Vec<String>)> {
     if files::extension(theme) != "toml" {
         return Err(Error::input("a theme's name must end in .toml").in_file(theme));
@@ -17,9 +24,7 @@ pub(crate) fn write_kit(paths: &[PathBuf], theme: &Path, force: bool) -> Result<
         return Err(Error::input(problem).in_file(theme));
     }
     let models = paths.iter().map(|path| models_in(path)).collect::<Result<Vec<_>>>()?.concat();
-    let mut file = Bundle::supplied(theme, &Store::Disk);
-    let unused = guess_theme(&models, &mut file)?;
-    let file = file.finished(read_file)?;
+    let (file, unused) = guess_kit(&Store::Disk, &models, theme)?;
     files::write_whole(theme, |out| out.write_all(file.text.as_bytes()))?;
     Ok((file, unused))
 }

@@ -31,6 +31,7 @@ mod carrier;
 mod guard;
 mod kits;
 mod load;
+mod link;
 mod save;
 #[cfg(test)]
 mod tests;
@@ -42,7 +43,12 @@ pub(crate) use self::edit_keys::things;
 pub use self::export::ExportSettings;
 pub(crate) use self::givens::{Drawing, Vetoes, accept};
 pub use self::guard::{Overwrite, OverwriteCause};
+#[cfg(target_family = "wasm")]
+pub(crate) use self::kits::guess_kit;
 pub(crate) use self::kits::write_kit;
+pub(crate) use self::link::is_link;
+#[cfg(feature = "viewer")]
+pub(crate) use self::link::{LOCAL_SITE, SITE};
 use self::names::find;
 pub(crate) use self::names::{
     LAYOUT, SEED, STORY, TITLE, all_layouts, all_params, params_of, varies_by_level,

@@ -28,6 +28,7 @@ impl Recipe {
         accept(&drawn)?;
         let ([pins, others], stacking) = (self.agendas(vetoes), self.stacking());
         let stacked = Arc::new(edit::stack_with(&pins, &drawn, &stacking));
+        accept(&stacked)?;
         let exit = others.moves_ways().then(|| first_exit(&stacked, &stacking, &self.sculpting()));
         Ok(edit::apply(&others, stacked, &stacking, exit))
     }

@@ -103,3 +103,18 @@ fn the_number_of_threads_changes_nothing() {
         assert!(on(1, &recipe).model == on(4, &recipe).model);
     }
 }
+
+#[test]
+fn a_build_in_the_shortest_turns_ends_and_gives_the_same_dungeon() {
+    let (mut generator, progress) = (Generator::default(), Arc::<Progress>::default());
+    for recipe in [recipe("spine", &["levels.count=2"]), recipe("spine", &[]), recipe("cave", &[])] {
+        let fresh = recipe.generate().unwrap();
+        let turn = |turns| {
+            progress.begin_turn(std::time::Duration::ZERO);
+            generator.generate_watched(&recipe, &progress).unwrap().map(|dungeon| (turns, dungeon))
+        };
+        let (turns, dungeon) = (1..fresh.plan.spaces.len() + 10).find_map(turn).unwrap();
+        assert!(turns >= fresh.timings().len(), "{turns}");
+        assert!(dungeon.model == fresh.model && contents(&dungeon) == contents(&fresh));
+    }
+}

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use bevy::ecs::entity::Entities;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
-use bevy::render::storage::ShaderBuffer;
 use bevy::time::TimeUpdateStrategy;
 
 use super::builder::Builder;
@@ -24,7 +23,8 @@ const REBUILDS: usize = 1000;
 /// The seeds repeat after this many rebuilds, so that each row of the report is of the same dungeon.
 const ROUND: usize = 100;
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 pub(crate) enum Bench {
     /// Fly the first 300 m of the tour, and report frame times, meshes drawn and lights
     Flight,
@@ -152,7 +152,7 @@ fn rebuild(
     mut commands: Commands,
     (run, builder, entities): (Res<BenchRun>, Res<Builder>, &Entities),
     (meshes, images): (Res<Assets<Mesh>>, Res<Assets<Image>>),
-    (buffers, lines): (Res<Assets<ShaderBuffer>>, Res<Assets<GizmoAsset>>),
+    lines: Res<Assets<GizmoAsset>>,
     mut draft: ResMut<Draft>,
     mut done: Local<Rebuilds>,
 ) {
@@ -161,12 +161,8 @@ fn rebuild(
     }
     if done.count > 0 && done.count.is_multiple_of(ROUND) {
         let memory = resident_memory().map_or_else(String::new, |megabytes| megabytes.to_string());
-        let counts = [
-            done.count,
-            entities.count_spawned() as usize,
-            meshes.len(),
-            images.len() + buffers.len() + lines.len(),
-        ];
+        let counts =
+            [done.count, entities.count_spawned() as usize, meshes.len(), images.len() + lines.len()];
         done.rows += &format!("\n| {} | {memory} |", counts.map(|count| count.to_string()).join(" | "));
     }
     if done.count == REBUILDS {

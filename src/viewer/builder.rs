@@ -1,5 +1,6 @@
 //! Rebuilds the dungeon in a task. Of the changes that are made meanwhile, only the last is built next.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,6 +18,7 @@ use super::redraw::{Redraw, keep_drawing};
 use super::shown::{Draft, Shown};
 use super::{Launch, Step, tasks};
 use crate::base::error::{Error, Result};
+use crate::base::limits::IS_WEB;
 use crate::base::progress::Progress;
 use crate::dungeon::Dungeon;
 use crate::dungeon::light::Lights;
@@ -98,18 +100,44 @@ impl Builder {
     }
 }
 
-fn prepare(mut shown: Shown, before: &ShellPrints, needs_way: bool, progress: &Progress) -> Option<Prepared> {
-    let dungeon = shown.dungeon.clone();
+/// Lets a browser draw, if it has not for a while. Gives nothing if the build is cancelled.
+async fn pause(since: &mut Instant, progress: &Progress) -> Option<()> {
+    if since.elapsed() > tasks::TURN {
+        tasks::breathe().await;
+        *since = Instant::now();
+    }
+    progress.go_on()
+}
+
+async fn prepare(
+    (dungeon, mut since): (Dungeon, Instant),
+    before: &ShellPrints,
+    needs_way: bool,
+    progress: &Progress,
+) -> Option<Prepared> {
+    let build_time = since.elapsed();
     progress.begin("prepare")?;
+    // Elsewhere the scene paints them on all threads.
+    let parts = dungeon.model.meshes.iter().take_while(|_| IS_WEB).flat_map(|mesh| &mesh.parts);
+    let materials = BTreeSet::from_iter(parts.map(|part| part.material));
+    for material in materials {
+        pause(&mut since, progress).await?;
+        _ = dungeon.library()[material].maps();
+    }
+    let mut shown = Shown::new(dungeon.clone());
+    shown.build_time = build_time;
+    pause(&mut since, progress).await?;
     let scene = DungeonScene::after(dungeon.clone(), Some(before));
-    progress.go_on()?;
+    pause(&mut since, progress).await?;
     shown.materials.clone_from(&scene.materials);
     if needs_way {
         shown.way();
     }
     let lamps = Arc::new(Lights::new(&dungeon, &scene.placements));
+    let torchlight = Torchlight::around(&lamps, dungeon.start().into(), &default());
+    pause(&mut since, progress).await?;
     Some(Prepared {
-        torchlight: Torchlight::around(&lamps, dungeon.start().into(), &default()),
+        torchlight,
         lamps: ShownLamps(lamps),
         index: Index::new(&scene),
         backdrops: Backdrops(Backdrop::all(&scene)),
@@ -131,15 +159,13 @@ fn request(draft: Res<Draft>, mut builder: ResMut<Builder>, (rig, overlays): (Si
     let needs_way = matches!(rig.mode, Mode::Walk | Mode::Tour) || overlays.shows(Overlay::Way);
     let (began, progress) = (Instant::now(), Arc::<Progress>::default());
     let (watched, before) = (Arc::clone(&progress), Arc::clone(&builder.prints));
-    let task = tasks::start(AsyncComputeTaskPool::get(), move || {
-        let built = generator.generate_watched(&recipe, &watched);
-        let build_time = began.elapsed();
-        let prepared = |dungeon: Option<Dungeon>| {
-            let mut shown = Shown::new(dungeon?);
-            (shown.build_time, shown.is_glimpse) = (build_time, is_glimpse);
-            prepare(shown, &before, needs_way, &watched)
+    let task = tasks::start(AsyncComputeTaskPool::get(), async move {
+        let mut prepared = match tasks::generate(&mut generator, &recipe, &watched).await {
+            Ok(Some(dungeon)) => Ok(prepare((dungeon, began), &before, needs_way, &watched).await),
+            other => other.map(|_| None),
         };
-        (generator, built.map(prepared))
+        prepared.iter_mut().flatten().for_each(|prepared| prepared.shown.is_glimpse = is_glimpse);
+        (generator, prepared)
     });
     (builder.running, builder.requested) = (Some(Build { began, progress, task }), Some(requested));
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::Launch;
-use super::document::Documents;
+use super::document::{Document, Documents};
 use super::phrases::{edit_text, value_text};
 use crate::recipe::{LAYOUT, Recipe, SEED, STORY, TITLE, all_params};
 
@@ -102,6 +102,18 @@ impl History {
         Some(&self.revisions[place].recipe)
     }
 
+    /// Undoes the steps since `recipe`. If there was none with it, it begins a document, so that no work is replaced.
+    pub fn return_to(&mut self, recipe: Recipe, draft: &mut Recipe, documents: &mut Documents) {
+        self.commit(draft, documents);
+        match self.revisions[..=self.place].iter().rev().position(|revision| revision.recipe == recipe) {
+            Some(steps) => self.step(-(steps as isize), draft, documents),
+            None => {
+                documents.begin(Document::of(&recipe));
+                *draft = recipe;
+            }
+        }
+    }
+
     /// Undoes some steps if `by` is negative, and else redoes them.
     pub fn step(&mut self, by: isize, draft: &mut Recipe, documents: &mut Documents) {
         self.commit(draft, documents);
@@ -114,7 +126,6 @@ impl History {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::viewer::document::Document;
 
     #[test]
     fn steps_are_named_by_what_they_changed_and_one_can_go_to_any() {
@@ -134,5 +145,7 @@ mod tests {
         assert!(draft == Recipe::default() && history.before(&draft, &documents).is_none());
         history.step(2, &mut draft, &mut documents);
         assert_eq!((draft.levels().count(), draft.own_seed(Some(2))), (2, None));
+        history.return_to(Recipe::default(), &mut draft, &mut documents);
+        assert!(draft == Recipe::default() && (history.place, history.names().len()) == (0, 5));
     }
 }

@@ -9,6 +9,7 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
 use super::intent::{Intent, Jump, Mode};
+use crate::base::limits::IS_WEB;
 
 /// While it is held, the dungeon is shown as it was before the last step.
 pub(super) const BEFORE: &str = "B";
@@ -74,6 +75,22 @@ pub(super) const SHORTCUTS: [(&[&str], Shortcut, &str); 29] = [
     (&["P"], Shortcut::Pin, "Pin a room, or let it go"),
     (&["Enter"], Shortcut::Finish, "Close a polygon"),
 ];
+
+/// Those that a browser has a use for. Each has a button too.
+const BROWSERS_OWN: [&str; 8] =
+    ["Ctrl+F", "Ctrl+D", "Ctrl+E", "Ctrl+Shift+E", "Ctrl+Shift+S", "Ctrl+Q", "F1", "F12"];
+
+pub(super) fn is_ours(keys: &str) -> bool {
+    !IS_WEB || !BROWSERS_OWN.contains(&keys)
+}
+
+/// A tooltip that ends in a shortcut, without that if a browser keeps it.
+pub(super) fn true_tip(tip: &str) -> String {
+    match tip.strip_suffix(").").and_then(|tip| tip.rsplit_once(" (")) {
+        Some((words, keys)) if !is_ours(keys) => format!("{words}."),
+        _ => tip.to_owned(),
+    }
+}
 
 impl Shortcut {
     /// Whether it works while a field is typed in, which has its own undo.

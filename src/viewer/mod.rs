@@ -4,6 +4,8 @@
 mod phrases;
 mod landmarks;
 mod shown;
+#[cfg(target_family = "wasm")]
+mod page;
 mod tasks;
 mod document;
 mod history;
@@ -15,7 +17,6 @@ mod air;
 mod selection;
 mod camera;
 mod vantage;
-mod machine;
 mod randomise;
 mod culling;
 mod files;
@@ -31,7 +32,12 @@ mod screenshot;
 mod tokens;
 mod probe;
 mod panel;
+#[cfg(not(target_family = "wasm"))]
 mod watch;
+#[cfg(not(target_family = "wasm"))]
+mod machine;
+#[cfg(target_family = "wasm")]
+mod site;
 
 use std::path::PathBuf;
 
@@ -44,15 +50,23 @@ use self::document::{Document, Documents, Recent};
 use self::intent::{Intent, Jump, ViewArea};
 use self::keeper::Keeper;
 pub(crate) use self::light::Quality;
+#[cfg(not(target_family = "wasm"))]
+use self::machine as host;
+#[cfg(target_family = "wasm")]
+use self::site as host;
 use crate::base::error::{Error, Result};
+use crate::base::limits::IS_WEB;
 use crate::plugin::{Spawning, UndercroftPlugin};
 use crate::recipe::Recipe;
 
 /// What one sees who has never worked on a dungeon.
 const FIRST_PRESET: &str = "keep";
 
+/// Of the window, where the monitor has room for it.
+const USUAL_SIZE: [u32; 2] = [1280, 720];
+
 /// How the viewer opens.
-#[derive(Resource, Clone)]
+#[derive(Resource, Clone, Default)]
 pub(crate) struct Launch {
     pub recipe: Recipe,
     /// What its file holds, if the command line has changed that.
@@ -73,8 +87,12 @@ pub(crate) struct Launch {
     pub bench: Option<Bench>,
     /// Without one, the graphics adapter decides.
     pub quality: Option<Quality>,
-    /// The size of the window in pixels.
-    pub size: [u32; 2],
+    /// The size of the window in pixels, if one was asked for.
+    pub size: Option<[u32; 2]>,
+    /// The dungeon of the link that is in a browser's address.
+    pub link: Option<Recipe>,
+    /// Why it opens another dungeon than was asked for.
+    pub trouble: Option<Error>,
 }
 
 /// The order of a frame. The panel runs after all of these.
@@ -89,23 +107,31 @@ enum Step {
 
 /// Gives the report of the benchmark, if one was asked for.
 pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
-    let mut resolution = bevy::window::WindowResolution::from(launch.size);
+    let [width, height] = launch.size.unwrap_or(USUAL_SIZE);
+    let mut resolution = bevy::window::WindowResolution::new(width, height);
     if launch.screenshot.is_some() {
         resolution.set_scale_factor_override(Some(1.0));
     }
     let present_mode = if launch.bench.is_some() { PresentMode::AutoNoVsync } else { default() };
-    let window = Window { title: "Undercroft".to_owned(), resolution, present_mode, ..default() };
+    let window = Window {
+        title: "Undercroft".to_owned(),
+        resolution,
+        present_mode,
+        canvas: IS_WEB.then(|| "#view".to_owned()),
+        fit_canvas_to_parent: true,
+        ..default()
+    };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(tasks::pools())
         // Where there is no dialog, the typed path does.
         .set(LogPlugin { level: Level::ERROR, filter: "rfd=off".to_owned(), ..default() });
-    let mut app = machine::app_with(plugins)?;
+    let mut app = host::app_with(plugins)?;
     let mut document = Document::of(launch.unchanged.as_ref().unwrap_or(&launch.recipe));
     document.name = launch.name.take().unwrap_or(document.name);
     let is_for_work = launch.screenshot.is_none() && launch.bench.is_none();
     let (keeper, mut trouble) = match is_for_work.then(Recent::find).transpose() {
-        Ok(recent) => (recent.map(Keeper::new), None),
+        Ok(recent) => (recent.map(Keeper::new), launch.trouble.take()),
         Err(error) => (None, Some(error.at("recent dungeons are not kept"))),
     };
     if let Some(keeper) = keeper.as_ref().filter(|_| launch.resumes) {
@@ -116,10 +142,8 @@ pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
             || Recipe::preset(FIRST_PRESET).map(|recipe| (Document::named(FIRST_PRESET, &recipe), recipe));
         (document, launch.recipe) = resumed.map_or_else(first, Ok)?;
     }
-    let (jump, [width, height]) = (
-        launch.inside.map_or(if launch.at_start { Jump::Entrance } else { Jump::Everything }, Jump::Into),
-        launch.size,
-    );
+    let jump =
+        launch.inside.map_or(if launch.at_start { Jump::Entrance } else { Jump::Everything }, Jump::Into);
     app.world_mut().spawn((Camera3d::default(), camera::Rig::default()));
     app.insert_resource(launch.clone())
         .insert_resource(Documents::with(document))
@@ -152,19 +176,14 @@ pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
         probe::plugin,
         tints::plugin,
         tokens::plugin,
-        watch::plugin,
     ));
     if let Some(bench) = launch.bench {
         return bench::run(app, bench).map(Some);
     }
-    if let Some(error) = trouble {
-        app.world_mut().resource_mut::<files::Files>().message = Some(Err(error));
-    }
+    let mut files = app.world_mut().resource_mut::<files::Files>();
+    (files.message, files.linked) = (trouble.map(Err), launch.link);
     keeper.iter().for_each(|keeper| _ = app.add_plugins(keeper.clone().plugin()));
-    let exit = app.run();
-    keeper.iter().for_each(Keeper::finish);
-    files::finish_writing();
-    match exit {
+    match app.add_plugins(host::plugin).run() {
         AppExit::Success => Ok(None),
         AppExit::Error(_) => Err(Error::failed("the viewer stopped on an error")),
     }

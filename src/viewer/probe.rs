@@ -1,7 +1,5 @@
 //! For the window tests: with `UNDERCROFT_PROBE=FILE`, each frame writes down where the widgets are
-//! and what is shown, so that a test can aim real input and wait for what it expects.
-
-use std::path::PathBuf;
+//! and what is shown, so that a test can aim real input and wait for what it expects. A page with `?probe` is told the same.
 
 use bevy::prelude::*;
 use bevy_egui::egui;
@@ -18,15 +16,20 @@ use super::redraw::{Redraw, keep_drawing};
 use super::selection::Selection;
 use super::shown::{Draft, Shown};
 
+const VARIABLE: &str = "UNDERCROFT_PROBE";
+
 pub(super) fn plugin(app: &mut App) {
-    let file = std::env::var_os("UNDERCROFT_PROBE").map(PathBuf::from);
-    app.insert_resource(Probe { file, ..default() })
+    #[cfg(not(target_family = "wasm"))]
+    let is_on = std::env::var_os(VARIABLE).is_some();
+    #[cfg(target_family = "wasm")]
+    let is_on = super::page::page().is_probed();
+    app.insert_resource(Probe { is_on, ..default() })
         .add_systems(Last, write.after(keep_drawing).run_if(resource_exists::<Shown>));
 }
 
 #[derive(Resource, Default)]
 pub(super) struct Probe {
-    file: Option<PathBuf>,
+    is_on: bool,
     widgets: Map<String, Value>,
     frames: u64,
     /// Those that were drawn while a file was being read or written.
@@ -37,8 +40,9 @@ pub(super) struct Probe {
 
 impl Probe {
     pub fn is_on(&self) -> bool {
-        self.file.is_some()
+        self.is_on
     }
+
     /// Notes where a widget is, and passes it on.
     pub fn see(&mut self, name: &str, widget: egui::Response) -> egui::Response {
         self.see_place(|| name.to_owned(), widget.interact_rect, &widget.ctx);
@@ -46,7 +50,7 @@ impl Probe {
     }
 
     pub fn see_place(&mut self, name: impl FnOnce() -> String, place: egui::Rect, ctx: &egui::Context) {
-        if self.file.is_some() && place.is_positive() {
+        if self.is_on && place.is_positive() {
             let egui::Rect { min, max } = place * ctx.pixels_per_point();
             self.widgets.insert(name(), json!([min.x, min.y, max.x, max.y]));
         }
@@ -61,7 +65,9 @@ fn write(
     (redraw, tour, editor): (Res<Redraw>, Res<Tour>, Res<Editor>),
     (rig, walker, selection, stack): (Single<&Rig>, Res<Walker>, Res<Selection>, Res<Stack>),
 ) {
-    let Some(file) = probe.file.clone() else { return };
+    if !probe.is_on {
+        return;
+    }
     probe.frames += 1;
     probe.frames_during_files += u64::from(files.is_busy());
     probe.dungeons += u64::from(shown.is_changed());
@@ -74,7 +80,7 @@ fn write(
         "widgets": std::mem::take(&mut probe.widgets),
         "recipe": shown.dungeon.recipe.table(),
         "triangles": shown.triangles,
-        "camera": {"mode": format!("{:?}", rig.mode), "eye": rig.now.eye.to_array(), "yaw": rig.now.yaw, "speed": rig.speed},
+        "camera": {"mode": format!("{:?}", rig.mode), "eye": rig.now.eye.to_array(), "yaw": rig.now.yaw, "distance": rig.now.distance, "speed": rig.speed},
         "layering": format!("{:?}", stack.layering()),
         "route": selection.route.len(),
         "editor": {"picked": editor.picked.as_ref().map(|pick| &pick.target), "objection": editor.objection, "is_busy": editor.is_busy(), "asleep": shown.dungeon.sleeping_edits().len()},
@@ -90,7 +96,12 @@ fn write(
         "message": files.message.as_ref().and_then(|message| message.as_ref().ok()),
         "error": files.message.as_ref().and_then(|message| message.as_ref().err()).or(builder.error.as_ref()).map(ToString::to_string),
     });
-    if let Err(error) = crate::base::files::write_whole(&file, |out| write!(out, "{state}")) {
+    #[cfg(target_family = "wasm")]
+    super::page::page().probe(&state.to_string());
+    #[cfg(not(target_family = "wasm"))]
+    if let Some(file) = std::env::var_os(VARIABLE)
+        && let Err(error) = crate::base::files::write_whole(file.as_ref(), |out| write!(out, "{state}"))
+    {
         error!("{error}");
     }
 }

@@ -1,7 +1,7 @@
 //! Screenshots. `view --screenshot` waits until the picture is final, saves it, and quits.
 
-use std::io::{self, Cursor};
-use std::path::{Path, PathBuf};
+use std::io::Cursor;
+use std::path::Path;
 use std::sync::mpsc::{self, Sender};
 
 use bevy::camera::Viewport;
@@ -9,10 +9,10 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::RequestRedraw;
 
-use super::Launch;
 use super::builder::Builder;
-use super::files::{Files, done};
+use super::files::{Files, system};
 use super::redraw::{Redraw, keep_drawing};
+use super::{Launch, USUAL_SIZE};
 use crate::base::error::{Error, Result};
 use crate::base::files::write_whole;
 
@@ -37,34 +37,26 @@ pub(super) fn run(mut app: App, path: &Path) -> Result<()> {
     let image = receiver
         .try_recv()
         .map_err(|_| Error::failed("the window was closed before the picture was taken"))??;
-    save(image, URect::new(0, 0, u32::MAX, u32::MAX), path)
+    let png = png_of(image, URect::new(0, 0, u32::MAX, u32::MAX))?;
+    write_whole(path, |out| out.write_all(&png))
 }
 
-/// Saves a part of the window in the working folder, under the first free name.
+/// Saves a part of the window.
 pub(super) fn snap(commands: &mut Commands, part: URect) {
     commands.spawn(Screenshot::primary_window()).observe(
         move |captured: On<ScreenshotCaptured>, mut files: ResMut<Files>, mut redraw: ResMut<Redraw>| {
-            let path = (1..)
-                .map(|number: u32| PathBuf::from(format!("undercroft-{number:03}.png")))
-                .find(|path| !path.exists())
-                .unwrap_or_default();
-            files.message = Some(save(captured.image.clone(), part, &path).map(|()| done("Saved", &path)));
+            files.message =
+                Some(png_of(captured.image.clone(), part).and_then(|png| system::keep_picture(&png)));
             redraw.request();
         },
     );
 }
 
-fn save(image: Image, part: URect, path: &Path) -> Result<()> {
-    write_whole(path, |out| {
-        let mut png = Cursor::new(Vec::new());
-        let pixels = image
-            .try_into_dynamic()
-            .map_err(io::Error::other)?
-            .crop_imm(part.min.x, part.min.y, part.width(), part.height())
-            .to_rgb8();
-        pixels.write_to(&mut png, image::ImageFormat::Png).map_err(io::Error::other)?;
-        out.write_all(png.get_ref())
-    })
+fn png_of(image: Image, part: URect) -> Result<Vec<u8>> {
+    let (whole, mut png) = (image.try_into_dynamic().map_err(Error::failed)?, Cursor::new(Vec::new()));
+    let pixels = whole.crop_imm(part.min.x, part.min.y, part.width(), part.height()).to_rgb8();
+    pixels.write_to(&mut png, image::ImageFormat::Png).map_err(Error::failed)?;
+    Ok(png.into_inner())
 }
 
 fn shoot(
@@ -80,8 +72,10 @@ fn shoot(
     }
     shot.frames += u32::from(shot.frames > 0 || redraw.is_settled());
     let is_full_size = (1..=WARM_UP + 1).contains(&shot.frames);
-    camera.viewport =
-        (!is_full_size).then(|| Viewport { physical_size: UVec2::from(launch.size) / SHRINK, ..default() });
+    camera.viewport = (!is_full_size).then(|| Viewport {
+        physical_size: UVec2::from(launch.size.unwrap_or(USUAL_SIZE)) / SHRINK,
+        ..default()
+    });
     if shot.frames == WARM_UP {
         commands.spawn(Screenshot::primary_window());
     }

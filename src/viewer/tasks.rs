@@ -1,10 +1,24 @@
-//! Work that is done beside the frames, on Bevy's task pools.
+//! Work that is done beside the frames, on Bevy's task pools. A browser has one thread for both, so there long
+//! work stops now and then to breathe.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
 
 use bevy::app::TaskPoolOptions;
 use bevy::prelude::*;
+use bevy::tasks::futures_lite::FutureExt;
 use bevy::tasks::{Task, TaskPool};
+
+use crate::base::error::Result;
+use crate::base::limits::IS_WEB;
+use crate::base::progress::Progress;
+use crate::dungeon::Dungeon;
+use crate::dungeon::pipeline::Generator;
+use crate::recipe::Recipe;
+
+/// How long a build goes on in a browser before a frame is drawn.
+pub(super) const TURN: Duration = Duration::from_millis(120);
 
 /// Pools in which a long build holds up no shader or paper map, and a long export no recent dungeon,
 /// however few cores there are.
@@ -17,7 +31,36 @@ pub(super) fn pools() -> TaskPoolPlugin {
 /// It gives nothing if the work panics, so that a bug does not close the window.
 pub(super) fn start<T: Send + 'static>(
     pool: &TaskPool,
-    work: impl FnOnce() -> T + Send + 'static,
+    work: impl Future<Output = T> + Send + 'static,
 ) -> Task<Option<T>> {
-    pool.spawn(async move { panic::catch_unwind(AssertUnwindSafe(work)).ok() })
+    pool.spawn(async move { AssertUnwindSafe(work).catch_unwind().await.ok() })
+}
+
+#[cfg(not(target_family = "wasm"))]
+pub(super) async fn breathe() {}
+
+#[cfg(target_family = "wasm")]
+pub(super) async fn breathe() {
+    let (sender, receiver) = async_channel::bounded(1);
+    super::page::page().later(wasm_bindgen::closure::Closure::once_into_js(move || _ = sender.try_send(())));
+    _ = receiver.recv().await;
+}
+
+/// Gives nothing if it is cancelled.
+pub(super) async fn generate(
+    generator: &mut Generator,
+    recipe: &Recipe,
+    progress: &Arc<Progress>,
+) -> Result<Option<Dungeon>> {
+    loop {
+        if IS_WEB {
+            progress.begin_turn(TURN);
+        }
+        let built = generator.generate_watched(recipe, progress)?;
+        if built.is_some() || progress.go_on().is_none() {
+            progress.end_turns();
+            return Ok(built);
+        }
+        breathe().await;
+    }
 }

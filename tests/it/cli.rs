@@ -141,3 +141,24 @@ fn with_no_display_the_viewer_points_to_export() {
         Folder::new().fails(arguments, 1, "undercroft export");
     }
 }
+
+#[test]
+fn a_link_is_a_source_and_a_damaged_one_is_refused() {
+    let folder = Folder::new();
+    let link = undercroft::Recipe::preset("tomb").unwrap().to_link("https://example.org/u/").unwrap();
+    folder.succeeds(&format!("export {link} --seed 3 -o linked.json"));
+    folder.succeeds("export --preset tomb --seed 3 -o preset.json");
+    assert!(folder.read("linked.json") == folder.read("preset.json"));
+    folder.fails(&format!("export {} -o a.json", &link[..200]), 2, "the link is damaged or was cut short");
+    folder.fails("export https://example.org/map.json -o a.json", 2, "the link holds no dungeon");
+}
+
+#[test]
+fn each_shell_gets_completions() {
+    for shell in ["bash", "zsh", "fish", "PowerShell"] {
+        let printed = Folder::new().command(&format!("completions {shell}")).output().unwrap();
+        let script = String::from_utf8(printed.stdout).unwrap();
+        let knows_values = ["citadel", "spine.rows="].iter().all(|value| script.contains(value));
+        assert!(script.contains("no-props") && (knows_values || shell == "PowerShell"), "{shell}");
+    }
+}

@@ -54,3 +54,21 @@ fn no_pit_is_dug_under_the_start_of_a_map() {
     let below = "--set levels.count=2 --set level.2.layout=rectangle --set rectangle.width=9 --set rectangle.height=9";
     folder.succeeds(&format!("audit map.txt {below} --seeds 0..3"));
 }
+
+#[test]
+fn a_stair_reaches_a_level_whose_walls_all_run_aslant() {
+    let row = |z| {
+        Vec::from_iter((0..11).map(|x| if (2..9).contains(&x) && (2..9).contains(&z) { 1025 } else { 0 }))
+    };
+    let map = serde_json::json!({
+        "cell_bit": {"room": 1, "corridor": 2, "door": 8, "room_id": 67107840},
+        "cells": Vec::from_iter((0..11).map(row)),
+        "rooms": [null, {"shape": "polygon", "polygon": 4}],
+    });
+    let folder = Folder::new();
+    folder.write("diamond.json", map.to_string());
+    for level in [1, 2] {
+        let map = format!("--set level.{level}.layout=map --set level.{level}.map.file=diamond.json");
+        folder.succeeds(&format!("audit --set levels.count=2 {map} --set spine.rows=3 --seeds 0..5"));
+    }
+}

@@ -30,7 +30,7 @@ impl PendingFile {
             let mut out = BufWriter::with_capacity(1 << 16, &file);
             write(&mut out)?;
             out.flush()?;
-            file.sync_all()?;
+            sync(&file)?;
             Ok(draft)
         };
         attempt().map_err(|cause| cannot_write(path, &cause))
@@ -72,6 +72,17 @@ impl PendingFile {
         }
         Ok(())
     }
+}
+
+#[cfg(not(target_os = "macos"))]
+fn sync(file: &File) -> io::Result<()> {
+    file.sync_all()
+}
+
+/// There `sync_all` also empties the drive's cache, which a network share may refuse to do.
+#[cfg(target_os = "macos")]
+fn sync(file: &File) -> io::Result<()> {
+    file.sync_all().or_else(|_| Ok(nix::unistd::fsync(file)?))
 }
 
 impl Drop for PendingFile {

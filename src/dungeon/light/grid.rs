@@ -1,6 +1,7 @@
 //! The baked light, in square pages of cells. There are pages only where there is floor.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 
@@ -27,11 +28,11 @@ fn page_at(at: Vec2) -> IVec2 {
 }
 
 impl LightGrid {
-    /// With a place and a count, it bakes only so many pages, which are the nearest. It is none if it is cancelled.
+    /// With a place, it bakes only a range of the pages, counted from the nearest. It is none if it is cancelled.
     pub fn bake(
         dungeon: &Dungeon,
         lamps: &[Lamp],
-        nearest: Option<(DVec3, usize)>,
+        nearest: Option<(DVec3, Range<usize>)>,
         progress: &Progress,
     ) -> Option<Self> {
         let (plan, contents) = (&*dungeon.plan, &*dungeon.contents);
@@ -54,15 +55,15 @@ impl LightGrid {
         pages.dedup();
         let bottoms =
             Vec::from_iter(plan.levels.iter().map(|level| metres(level.floors[0]) as f32 - UNDERSIDE));
-        if let Some((focus, count)) = nearest.filter(|&(_, count)| count < pages.len()) {
+        if let Some((focus, range)) = nearest {
             let distance = |&(level, page): &(usize, [i32; 2])| {
                 (page_at(focus.xz().as_vec2()) - IVec2::from(page))
                     .as_vec2()
                     .extend((bottoms[level] - focus.y as f32) / 2.0)
                     .length()
             };
-            pages.select_nth_unstable_by(count, |a, b| distance(a).total_cmp(&distance(b)));
-            pages.truncate(count);
+            pages.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+            pages = pages.into_iter().take(range.end).skip(range.start).collect();
         }
         let buckets: Buckets = lamps.iter().map(Lamp::bounds).collect();
         let stones = Vec::from_iter(
@@ -84,6 +85,14 @@ impl LightGrid {
         _ = plan.sectors_at(Point::default()).next();
         let baked = progress.each(pages.len(), bake)?;
         Some(Self { bottoms, pages: pages.into_iter().zip(baked).collect() })
+    }
+
+    /// Adds other pages of the same dungeon, and tells how many it has then.
+    #[cfg(feature = "viewer")]
+    pub fn join(&mut self, more: Self) -> usize {
+        self.bottoms = more.bottoms;
+        self.pages.extend(more.pages);
+        self.pages.len()
     }
 
     /// Blends the cells around a place that are not rock.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-use self::stages::{Given, Made, Pass, Pinning};
+use self::stages::{Edited, Given, Made, Pass, Pinning};
 use crate::base::error::{Error, Result};
 
 use crate::base::progress::Progress;
@@ -52,7 +52,7 @@ impl Generator {
         counts().unwrap_or_default()
     }
 
-    /// Reports to `progress`, and gives nothing if that is cancelled.
+    /// Reports to `progress`, and gives nothing if that is cancelled or its turn is over.
     pub(crate) fn generate_watched(
         &mut self,
         recipe: &Recipe,
@@ -68,8 +68,11 @@ impl Generator {
         self.give(recipe.levels().map(|level| recipe.group(level)).collect::<Vec<Shell>>());
         let mut dungeon = self.pass(recipe, &Vetoes::new(), progress);
         self.made::<Vec<Sketch>>().iter().try_for_each(|sketches| accept(sketches))?;
+        self.made::<Edited>().iter().try_for_each(|edited| accept(&edited.0))?;
         let vetoes = recipe.vetoes(dungeon.as_ref().and_then(|dungeon| dungeon.contents.snag.as_ref()));
         if !vetoes.is_empty() {
+            // Another turn would begin with the first pass again.
+            progress.end_turns();
             dungeon = self.pass(recipe, &vetoes, progress);
         }
         dungeon.iter().try_for_each(|dungeon| vouch_for(&dungeon.contents))?;

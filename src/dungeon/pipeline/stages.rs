@@ -96,7 +96,7 @@ fn lacks_exit(agenda: Res<Given<Agenda>>, exit: Res<Made<FirstExit>>) -> bool {
 }
 
 /// The same with all other edits, rounded, and with their pits.
-struct Edited(Arc<Vec<Sketch>>);
+pub(super) struct Edited(pub Arc<Vec<Sketch>>);
 
 fn make_edits(
     (mut stacked, mut exit): (ResMut<Made<Stacked>>, ResMut<Made<FirstExit>>),

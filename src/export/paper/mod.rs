@@ -24,6 +24,8 @@ pub(super) use self::page::{about, title};
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) use self::raster::{Picture, picture};
 pub(super) use self::raster::{lacking_fonts, write_png};
+#[cfg(feature = "viewer")]
+pub(crate) use self::shaping::{add_font, added_fonts};
 pub(super) use self::sheet::MapSheet;
 use super::ExportOptions;
 use crate::dungeon::Dungeon;

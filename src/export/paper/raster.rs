@@ -12,6 +12,7 @@ use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tre
 use super::lettering::TextLine;
 use super::page::{Page, about, title};
 use super::{PaperStyle, labels, shaping};
+use crate::base::limits::IS_WEB;
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
 
@@ -78,8 +79,9 @@ pub(in crate::export) fn lacking_fonts(dungeon: &Dungeon, options: &ExportOption
         lacking.iter().take(3).map(|&letter| format!("{letter} (U+{:04X})", u32::from(letter))).collect();
     let more = if lacking.len() > some.len() { " and others" } else { "" };
     (!some.is_empty()).then(|| {
+        let remedy = if IS_WEB { "open a font's file" } else { "install one" };
         format!(
-            "the PNG lacks {}{more}, which no installed font can draw; install one, such as Noto, or export .svg",
+            "the PNG lacks {}{more}, which no installed font can draw; {remedy}, such as Noto, or export .svg",
             some.join(", ")
         )
     })

@@ -27,6 +27,25 @@ static SYSTEM: LazyLock<Mutex<FontSystem>> = LazyLock::new(|| {
     Mutex::new(FontSystem::new_with_locale_and_db(language.unwrap_or(&locale).to_owned(), fonts))
 });
 
+/// The fonts that the user has opened, which count among the system's from then on.
+#[cfg(feature = "viewer")]
+static ADDED: Mutex<Vec<Arc<Vec<u8>>>> = Mutex::new(Vec::new());
+
+#[cfg(feature = "viewer")]
+pub(crate) fn added_fonts() -> Vec<Arc<Vec<u8>>> {
+    ADDED.lock().unwrap_or_else(PoisonError::into_inner).clone()
+}
+
+/// Tells whether the bytes are a font.
+#[cfg(feature = "viewer")]
+pub(crate) fn add_font(bytes: Vec<u8>) -> bool {
+    let (mut fonts, bytes) = (SYSTEM.lock().unwrap_or_else(PoisonError::into_inner), Arc::new(bytes));
+    let is_font = FontRef::from_index(&bytes, 0).is_ok()
+        && !fonts.db_mut().load_font_source(Source::Binary(Arc::clone(&bytes) as _)).is_empty();
+    ADDED.lock().unwrap_or_else(PoisonError::into_inner).extend(is_font.then_some(bytes));
+    is_font
+}
+
 /// The file of the built-in font.
 pub(super) fn font(is_bold: bool) -> &'static [u8] {
     if is_bold { dejavu::serif::bold() } else { dejavu::serif::regular() }

@@ -4,7 +4,7 @@
 mod tests;
 
 use super::{LAYOUT, Recipe, find};
-use crate::base::limits::{LONGEST_SIDE, MOST_MEMORY, MOST_POINTS, MOST_TILES};
+use crate::base::limits::{IS_WEB, LONGEST_SIDE, MOST_MEMORY, MOST_POINTS, MOST_TILES};
 use crate::base::params::{Conflict, Kind, Param, Scope, Value};
 use crate::stages::layout::{Size, Tiling};
 use crate::stages::model::Shell;
@@ -68,8 +68,9 @@ const LIMITS: [Limit; 4] = [
         causes: |size| [size.axes, size.scales, &["shell.wall_height"]].concat(),
         words: |needed, most| {
             format!(
-                "would take about {} GB of memory, but the limit is {} GB",
+                "would take about {} GB of memory, but the limit {}is {} GB",
                 (needed / 1e8).ceil() / 10.0,
+                if IS_WEB { "in a browser " } else { "" },
                 most / 1e9
             )
         },

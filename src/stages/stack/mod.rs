@@ -196,6 +196,10 @@ fn join(upper: &mut Site, lower: &mut Site, arrival: DVec2, count: u32, dice: Di
         let Some(foot) = stairs::carve(upper, lower, &shunned, (dice, seed, &mut cup)) else { break };
         shunned.push(foot);
     }
+    if shunned.len() == 1 {
+        let cause = "no stair fits between it and the next level; give each a room with a wall of 2 m, or set levels.count to 1";
+        upper.sketch.refusal = Some(cause.to_owned());
+    }
     let note = Note::shortfall("levels.stairs", shunned.len() - 1, count, "the rock has no room for more");
     upper.sketch.notes.extend(note);
     shunned.get(1).copied().unwrap_or(arrival)

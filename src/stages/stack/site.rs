@@ -34,6 +34,8 @@ pub(super) struct Site {
     pub cell: i32,
     /// The box around the level as its layout drew it.
     pub drawn: Bounds,
+    /// Whether a tunnel may meet a wall at any angle, for want of a better wall.
+    pub takes_slants: bool,
     /// Of the patches.
     boxes: Buckets,
     /// Rock that a flight from the level above passes through.
@@ -44,7 +46,7 @@ impl Site {
     pub fn new(sketch: Sketch, cell: i32) -> Self {
         let boxes = sketch.patches.iter().map(|patch| Bounds::of(patch.outline.iter().copied())).collect();
         let reserved = sketch.shafts.iter().map(|shaft| shaft.flight).collect();
-        Self { drawn: sketch.bounds(), sketch, cell, boxes, reserved }
+        Self { drawn: sketch.bounds(), sketch, cell, takes_slants: false, boxes, reserved }
     }
 
     pub fn add(&mut self, patch: Patch) {

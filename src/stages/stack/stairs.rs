@@ -58,6 +58,11 @@ pub(super) fn carve(
         [&mut *upper, &mut *lower].into_iter().for_each(|site| site.flatten_walls(NARROWEST));
         found = search([upper, lower], false).or_else(|| search([upper, lower], true));
     }
+    // Or none that a tunnel meets squarely, as in a room that is a diamond.
+    if found.is_none() && shunned.len() == 1 {
+        (upper.takes_slants, lower.takes_slants) = (true, true);
+        found = search([upper, lower], true);
+    }
     let stair = found?;
 
     let [top, foot] = [stair.top, stair.top + stair.way * (tiles + 1)].map(|tile| upper.span(tile, tile));

@@ -16,6 +16,9 @@ pub(super) const WAYS: [IVec2; 4] = [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NE
 /// How far from a shared corner the rock between two passages may be thinner than [`ROCK`], in metres.
 const LONGEST_WEDGE: f64 = 2.0;
 
+/// Just under the cosine of 45°, which is the most that a wall is turned from the nearer axis.
+const DIAGONAL: f64 = 0.7;
+
 /// How many tiles a search looks at, besides those on its way to the floor.
 const NEAR: i32 = 30;
 const FAR: i32 = 400;
@@ -134,7 +137,7 @@ impl Breach {
         let [from, to] = wall.ends.map(Point::metres);
         let along = (to - from).normalize_and_length().0;
         let is_shunned = site.label(wall).tags.iter().any(|tag| ["unreachable", WAY_IN].contains(tag));
-        if is_shunned || along.perp_dot(way) < SQUAREST {
+        if is_shunned || along.perp_dot(way) < if site.takes_slants { DIAGONAL } else { SQUAREST } {
             return None;
         }
         // The mouth is as near as the wall allows to straight ahead of the tile.

@@ -213,6 +213,9 @@ fn alike(blanks: &mut Vec<Blank>, unused: &mut Vec<String>, measure: impl Fn(Vec
 
 /// Gives an empty file the theme for some models. Says why each that it does not use is left out.
 pub(crate) fn guess_theme(models: &[PathBuf], file: &mut Bundle) -> Result<Vec<String>> {
+    if models.len() > MOST_MODELS {
+        return Err(Error::input(format_args!("there are more than the limit of {MOST_MODELS} models")));
+    }
     let mut unused = Vec::new();
     let mut parts = sorted(models, file, &mut unused);
     if parts.is_empty() {

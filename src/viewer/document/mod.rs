@@ -12,6 +12,7 @@ pub(super) use self::recent::{Entry, Recent};
 use super::shown::Draft;
 use crate::base::error::Result;
 use crate::base::files;
+use crate::base::limits::IS_WEB;
 use crate::recipe::{ExportSettings, Recipe};
 
 const UNTITLED: &str = "Untitled";
@@ -62,11 +63,13 @@ impl Document {
         document
     }
 
-    /// Makes it the document of a file.
+    /// Makes it the document of a file. A browser only tells the name of one.
     pub fn belong_to(&mut self, file: &Path, is_recipe: bool) {
         self.name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        (self.file, self.is_recipe, self.stamp) =
-            (Some(files::paths::resolved(file)), is_recipe, stamp_of(file));
+        if !IS_WEB {
+            (self.file, self.is_recipe, self.stamp) =
+                (Some(files::paths::resolved(file)), is_recipe, stamp_of(file));
+        }
     }
 
     /// A recent dungeon as it was left, or as its file has it now if all of it had been saved there.
@@ -76,7 +79,7 @@ impl Document {
         let (recipe, saved, stamp) = match on_disk {
             Some(fresh) if !is_unsaved => (fresh.clone(), Some(fresh), file.as_deref().and_then(stamp_of)),
             _ => {
-                let recipe = Recipe::load(entry.path())?;
+                let recipe = Recent::load(entry.path())?;
                 let saved = on_disk.or((!is_unsaved && !is_recipe).then(|| recipe.clone()));
                 (recipe, saved, stamp)
             }

@@ -1,28 +1,22 @@
-//! What opening, reloading, saving and exporting do in their task.
+//! What a job on files is given and comes to, and the jobs that need no disk.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use super::Action;
-use super::prompt::Prompt;
 use crate::base::error::{Error, Result};
-use crate::base::files::{self, Store, paths};
+use crate::base::files;
 use crate::base::params::Bundle;
 use crate::dungeon::Dungeon;
-use crate::export::{folder_notes, notes, writer_for};
-use crate::recipe::{Recipe, write_kit};
-use crate::viewer::document::{Document, stamp_of};
+use crate::export::{ExportOptions, add_font, notes};
+use crate::recipe::Recipe;
+use crate::viewer::document::Document;
+use crate::viewer::phrases::{counted, file_size};
 
-/// Held while a file is saved or exported.
-static WRITING: Mutex<()> = Mutex::new(());
-
-/// Lets a save or an export that is under way outlive the window.
-pub(in crate::viewer) fn finish_writing() {
-    drop(WRITING.lock());
-}
+pub(super) const FONTS: [&str; 3] = ["ttf", "otf", "ttc"];
 
 pub(super) enum Outcome {
     Opened(Box<Document>, Recipe),
+    Followed(Recipe),
     /// A file that was edited, and the recipe before and after it was read again.
     Reloaded {
         path: PathBuf,
@@ -30,6 +24,11 @@ pub(super) enum Outcome {
         after: Recipe,
         is_own: bool,
     },
+    /// Files that were handed over for a parameter, and the recipe before and after it took them.
+    #[cfg(target_family = "wasm")]
+    Took(PathBuf, Box<Recipe>, Recipe),
+    /// It has nothing to change but the message.
+    Done(String),
     /// The theme that was written for some models, and how many of them it leaves out.
     Dressed(Box<Bundle>, usize),
     Saved(PathBuf, Recipe),
@@ -56,111 +55,62 @@ pub(super) enum Leave {
     All,
 }
 
-/// There is no path if the dialog is cancelled, or if the system has none.
-pub(super) async fn ask(prompt: Prompt) -> Option<PathBuf> {
-    let (action, usual) = (prompt.action, prompt.file().unwrap_or_default());
-    let dialog = rfd::AsyncFileDialog::new()
-        .set_title(action.name())
-        .set_directory(paths::resolved(paths::folder_of(&usual)));
-    let saving = dialog.clone().set_file_name(usual.file_name().unwrap_or_default().to_string_lossy());
-    let file = match action {
-        Action::Open => {
-            let known = ["toml", "glb", "gltf", "json", "txt", "tsv"];
-            dialog.add_filter("Recipes, exports, maps and models", &known).pick_file().await
-        }
-        Action::Save => saving.add_filter("Recipe", &["toml"]).save_file().await,
-        Action::Export => saving.add_filter(prompt.extension, &[prompt.extension]).save_file().await,
-    };
-    file.map(|file| file.path().to_owned())
+/// What an export would hold, in words, with the notes for whoever opens it.
+pub(in crate::viewer) type Preview = (String, Vec<String>);
+
+pub(super) fn measure(dungeon: &Dungeon, name: &Path, options: &ExportOptions) -> Result<Preview> {
+    let summary = dungeon.summary(name, options)?;
+    let size = format!("{}{}", if summary.is_guess { "about " } else { "" }, file_size(summary.bytes));
+    let counts = summary.counts.iter().map(|&(count, thing)| counted(count, thing));
+    Ok((Vec::from_iter(counts.chain([size])).join("  ·  "), notes(dungeon, name, options)))
 }
 
-/// Whether it is a folder, or glTF that Undercroft did not write.
-fn is_art(path: &Path) -> bool {
-    let is_foreign =
-        || Store::Disk.open_plain(path).is_ok_and(|file| !file.head().contains(r#""undercroft""#));
-    path.is_dir() || ["glb", "gltf"].contains(&&*files::extension(path)) && is_foreign()
+/// Those that are still to be told once it is written.
+pub(super) fn later_notes(dungeon: &Dungeon, path: &Path, options: &ExportOptions) -> Vec<String> {
+    // Those on glTF are the same each time, and stand in the dialog.
+    if is_gltf(path) { Vec::new() } else { notes(dungeon, path, options) }
 }
 
-/// Opens the last of some files. If any are models, it writes a theme for those instead, beside the `document`.
-pub(super) fn open(paths: &[PathBuf], document: &Path) -> Result<Outcome> {
-    let art = Vec::from_iter(paths.iter().filter(|path| is_art(path)).cloned());
-    if let Some(first) = art.first() {
-        let stem = first.file_name().unwrap_or_default().to_string_lossy();
-        let name = |ending: String| {
-            document
-                .with_file_name(format!("{}-theme{ending}.toml", stem.split('.').next().unwrap_or_default()))
-        };
-        let mut names = [String::new()].into_iter().chain((2..).map(|number| format!("-{number}"))).map(name);
-        let (theme, unused) = write_kit(&art, &names.find(|name| !name.exists()).unwrap_or_default(), false)?;
-        return Ok(Outcome::Dressed(Box::new(theme), unused.len()));
-    }
-    let path = paths.last().ok_or_else(|| Error::input("no file was given"))?;
-    let opened = Recipe::load(path)?;
-    opened.check().map_err(|error| error.in_file(path))?;
-    Ok(Outcome::Opened(Box::new(Document::of(&opened)), opened))
+pub(super) fn is_gltf(path: &Path) -> bool {
+    ["glb", "gltf"].contains(&&*files::extension(path))
 }
 
-pub(super) fn reload(path: PathBuf, JobSubject { document, recipe, .. }: JobSubject) -> Result<Outcome> {
-    // A map that was opened is a file that the recipe uses.
-    let is_own = document.file.as_ref() == Some(&path) && !recipe.uses_file(&path);
-    let (before, after) = match is_own {
-        true => (document.saved, Recipe::load(&path)?),
-        false => (None, recipe.reread_files()?),
-    };
-    after.check()?;
-    // With nothing to tell what the file changed, the draft is left as it is.
-    let before = before.unwrap_or_else(|| if is_own { after.clone() } else { recipe });
-    Ok(Outcome::Reloaded { path, before: Box::new(before), after, is_own })
+/// Whether it is glTF that Undercroft did not write.
+pub(super) fn is_model(store: &files::Store, path: &Path) -> bool {
+    is_gltf(path) && store.open_plain(path).is_ok_and(|file| !file.head().contains(r#""undercroft""#))
 }
 
-pub(super) fn perform(action: Action, path: PathBuf, subject: JobSubject, leave: Leave) -> Result<Outcome> {
-    let _writing = (action != Action::Open).then(|| WRITING.lock());
-    let reasons = if leave == Leave::All { Vec::new() } else { objections(action, &path, &subject, leave)? };
-    let JobSubject { recipe, built, document } = subject;
-    match action {
-        _ if !reasons.is_empty() => Ok(Outcome::Asks(action, path, reasons)),
-        Action::Open => open(&[path], &document.sibling("toml")),
-        Action::Save => recipe.save(&path, true).map(|()| Outcome::Saved(path, recipe)),
-        Action::Export => {
-            let options = recipe.export.options.clone().force(true);
-            let dungeon = built
-                .map_or_else(|| recipe.generate(), |built| Ok(Dungeon { recipe: recipe.clone(), ..built }))?;
-            Ok(Outcome::Wrote(
-                path.clone(),
-                dungeon.export(&path, &options)?,
-                // The others on glTF are the same each time, and stand in the dialog.
-                if ["glb", "gltf"].contains(&&*files::extension(&path)) {
-                    folder_notes(&path, &options)
-                } else {
-                    notes(&dungeon, &path, &options)
-                },
-            ))
+pub(super) fn is_font(path: &Path) -> bool {
+    FONTS.contains(&&*files::extension(path))
+}
+
+pub(super) fn open_fonts(store: &files::Store, paths: &[PathBuf]) -> Result<Outcome> {
+    const LARGEST: u64 = 64 << 20;
+    for path in paths {
+        if !store.open_plain(path)?.whole(LARGEST)?.is_some_and(add_font) {
+            return Err(Error::input("is not a TrueType or OpenType font of at most 64 MiB").in_file(path));
         }
     }
+    Ok(Outcome::Done(format!(
+        "Names and maps now have the letters of {}.",
+        counted(paths.len(), "more font")
+    )))
 }
 
-/// Why the user has to be asked first.
-fn objections(
-    action: Action,
-    path: &Path,
-    JobSubject { document, recipe, .. }: &JobSubject,
-    leave: Leave,
-) -> Result<Vec<String>> {
+pub(in crate::viewer) fn recipe_of_link(link: &str) -> Result<Recipe> {
+    let recipe = Recipe::from_link(link)?;
+    recipe.check().map_err(|error| error.at("the link")).map(|()| recipe)
+}
+
+/// What the theme is called that is written for some models.
+pub(super) fn theme_name(first: &Path) -> String {
+    format!(
+        "{}-theme",
+        first.file_name().unwrap_or_default().to_string_lossy().split('.').next().unwrap_or_default()
+    )
+}
+
+pub(super) fn check_recipe_name(path: &Path) -> Result<()> {
     let is_recipe = files::extension(path) == "toml";
-    let overwrites = match action {
-        Action::Open => return Ok(Vec::new()),
-        Action::Save if !is_recipe => {
-            return Err(Error::input("a recipe's name must end in .toml").in_file(path));
-        }
-        Action::Save => Vec::from_iter(recipe.overwrites_on_save(path)),
-        Action::Export => writer_for(path).map(|_| recipe.overwrites(path, &recipe.export.options))?,
-    };
-    if !overwrites.is_empty() || !is_recipe || !path.exists() {
-        return Ok(overwrites.iter().map(ToString::to_string).collect());
-    }
-    let cause = match document.own_file().is_some_and(|own| paths::is_same_file(own, path)) {
-        true => (stamp_of(path) != document.stamp).then_some("it was changed since it was last read"),
-        false => (leave == Leave::None).then_some("it holds another recipe"),
-    };
-    Ok(Vec::from_iter(cause.map(|cause| format!("{}: {cause}", path.display()))))
+    is_recipe.then_some(()).ok_or_else(|| Error::input("a recipe's name must end in .toml").in_file(path))
 }

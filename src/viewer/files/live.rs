@@ -1,7 +1,8 @@
 //! Exports again whenever the dungeon rests, so that a program beside the window follows it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::{Files, Work};

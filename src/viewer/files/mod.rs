@@ -1,7 +1,15 @@
-//! Opening, saving and exporting. Dialogs and disks are slow, so each runs in a task.
+//! Opening, saving and exporting. Each is slow, so it runs in a task, on the `system`: a disk or a browser.
 
 mod prompt;
 mod jobs;
+#[cfg(any(test, target_family = "wasm"))]
+mod given;
+#[cfg(target_family = "wasm")]
+mod errands;
+#[cfg(target_family = "wasm")]
+pub(super) mod browser;
+#[cfg(not(target_family = "wasm"))]
+pub(super) mod disk;
 mod outcomes;
 mod live;
 mod staleness;
@@ -9,30 +17,44 @@ mod staleness;
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
-use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 
-pub(super) use self::jobs::finish_writing;
+#[cfg(target_family = "wasm")]
+pub(super) use self::browser as system;
+#[cfg(not(target_family = "wasm"))]
+pub(super) use self::disk as system;
 use self::jobs::{JobSubject, Leave, Outcome};
+pub(super) use self::jobs::{Preview, recipe_of_link};
 pub(super) use self::prompt::Prompt;
 use super::document::{Document, Documents, Entry};
-
-use super::redraw::{Redraw, keep_drawing};
-use super::shown::{Draft, Shown};
+use super::redraw::keep_drawing;
+use super::shown::Shown;
 use super::{Step, tasks};
 use crate::base::error::Result;
-
-use crate::recipe::Recipe;
+use crate::base::limits::IS_WEB;
+use crate::recipe::{Recipe, is_link};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Files>()
+        .add_plugins(system::plugin)
         .add_systems(
             Update,
-            (open_dropped, follow_dialog, outcomes::collect, live::export_at_rest)
-                .chain()
-                .before(Step::Build),
+            (outcomes::collect, live::export_at_rest).chain().after(FileInput).before(Step::Build),
         )
         .add_systems(Last, staleness::forget.before(keep_drawing));
+}
+
+/// Takes in what was dropped or picked.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+struct FileInput;
+
+/// What the system's picker is wanted for.
+#[derive(Default)]
+#[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "there a path tells both"))]
+pub(super) struct Picking {
+    /// The full name of the parameter that takes the files, or nothing if they are to be opened.
+    pub param: String,
+    pub is_folder: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,8 +112,9 @@ pub(super) struct Files {
     pub message: Option<Result<String>>,
     /// The file that was written since the files were last looked at.
     pub just_wrote: Option<PathBuf>,
-    /// The system's dialog, which is open beside the prompt if there is one.
-    dialog: Option<(Prompt, Task<Option<PathBuf>>)>,
+    pub picking: Option<Picking>,
+    /// The dungeon of the last link that was copied or followed.
+    pub linked: Option<Recipe>,
     /// With the index of its document.
     job: Option<(Task<Option<Result<Outcome>>>, usize)>,
 }
@@ -101,40 +124,36 @@ impl Files {
         self.job.is_some()
     }
 
-    fn start(&mut self, work: Work, job: impl FnOnce(JobSubject) -> Result<Outcome> + Send + 'static) {
+    /// Only a browser can stop a job, where no file is touched until it is whole.
+    pub fn cancel(&mut self) {
+        self.job.take_if(|_| IS_WEB);
+    }
+
+    fn start<F: Future<Output = Result<Outcome>> + Send + 'static>(
+        &mut self,
+        work: Work,
+        job: impl FnOnce(JobSubject) -> F,
+    ) {
         let document = work.documents.current().clone();
         let built =
             work.shown.map(|shown| &shown.dungeon).filter(|dungeon| dungeon.recipe == *work.draft).cloned();
         let subject = JobSubject { recipe: document.recipe(work.draft), document, built };
         (self.message, self.question) = (None, None);
-        self.job = Some((tasks::start(IoTaskPool::get(), move || job(subject)), work.documents.index));
+        self.job = Some((tasks::start(IoTaskPool::get(), job(subject)), work.documents.index));
     }
 
     /// Asks for a path. Beside a small prompt, the system's dialog opens too.
     pub fn begin(&mut self, action: Action, work: Work) {
         self.prompt = Some(Prompt::new(action, &action.usual_file(work.documents.current())));
         (self.message, self.question) = (None, None);
-        if action != Action::Export {
-            self.browse();
-        }
-    }
-
-    /// Opens the system's dialog for the prompt.
-    pub fn browse(&mut self) {
-        if let Some(prompt) = self
-            .prompt
-            .as_ref()
-            .filter(|prompt| self.dialog.as_ref().is_none_or(|open| open.0.action != prompt.action))
-        {
-            self.dialog = Some((prompt.clone(), IoTaskPool::get().spawn(jobs::ask(prompt.clone()))));
-        }
+        self.picking = (action == Action::Open || action == Action::Save && !IS_WEB).then(default);
     }
 
     fn perform(&mut self, action: Action, path: PathBuf, leave: Leave, work: Work) {
         if action == Action::Export {
             (self.exported, self.is_unasked) = (Some(work.documents.current().recipe(work.draft)), false);
         }
-        self.start(work, move |subject| jobs::perform(action, path, subject, leave));
+        self.start(work, move |subject| system::perform(action, path, subject, leave));
     }
 
     /// Repeats the document's last export, or asks for a first.
@@ -154,18 +173,42 @@ impl Files {
     }
 
     /// Reads a file again that was edited: the document's own, or one that it uses.
+    #[cfg(not(target_family = "wasm"))]
     pub fn reload(&mut self, path: PathBuf, work: Work) {
-        self.start(work, |subject| jobs::reload(path, subject));
+        self.start(work, |subject| async { system::reload(path, subject) });
     }
 
     pub fn resume(&mut self, entry: Entry, work: Work) {
-        self.start(work, move |_| {
+        self.start(work, |_| async move {
             Document::resume(&entry).map(|(document, recipe)| Outcome::Opened(Box::new(document), recipe))
         });
     }
 
-    /// Acts on the path that was typed. The prompt stays until that succeeds.
+    fn follow(&mut self, link: String, work: Work) {
+        self.start(work, |_| async move { recipe_of_link(&link).map(Outcome::Followed) });
+    }
+
+    /// Gives the link to the draft, or else offers to save that.
+    pub fn link(&mut self, work: Work) -> Option<String> {
+        let made = system::link_to(work.draft);
+        match &made {
+            Ok(_) => self.linked = Some(work.draft.clone()),
+            Err(_) => {
+                self.prompt =
+                    Some(Prompt::new(Action::Save, &Action::Save.usual_file(work.documents.current())))
+            }
+        }
+        self.message = Some(made.clone().map(|(_, opens)| format!("Copied the link. {opens}")));
+        made.ok().map(|(link, _)| link)
+    }
+
+    /// Acts on the path or the link that was typed. The prompt stays until that succeeds.
     pub fn confirm(&mut self, work: Work) {
+        if let Some(prompt) =
+            self.prompt.as_ref().filter(|prompt| prompt.action == Action::Open && is_link(&prompt.text))
+        {
+            return self.follow(prompt.text.clone(), work);
+        }
         match self.prompt.as_ref().map(|prompt| (prompt.action, prompt.file())) {
             Some((action, Ok(path))) => self.perform(action, path, Leave::None, work),
             Some((_, Err(error))) => self.message = Some(Err(error)),
@@ -180,71 +223,7 @@ impl Files {
     }
 }
 
-/// A file that is dropped while another is worked on waits its turn.
-fn open_dropped(
-    mut drops: MessageReader<FileDragAndDrop>,
-    mut files: ResMut<Files>,
-    documents: Option<Res<Documents>>,
-    mut waiting: Local<Vec<PathBuf>>,
-) {
-    for drop in drops.read() {
-        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            waiting.push(path_buf.clone());
-        }
-    }
-    if !waiting.is_empty() && !files.is_busy() {
-        let (paths, document) =
-            (std::mem::take(&mut *waiting), documents.map(|all| all.current().sibling("toml")));
-        let job = move || jobs::open(&paths, &document.unwrap_or_default());
-        files.job = Some((tasks::start(IoTaskPool::get(), job), 0));
-    }
-}
-
-/// Acts on the path that was chosen in the dialog. If none was, the prompt stays.
-fn follow_dialog(
-    mut files: ResMut<Files>,
-    (documents, draft, shown): (Res<Documents>, Res<Draft>, Option<Res<Shown>>),
-    mut redraw: ResMut<Redraw>,
-) {
-    let is_busy = files.is_busy();
-    let Some((prompt, dialog)) = files.dialog.as_mut().filter(|_| !is_busy) else { return };
-    redraw.request();
-    let (prompt, Some(chosen)) = (prompt.clone(), check_ready(dialog)) else { return };
-    files.dialog = None;
-    if let Some(named) = chosen {
-        let work = Work { documents: &documents, draft: &draft.0, shown: shown.as_deref() };
-        let path = prompt.completed(named.clone());
-        let leave = if path == named { Leave::Named } else { Leave::None };
-        files.perform(prompt.action, path, leave, work);
-    }
-}
-
 /// What to tell the user when something was done to a file.
 pub(super) fn done(verb: &str, path: &Path) -> String {
     format!("{verb} {}", std::path::absolute(path).as_deref().unwrap_or(path).display())
-}
-
-#[cfg(test)]
-mod tests {
-    use bevy::tasks::block_on;
-
-    use super::*;
-
-    #[test]
-    fn a_dropped_file_is_opened() {
-        let (folder, recipe) = (tempfile::tempdir().unwrap(), Recipe::new("cave").unwrap());
-        let path_buf = folder.path().join("dropped.toml");
-        std::fs::write(&path_buf, recipe.to_toml()).unwrap();
-        let mut app = App::new();
-        app.add_plugins(TaskPoolPlugin::default())
-            .add_message::<FileDragAndDrop>()
-            .init_resource::<Files>()
-            .add_systems(Update, open_dropped);
-        app.world_mut().write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
-        app.update();
-        let outcome = block_on(app.world_mut().resource_mut::<Files>().job.take().unwrap().0).unwrap();
-        assert!(
-            matches!(outcome, Ok(Outcome::Opened(document, opened)) if opened == recipe && document.name == "dropped.toml")
-        );
-    }
 }

@@ -9,6 +9,7 @@ use super::jobs::Outcome;
 use super::{Files, Question, done};
 use crate::base::error::{Error, Result};
 use crate::base::files::paths;
+use crate::base::limits::IS_WEB;
 use crate::recipe::Recipe;
 use crate::viewer::document::{Document, Documents, stamp_of};
 use crate::viewer::intent::{Intent, Jump};
@@ -39,12 +40,30 @@ pub(super) fn collect(
             (draft.0, intent.jump, files.prompt) = (recipe, Some(Jump::NextOverview), None);
             Some(Ok(message))
         }
+        Ok(Outcome::Followed(recipe)) => {
+            documents.begin(Document::of(&recipe));
+            files.linked = Some(recipe.clone());
+            (draft.0, intent.jump, files.prompt) = (recipe, Some(Jump::NextOverview), None);
+            Some(Ok("Opened the link".to_owned()))
+        }
         Ok(Outcome::Reloaded { path, before, after, is_own }) if is_current => Some(
             take_changes(&mut draft.0, document, &before, after, is_own.then_some(&path))
                 .map(|lost| done("Reloaded", &path) + &lost),
         ),
+        #[cfg(target_family = "wasm")]
+        Ok(Outcome::Took(path, before, after)) => {
+            files.prompt = None;
+            Some(
+                take_changes(&mut draft.0, documents.current_mut(), &before, after, None)
+                    .map(|_| done("Took up", &path)),
+            )
+        }
+        Ok(Outcome::Done(message)) => {
+            files.prompt = None;
+            Some(Ok(message))
+        }
         Ok(Outcome::Dressed(theme, unused)) => {
-            let message = done("Wrote and took up the theme", &theme.place.0);
+            let message = done("Wrote and took up the theme", theme.place.or(&theme.path));
             draft.0.use_theme(*theme);
             files.prompt = None;
             Some(Ok(if unused == 0 {
@@ -56,7 +75,7 @@ pub(super) fn collect(
         Ok(Outcome::Saved(path, recipe)) => {
             document.belong_to(&path, true);
             (document.saved, files.prompt, files.just_wrote) = (Some(recipe), None, document.file.clone());
-            Some(Ok(done("Saved", &path)))
+            Some(Ok(done(if IS_WEB { "Downloaded" } else { "Saved" }, &path)))
         }
         Ok(Outcome::Wrote(named, paths, notes)) => {
             document.export.path = Some(paths::resolved(&named));
@@ -70,7 +89,10 @@ pub(super) fn collect(
                 .for_each(|exported| exported.export.path.clone_from(&document.export.path));
             let told = std::mem::replace(&mut files.told, notes.clone());
             let notes = notes.into_iter().filter(|note| !told.contains(note));
-            Some(Ok(Vec::from_iter(paths.iter().map(|path| done("Wrote", path)).chain(notes)).join("\n")))
+            Some(Ok(Vec::from_iter(
+                paths.iter().map(|path| done(if IS_WEB { "Downloaded" } else { "Wrote" }, path)).chain(notes),
+            )
+            .join("\n")))
         }
         Ok(Outcome::Asks(action, path, reasons)) => {
             files.question = is_current.then_some(Question { action, path, reasons });

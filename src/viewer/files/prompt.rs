@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf, is_separator};
 use super::Action;
 use crate::base::error::{Error, Result};
 use crate::base::files;
+use crate::base::limits::IS_WEB;
 use crate::export::FORMATS;
 
 #[derive(Clone)]
@@ -26,7 +27,11 @@ impl Prompt {
         let near = std::env::current_dir().ok().and_then(|folder| usual.strip_prefix(folder).ok());
         let extension =
             if action == Action::Export { known_extension(usual).unwrap_or("glb") } else { "toml" };
-        Self { action, text: near.unwrap_or(usual).display().to_string(), extension, is_fresh: true }
+        let text = match action {
+            Action::Open if IS_WEB => String::new(),
+            _ => near.unwrap_or(usual).display().to_string(),
+        };
+        Self { action, text, extension, is_fresh: true }
     }
 
     /// Takes the format that the text names, if it names one.

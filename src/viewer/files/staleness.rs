@@ -1,7 +1,8 @@
 //! Takes a message away when the dungeon has changed since, or good news when there was time to read it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::Files;

@@ -11,8 +11,9 @@ use glam::DVec3;
 
 use super::buffers::Torchlight;
 use super::lamps::{ShownLamps, nearest};
+use crate::base::limits::IS_WEB;
 use crate::base::progress::Progress;
-use crate::dungeon::light::LightGrid;
+use crate::dungeon::light::{LightGrid, Lights};
 use crate::viewer::redraw::Redraw;
 use crate::viewer::shown::{Draft, Shown};
 use crate::viewer::{Step, tasks};
@@ -20,6 +21,8 @@ use crate::viewer::{Step, tasks};
 const REST: Duration = Duration::from_millis(200);
 /// Each takes 32 kB.
 const MOST_PAGES: usize = 1500;
+/// A browser draws no frame meanwhile.
+const PAGES_AT_ONCE: usize = if IS_WEB { 20 } else { MOST_PAGES };
 
 pub(super) fn plugin(app: &mut App) {
     app.insert_resource(Baked::nothing())
@@ -48,6 +51,18 @@ struct Oven {
     running: Option<(Arc<Progress>, Task<Option<Loaf>>)>,
 }
 
+async fn loaf(lights: Arc<Lights>, focus: DVec3, progress: Arc<Progress>) -> Loaf {
+    let (lamps, mut grid) = (lights.lamps(&nearest(&lights, focus).0, |_| false), LightGrid::default());
+    for first in (0..MOST_PAGES).step_by(PAGES_AT_ONCE) {
+        tasks::breathe().await;
+        let end = first + PAGES_AT_ONCE;
+        if grid.join(LightGrid::bake(&lights.dungeon, &lamps, Some((focus, first..end)), &progress)?) < end {
+            break;
+        }
+    }
+    Some(grid.bytes())
+}
+
 fn bake(
     (lamps, torchlight): (Res<ShownLamps>, Res<Torchlight>),
     (shown, draft): (Res<Shown>, Res<Draft>),
@@ -67,11 +82,7 @@ fn bake(
         redraw.request();
         if since.elapsed() > REST * if is_stale { 5 } else { 1 } {
             let (lights, focus, progress) = (Arc::clone(&lamps.0), oven.focus, Arc::<Progress>::default());
-            let watched = Arc::clone(&progress);
-            let work = move || {
-                let lamps = lights.lamps(&nearest(&lights, focus).0, |_| false);
-                Some(LightGrid::bake(&lights.dungeon, &lamps, Some((focus, MOST_PAGES)), &watched)?.bytes())
-            };
+            let work = loaf(lights, focus, Arc::clone(&progress));
             (oven.due, oven.running) =
                 (None, Some((progress, tasks::start(AsyncComputeTaskPool::get(), work))));
         }

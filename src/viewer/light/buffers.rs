@@ -1,13 +1,17 @@
-//! The lamps, and which of them reach each place, as the buffers that `shaders/torchlight.wgsl` reads.
+//! The lamps, and which of them reach each place, as the words that `shaders/torchlight.wgsl` reads.
 
-use bevy::prelude::Resource;
+use bevy::asset::RenderAssetUsages;
+use bevy::prelude::{Image, Resource};
+use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use glam::{DVec3, UVec2, Vec2};
 
-use crate::dungeon::light::{Lamp, RAYS};
+use crate::dungeon::light::Lamp;
 
 /// The least width of a cell of the grid, in metres, and the most cells along a side.
 const CELL: f32 = 4.0;
 const MOST_CELLS: f32 = 1500.0;
+/// The longest side of a texture that any WebGL2 takes. A square of it has 64 MiB.
+const TEXELS: u32 = 2048;
 
 #[derive(Resource, Default)]
 pub(in crate::viewer) struct Torchlight {
@@ -18,9 +22,18 @@ pub(in crate::viewer) struct Torchlight {
     pub corner: Vec2,
     pub cell: f32,
     pub cells: UVec2,
-    pub torches: Vec<u8>,
-    pub lists: Vec<u8>,
-    pub sight: Vec<u8>,
+    /// The torches, the lists and the rays, and the words at which the last two begin.
+    pub bytes: Vec<u8>,
+    pub starts: UVec2,
+}
+
+/// Words, four to a texel.
+pub(super) fn texture_of(bytes: &[u8]) -> Image {
+    let row = TEXELS as usize * 16;
+    let (mut texels, rows) = (bytes.to_vec(), bytes.len().div_ceil(row).max(1));
+    texels.resize(rows * row, 0);
+    let size = Extent3d { width: TEXELS, height: rows as u32, depth_or_array_layers: 1 };
+    Image::new(size, TextureDimension::D2, texels, TextureFormat::Rgba32Uint, RenderAssetUsages::RENDER_WORLD)
 }
 
 fn record(&Lamp { at, range, colour, heights: [low, high], .. }: &Lamp) -> [f32; 12] {
@@ -55,22 +68,10 @@ impl Torchlight {
             let entry = lists[list] as usize;
             lists[entry] = index;
         }
-        // No buffer may be empty, so each has a spare record.
-        let records = lamps.iter().map(record).chain([[0.0; 12]]);
-        Self {
-            count: lamps.len(),
-            corner,
-            cell,
-            cells,
-            torches: records.flatten().map(f32::to_ne_bytes).collect::<Vec<_>>().into_flattened(),
-            lists: lists.into_iter().map(u32::to_ne_bytes).collect::<Vec<_>>().into_flattened(),
-            sight: lamps
-                .iter()
-                .map(|lamp| lamp.sight)
-                .chain([[0; RAYS]])
-                .collect::<Vec<_>>()
-                .into_flattened(),
-            ..Self::default()
-        }
+        let mut bytes = Vec::from_iter(lamps.iter().flat_map(record).flat_map(f32::to_le_bytes));
+        let starts = UVec2::new(0, lists.len() as u32) + bytes.len() as u32 / 4;
+        bytes.extend(lists.into_iter().flat_map(u32::to_le_bytes));
+        lamps.iter().for_each(|lamp| bytes.extend_from_slice(&lamp.sight));
+        Self { count: lamps.len(), corner, cell, cells, bytes, starts, ..Self::default() }
     }
 }

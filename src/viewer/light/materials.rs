@@ -2,16 +2,20 @@
 
 use std::collections::HashMap;
 
-use bevy::asset::{RenderAssetUsages, uuid_handle};
+use bevy::asset::uuid_handle;
 use bevy::light::NotShadowCaster;
 use bevy::pbr::{ExtendedMaterial, MaterialExtension};
 use bevy::prelude::*;
+use bevy::render::erased_render_asset::prepare_erased_assets;
+use bevy::render::render_asset::prepare_assets;
 use bevy::render::render_resource::{AsBindGroup, ShaderType};
-use bevy::render::storage::ShaderBuffer;
+use bevy::render::texture::GpuImage;
+use bevy::render::{Render, RenderApp};
 use bevy::shader::ShaderRef;
 
 use super::Torchlight;
 use super::bake::Baked;
+use super::buffers::texture_of;
 use crate::dungeon::light::{CELL, SIDE};
 use crate::plugin::MadeOf;
 use crate::theme::texture::MaterialId;
@@ -38,6 +42,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(|added: On<Add, PointLight>, mut commands: Commands| {
             _ = commands.entity(added.entity).try_insert(Visibility::Hidden)
         });
+    // Bevy leaves their order open, and a material that comes before its new textures is missing for a frame.
+    let between =
+        (|| {}).after(prepare_assets::<GpuImage>).before(prepare_erased_assets::<MeshMaterial3d<Lit>>);
+    app.sub_app_mut(RenderApp).add_systems(Render, between);
 }
 
 #[derive(Clone, Copy, Default, ShaderType)]
@@ -49,20 +57,17 @@ struct Uniforms {
     is_water: u32,
     baked_cell: f32,
     baked_side: i32,
+    starts: UVec4,
 }
 
 #[derive(Asset, AsBindGroup, Clone, Default, TypePath)]
 struct Torchlit {
     #[uniform(100)]
     settings: Uniforms,
-    #[storage(101, read_only)]
-    torches: Handle<ShaderBuffer>,
-    #[storage(102, read_only)]
-    lists: Handle<ShaderBuffer>,
-    #[storage(103, read_only)]
-    sight: Handle<ShaderBuffer>,
-    #[storage(104, read_only)]
-    baked: Handle<ShaderBuffer>,
+    #[texture(101, sample_type = "u_int", visibility(fragment))]
+    lamps: Handle<Image>,
+    #[texture(102, sample_type = "u_int", visibility(fragment))]
+    baked: Handle<Image>,
 }
 
 impl MaterialExtension for Torchlit {
@@ -111,12 +116,12 @@ fn relight(
     (shown, light, baked): (Res<Shown>, Res<Torchlight>, Res<Baked>),
     stack: Res<Stack>,
     mut swapped: ResMut<Swapped>,
-    mut buffers: ResMut<Assets<ShaderBuffer>>,
+    mut images: ResMut<Assets<Image>>,
     mut materials: ResMut<Assets<Lit>>,
 ) {
     let torchlit = &mut swapped.torchlit;
     if baked.is_changed() {
-        torchlit.baked = buffers.add(ShaderBuffer::new(&baked.0, RenderAssetUsages::RENDER_WORLD));
+        torchlit.baked = images.add(texture_of(&baked.0));
     } else if !light.is_changed() && torchlit.settings.plots == stack.plots() {
         return;
     }
@@ -128,9 +133,9 @@ fn relight(
         cell: light.cell,
         cells: light.cells,
         is_water: 0,
+        starts: light.starts.extend(0).extend(0),
     };
-    [torchlit.torches, torchlit.lists, torchlit.sight] = [&light.torches, &light.lists, &light.sight]
-        .map(|bytes| buffers.add(ShaderBuffer::new(bytes, RenderAssetUsages::RENDER_WORLD)));
+    torchlit.lamps = images.add(texture_of(&light.bytes));
     swapped.lit.retain(|&(id, digest), _| {
         shown.materials.contains(&id) && shown.dungeon.library()[id].digest == digest
     });

@@ -15,7 +15,8 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(Startup, choose).add_systems(Update, apply.run_if(resource_changed::<Quality>));
 }
 
-#[derive(Resource, Clone, Copy, Debug, PartialEq, PartialOrd, clap::ValueEnum)]
+#[derive(Resource, Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 pub(crate) enum Quality {
     Low,
     Medium,

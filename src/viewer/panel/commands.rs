@@ -1,6 +1,6 @@
 //! What a shortcut does, and so the button that has it.
 
-use std::hash::{BuildHasher, RandomState};
+use bevy_egui::egui;
 
 use super::Panel;
 use crate::base::params::{Scope, Value};
@@ -13,7 +13,7 @@ use crate::viewer::keyboard::Shortcut;
 pub(super) type FileJob = Box<dyn FnOnce(&mut Files, Work) + Send + Sync>;
 
 pub(super) fn any_number() -> u64 {
-    RandomState::new().hash_one(()) % 1_000_000
+    getrandom::u64().unwrap_or_default() % 1_000_000
 }
 
 impl Panel<'_, '_> {
@@ -30,6 +30,17 @@ impl Panel<'_, '_> {
             );
             self.redraw.request();
         }
+    }
+
+    pub(super) fn copy_link(&mut self, ctx: &egui::Context) {
+        let work = Work { documents: &self.documents, draft: &self.draft.0, shown: None };
+        self.files.link(work).into_iter().for_each(|link| ctx.copy_text(link));
+    }
+
+    /// Goes back to the dungeon that is shown. Redo builds the other after all.
+    pub(super) fn cancel_build(&mut self) {
+        let shown = self.shown.as_ref().map(|shown| shown.dungeon.recipe.clone()).unwrap_or_default();
+        self.history.return_to(shown, &mut self.draft.0, &mut self.documents);
     }
 
     /// That of one level, or of the dungeon.
@@ -56,7 +67,7 @@ impl Panel<'_, '_> {
             Shortcut::Map => self.state.map.size = self.state.map.size.next(),
             Shortcut::Rooms => self.state.opens_rooms = true,
             Shortcut::Help => self.state.shows_help ^= true,
-            Shortcut::Search => self.state.opens_search = true,
+            Shortcut::Search => (self.state.opens_search, self.state.is_folded) = (true, Some(false)),
             Shortcut::NewSeed => self.new_seed(self.state.scope),
             Shortcut::Undo => self.history.step(-1, &mut self.draft.0, &mut self.documents),
             Shortcut::Redo => self.history.step(1, &mut self.draft.0, &mut self.documents),

@@ -7,30 +7,24 @@ use bevy_egui::egui::{self, Button, RichText, Ui};
 use super::Panel;
 use super::export_choices::{FORMAT_NAMES, targets};
 use super::results::Results;
-use super::widgets::heading;
+use super::widgets::{abreast, heading, is_narrow};
 use crate::base::error::Result;
 use crate::base::files::extension;
-use crate::export::{ExportOptions, Summary, notes};
+use crate::base::limits::IS_WEB;
+use crate::export::ExportOptions;
 use crate::recipe::Recipe;
+use crate::viewer::files::{Preview, system};
 use crate::viewer::keyboard::Shortcut;
-use crate::viewer::phrases::{counted, file_size};
 
-/// With the notes for whoever opens the file.
-pub(super) type Summaries = Results<(Recipe, ExportOptions, &'static str), Result<(Summary, Vec<String>)>>;
-
-fn words(summary: &Summary) -> String {
-    let size = format!("{}{}", if summary.is_guess { "about " } else { "" }, file_size(summary.bytes));
-    Vec::from_iter(summary.counts.iter().map(|&(count, thing)| counted(count, thing)).chain([size]))
-        .join("  ·  ")
-}
+pub(super) type Summaries = Results<(Recipe, ExportOptions, &'static str), Result<Preview>>;
 
 impl Panel<'_, '_> {
     pub(super) fn export_dialog(&mut self, ui: &mut Ui) {
-        ui.set_width(700.0);
+        ui.set_width(if is_narrow(ui.ctx()) { 336.0 } else { 700.0 });
         ui.heading("Export");
         let Some(prompt) = &self.files.prompt else { return };
         let format = prompt.extension;
-        ui.horizontal_top(|ui| {
+        abreast(ui, |ui| {
             ui.vertical(|ui| {
                 for (extension, name, what) in FORMAT_NAMES {
                     let about = RichText::new(format!("{what} (.{extension})")).small();
@@ -63,9 +57,11 @@ impl Panel<'_, '_> {
         let key = (self.draft.0.clone(), self.documents.current().export.options.clone(), format);
         if let Some(shown) = self.shown.as_ref().filter(|shown| shown.dungeon.recipe == key.0) {
             let job = |(_, options, format): &(Recipe, ExportOptions, &str)| {
-                let (dungeon, options, name) =
-                    (shown.dungeon.clone(), options.clone(), Path::new("dungeon").with_extension(format));
-                move || Ok((dungeon.summary(&name, &options)?, notes(&dungeon, &name, &options)))
+                system::preview(
+                    shown.dungeon.clone(),
+                    Path::new("dungeon").with_extension(format),
+                    options.clone(),
+                )
             };
             if self.state.summaries.work(std::slice::from_ref(&key), |_, _| true, job) {
                 self.redraw.request();
@@ -74,7 +70,7 @@ impl Panel<'_, '_> {
         match self.state.summaries.get(&key) {
             Some(Ok((summary, notes))) => {
                 self.files.told.clone_from(notes);
-                self.probe.see("summary", ui.strong(format!("It will hold  {}", words(summary))));
+                self.probe.see("summary", ui.strong(format!("It will hold  {summary}")));
                 for note in notes {
                     ui.label(RichText::new(format!("{note}.")).small());
                 }
@@ -88,6 +84,10 @@ impl Panel<'_, '_> {
     }
 
     fn live_switch(&mut self, ui: &mut Ui, name: &str) {
+        // Each would be another download.
+        if IS_WEB {
+            return;
+        }
         let mut is_live = self.files.live.is_some();
         let switch = self.probe.see(name, ui.checkbox(&mut is_live, "Export again after every change"));
         if switch.on_hover_text("So Godot or Blender can follow beside this window.").changed() {

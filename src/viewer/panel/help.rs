@@ -4,7 +4,9 @@ use bevy_egui::egui::{self, RichText, Ui};
 
 use super::Panel;
 use super::style::ACCENT;
-use crate::viewer::keyboard::{BEFORE, FOR_EDITING, SHORTCUTS};
+use super::widgets::abreast;
+use crate::base::limits::IS_WEB;
+use crate::viewer::keyboard::{BEFORE, FOR_EDITING, SHORTCUTS, is_ours};
 
 const MOVING: [(&str, &str); 11] = [
     ("Drag", "Look around, or turn about the spot"),
@@ -23,13 +25,17 @@ const MOVING: [(&str, &str); 11] = [
 const ALSO: [(&str, &str); 3] = [
     ("Ctrl +, Ctrl −", "Scale the panel"),
     ("Drop a file", "Open a recipe, an export or a map, or build with your models"),
-    ("Edit a file", "An open recipe, map or theme reloads"),
+    if IS_WEB {
+        ("Two fingers", "Move and zoom, or go ahead")
+    } else {
+        ("Edit a file", "An open recipe, map or theme reloads")
+    },
 ];
 
 fn list(ui: &mut Ui, title: &str, rows: impl IntoIterator<Item = (String, &'static str)>) {
     ui.label(RichText::new(title).strong().size(14.0));
     ui.end_row();
-    for (keys, what) in rows {
+    for (keys, what) in rows.into_iter().filter(|row| !row.0.is_empty()) {
         ui.colored_label(ACCENT, keys);
         ui.label(what);
         ui.end_row();
@@ -40,9 +46,11 @@ impl Panel<'_, '_> {
     pub(super) fn help(&mut self, ui: &mut Ui) {
         let owned = |(keys, what): (&str, &'static str)| (keys.to_owned(), what);
         let grid = |name: &str| egui::Grid::new(name).min_row_height(15.0).spacing([12.0, 3.0]);
-        let shortcuts = SHORTCUTS.map(|(keys, _, what)| (keys.join(", "), what));
+        let shortcuts = SHORTCUTS.map(|(keys, _, what)| {
+            (Vec::from_iter(keys.iter().copied().filter(|keys| is_ours(keys))).join(", "), what)
+        });
         let (general, editing) = shortcuts.split_at(shortcuts.len() - FOR_EDITING);
-        ui.horizontal_top(|ui| {
+        abreast(ui, |ui| {
             grid("moving").show(ui, |ui| {
                 list(ui, "Moving", MOVING.map(owned));
                 let before = (format!("Hold {BEFORE}"), "See the dungeon before the last step");

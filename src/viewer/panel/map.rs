@@ -10,6 +10,7 @@ use super::results::Results;
 use super::signs::SignText;
 use super::style::{MARGIN, PAPER};
 use super::widgets::within;
+use crate::base::limits::IS_WEB;
 use crate::viewer::intent::Jump;
 use crate::viewer::landmarks::Landmarks;
 use crate::viewer::overlays::Overlay;
@@ -107,9 +108,11 @@ impl Panel<'_, '_> {
         let key = MapKey { landmarks: Arc::clone(&shown.landmarks), level, pixels };
         let draw = |key: &MapKey| {
             let (ctx, dungeon, key) = (ctx.clone(), shown.dungeon.clone(), key.clone());
-            move || LevelMap::draw(&ctx, &dungeon, &key.landmarks, key.level, key.pixels)
+            async move { LevelMap::draw(&ctx, &dungeon, &key.landmarks, key.level, key.pixels) }
         };
-        if map.drawn.work(&[key], |_, _| true, draw) {
+        // With one thread it would take its time from the drag.
+        let wanted = (!IS_WEB || !ctx.input(|input| input.pointer.any_down())).then_some(key);
+        if map.drawn.work(wanted.as_slice(), |_, _| true, draw) {
             self.redraw.request();
         }
         let corner = room.right_top() + egui::vec2(-MARGIN, MARGIN);

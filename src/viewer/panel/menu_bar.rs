@@ -6,13 +6,35 @@ use bevy_egui::egui::{self, Button, RichText, Ui};
 use super::Panel;
 use super::commands::any_number;
 use super::gallery::GalleryPage;
+use super::widgets::is_narrow;
+use crate::base::limits::IS_WEB;
 use crate::base::seed::Seed;
-use crate::viewer::keyboard::{BEFORE, Shortcut};
+use crate::viewer::keyboard::{BEFORE, Shortcut, true_tip};
 use crate::viewer::light::Quality;
 use crate::viewer::randomise::randomise;
 
+const GALLERIES: [(&str, GalleryPage, &str); 2] = [
+    ("Presets", GalleryPage::Presets, "Start from a finished dungeon."),
+    ("Compare seeds", GalleryPage::Seeds, "See the maps of many seeds, and try them."),
+];
+
 impl Panel<'_, '_> {
     pub(super) fn menu_bar(&mut self, ui: &mut Ui) {
+        let is_folded = self.is_folded(ui.ctx());
+        if self.tool(ui, "☰ Sliders", !is_folded, "Fold the panel away, or bring it back.") {
+            self.state.is_folded = Some(!is_folded);
+        }
+        if is_narrow(ui.ctx()) || ui.ctx().viewport_rect().height() < 480.0 {
+            self.state.shows_menus ^=
+                self.tool(ui, "Menu", self.state.shows_menus, "Files, history and galleries.");
+            if !self.state.shows_menus {
+                self.gallery_button(ui, GALLERIES[0]);
+                if self.tool(ui, "🎲", false, "Another seed (N).") {
+                    self.obey(Shortcut::NewSeed);
+                }
+                return self.link_button(ui);
+            }
+        }
         self.recent_menu(ui);
         for (name, text, shortcut, tip) in [
             (
@@ -30,22 +52,17 @@ impl Panel<'_, '_> {
                 "Write a model for an engine, or a map for the table (Ctrl+Shift+E).",
             ),
         ] {
-            if self.probe.see(name, ui.button(text)).on_hover_text(tip).clicked() {
+            // A download has no file to go back to.
+            let is_offered = !IS_WEB || shortcut != Shortcut::Save;
+            if is_offered && self.probe.see(name, ui.button(text)).on_hover_text(true_tip(tip)).clicked() {
                 self.obey(shortcut);
             }
         }
+        self.link_button(ui);
         ui.separator();
         self.undo_buttons(ui);
         ui.separator();
-        for (name, page, tip) in [
-            ("Presets", GalleryPage::Presets, "Start from a finished dungeon."),
-            ("Compare seeds", GalleryPage::Seeds, "See the maps of many seeds, and try them."),
-        ] {
-            let is_open = self.state.gallery.page == Some(page);
-            if self.tool(ui, name, is_open, tip) {
-                self.toggle_gallery(page);
-            }
-        }
+        GALLERIES.into_iter().for_each(|gallery| self.gallery_button(ui, gallery));
         if self.tool(ui, "Randomise sliders", false, "Roll every parameter that is not pinned.") {
             let mut random = Seed::new(&any_number().to_string()).stream();
             randomise(&mut self.draft.0, self.state.scope, &self.state.locked, &mut random);
@@ -55,6 +72,18 @@ impl Panel<'_, '_> {
         self.probe.see("quality", menu.response);
         if self.tool(ui, "? Controls", false, "All keys and mouse buttons (?).") {
             self.obey(Shortcut::Help);
+        }
+    }
+
+    fn link_button(&mut self, ui: &mut Ui) {
+        if self.tool(ui, "Copy link", false, "An address that opens this dungeon, with its edits.") {
+            self.copy_link(ui.ctx());
+        }
+    }
+
+    fn gallery_button(&mut self, ui: &mut Ui, (name, page, tip): (&str, GalleryPage, &str)) {
+        if self.tool(ui, name, self.state.gallery.page == Some(page), tip) {
+            self.toggle_gallery(page);
         }
     }
 

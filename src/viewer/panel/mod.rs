@@ -37,6 +37,7 @@ use bevy::camera::{CameraOutputMode, Viewport};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::render::render_resource::BlendState;
+use bevy_egui::egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use bevy_egui::egui::{self, Sense, Ui};
 use bevy_egui::{
     EguiContexts, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass,
@@ -62,7 +63,9 @@ use super::screenshot::snap;
 use super::selection::Selection;
 use super::shown::{Draft, Shown};
 use super::vantage::Vantage;
+use crate::base::limits::IS_WEB;
 use crate::base::params::Scope;
+use crate::export::added_fonts;
 
 /// Of the side panel, in points.
 const WIDTH: f32 = 380.0;
@@ -106,6 +109,12 @@ struct PanelState {
     summaries: export_dialog::Summaries,
     file_jobs: VecDeque<commands::FileJob>,
     shows_help: bool,
+    /// Whether the side panel is folded away, if the user has chosen that.
+    is_folded: Option<bool>,
+    /// Whether a small window has the whole menu bar.
+    shows_menus: bool,
+    /// How many of the fonts that the user has opened are in use.
+    fonts: usize,
     /// Whether the room card tells all, inside and from above, if the user has chosen that.
     card_tells_all: [Option<bool>; 2],
     /// What a shortcut has asked of the next frame.
@@ -159,18 +168,21 @@ fn show(
         ctx.options_mut(|options| {
             options.input_options.max_click_duration = f64::INFINITY;
             options.input_options.max_double_click_delay = 0.5;
+            options.zoom_with_keyboard = !IS_WEB;
         });
         panel.state.gallery.page = launch.is_first.then_some(gallery::GalleryPage::Presets);
     }
+    panel.take_fonts(ctx);
     let screen = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(ctx.viewport_rect());
     let mut ui = Ui::new(ctx.clone(), "screen".into(), screen);
     egui::Panel::bottom("status").show(&mut ui, |ui| panel.status_line(ui));
     egui::Panel::top("menus").show(&mut ui, |ui| ui.horizontal_wrapped(|ui| panel.menu_bar(ui)));
-    let side = egui::Panel::left("side")
-        .exact_size(WIDTH)
-        .resizable(false)
-        .show(&mut ui, |ui| panel.side(ui))
-        .response;
+    let side = match widgets::is_narrow(ctx) && ui.available_height() > ui.available_width() {
+        true => egui::Panel::bottom("sheet").exact_size((ui.available_height() * 0.45).round()),
+        false => egui::Panel::left("side").exact_size(WIDTH),
+    };
+    let side =
+        (!panel.is_folded(ctx)).then(|| side.resizable(false).show(&mut ui, |ui| panel.side(ui)).response);
     egui::Panel::top("tools").show(&mut ui, |ui| ui.horizontal_wrapped(|ui| panel.toolbar(ui)));
     if panel.editor.is_on {
         egui::Panel::top("edit tools").show(&mut ui, |ui| ui.horizontal_wrapped(|ui| panel.edit_tools(ui)));
@@ -199,11 +211,12 @@ fn show(
     clicks.is_over_view = view.hovered();
     let is_pressing = ctx.input(|input| input.pointer.any_pressed() || input.pointer.any_down());
     // In one slow frame a field can be clicked, typed in and left again.
-    let is_typing =
-        ctx.egui_wants_keyboard_input() || side.contains_pointer() && is_pressing && !view.dragged();
+    let is_typing = ctx.egui_wants_keyboard_input()
+        || side.is_some_and(|side| side.contains_pointer()) && is_pressing && !view.dragged();
     let is_taken = is_typing || has_dialog || egui::Popup::is_any_open(ctx);
     let has_keys = panel.state.was_typing.replace(is_taken) != Some(true) && !is_taken;
     panel.read_keys(&keyboard, has_keys, has_dialog);
+    pointer::read_fingers(&mut panel.intent, &view, panel.rig.mode);
     if !is_typing && !is_pressing {
         panel.history.commit(&panel.draft.0, &panel.documents);
     }
@@ -212,6 +225,23 @@ fn show(
 }
 
 impl Panel<'_, '_> {
+    fn is_folded(&self, ctx: &egui::Context) -> bool {
+        let is_small = widgets::is_narrow(ctx) || ctx.viewport_rect().height() < 480.0;
+        self.state.is_folded.unwrap_or(is_small)
+    }
+
+    /// They draw the letters that the built-in fonts lack.
+    fn take_fonts(&mut self, ctx: &egui::Context) {
+        for font in added_fonts().into_iter().skip(self.state.fonts) {
+            self.state.fonts += 1;
+            self.state.summaries = default();
+            let family =
+                InsertFontFamily { family: egui::FontFamily::Proportional, priority: FontPriority::Lowest };
+            let data = egui::FontData::from_owned(font.to_vec());
+            ctx.add_font(FontInsert::new(&format!("font {}", self.state.fonts), data, vec![family]));
+        }
+    }
+
     /// Each thing keeps clear of those before it, and the camera is told of those that stay.
     fn cover_view(&mut self, ui: &mut Ui, view: egui::Rect) {
         let [mut lasting, passing] = self.hud(ui.ctx(), view);

@@ -7,6 +7,8 @@ use bevy_egui::egui::{self, Button, DragValue, Label, RichText, Slider, TextEdit
 use super::style::{ACCENT, OWN};
 use super::widgets::cell;
 use crate::base::error::{Error, Result};
+use crate::base::files::paths::bare_name;
+use crate::base::limits::IS_WEB;
 use crate::base::params::{Kind, Param, Value};
 use crate::recipe::{LAYOUT, all_layouts};
 use crate::viewer::phrases::{is_share, number_text, unit_of, value_text};
@@ -37,6 +39,8 @@ pub(super) struct ParamRow {
 pub(super) enum RowAction {
     Set(Result<Value>),
     Reset,
+    /// Choose its files, where there are no paths to type.
+    Pick,
     /// Lock it, or unlock it.
     Lock,
 }
@@ -59,7 +63,7 @@ impl ParamRow {
             });
             let idle =
                 format!("This has no effect, because {}.", self.why_idle.as_deref().unwrap_or_default());
-            probe.see(param.name, widget).on_hover_text(tip).on_disabled_hover_text(idle);
+            let widget = probe.see(param.name, widget).on_hover_text(tip).on_disabled_hover_text(idle);
             let sign = if self.is_own { RichText::new("⟲").color(OWN) } else { RichText::new("⟲") };
             let reset = ui.add_visible(value != usual || self.is_own, Button::new(sign).small().frame(false));
             let back = if self.is_own { "This level has its own value. Go back to" } else { "Reset to" };
@@ -81,12 +85,17 @@ impl ParamRow {
             let lock = lock.on_hover_text("Pin it, and Randomise leaves it alone.");
             edited
                 .map(RowAction::Set)
+                .or((self.is_picked() && widget.clicked()).then_some(RowAction::Pick))
                 .or(reset.clicked().then_some(RowAction::Reset))
                 .or(lock.clicked().then_some(RowAction::Lock))
         };
         // With an id of its own, a drag outlives rows that come or go above it.
         ui.scope_builder(egui::UiBuilder::new().id(egui::Id::new(param.name)), |ui| ui.horizontal(row).inner)
             .inner
+    }
+
+    fn is_picked(&self) -> bool {
+        IS_WEB && matches!(self.param.kind, Kind::File(_) | Kind::Folder)
     }
 
     fn editor(&self, ui: &mut Ui, probe: &mut Probe) -> (egui::Response, Option<Result<Value>>) {
@@ -147,6 +156,10 @@ impl ParamRow {
                     }
                 };
                 ui.horizontal_wrapped(toggles).response
+            }
+            _ if self.is_picked() => {
+                let name = Some(value.to_string()).filter(|name| !name.is_empty());
+                ui.add(Button::new(name.as_deref().map_or("Choose…", bare_name)).truncate())
             }
             _ => text(ui, value, &mut typed),
         };

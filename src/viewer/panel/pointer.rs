@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, PointerButton};
 
-use crate::viewer::intent::{Intent, Jump};
+use crate::viewer::intent::{Intent, Jump, Mode};
 
 /// A place in the window as the camera has it.
 pub(super) fn in_view(view: egui::Rect, at: egui::Pos2) -> Vec2 {
@@ -13,6 +13,24 @@ pub(super) fn in_view(view: egui::Rect, at: egui::Pos2) -> Vec2 {
 /// The inverse.
 pub(super) fn in_window(view: egui::Rect, at: Vec2) -> egui::Pos2 {
     view.center() + egui::vec2(at.x, -at.y) * view.height() / 2.0
+}
+
+/// Two fingers move and zoom from above, in place of the first one's drag. Inside, a second finger goes ahead.
+pub(super) fn read_fingers(intent: &mut Intent, view: &egui::Response, mode: Mode) {
+    let Some(fingers) = view.ctx.multi_touch().filter(|fingers| view.rect.contains(fingers.start_pos)) else {
+        return;
+    };
+    (intent.click, intent.is_plain_drag, intent.is_held) = (None, false, false);
+    if mode.is_overhead() {
+        intent.pointer = in_view(view.rect, fingers.center_pos);
+        intent.look = Vec2::ZERO;
+        intent.pan = intent.pointer - in_view(view.rect, fingers.center_pos - fingers.translation_delta);
+        // A notch of the wheel brings it a fifth nearer.
+        intent.wheel = fingers.zoom_delta.log(1.25);
+    } else {
+        intent.travel.z = -1.0;
+        intent.tries = true;
+    }
 }
 
 /// A double click `frames` what its first has selected.

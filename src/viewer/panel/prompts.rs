@@ -5,7 +5,9 @@ use bevy_egui::egui::{self, Button, Key, RichText, TextEdit, Ui};
 
 use super::Panel;
 use super::style::ACCENT;
-use crate::viewer::files::{Action, Files};
+use crate::base::limits::IS_WEB;
+use crate::recipe::is_link;
+use crate::viewer::files::{Action, Files, Picking};
 
 impl Panel<'_, '_> {
     /// For opening and saving.
@@ -14,10 +16,25 @@ impl Panel<'_, '_> {
         ui.heading(if action == Action::Open { "Open a dungeon" } else { "Save the dungeon" });
         ui.weak(match action {
             Action::Open => {
-                "A recipe, a file that Undercroft exported, or a map from Watabou, donjon or a text file."
+                "A recipe, a link, a file that Undercroft exported, or a map from Watabou, donjon or a text file. Or your \
+                 own models, or a font for names in another script."
             }
             _ => "As a recipe, which opens here again with all its values and its export.",
         });
+        if IS_WEB && action == Action::Open {
+            ui.horizontal(|ui| {
+                for (name, is_folder) in [("Choose files…", false), ("Choose a folder…", true)] {
+                    if self.tool(
+                        ui,
+                        name,
+                        false,
+                        "With all the files that it uses. They stay on this device.",
+                    ) {
+                        self.files.picking = Some(Picking { is_folder, ..Picking::default() });
+                    }
+                }
+            });
+        }
         self.path_field(ui);
         self.dialog_buttons(ui);
     }
@@ -26,7 +43,7 @@ impl Panel<'_, '_> {
         let (mut is_entered, mut browses) = (false, false);
         let Some(prompt) = &mut self.files.prompt else { return };
         ui.horizontal(|ui| {
-            ui.label("File");
+            ui.label(if IS_WEB && prompt.action == Action::Open { "Link" } else { "File" });
             let id = egui::Id::new("path");
             if !ui.is_sizing_pass() && std::mem::take(&mut prompt.is_fresh) {
                 let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
@@ -37,8 +54,9 @@ impl Panel<'_, '_> {
                 state.store(ui.ctx(), id);
                 ui.memory_mut(|memory| memory.request_focus(id));
             }
-            let field =
-                TextEdit::singleline(&mut prompt.text).id(id).desired_width(ui.available_width() - 84.0);
+            let field = TextEdit::singleline(&mut prompt.text)
+                .id(id)
+                .desired_width(ui.available_width() - if IS_WEB { 8.0 } else { 84.0 });
             let field = self.probe.see("path", ui.add(field));
             if field.changed() && prompt.action == Action::Export {
                 prompt.follow_text();
@@ -46,10 +64,13 @@ impl Panel<'_, '_> {
             // Wherever the last click was, but not on a button that Tab has led to.
             let has_keys = ui.memory(|memory| memory.focused().is_none_or(|focused| focused == id));
             is_entered = has_keys && ui.input(|input| input.key_pressed(Key::Enter));
-            browses =
-                ui.button("Browse…").on_hover_text("The system's file dialog, where there is one.").clicked();
+            browses = !IS_WEB
+                && ui
+                    .button("Browse…")
+                    .on_hover_text("The system's file dialog, where there is one.")
+                    .clicked();
         });
-        if let Ok(file) = prompt.file() {
+        if let Some(file) = prompt.file().ok().filter(|_| !IS_WEB && !is_link(&prompt.text)) {
             let fate = if prompt.action != Action::Open && file.is_file() { "Replaces " } else { "" };
             let whole = std::path::absolute(&file).unwrap_or(file);
             ui.add(
@@ -60,7 +81,7 @@ impl Panel<'_, '_> {
         // If it fails, the next name can be typed at once.
         prompt.is_fresh |= is_entered;
         if browses {
-            self.files.browse();
+            self.files.picking = Some(Picking::default());
         }
         if is_entered && self.files.question.is_none() {
             self.with_files(Files::confirm);
@@ -86,9 +107,10 @@ impl Panel<'_, '_> {
                 .clicked()
             {
                 (self.files.prompt, self.files.message) = (None, None);
+                self.files.cancel();
             }
             if self.files.is_busy() {
-                ui.colored_label(ACCENT, "Working…");
+                self.file_progress(ui);
             }
         });
     }

@@ -30,7 +30,7 @@ impl<K: PartialEq + Clone, V: Send + 'static> Results<K, V> {
         make: impl FnOnce(&K) -> F,
     ) -> bool
     where
-        F: FnOnce() -> V + Send + 'static,
+        F: Future<Output = V> + Send + 'static,
     {
         let was_busy = self.job.is_some();
         if let Some((key, job)) = self.job.take_if(|(_, job)| job.is_finished()) {

@@ -8,10 +8,11 @@ use super::param_row::{ParamRow, RowAction};
 use super::style::OWN;
 use super::widgets::heading;
 use crate::base::error::Error;
-use crate::base::params::{Param, Scope};
+use crate::base::params::{Kind, Param, Scope};
 use crate::base::words::capital;
 use crate::recipe::{SEED, varies_by_level};
 use crate::stages::furnish::{Look, MarkerKind};
+use crate::viewer::files::Picking;
 use crate::viewer::phrases::{counted, value_text, with_labels};
 
 impl Panel<'_, '_> {
@@ -131,6 +132,7 @@ impl Panel<'_, '_> {
     fn parameter(&mut self, ui: &mut Ui, param: &'static Param) {
         let (recipe, scope) = (&self.draft.0, self.state.scope.filter(|_| varies_by_level(param)));
         let value = recipe.get(scope, param);
+        let full_name = scope.map_or(param.name.to_owned(), |level| format!("level.{level}.{}", param.name));
         let row = ParamRow {
             param,
             chosen: (param.name == "look.theme" && value == (param.default)())
@@ -150,9 +152,7 @@ impl Panel<'_, '_> {
                 .iter()
                 .flat_map(|shown| shown.dungeon.notes())
                 .any(|note| note.param == param.name),
-            why_idle: recipe.why_idle(
-                &scope.map_or(param.name.to_owned(), |level| format!("level.{level}.{}", param.name)),
-            ),
+            why_idle: recipe.why_idle(&full_name),
         };
         let (recipe, locked) = (&mut self.draft.0, &mut self.state.locked);
         match row.show(ui, &mut self.probe) {
@@ -163,6 +163,10 @@ impl Panel<'_, '_> {
             Some(RowAction::Reset) => {
                 recipe.put_and_suit(scope, param, row.usual);
                 recipe.unset(scope, param);
+            }
+            Some(RowAction::Pick) => {
+                self.files.picking =
+                    Some(Picking { param: full_name, is_folder: matches!(param.kind, Kind::Folder) });
             }
             Some(RowAction::Lock) => _ = locked.remove(param.name) || locked.insert(param.name),
             None => {}

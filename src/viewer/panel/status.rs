@@ -3,8 +3,10 @@
 use bevy_egui::egui::{self, Label, RichText, Ui};
 
 use super::style::ACCENT;
-use super::widgets::cell;
+use super::widgets::{cell, is_narrow};
 use super::{Panel, WIDTH};
+use crate::base::limits::IS_WEB;
+use crate::viewer::files::system::news;
 use crate::viewer::intent::Mode;
 use crate::viewer::phrases::{counted, figures_text};
 
@@ -12,12 +14,22 @@ impl Panel<'_, '_> {
     /// Progress comes first, so that no window is too narrow for it.
     pub(super) fn status_line(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            cell(ui, WIDTH - 8.0, |ui| self.progress(ui));
+            let is_working = self.builder.long_build().is_some() || self.files.is_busy();
+            if !is_narrow(ui.ctx()) || is_working {
+                cell(ui, WIDTH - 8.0, |ui| self.progress(ui));
+            }
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 let figures = self.shown.as_ref().map_or(String::new(), |shown| figures_text(&shown.figures));
                 self.probe.see("figures", ui.add(Label::new(RichText::new(figures).size(12.0)).truncate()));
-                let hint = ui.add(Label::new(RichText::new(self.hint()).size(12.0).strong()).truncate());
+                let hint = ui.add(
+                    Label::new(
+                        RichText::new(self.hint(ui.input(|input| input.has_touch_screen())))
+                            .size(12.0)
+                            .strong(),
+                    )
+                    .truncate(),
+                );
                 self.probe.see("hint", hint);
             });
         });
@@ -25,11 +37,22 @@ impl Panel<'_, '_> {
 
     fn progress(&mut self, ui: &mut Ui) {
         if let Some(progress) = self.builder.long_build() {
-            let width = (ui.ctx().viewport_rect().width() - 16.0).min(WIDTH - 24.0);
-            let bar = egui::ProgressBar::new(progress.fraction()).desired_width(width).desired_height(16.0);
+            let width = (ui.ctx().viewport_rect().width() - 16.0).min(WIDTH - 24.0) - 60.0;
+            let bar = egui::ProgressBar::new(progress.fraction())
+                .desired_width(width.max(20.0))
+                .desired_height(16.0);
             self.probe.see("progress", ui.add(bar.text(format!("Building: {}", progress.stage()))));
+            if self.tool(ui, "Stop", false, "Go back to the dungeon that is shown.") {
+                self.cancel_build();
+            }
         } else if self.files.is_busy() {
-            ui.colored_label(ACCENT, "Working on a file…");
+            self.file_progress(ui);
+            if IS_WEB
+                && self.files.prompt.is_none()
+                && self.tool(ui, "Stop", false, "Nothing is downloaded then.")
+            {
+                self.files.cancel();
+            }
         } else if let Some(shown) = &self.shown {
             let triangles = counted(shown.triangles, "triangle");
             let time = shown.build_time.as_secs_f64() * 1e3;
@@ -39,7 +62,13 @@ impl Panel<'_, '_> {
         }
     }
 
-    fn hint(&self) -> String {
+    pub(super) fn file_progress(&mut self, ui: &mut Ui) {
+        ui.spinner();
+        let words = news().unwrap_or_else(|| "Working on a file".to_owned());
+        self.probe.see("working", ui.colored_label(ACCENT, format!("{words}…")));
+    }
+
+    fn hint(&self, has_fingers: bool) -> String {
         let speed =
             format!("Drag to look  ·  WASD to fly  ·  Q, E down and up  ·  Wheel: {:.1} m/s", self.rig.speed);
         let moves = match self.rig.mode {
@@ -47,6 +76,13 @@ impl Panel<'_, '_> {
                 return "This is the dungeon before the last step.".to_owned();
             }
             _ if self.editor.is_on => return self.edit_hint(),
+            Mode::Overview if has_fingers => {
+                return "One finger turns  ·  Two move and zoom  ·  Tap a room".to_owned();
+            }
+            Mode::Top if has_fingers => return "One finger moves  ·  Two zoom  ·  Tap a room".to_owned(),
+            Mode::Fly | Mode::Walk if has_fingers => {
+                return "One finger looks  ·  Hold a second to go ahead".to_owned();
+            }
             Mode::Overview => "Drag to turn  ·  Shift-drag to move  ·  Wheel to zoom  ·  Click a room",
             Mode::Top => "Drag to move  ·  Wheel to zoom  ·  Click a room",
             Mode::Fly => &speed,

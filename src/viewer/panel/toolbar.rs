@@ -6,6 +6,7 @@ use bevy_egui::egui::{self, Ui};
 use super::Panel;
 use super::map::MapSize;
 use super::widgets::lasting_menu;
+use crate::base::limits::IS_WEB;
 use crate::viewer::intent::{Jump, Layering, Mode};
 use crate::viewer::overlays::Overlay;
 
@@ -45,6 +46,7 @@ impl Panel<'_, '_> {
         ) {
             self.state.map.size = self.state.map.size.next();
         }
+        self.state.takes_picture |= IS_WEB && self.tool(ui, "📷", false, "Download a picture of the view.");
         if self.stack.count() > 1 {
             self.layering_list(ui);
         }

@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Label, RichText, Ui};
 
 use super::Panel;
 use super::style::ACCENT;
+use crate::viewer::keyboard::true_tip;
 
 /// Lays `contents` out in exactly `width`, so that rows line up.
 pub(super) fn cell<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
@@ -34,6 +35,20 @@ pub(super) fn heading(ui: &mut Ui, name: &str, outcome: &str, rest: impl FnOnce(
     });
 }
 
+/// Whether the window has no room for the side panel beside the view, as on a phone.
+pub(super) fn is_narrow(ctx: &egui::Context) -> bool {
+    ctx.viewport_rect().width() < 700.0
+}
+
+/// Side by side, or one under the other in a narrow window.
+pub(super) fn abreast(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    if is_narrow(ui.ctx()) {
+        ui.vertical(contents)
+    } else {
+        ui.horizontal_top(contents)
+    };
+}
+
 /// One that a click within it leaves open.
 pub(super) fn lasting_menu(title: &str) -> MenuButton<'_> {
     MenuButton::new(title)
@@ -49,7 +64,10 @@ pub(super) fn matches(search: &str, text: &str) -> bool {
 impl Panel<'_, '_> {
     /// A button that may be lit. Tells whether it was clicked.
     pub(super) fn tool(&mut self, ui: &mut Ui, name: &str, is_on: bool, tip: &str) -> bool {
-        self.probe.see(name, ui.add(egui::Button::new(name).selected(is_on))).on_hover_text(tip).clicked()
+        self.probe
+            .see(name, ui.add(egui::Button::new(name).selected(is_on)))
+            .on_hover_text(true_tip(tip))
+            .clicked()
     }
 }
 

@@ -74,11 +74,12 @@ impl Viewer {
 
     pub fn open_on(screen: Screen, arguments: &str) -> Self {
         let [width, height] = SIZE;
+        Self::run_on(screen, &format!("view --size {width}x{height} {arguments}"))
+    }
+
+    pub fn run_on(screen: Screen, arguments: &str) -> Self {
         _ = std::fs::remove_file(screen.folder.path("probe.json"));
-        let program = screen
-            .command(&format!("view --size {width}x{height} {arguments}"))
-            .env("UNDERCROFT_PROBE", "probe.json")
-            .spawn();
+        let program = screen.command(arguments).env("UNDERCROFT_PROBE", "probe.json").spawn();
         let mut viewer = Self { program: Running(program.unwrap()), screen };
         viewer.settle();
         viewer.input("search --sync --name Undercroft$ windowfocus --sync");

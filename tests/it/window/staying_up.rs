@@ -21,6 +21,19 @@ fn a_long_build_shows_its_progress_and_a_newer_request_cancels_it() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn the_usual_window_fits_a_small_monitor_and_a_long_build_can_be_stopped() {
+    let screen = Screen::new();
+    screen.folder.write("recipe.toml", "[spine]\ncolumns = 3\nrows = 3\n");
+    let mut viewer = Viewer::run_on(screen, "view recipe.toml");
+    let first = viewer.settle();
+    viewer.assert_apart(&["view", "seed", "hint"]);
+    viewer.screen.folder.write("recipe.toml", "[spine]\ncolumns = 300\nrows = 300\n");
+    viewer.click("Stop");
+    assert_eq!(viewer.wait(|state| state["building"] == false)["recipe"], first["recipe"]);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn a_window_that_was_hidden_or_shrunk_to_nothing_comes_back_and_then_rests() {
     let mut viewer = Viewer::open(&format!("{SMALL} --set levels.count=2"));
     viewer.settle();

@@ -48,8 +48,8 @@ impl KeptMeshes {
         self.0.len()
     }
 
-    pub(super) fn add(&mut self, keys: &[u64], spaces: &[SpaceMeshes]) {
-        self.0.extend(keys.iter().copied().zip(spaces.iter().cloned()));
+    pub(super) fn add(&mut self, keys: &[u64], spaces: &[Option<SpaceMeshes>]) {
+        self.0.extend(keys.iter().zip(spaces).filter_map(|(&key, meshes)| Some((key, meshes.clone()?))));
     }
 }
 

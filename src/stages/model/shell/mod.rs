@@ -139,17 +139,14 @@ impl Extruded {
         let form = Form::new(plan, dressing, shells, &ceilings);
         let keys = store.as_ref().map_or_else(Vec::new, |_| kept::keys(&form));
         store.iter_mut().for_each(|store| store.keep_only(&keys));
-        let meshes = |space: usize| {
-            store
-                .as_ref()
-                .and_then(|store| store.get(keys[space]))
-                .unwrap_or_else(|| build(&form, space, progress))
-        };
         // Corridors come last, and one may be most of the work, so they are begun first.
-        let mut spaces = progress.each(count, |step| meshes(count - 1 - step))?;
+        let known = |step: usize| store.as_ref()?.get(keys[count - 1 - step]);
+        let mut spaces =
+            progress.each_in_turn(count, known, |step| build(&form, count - 1 - step, progress))?;
         spaces.reverse();
         let kept = store.as_ref().map_or(0, |store| store.count());
         store.into_iter().for_each(|store| store.add(&keys, &spaces));
+        let spaces = spaces.into_iter().collect::<Option<_>>()?;
         let Form { tops: springs, styles, courses, .. } = form;
         Some(Self { spaces, springs, ceilings, notes: lowered::notes(plan, shells), styles, courses, kept })
     }

@@ -6,6 +6,7 @@ use bevy::tasks::{AsyncComputeTaskPool, Task, block_on};
 use web_time::Instant;
 
 use crate::base::error::Result;
+use crate::base::limits::IS_WEB;
 use crate::base::params::{Scope, Value};
 use crate::dungeon::figures::{Figures, Wish};
 use crate::dungeon::search::SeedSearch;
@@ -16,7 +17,7 @@ use crate::viewer::tasks;
 /// It gives up after this many seeds.
 const MOST_TRIED: u64 = 10_000;
 /// How long one task goes on.
-const TURN: Duration = Duration::from_millis(150);
+const TURN: Duration = Duration::from_millis(if IS_WEB { 40 } else { 150 });
 
 /// What is searched for.
 #[derive(Clone, PartialEq)]
@@ -77,7 +78,7 @@ impl Hunt {
         if self.job.is_none() && self.found.len() < wanted && self.search.tried < MOST_TRIED {
             let (Sought { recipe, first, scope, wishes }, steps) =
                 (self.quarry.clone(), self.search.tried..MOST_TRIED);
-            let job = move || {
+            let job = async move {
                 let began = Instant::now();
                 let measure = |step| {
                     recipe.check()?;

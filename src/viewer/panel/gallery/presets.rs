@@ -12,6 +12,7 @@ use crate::viewer::panel::Panel;
 use crate::viewer::panel::level_map::LevelMap;
 use crate::viewer::panel::signs::SignText;
 use crate::viewer::phrases::counted;
+use crate::viewer::tasks;
 
 const MAP_PIXELS: u32 = 420;
 
@@ -72,7 +73,10 @@ impl Panel<'_, '_> {
         }
         let job = |&index: &usize| {
             let ctx = ui.ctx().clone();
-            move || make(&ctx, index)
+            async move {
+                tasks::breathe().await;
+                make(&ctx, index)
+            }
         };
         if self.state.gallery.presets.work(&wanted, |_, _| false, job) {
             self.redraw.request();

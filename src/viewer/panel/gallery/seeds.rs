@@ -4,9 +4,10 @@ use bevy_egui::egui::{self, Color32, Rect, RichText, Sense, Ui};
 
 use super::hunt::{Hunt, Sought, later_seed, reseeded};
 use super::{caption, card, filling};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::words::capital;
 use crate::dungeon::figures::{Figure, Figures, Wish};
+use crate::dungeon::pipeline::Generator;
 use crate::recipe::Recipe;
 use crate::viewer::panel::Panel;
 use crate::viewer::panel::level_map::LevelMap;
@@ -15,6 +16,7 @@ use crate::viewer::panel::signs::SignText;
 use crate::viewer::panel::style::ACCENT;
 use crate::viewer::phrases::figure_text;
 use crate::viewer::shown::Shown;
+use crate::viewer::tasks;
 
 /// How many seeds are listed at first, and how many more whenever the last comes into sight.
 const BATCH: u64 = 12;
@@ -68,14 +70,15 @@ fn grid(levels: usize) -> [usize; 2] {
     [levels.div_ceil(rows), rows]
 }
 
-fn make(ctx: &egui::Context, recipe: &Recipe) -> Result<SeedCard> {
-    let shown = Shown::new(recipe.generate()?);
+async fn make(ctx: egui::Context, recipe: Recipe) -> Result<SeedCard> {
+    let built = tasks::generate(&mut Generator::default(), &recipe, &Default::default()).await?;
+    let shown = Shown::new(built.ok_or_else(|| Error::failed("the build was cancelled"))?);
     let count = shown.dungeon.plan.levels.len();
     let pixels = (MAP_PIXELS / (count as f32).sqrt()) as u32;
 
     Ok(SeedCard {
         maps: (0..count)
-            .map(|level| LevelMap::draw(ctx, &shown.dungeon, &shown.landmarks, level, pixels))
+            .map(|level| LevelMap::draw(&ctx, &shown.dungeon, &shown.landmarks, level, pixels))
             .collect(),
         figures: shown.figures,
     })
@@ -181,7 +184,7 @@ impl Panel<'_, '_> {
         }
         let job = |(_, recipe): &(String, Recipe)| {
             let (ctx, recipe) = (ui.ctx().clone(), recipe.clone());
-            move || make(&ctx, &recipe)
+            make(ctx, recipe)
         };
         if list.cards.work(&wanted, |new, old| new.0 == old.0, job) {
             self.redraw.request();
