@@ -271,8 +271,10 @@ fn kits_of_any_size_pivot_and_facing_are_sound() {
             super::any_recipe(NAMES[round % NAMES.len()], &mut random),
             crate::recipe::all_params().find(|it| it.name == "look.theme_file").unwrap(),
         );
+        // A kit changes no floor plan, so it may not make a recipe fail that is accepted without it.
+        let is_accepted = recipe.figures().is_ok();
         recipe.put(None, param, param.accept(Setting::File(any_kit(&mut random))).unwrap());
-        if recipe.check().is_ok() && recipe.generate().is_ok() {
+        if is_accepted {
             sound(&recipe);
         }
     });

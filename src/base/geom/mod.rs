@@ -118,6 +118,18 @@ pub(crate) fn is_convex(ring: &[Point]) -> bool {
     corners(ring).all(|[a, b, c]| turn(a, b, c) >= 0)
 }
 
+/// Whether a convex outline has a point, on its border too.
+pub(crate) fn encloses(outline: &[Point], point: Point) -> bool {
+    let before = outline.last().into_iter().chain(outline);
+    before.zip(outline).all(|(&a, &b)| turn(a, b, point) >= 0)
+}
+
+/// The number of pieces that fills a length with the least stretch.
+pub(crate) fn fitting(length: f64, piece: f64) -> f64 {
+    let fewer = (length / piece).floor().max(1.0);
+    if (length / piece).powi(2) > fewer * (fewer + 1.0) { fewer + 1.0 } else { fewer }
+}
+
 /// How far `at` is inside a convex outline, in metres; negative outside.
 pub(crate) fn depth_in(ring: &[Point], at: DVec2) -> f64 {
     let inward = |(a, b): (Point, Point)| (b.metres() - a.metres()).normalize().perp_dot(at - a.metres());

@@ -13,6 +13,7 @@ use super::batch::Batch;
 use super::print;
 use super::source::{Seeds, Source, parse_seeds};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::dungeon::Dungeon;
 use crate::recipe::{LARGEST_SIZE, Recipe};
 
 /// How many faults of one dungeon are shown.
@@ -69,11 +70,11 @@ impl Audit {
                 let dungeon = recipe.generate()?;
                 let warnings = dungeon.warnings().into_iter().filter(|_| self.random.is_none());
                 warnings.for_each(|warning| batch.note(warning));
-                Ok(dungeon.audit())
+                Ok(self.faults(number, &dungeon))
             });
             let recipe = &recipe;
             tally.lock().unwrap_or_else(PoisonError::into_inner).add(recipe, &verdict);
-            self.report(number, recipe, verdict, |less| Ok(less.generate()?.audit()))?.map_or(
+            self.report(number, recipe, verdict, |less| Ok(self.faults(number, &less.generate()?)))?.map_or(
                 Ok(()),
                 |report| {
                     batch.count_failure();
@@ -91,6 +92,20 @@ impl Audit {
             return Err(Error::failed(format_args!("{failed} of {count} dungeons have faults")));
         }
         Ok(())
+    }
+
+    /// Some random dungeons are also passed on as a link, unless they are too large for one.
+    fn faults(&self, number: u64, dungeon: &Dungeon) -> Vec<String> {
+        let is_linked = self.random.is_some() && number.is_multiple_of(8);
+        let link = is_linked.then(|| dungeon.recipe.to_link("").ok()).flatten();
+        let of_link =
+            link.and_then(|link| match Recipe::from_link(&link).and_then(|recipe| recipe.generate()) {
+                Ok(reopened) => {
+                    (reopened.model != dungeon.model).then(|| "its link opens another dungeon".to_owned())
+                }
+                Err(error) => Some(format!("its link does not open: {error}")),
+            });
+        dungeon.audit().iter().map(ToString::to_string).chain(of_link).collect()
     }
 
     /// What is wrong with a recipe's dungeon and how to see it again, if anything is.

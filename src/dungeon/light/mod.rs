@@ -12,8 +12,6 @@ use glam::{Vec3, Vec3Swizzles};
 pub(crate) use self::grid::LightGrid;
 #[cfg(feature = "viewer")]
 pub(crate) use self::page::{CELL, SIDE};
-#[cfg(feature = "viewer")]
-pub(crate) use self::sight::RAYS;
 pub(crate) use self::sight::{Lamp, Lights, turn_of, way_at};
 use super::Dungeon;
 use crate::base::geom::{Bounds, Buckets, Point};

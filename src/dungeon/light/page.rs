@@ -131,7 +131,7 @@ impl PageWindow {
             let Bounds { min, max } = Bounds::of(outline.iter().copied());
             window.each([min, max].map(|corner| corner.metres().as_vec2()), |index, at| {
                 let at = Point::near(at.as_dvec2());
-                if floors[index] == ROCK && geom::edges(outline).all(|(a, b)| geom::turn(a, b, at) >= 0) {
+                if floors[index] == ROCK && geom::encloses(outline, at) {
                     floors[index] = floor;
                 }
             });

@@ -56,7 +56,7 @@ impl TextGrid {
         for (x, y) in (top..=bottom).flat_map(|y| (left..=right).map(move |x| (x, y))) {
             let [east, south] = [x, y].map(|count| count as i32 * self.step + self.step / 2);
             let middle = self.corner + Point::new(east, south);
-            if geom::edges(outline).all(|(a, b)| geom::turn(a, b, middle) >= 0) {
+            if geom::encloses(outline, middle) {
                 self.cells[y * self.width + x] = change(self.cells[y * self.width + x]);
             }
         }

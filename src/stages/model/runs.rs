@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::shell::{Extruded, SMOOTH, fitting};
-use crate::base::geom::{self, Bounds, Point, mm};
+use super::shell::{Extruded, SMOOTH};
+use crate::base::geom::{self, Bounds, Point, fitting, mm};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
 use crate::theme::art::{KitPiece, WALL_RELIEF};

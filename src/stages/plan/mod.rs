@@ -249,9 +249,8 @@ impl Plan {
             .flat_map(|sector| self.sectors[sector].edges.clone());
         let is_far =
             |edge: usize| geom::nearest_on(self.ends(edge).map(Point::metres), at).distance(at) >= margin;
-        let holds =
-            |sector: usize| geom::edges(self.outline(sector)).all(|(a, b)| geom::turn(a, b, point) >= 0);
-        let sector = sectors.find(|&sector| is_plain(sector) && holds(sector))?;
+        let sector =
+            sectors.find(|&sector| is_plain(sector) && geom::encloses(self.outline(sector), point))?;
         let is_level = |edge: usize| self.across(edge).is_some_and(is_plain) && self.rise(edge) == 0;
         edges.all(|edge| is_level(edge) || is_far(edge)).then_some(sector)
     }
@@ -311,9 +310,7 @@ impl Plan {
 
     /// The sectors of all levels that hold `point`, on their border too.
     pub fn sectors_at(&self, point: Point) -> impl Iterator<Item = usize> {
-        let holds = move |&sector: &usize| {
-            geom::edges(self.outline(sector)).all(|(a, b)| geom::turn(a, b, point) >= 0)
-        };
-        self.sectors_near(Bounds::of([point])).filter(holds)
+        self.sectors_near(Bounds::of([point]))
+            .filter(move |&sector| geom::encloses(self.outline(sector), point))
     }
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::SPAN;
 use crate::base::files::images::ImageFile;
+use crate::base::geom::fitting;
 use crate::theme::Span;
 
 /// The width of an image if its finish gives none, in metres.
@@ -19,8 +20,7 @@ const MOST_COLOURS: usize = 256;
 
 /// The whole number of times that a length fits into [`SPAN`] with the least stretch.
 pub(crate) fn repeats_in_span(metres: f32) -> f32 {
-    let times = (SPAN / metres).clamp(1.0, 64.0);
-    if times * times > times.floor() * times.ceil() { times.ceil() } else { times.floor() }
+    fitting(SPAN.into(), metres.into()).min(64.0) as f32
 }
 
 pub(super) struct UserImage {

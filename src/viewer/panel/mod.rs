@@ -72,6 +72,7 @@ const WIDTH: f32 = 380.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
+        .insert_resource(EguiGlobalSettings { auto_create_primary_context: false, ..default() })
         .add_systems(PreStartup, spawn_camera)
         .add_systems(EguiPrimaryContextPass, show)
         .add_plugins(slow_frames::plugin)
@@ -80,8 +81,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// The panel has a camera of its own, so that the dungeon's can be fitted beside it.
-fn spawn_camera(mut commands: Commands, mut settings: ResMut<EguiGlobalSettings>) {
-    settings.auto_create_primary_context = false;
+fn spawn_camera(mut commands: Commands) {
     let output_mode = CameraOutputMode::Write {
         blend_state: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         clear_color: ClearColorConfig::None,

@@ -119,11 +119,7 @@ impl<'a> Floor<'a> {
 
     pub fn sector_at(&self, at: DVec2) -> Option<usize> {
         let point = Point::near(at);
-        self.sectors.iter().copied().find(|&sector| {
-            let outline = self.plan.outline(sector);
-            let before = std::iter::once(&outline[outline.len() - 1]).chain(outline);
-            before.zip(outline).all(|(&a, &b)| geom::turn(a, b, point) >= 0)
-        })
+        self.sectors.iter().copied().find(|&sector| geom::encloses(self.plan.outline(sector), point))
     }
 
     /// Whether a prop would keep off all but the walls, and `moat` from props that block the way.

@@ -179,10 +179,7 @@ impl Cladder<'_, '_> {
         for sector in level {
             for cell in cells(plan.outline(sector).iter().map(|corner| paving.own(corner.metres()))) {
                 let middle = paving.world(cell.as_dvec2() + 0.5);
-                let point = Point::near(middle);
-                if geom::edges(plan.outline(sector)).all(|(a, b)| geom::turn(a, b, point) >= 0)
-                    && taken.insert(cell)
-                {
+                if geom::encloses(plan.outline(sector), Point::near(middle)) && taken.insert(cell) {
                     let at = lift(middle, plan.sectors[sector].floor);
                     // Most of a floor is its first piece.
                     let own = variant(at, kit.floors.len() * 4).saturating_sub(kit.floors.len() * 3);

@@ -39,7 +39,7 @@ pub(super) use self::floor::lid;
 use self::form::{Form, Style};
 pub(crate) use self::kept::KeptMeshes;
 pub(super) use self::kept::SpaceMeshes;
-pub(super) use self::paving::{Paving, fitting};
+pub(super) use self::paving::Paving;
 use self::roof::Roof;
 pub(super) use self::walls::SMOOTH;
 use super::Mesh;

@@ -4,7 +4,7 @@
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::lift;
-use crate::base::geom::Point;
+use crate::base::geom::{Point, fitting};
 use crate::stages::model::Part;
 use crate::stages::plan::Plan;
 use crate::theme::texture::repeats_in_span;
@@ -17,12 +17,6 @@ pub(in crate::stages::model) struct Paving {
     pub cell: DVec2,
     /// The sides of the kit's piece.
     pub piece: Vec2,
-}
-
-/// The number of pieces that fills a length with the least stretch.
-pub(in crate::stages::model) fn fitting(length: f64, piece: f64) -> f64 {
-    let fewer = (length / piece).floor().max(1.0);
-    if (length / piece).powi(2) > fewer * (fewer + 1.0) { fewer + 1.0 } else { fewer }
 }
 
 impl Paving {
