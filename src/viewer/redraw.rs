@@ -4,14 +4,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use bevy::material::descriptor::PipelineDescriptor;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
-use bevy::render::render_resource::PipelineCache;
+use bevy::render::render_resource::{CachedPipeline, PipelineCache};
 use bevy::render::view::screenshot::Screenshot;
 use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::window::{RequestRedraw, WindowEvent};
 use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::{EguiContext, EguiInput, EguiPreUpdateSet, egui};
+
+use crate::base::limits::IS_WEB;
 
 /// A change takes a few frames to pass through the panel, the scene and the renderer.
 const FRAMES_TO_SETTLE: u32 = 5;
@@ -32,7 +35,14 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Last, keep_drawing);
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
         let report = move |cache: Res<PipelineCache>| {
-            compiling.store(cache.waiting_pipelines().next().is_some(), Ordering::Relaxed)
+            // On WebGL2, Bevy leaves a pipeline for computing in its queue for ever.
+            let counts = |id: usize| {
+                let draws = |it: &CachedPipeline| {
+                    matches!(it.descriptor, PipelineDescriptor::RenderPipelineDescriptor(_))
+                };
+                !IS_WEB || cache.pipelines().nth(id).is_some_and(draws)
+            };
+            compiling.store(cache.waiting_pipelines().any(counts), Ordering::Relaxed)
         };
         render.add_systems(Render, report.in_set(RenderSystems::Cleanup));
     }

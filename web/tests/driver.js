@@ -14,7 +14,7 @@ import { SITE } from "./programs.js";
 
 const FOLDER = "/some/folder/";
 /** Only a hung test waits this long, in milliseconds. */
-const PATIENCE = 200_000;
+const PATIENCE = Number(process.env.PATIENCE ?? 200_000);
 /** @type {Record<string, string>} As on a host that has never heard of WebAssembly. */
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".svg": "image/svg+xml" };
 
@@ -51,7 +51,8 @@ export class Tab {
   constructor(page, site) {
     this.page = page;
     page.setDefaultTimeout(PATIENCE);
-    page.on("console", (message) => message.type() === "error" && this.faults.push(message.text()));
+    // Bevy logs its errors as plain messages.
+    page.on("console", (message) => (message.type() === "error" || message.text().includes("%cERROR")) && this.faults.push(message.text()));
     page.on("pageerror", (error) => this.faults.push(String(error.stack)));
     page.on("request", (request) => /^blob:/.test(request.url()) || request.url().startsWith(site) || this.faults.push(request.url()));
   }

@@ -98,7 +98,11 @@ fn receive(
         redraw.stir();
         match delivery {
             Delivery::Files(param, given) => files.start(work, |subject| open(param, given, subject.recipe)),
-            Delivery::Link(link) => files.follow(link, work),
+            Delivery::Link(link) => {
+                // If it does not open, the next change takes it out of the address.
+                files.linked = Some(draft.0.clone());
+                files.follow(link, work);
+            }
             Delivery::Complaint(words) => files.message = Some(Err(Error::failed(words))),
             Delivery::Nudge => {}
         }

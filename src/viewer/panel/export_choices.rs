@@ -121,7 +121,7 @@ impl Panel<'_, '_> {
             }
         });
         if options.lights && heeds(extension, |usual| usual.max_lights = Some(1)) {
-            ui.horizontal(|ui| light_cap(ui, options, extension));
+            ui.horizontal_wrapped(|ui| light_cap(ui, options, extension));
         }
         if count > 1 && heeds(extension, |usual| usual.levels = vec![1]) {
             ui.horizontal_wrapped(|ui| self.level_switches(ui, count));

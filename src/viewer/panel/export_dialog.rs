@@ -108,7 +108,7 @@ impl Panel<'_, '_> {
             )
         });
         heading(ui, "Export", last.as_deref().unwrap_or_default(), |_| {});
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             if self.probe.see("export here", ui.button("Export…")).clicked() {
                 self.obey(Shortcut::Export);
             }
@@ -125,6 +125,10 @@ impl Panel<'_, '_> {
                 let command = format!("undercroft export {arguments}{flags} -o dungeon.{format}");
                 self.files.message = Some(Ok(format!("Copied: {command}")));
                 ui.ctx().copy_text(command);
+            }
+            // There it is in the menu bar.
+            if !IS_WEB {
+                self.link_button(ui);
             }
         });
         if last.is_some() {

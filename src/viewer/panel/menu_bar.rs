@@ -6,7 +6,7 @@ use bevy_egui::egui::{self, Button, RichText, Ui};
 use super::Panel;
 use super::commands::any_number;
 use super::gallery::GalleryPage;
-use super::widgets::is_narrow;
+use super::widgets::is_cramped;
 use crate::base::limits::IS_WEB;
 use crate::base::seed::Seed;
 use crate::viewer::keyboard::{BEFORE, Shortcut, true_tip};
@@ -20,16 +20,21 @@ const GALLERIES: [(&str, GalleryPage, &str); 2] = [
 
 impl Panel<'_, '_> {
     pub(super) fn menu_bar(&mut self, ui: &mut Ui) {
-        let is_folded = self.is_folded(ui.ctx());
-        if self.tool(ui, "☰ Sliders", !is_folded, "Fold the panel away, or bring it back.") {
+        let (is_folded, is_cramped) = (self.is_folded(ui.ctx()), is_cramped(ui.ctx()));
+        if self.tool(
+            ui,
+            if is_folded || is_cramped { "☰ Sliders" } else { "☰" },
+            !is_folded,
+            "Fold the panel away, or bring it back.",
+        ) {
             self.state.is_folded = Some(!is_folded);
         }
-        if is_narrow(ui.ctx()) || ui.ctx().viewport_rect().height() < 480.0 {
+        if is_cramped {
             self.state.shows_menus ^=
                 self.tool(ui, "Menu", self.state.shows_menus, "Files, history and galleries.");
             if !self.state.shows_menus {
                 self.gallery_button(ui, GALLERIES[0]);
-                if self.tool(ui, "🎲", false, "Another seed (N).") {
+                if self.tool(ui, "🎲 New seed", false, "Another seed (N).") {
                     self.obey(Shortcut::NewSeed);
                 }
                 return self.link_button(ui);
@@ -58,7 +63,9 @@ impl Panel<'_, '_> {
                 self.obey(shortcut);
             }
         }
-        self.link_button(ui);
+        if IS_WEB {
+            self.link_button(ui);
+        }
         ui.separator();
         self.undo_buttons(ui);
         ui.separator();
@@ -75,7 +82,7 @@ impl Panel<'_, '_> {
         }
     }
 
-    fn link_button(&mut self, ui: &mut Ui) {
+    pub(super) fn link_button(&mut self, ui: &mut Ui) {
         if self.tool(ui, "Copy link", false, "An address that opens this dungeon, with its edits.") {
             self.copy_link(ui.ctx());
         }

@@ -226,8 +226,7 @@ fn show(
 
 impl Panel<'_, '_> {
     fn is_folded(&self, ctx: &egui::Context) -> bool {
-        let is_small = widgets::is_narrow(ctx) || ctx.viewport_rect().height() < 480.0;
-        self.state.is_folded.unwrap_or(is_small)
+        self.state.is_folded.unwrap_or(widgets::is_cramped(ctx))
     }
 
     /// They draw the letters that the built-in fonts lack.

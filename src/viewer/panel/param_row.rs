@@ -37,7 +37,7 @@ pub(super) struct ParamRow {
 }
 
 pub(super) enum RowAction {
-    Set(Result<Value>),
+    Set(Box<Result<Value>>),
     Reset,
     /// Choose its files, where there are no paths to type.
     Pick,
@@ -84,7 +84,7 @@ impl ParamRow {
             );
             let lock = lock.on_hover_text("Pin it, and Randomise leaves it alone.");
             edited
-                .map(RowAction::Set)
+                .map(|edited| RowAction::Set(Box::new(edited)))
                 .or((self.is_picked() && widget.clicked()).then_some(RowAction::Pick))
                 .or(reset.clicked().then_some(RowAction::Reset))
                 .or(lock.clicked().then_some(RowAction::Lock))

@@ -45,6 +45,8 @@ impl Panel<'_, '_> {
         ui.horizontal(|ui| {
             ui.label(if IS_WEB && prompt.action == Action::Open { "Link" } else { "File" });
             let id = egui::Id::new("path");
+            // It would call up a keyboard that covers the dialog.
+            prompt.is_fresh &= !ui.input(|input| input.has_touch_screen());
             if !ui.is_sizing_pass() && std::mem::take(&mut prompt.is_fresh) {
                 let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
                 state.cursor.set_char_range(Some(CCursorRange::two(

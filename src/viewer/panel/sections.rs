@@ -156,10 +156,10 @@ impl Panel<'_, '_> {
         };
         let (recipe, locked) = (&mut self.draft.0, &mut self.state.locked);
         match row.show(ui, &mut self.probe) {
-            Some(RowAction::Set(Ok(value))) => recipe.put_and_suit(scope, param, value),
-            Some(RowAction::Set(Err(error))) => {
-                self.files.message = Some(Err(Error::input(with_labels(&error.to_string()))))
-            }
+            Some(RowAction::Set(edited)) => match *edited {
+                Ok(value) => recipe.put_and_suit(scope, param, value),
+                Err(error) => self.files.message = Some(Err(Error::input(with_labels(&error.to_string())))),
+            },
             Some(RowAction::Reset) => {
                 recipe.put_and_suit(scope, param, row.usual);
                 recipe.unset(scope, param);

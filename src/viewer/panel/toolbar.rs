@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Ui};
 
 use super::Panel;
 use super::map::MapSize;
-use super::widgets::lasting_menu;
+use super::widgets::{is_narrow, lasting_menu};
 use crate::base::limits::IS_WEB;
 use crate::viewer::intent::{Jump, Layering, Mode};
 use crate::viewer::overlays::Overlay;
@@ -38,13 +38,18 @@ impl Panel<'_, '_> {
             self.editor.is_on = false;
             (self.selection.ends, self.selection.route) = ((!is_routing).then(Vec::new), Vec::new());
         }
-        if self.tool(
+        let is_clicked = self.tool(
             ui,
             "Map",
             self.state.map.size != MapSize::Hidden,
             "The paper map: small, large or hidden (M).",
-        ) {
+        );
+        if is_clicked {
             self.state.map.size = self.state.map.size.next();
+        }
+        // On a phone the small one would be all signs.
+        if IS_WEB && is_narrow(ui.ctx()) && self.state.map.size == MapSize::Small {
+            self.state.map.size = if is_clicked { MapSize::Large } else { MapSize::Hidden };
         }
         self.state.takes_picture |= IS_WEB && self.tool(ui, "📷", false, "Download a picture of the view.");
         if self.stack.count() > 1 {

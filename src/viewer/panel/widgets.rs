@@ -40,6 +40,11 @@ pub(super) fn is_narrow(ctx: &egui::Context) -> bool {
     ctx.viewport_rect().width() < 700.0
 }
 
+/// The same, or as low as a phone on its side.
+pub(super) fn is_cramped(ctx: &egui::Context) -> bool {
+    is_narrow(ctx) || ctx.viewport_rect().height() < 480.0
+}
+
 /// Side by side, or one under the other in a narrow window.
 pub(super) fn abreast(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     if is_narrow(ui.ctx()) {
