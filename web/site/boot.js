@@ -39,6 +39,8 @@ async function boot() {
   if (screen.width < NARROWEST) {
     document.querySelector("meta[name=viewport]")?.setAttribute("content", `width=${NARROWEST}`);
   }
+  // Without it the canvas is sized by `devicePixelRatio`, which is also right where a browser only plays a phone.
+  Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
   if (!hasWebGL2()) {
     return fail(
       "Undercroft draws with WebGL2, which this browser lacks or has switched off. " +

@@ -57,7 +57,7 @@ test("a dungeon is drawn, tuned, edited, exported, linked and kept", async (test
   const link = String(await tab.page.evaluate("navigator.clipboard.readText()"));
   assert.equal(link, tab.page.url());
   await tab.click("Export");
-  await tab.wait((state) => state.widgets.summary);
+  await tab.wait((state) => state.widgets.summary && state.settled);
   const glb = await tab.download("confirm");
   native("export", link, "-o", "native.glb");
   assert.equal(glb.name, "dungeon.glb");
@@ -102,21 +102,23 @@ test("bad links are told, and long work can be stopped", async (test) => {
   assert.match(usual.error, /link is damaged/);
   assert.equal(usual.recipe.seed, "undercroft");
 
-  await tab.page.evaluate((hash) => (location.hash = hash), linkEnd("[spine]\ncolumns = 200\nrows = 200"));
-  await tab.wait((state) => /limit in a browser/.test(state.error));
-  await tab.page.evaluate((hash) => (location.hash = hash), linkEnd(SMALL));
-  const small = await tab.wait((state) => state.recipe.spine.columns === 3 && state.settled);
-
   let downloads = 0;
   tab.page.on("download", () => downloads++);
   await tab.click("Export");
+  // A dialog takes a few frames to find its place.
+  await tab.settle();
   await tab.click("format dd2vtt");
   await tab.settle();
   await tab.click("confirm");
   await tab.wait((state) => state.widgets.working);
   await tab.click("Cancel");
-  await tab.settle();
-  assert.deepEqual([downloads, tab.page.workers().length], [0, 0]);
+  await tab.wait((state) => !state.widgets.working && tab.page.workers().length === 0);
+  assert.equal(downloads, 0);
+
+  await tab.page.evaluate((hash) => (location.hash = hash), linkEnd("[spine]\ncolumns = 200\nrows = 200"));
+  await tab.wait((state) => /limit in a browser/.test(state.error));
+  await tab.page.evaluate((hash) => (location.hash = hash), linkEnd(SMALL));
+  const small = await tab.wait((state) => state.recipe.spine.columns === 3 && state.settled);
 
   // The pointer waits where the button will be, since the build does not wait for the pointer.
   const { y } = await tab.place("hint", [0, 0]);

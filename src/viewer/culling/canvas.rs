@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use rayon::prelude::*;
 
-use crate::base::geom::{self};
+use crate::base::geom;
+use crate::base::limits::IS_WEB;
 use crate::dungeon::Dungeon;
 use crate::plugin::{DungeonScene, with_mips};
 use crate::stages::model::Role;
@@ -14,9 +15,10 @@ use crate::stages::sketch::Ground;
 use crate::theme::Library;
 use crate::theme::texture::{MaterialId, Surface};
 
-/// The pixels of all levels together, and along one side.
-const MOST_PIXELS: f32 = 16_777_216.0;
-const LONGEST_SIDE: u32 = 8192;
+/// The pixels of all levels together, and along one side. A browser paints them between two frames, and may take no
+/// longer texture.
+const MOST_PIXELS: f32 = if IS_WEB { 2_097_152.0 } else { 16_777_216.0 };
+const LONGEST_SIDE: u32 = if IS_WEB { 2048 } else { 8192 };
 /// The least width of a pixel in metres, which is about that of a wall's top.
 const FINEST: f32 = 0.35;
 /// The light of a torch on the floor under it, as a share of the daylight, for each candela.

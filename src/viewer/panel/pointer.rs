@@ -17,13 +17,20 @@ pub(super) fn in_window(view: egui::Rect, at: Vec2) -> egui::Pos2 {
 
 /// Two fingers move and zoom from above, in place of the first one's drag. Inside, a second finger goes ahead.
 pub(super) fn read_fingers(intent: &mut Intent, view: &egui::Response, mode: Mode) {
-    let Some(fingers) = view.ctx.multi_touch().filter(|fingers| view.rect.contains(fingers.start_pos)) else {
-        return;
-    };
-    (intent.click, intent.is_plain_drag, intent.is_held) = (None, false, false);
+    let fingers = view.ctx.multi_touch().filter(|fingers| view.rect.contains(fingers.start_pos));
+    // Until the last is lifted, since the pointer leaps to that when the first is.
+    let (id, is_touched) = (view.id.with("fingers"), view.ctx.input(egui::InputState::any_touches));
+    let were_two = fingers.is_some() || view.ctx.data(|data| data.get_temp(id)) == Some(true);
+    view.ctx.data_mut(|data| data.insert_temp(id, were_two && is_touched));
+    if were_two {
+        (intent.click, intent.is_plain_drag, intent.is_held) = (None, false, false);
+    }
+    if were_two && (mode.is_overhead() || fingers.is_none()) {
+        intent.look = Vec2::ZERO;
+    }
+    let Some(fingers) = fingers else { return };
     if mode.is_overhead() {
         intent.pointer = in_view(view.rect, fingers.center_pos);
-        intent.look = Vec2::ZERO;
         intent.pan = intent.pointer - in_view(view.rect, fingers.center_pos - fingers.translation_delta);
         // A notch of the wheel brings it a fifth nearer.
         intent.wheel = fingers.zoom_delta.log(1.25);
