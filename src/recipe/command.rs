@@ -114,7 +114,8 @@ mod tests {
     fn windows_gets_double_quotes_or_a_link_where_those_would_not_hold() {
         let arguments = |seed: &str| Recipe::default().set_seed(seed).arguments_in(Quoting::Any);
         assert_eq!(arguments("Ada's crypt & co"), "--layout spine \"--seed=Ada's crypt & co\"");
-        for seed in ["100%PATH%", "a \"b\"", "$HOME", "back\\", " two\nlines"] {
+        assert_eq!(arguments("back\\"), "--toml \"seed = 'back\\'\"");
+        for seed in ["100%PATH%", "a \"b\"", "$HOME", " two\nlines"] {
             let word = arguments(seed);
             assert!(word.starts_with("\"#recipe=") && word.ends_with('"'), "{word}");
             assert_eq!(Recipe::from_link(&word).unwrap().seed(), seed);

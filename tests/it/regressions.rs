@@ -61,7 +61,10 @@ fn a_stair_reaches_a_level_whose_walls_all_run_aslant() {
         Vec::from_iter((0..11).map(|x| if (2..9).contains(&x) && (2..9).contains(&z) { 1025 } else { 0 }))
     };
     let map = serde_json::json!({
-        "cell_bit": {"room": 1, "corridor": 2, "door": 8, "room_id": 67107840},
+        "cell_bit": {
+            "room": 1, "corridor": 2, "arch": 4, "door": 8, "locked": 16, "trapped": 32, "secret": 64, "portcullis": 128,
+            "stair_down": 256, "stair_up": 512, "room_id": 67107840,
+        },
         "cells": Vec::from_iter((0..11).map(row)),
         "rooms": [null, {"shape": "polygon", "polygon": 4}],
     });

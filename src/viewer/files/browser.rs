@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use super::errands::Errand;
-use super::given::{Meaning, meaning};
+use super::given::{HandedOver, meaning};
 use super::jobs::{self, JobSubject, Leave, Outcome, Preview};
 use super::{Action, FileInput, Files, Work};
 use crate::base::error::{Error, Result};
@@ -120,8 +120,8 @@ async fn open(param: String, mut given: Handful, before: Recipe) -> Result<Outco
     let (names, (store, _)) =
         (Vec::from_iter(given.iter().map(|file| file.0.clone())), Store::given(given.clone())?);
     match meaning(&store, &names, &param)? {
-        Meaning::Fonts(fonts) => jobs::open_fonts(&store, &fonts),
-        Meaning::Dungeon(name) => {
+        HandedOver::Fonts(fonts) => jobs::open_fonts(&store, &fonts),
+        HandedOver::Dungeon(name) => {
             given.sort_by_key(|file| file.0 != name);
             let opened = Recipe::load_files(given)?;
             opened.check().map_err(|error| error.in_file(&name))?;
@@ -129,13 +129,13 @@ async fn open(param: String, mut given: Handful, before: Recipe) -> Result<Outco
             document.belong_to(&name, false);
             Ok(Outcome::Opened(Box::new(document), opened))
         }
-        Meaning::Setting(param, name) => {
+        HandedOver::Setting(param, name) => {
             given.sort_by_key(|file| file.0 != name);
             let mut after = before.clone();
             after.set_files(&param, given)?.check()?;
             Ok(Outcome::Took(name, Box::new(before), after))
         }
-        Meaning::Models(models) => {
+        HandedOver::Models(models) => {
             let first = models[0].iter().next().unwrap_or_default();
             let theme = PathBuf::from(format!("{}.toml", jobs::theme_name(Path::new(first))));
             let errand = Errand::Kit { names, models, theme: theme.clone() };
