@@ -124,8 +124,8 @@ pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(tasks::pools())
-        // Where there is no dialog, the typed path does.
-        .set(LogPlugin { level: Level::ERROR, filter: "rfd=off".to_owned(), ..default() });
+        // Without a desktop portal the typed path does for a dialog, and the frame has its usual colours.
+        .set(LogPlugin { level: Level::ERROR, filter: "rfd=off,sctk_adwaita=off".to_owned(), ..default() });
     let mut app = host::app_with(plugins)?;
     let mut document = Document::of(launch.unchanged.as_ref().unwrap_or(&launch.recipe));
     document.name = launch.name.take().unwrap_or(document.name);
