@@ -27,6 +27,8 @@ fn the_usual_window_fits_a_small_monitor_and_a_long_build_can_be_stopped() {
     let mut viewer = Viewer::run_on(screen, "view recipe.toml");
     let first = viewer.settle();
     viewer.assert_apart(&["view", "seed", "hint"]);
+    // It is in the middle of the screen, and the driver aims from the corner.
+    viewer.input("search --name Undercroft$ windowmove --sync 0 0");
     viewer.screen.folder.write("recipe.toml", "[spine]\ncolumns = 300\nrows = 300\n");
     viewer.click("Stop");
     assert_eq!(viewer.wait(|state| state["building"] == false)["recipe"], first["recipe"]);
