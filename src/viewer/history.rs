@@ -102,14 +102,16 @@ impl History {
         Some(&self.revisions[place].recipe)
     }
 
-    /// Undoes the steps since `recipe`. If there was none with it, it begins a document, so that no work is replaced.
-    pub fn return_to(&mut self, recipe: Recipe, draft: &mut Recipe, documents: &mut Documents) {
+    /// Undoes the steps since `shown`, or the last one if that was only passed in a drag. With nothing to undo it
+    /// begins a document, so that no work is replaced.
+    pub fn return_to(&mut self, shown: Option<&Recipe>, draft: &mut Recipe, documents: &mut Documents) {
         self.commit(draft, documents);
-        match self.revisions[..=self.place].iter().rev().position(|revision| revision.recipe == recipe) {
-            Some(steps) => self.step(-(steps as isize), draft, documents),
-            None => {
-                documents.begin(Document::of(&recipe));
-                *draft = recipe;
+        let mut earlier = self.revisions[..=self.place].iter().rev();
+        match earlier.position(|revision| Some(&revision.recipe) == shown).unwrap_or(1) {
+            steps if steps <= self.place => self.step(-(steps as isize), draft, documents),
+            _ => {
+                *draft = Recipe::default();
+                documents.begin(Document::of(draft));
             }
         }
     }
@@ -145,7 +147,11 @@ mod tests {
         assert!(draft == Recipe::default() && history.before(&draft, &documents).is_none());
         history.step(2, &mut draft, &mut documents);
         assert_eq!((draft.levels().count(), draft.own_seed(Some(2))), (2, None));
-        history.return_to(Recipe::default(), &mut draft, &mut documents);
+        history.return_to(Some(&Recipe::new("cave").unwrap()), &mut draft, &mut documents);
+        assert_eq!((history.place, documents.index), (1, 0));
+        history.return_to(Some(&Recipe::default()), &mut draft, &mut documents);
         assert!(draft == Recipe::default() && (history.place, history.names().len()) == (0, 5));
+        history.return_to(None, &mut draft, &mut documents);
+        assert_eq!(documents.index, 1);
     }
 }

@@ -37,9 +37,9 @@ impl Panel<'_, '_> {
         self.files.link(work).into_iter().for_each(|link| ctx.copy_text(link));
     }
 
-    /// Goes back to the dungeon that is shown. Redo builds the other after all.
+    /// Goes back to the last dungeon. Redo builds the other after all.
     pub(super) fn cancel_build(&mut self) {
-        let shown = self.shown.as_ref().map(|shown| shown.dungeon.recipe.clone()).unwrap_or_default();
+        let shown = self.shown.as_ref().map(|shown| &shown.dungeon.recipe);
         self.history.return_to(shown, &mut self.draft.0, &mut self.documents);
     }
 

@@ -42,7 +42,7 @@ impl Panel<'_, '_> {
                 .desired_width(width.max(20.0))
                 .desired_height(16.0);
             self.probe.see("progress", ui.add(bar.text(format!("Building: {}", progress.stage()))));
-            if self.tool(ui, "Stop", false, "Go back to the dungeon that is shown.") {
+            if self.tool(ui, "Stop", false, "Go back to the last dungeon.") {
                 self.cancel_build();
             }
         } else if self.files.is_busy() {
