@@ -17,8 +17,10 @@ const MARK: &str = "#recipe=";
 const LARGEST_TEXT: usize = 2 << 20;
 
 /// Where the site is published, if the build was told.
+#[cfg(feature = "viewer")]
 pub(crate) const SITE: Option<&str> = option_env!("UNDERCROFT_SITE");
 /// Or else where it is served for a try.
+#[cfg(any(test, feature = "viewer"))]
 pub(crate) const LOCAL_SITE: &str = "http://localhost:8000/";
 
 /// Whether something that a user gave is meant as a link, and not as a path.
