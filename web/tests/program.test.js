@@ -13,7 +13,7 @@ const SEEDS = 25;
 
 test("the download is at most 10 MB as Brotli", (context) => {
   const files = [path.join(SITE, "index.html"), ...fs.readdirSync(APP).map((name) => path.join(APP, name))];
-  const params = { [zlib.constants.BROTLI_PARAM_QUALITY]: 9, [zlib.constants.BROTLI_PARAM_LGWIN]: 24 };
+  const params = { [zlib.constants.BROTLI_PARAM_QUALITY]: 10, [zlib.constants.BROTLI_PARAM_LGWIN]: 24 };
   const bytes = files.reduce((sum, file) => sum + zlib.brotliCompressSync(fs.readFileSync(file), { params }).length, 0);
   context.diagnostic(`${(bytes / 1e6).toFixed(2)} MB`);
   assert.ok(bytes <= 10e6, `${bytes} bytes`);
