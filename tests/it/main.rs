@@ -9,6 +9,7 @@ mod find;
 mod guard;
 mod leaks;
 mod limits;
+mod manual;
 mod program;
 mod reference;
 mod regressions;
