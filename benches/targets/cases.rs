@@ -10,10 +10,15 @@ pub const LAYOUTS: [&str; 9] =
 /// A layout's default recipe with `name=value` settings, which spaces part.
 pub fn recipe(layout: &str, settings: &str) -> Result<Recipe> {
     let mut recipe = Recipe::new(layout)?;
+    set_all(&mut recipe, settings)?;
+    Ok(recipe)
+}
+
+pub fn set_all(recipe: &mut Recipe, settings: &str) -> Result {
     for (name, value) in settings.split(' ').filter_map(|setting| setting.split_once('=')) {
         recipe.set(name, value)?;
     }
-    Ok(recipe)
+    Ok(())
 }
 
 /// The number that a recipe has for `group.name`, if it has that parameter.

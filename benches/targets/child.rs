@@ -1,5 +1,6 @@
 //! Runs a job in a process of its own, so that the peak of its memory is the job's alone.
 
+use std::path::Path;
 use std::process::Command;
 
 use serde::{Deserialize, Serialize};
@@ -27,17 +28,25 @@ pub struct Cost {
 }
 
 pub fn cost(recipe: &Recipe, exports: bool) -> Result<Cost> {
-    let job = serde_json::to_string(&Job { recipe: recipe.to_toml(), exports })?;
-    let mut command = Command::new(std::env::current_exe()?);
+    cost_in(&std::env::current_exe()?, recipe.to_toml(), exports)
+}
+
+/// `program` is this benchmark, of any release.
+pub fn cost_in(program: &Path, recipe: String, exports: bool) -> Result<Cost> {
+    let (job, mut command) = (serde_json::to_string(&Job { recipe, exports })?, Command::new(program));
     if !exports {
         // Huge pages, and pages that were freed but kept, would drown what a small dungeon takes.
         command.env("MIMALLOC_ALLOW_THP", "0").env("MIMALLOC_PURGE_DELAY", "0");
     }
-    let output = command.args([FLAG, &job]).output()?;
+    Ok(serde_json::from_slice(&output_of(command.args([FLAG, &job]))?)?)
+}
+
+pub fn output_of(command: &mut Command) -> Result<Vec<u8>> {
+    let output = command.output()?;
     if !output.status.success() {
         return Err(format!("{}: {}", output.status, String::from_utf8_lossy(&output.stderr).trim()).into());
     }
-    Ok(serde_json::from_slice(&output.stdout)?)
+    Ok(output.stdout)
 }
 
 pub fn serve(job: &str) -> Result {
@@ -49,6 +58,7 @@ pub fn serve(job: &str) -> Result {
     let (file, ms) = timed(|| -> Result<u64> {
         let dungeon = recipe.generate()?;
         if !job.exports {
+            dungeon.make_meshes();
             return Ok(0);
         }
         dungeon.export(&path, &ExportOptions::default().props(false))?;

@@ -5,7 +5,7 @@ use serde_json::Value;
 use undercroft::{Dungeon, ExportOptions, Generator, Recipe};
 
 use crate::report::Report;
-use crate::{Result, median, sliders, timed};
+use crate::{Result, median, meshed, sliders, timed};
 
 const LAYOUTS: [&str; 8] = ["spine", "rows", "wards", "vaults", "rooms", "chain", "maze", "cave"];
 const SEEDS: usize = 6;
@@ -165,7 +165,7 @@ fn drag(report: &mut Report) -> Result {
             rooms[step / 5],
             0.3 * (step % 5) as f64
         ))?;
-        let (dungeon, ms) = timed(|| generator.generate(&moved));
+        let (dungeon, ms) = timed(|| meshed(generator.generate(&moved)));
         times.push(dungeon.map(|_| ms)?);
     }
     let (step, slider) = (median(times), sliders::default_rebuild()?);
@@ -203,7 +203,8 @@ fn thousand(report: &mut Report, name: &str, recipe: &Recipe) -> Result {
     };
     let mut edited = recipe.clone();
     edited.edit(&String::from_iter((0..1000).map(edit)))?;
-    let pairs = Vec::from_iter((0..9).map(|_| [recipe, &edited].map(|recipe| timed(|| recipe.generate()).1)));
+    let pairs =
+        Vec::from_iter((0..9).map(|_| [recipe, &edited].map(|recipe| timed(|| meshed(recipe.generate())).1)));
     let [plain, with] = [0, 1].map(|which| median(pairs.iter().map(|pair| pair[which])));
     let made = 1000 - edited.generate()?.sleeping_edits().len();
     let measured = format!("{:.2} times: {with:.1} against {plain:.1} ms, with {made} made", with / plain);

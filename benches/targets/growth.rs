@@ -4,7 +4,7 @@ use undercroft::Generator;
 
 use crate::cases::{number, recipe};
 use crate::report::Report;
-use crate::{Result, median, timed};
+use crate::{Result, median, meshed, timed};
 
 /// How many times a room is added.
 const ADDITIONS: usize = 11;
@@ -21,13 +21,13 @@ const CASES: [(&str, &str, &str, f64); 5] = [
 pub fn measure(report: &mut Report) -> Result {
     for (layout, settings, slider, notch) in CASES {
         let (mut recipe, mut generator) = (recipe(layout, settings)?, Generator::default());
-        let (first, whole) = timed(|| generator.generate(&recipe));
+        let (first, whole) = timed(|| meshed(generator.generate(&recipe)));
         let (first, mut value) = (first?.rooms().count(), number(&recipe, layout, slider).ok_or(slider)?);
         let (mut rooms, mut shares, mut times) = (first, Vec::new(), Vec::new());
         while shares.len() < ADDITIONS {
             value += notch;
             let (dungeon, ms) =
-                timed(|| generator.generate(recipe.set(&format!("{layout}.{slider}"), value)?));
+                timed(|| meshed(generator.generate(recipe.set(&format!("{layout}.{slider}"), value)?)));
             if std::mem::replace(&mut rooms, dungeon?.rooms().count()) != rooms {
                 let [extruded, all] = generator.extruded();
                 shares.push(100.0 * extruded as f64 / all as f64);

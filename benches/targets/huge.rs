@@ -8,9 +8,11 @@ use crate::{Result, cases, child};
 const MB: f64 = 1e6;
 const MOST_BYTES_A_POINT: f64 = 20e3;
 const SIDE: i32 = 1000;
+pub const POINTS: &str = "spine.columns=400 spine.rows=250";
+pub const BARE: &str = "shell.ceilings=flat shell.trim=false look.props=0";
 
 pub fn measure(report: &mut Report) -> Result {
-    let spine = cases::recipe("spine", "spine.columns=400 spine.rows=250")?;
+    let spine = cases::recipe("spine", POINTS)?;
     export(report, "A `spine` of 100,000 points", spine, (400 * 250, "point"))?;
     for layout in ["cave", "maze", "rooms", "vaults"] {
         let work = format!("`{layout}` at {SIDE} × {SIDE}");
@@ -20,7 +22,7 @@ pub fn measure(report: &mut Report) -> Result {
 }
 
 fn export(report: &mut Report, work: &str, mut recipe: Recipe, (count, unit): (i32, &str)) -> Result {
-    recipe.set("shell.ceilings", "flat")?.set("shell.trim", false)?.set("look.props", 0)?;
+    cases::set_all(&mut recipe, BARE)?;
     let (work, most_each) =
         (format!("{work}, to `.glb`"), format!("{} kB a {unit}", MOST_BYTES_A_POINT / 1e3));
     let cost = match child::cost(&recipe, true) {

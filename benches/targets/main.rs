@@ -8,6 +8,7 @@
 //! line: `{"peer", "generator", "width", "height", "ms", "floor_cells"}`.
 
 mod bake;
+mod baseline;
 mod cases;
 mod child;
 mod edits;
@@ -27,6 +28,8 @@ mod web;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use undercroft::Dungeon;
+
 use self::report::Report;
 
 /// The same as the program's.
@@ -34,6 +37,7 @@ use self::report::Report;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Built = std::result::Result<Dungeon, undercroft::Error>;
 
 fn main() -> ExitCode {
     // Cargo passes `--bench`.
@@ -47,8 +51,8 @@ fn main() -> ExitCode {
 
 fn run(arguments: &[String]) -> Result {
     let names = [
-        "sliders", "late", "growth", "sizes", "huge", "threads", "grids", "routes", "wards", "find", "bake",
-        "edits", "kit", "web",
+        "sliders", "baseline", "late", "growth", "sizes", "huge", "threads", "grids", "routes", "wards",
+        "find", "bake", "edits", "kit", "web",
     ];
     let (chosen, files): (Vec<&str>, Vec<&str>) =
         arguments.iter().map(String::as_str).partition(|argument| names.contains(argument));
@@ -58,8 +62,9 @@ fn run(arguments: &[String]) -> Result {
             format!("{file} is no file of timings ({error}), and none of {}", names.join(", "))
         })?);
     }
-    let sections: [&dyn Fn(&mut Report) -> Result; 14] = [
+    let sections: [&dyn Fn(&mut Report) -> Result; 15] = [
         &sliders::every_stage,
+        &baseline::measure,
         &sliders::late_stages,
         &growth::measure,
         &sizes::measure,
@@ -83,6 +88,11 @@ fn run(arguments: &[String]) -> Result {
     }
     print!("{report}");
     Ok(())
+}
+
+/// A dungeon with all its meshes, which a large one would leave until they are needed.
+fn meshed(dungeon: Built) -> Built {
+    dungeon.inspect(Dungeon::make_meshes)
 }
 
 /// The result of some work, and its time in milliseconds.

@@ -5,7 +5,7 @@ use undercroft::{Dungeon, ExportOptions, Recipe};
 
 use crate::cases::{LAYOUTS, scaled};
 use crate::report::Report;
-use crate::{Result, child, median, timed};
+use crate::{Result, child, median, meshed, timed};
 
 /// Each size, and how many builds are timed at it.
 const SIZES: [(f64, usize); 3] = [(1.0, 101), (10.0, 21), (100.0, 5)];
@@ -50,7 +50,7 @@ pub fn measure(report: &mut Report) -> Result {
 
 /// The median time of a fresh build, in milliseconds.
 fn time(recipe: &Recipe, runs: usize) -> Result<f64> {
-    let run = |_| match timed(|| recipe.generate()) {
+    let run = |_| match timed(|| meshed(recipe.generate())) {
         (Ok(_), ms) => Ok(ms),
         (Err(error), _) => Err(error),
     };

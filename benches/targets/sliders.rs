@@ -6,7 +6,7 @@ use undercroft::{Generator, Recipe};
 
 use crate::cases::number;
 use crate::report::Report;
-use crate::{Result, median, timed};
+use crate::{Result, median, meshed, timed};
 
 const FRAME_MS: f64 = 1000.0 / 60.0;
 const WARM_UP: usize = 10;
@@ -29,7 +29,7 @@ impl Drag {
         for step in 1..=WARM_UP + STEPS {
             let (parameter, value) = (format!("{group}.{name}"), start + notch * (step % 10) as f64);
             // Only the generator still holds the dungeon before it, so freeing that is part of the time.
-            let (dungeon, ms) = timed(|| generator.generate(recipe.set(&parameter, value)?));
+            let (dungeon, ms) = timed(|| meshed(generator.generate(recipe.set(&parameter, value)?)));
             totals.push(ms);
             for &(stage, time) in dungeon?.timings() {
                 match stages.iter_mut().find(|known| known.0 == stage) {
@@ -91,8 +91,10 @@ pub fn every_stage(report: &mut Report) -> Result {
     };
     let (default, mut slowest) = (measure("the default", Recipe::default())?, (0.0, String::new()));
     let wards = measure("the default `wards`", Recipe::new("wards")?)?;
-    for name in presets()? {
+    let (presets, mut quick) = (presets()?, 0);
+    for name in presets.iter().cloned() {
         let ms = measure(&name, Recipe::preset(&name)?)?;
+        quick += usize::from(ms <= FRAME_MS / 4.0);
         if ms > slowest.0 {
             slowest = (ms, name);
         }
@@ -105,6 +107,13 @@ pub fn every_stage(report: &mut Report) -> Result {
         let work = format!("{work}, from a slider's change to meshes");
         report.target(work, format!("{ms:.2} ms"), format!("{most:.2} ms"), ms <= most);
     }
+    let count = presets.len();
+    report.target(
+        "Presets within a quarter of a frame",
+        format!("{quick} of {count}"),
+        "half",
+        quick * 2 >= count,
+    );
     Ok(())
 }
 

@@ -3,17 +3,20 @@
 use rayon::ThreadPoolBuilder;
 use undercroft::{ExportOptions, Recipe};
 
-use crate::cases::scaled;
+use crate::cases::{LAYOUTS, scaled};
 use crate::report::Report;
 use crate::sliders::all_stages;
 use crate::{Result, median, timed};
 
-const RUNS: usize = 7;
-const LEAST_GAIN: f64 = 1.6;
+const RUNS: usize = 5;
+const LEAST_GAIN: f64 = 1.7;
 
 pub fn measure(report: &mut Report) -> Result {
-    report.table("Threads (ms)", &format!("Layout | Threads | {} | In all", all_stages()?.join(" | ")));
-    for layout in ["spine", "cave", "maze"] {
+    report.table(
+        "Threads (ms)",
+        &format!("Layout | Threads | {} | meshes | In all", all_stages()?.join(" | ")),
+    );
+    for layout in LAYOUTS {
         let (times, is_same) = compare(&scaled(layout, 100.0)?)?;
         for (threads, times) in (1..).zip(&times) {
             let cells: Vec<String> = times.iter().map(|ms| format!("{ms:.0}")).collect();
@@ -38,18 +41,18 @@ pub fn measure(report: &mut Report) -> Result {
 /// the same `.glb`.
 fn compare(recipe: &Recipe) -> Result<([Vec<f64>; 2], bool)> {
     let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build();
-    let (pools, folder) = ([pool(1)?, pool(2)?], tempfile::tempdir()?);
+    let pools = [pool(1)?, pool(2)?];
     let (mut runs, mut files) = ([Vec::new(), Vec::new()], Vec::new());
     // In turns, so that a change in the machine's load falls on both.
     for run in 0..RUNS {
         for (pool, runs) in pools.iter().zip(&mut runs) {
             let (dungeon, ms) = timed(|| pool.install(|| recipe.generate()));
-            let (dungeon, path) = (dungeon?, folder.path().join("dungeon.glb"));
+            let dungeon = dungeon?;
+            let ((), meshes) = timed(|| pool.install(|| dungeon.make_meshes()));
             let stages = dungeon.timings().iter().map(|(_, time)| time.as_secs_f64() * 1e3);
-            runs.push(Vec::from_iter(stages.chain([ms])));
+            runs.push(Vec::from_iter(stages.chain([meshes, ms + meshes])));
             if run == 0 {
-                pool.install(|| dungeon.export(&path, &ExportOptions::default()))?;
-                files.push(std::fs::read(path)?);
+                files.push(pool.install(|| dungeon.export_files("dungeon.glb", &ExportOptions::default()))?);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::cases::recipe;
 use crate::report::Report;
-use crate::{Result, median, timed};
+use crate::{Result, median, meshed, timed};
 
 /// Each is four times the one before.
 const ROOMS: [u32; 4] = [60, 240, 960, 3840];
@@ -14,7 +14,7 @@ pub fn measure(report: &mut Report) -> Result {
     for rooms in ROOMS {
         let (mut recipe, mut times) = (recipe("wards", &format!("wards.rooms={rooms}"))?, Vec::new());
         for seed in 0..SEEDS {
-            let (dungeon, ms) = timed(|| recipe.set_seed(seed).generate());
+            let (dungeon, ms) = timed(|| meshed(recipe.set_seed(seed).generate()));
             times.push([dungeon?.timings()[0].1.as_secs_f64() * 1e3, ms]);
         }
         let row = [0, 1].map(|column| median(times.iter().map(|time| time[column])));

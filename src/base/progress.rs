@@ -104,20 +104,15 @@ impl Progress {
         *self.turn() = None;
     }
 
-    /// Like [`Self::each`], for steps whose results are kept between turns. Those that are not `known` are left out
-    /// once the turn is over, which is no sooner than they have had as long as the work before them.
-    pub fn each_in_turn<T: Send>(
-        &self,
-        count: usize,
-        known: impl Fn(usize) -> Option<T> + Sync,
-        work: impl Fn(usize) -> T + Sync,
-    ) -> Option<Vec<Option<T>>> {
+    /// Like [`Self::each`], for steps whose results are kept between turns. It leaves the rest out once the turn is
+    /// over, which is no sooner than they have had as long as the work before them.
+    pub fn each_in_turn(&self, count: usize, work: impl Fn(usize) + Sync) -> Option<()> {
         let end = self.turn().as_ref().map(|turn| Instant::now() + turn.length.max(turn.began.elapsed()));
         let is_first = AtomicBool::new(true);
         let has_time = || end.is_none_or(|end| is_first.swap(false, Relaxed) || Instant::now() < end);
-        let results = self.each(count, |index| known(index).or_else(|| has_time().then(|| work(index))))?;
-        self.done.store(results.iter().flatten().count(), Relaxed);
-        Some(results)
+        let taken = self.each(count, |index| has_time().then(|| work(index)))?;
+        self.done.store(taken.iter().flatten().count(), Relaxed);
+        taken.into_iter().collect()
     }
 
     pub fn go_on(&self) -> Option<()> {

@@ -33,6 +33,20 @@ use crate::theme::{Library, Theme};
 /// A generated dungeon, which is cheap to clone.
 ///
 /// Lengths are metres. +Y is up and north is −Z, so a point on a floor is `[x, z]`.
+///
+/// ```
+/// use undercroft::{DoorKind, MarkerKind, Recipe};
+///
+/// let dungeon = Recipe::new("wards")?.set("play.locks", 1)?.generate()?;
+/// for room in dungeon.rooms() {
+///     println!("{}: {}, at {:?}", room.id(), room.name(), room.centre());
+/// }
+/// let lock = dungeon.doors().find(|door| door.kind() == DoorKind::Locked).unwrap();
+/// let key = dungeon.markers().find(|marker| marker.kind() == MarkerKind::Key).unwrap();
+/// assert_eq!(key.key(), lock.key());
+/// assert!(dungeon.route(dungeon.start(), key.position()).is_some());
+/// # Ok::<(), undercroft::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Dungeon {
     pub(crate) recipe: Recipe,
@@ -157,6 +171,12 @@ impl Dungeon {
             .chain(&self.contents.lapses)
             .map(|(edit, why)| (*edit, why.as_str()))
             .collect()
+    }
+
+    /// Makes the meshes that a large dungeon leaves until they are needed, and keeps them.
+    #[doc(hidden)]
+    pub fn make_meshes(&self) {
+        self.model.meshes.make(0..self.model.meshes.count());
     }
 
     /// The name and time of each stage that ran to make it.

@@ -8,9 +8,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::{ExportOptions, Target, extension};
+use super::{ExportOptions, Target};
 use crate::base::digest::digest;
 use crate::base::error::Result;
+use crate::base::files::is_gltf;
 use crate::base::files::paths::{folder_of, resolved};
 use crate::base::files::write::{PendingFile, cannot_write};
 
@@ -40,7 +41,7 @@ enum FolderStanding {
 }
 
 fn has_addon(model: &Path, options: &ExportOptions) -> bool {
-    options.target == Target::Godot && matches!(&*extension(model), "glb" | "gltf")
+    options.target == Target::Godot && is_gltf(model)
 }
 
 fn scene_of(model: &Path) -> PathBuf {

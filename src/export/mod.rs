@@ -25,6 +25,7 @@ pub(crate) use self::paper::{Picture, picture};
 pub(crate) use self::paper::{add_font, added_fonts};
 use crate::base::error::{Error, Result};
 pub(crate) use crate::base::files::extension;
+use crate::base::files::is_gltf;
 use crate::base::files::write::{PendingFile, cannot_write};
 use crate::dungeon::Dungeon;
 use crate::recipe::export_options::LEVELLED;
@@ -183,7 +184,7 @@ impl Dungeon {
         name: impl AsRef<Path>,
         options: &ExportOptions,
     ) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-        self.export_files_watched(name.as_ref(), options, &|_, _| {})
+        self.export_files_watched(name.as_ref(), options, &|_| {})
     }
 
     /// Tells `watch` how many bytes a file has so far.
@@ -191,11 +192,11 @@ impl Dungeon {
         &self,
         name: &Path,
         options: &ExportOptions,
-        watch: &dyn Fn(&Path, usize),
+        watch: &dyn Fn(usize),
     ) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         options.check_levels(self.plan.levels.len()).map_err(|error| error.in_file(name))?;
         let mut files = self.write_each(name, options, |name, fill| {
-            let mut file = Growing { bytes: Vec::new(), watch: |length| watch(name, length) };
+            let mut file = Growing { bytes: Vec::new(), watch };
             fill(&mut file).map_err(|cause| cannot_write(name, &cause))?;
             Ok((name.to_owned(), file.bytes))
         })?;
@@ -238,9 +239,8 @@ impl Dungeon {
 /// importer needs, or an option that its format has no use for.
 pub(crate) fn notes(dungeon: &Dungeon, path: &Path, options: &ExportOptions) -> Vec<String> {
     let extension = extension(path);
-    let (is_gltf, is_picked) = (matches!(&*extension, "glb" | "gltf"), !options.levels.is_empty());
-    let mut notes = if is_gltf { gltf::notes(options) } else { Vec::new() };
-    if is_picked {
+    let mut notes = if is_gltf(path) { gltf::notes(options) } else { Vec::new() };
+    if !options.levels.is_empty() {
         notes.extend(match &*extension {
             "toml" => Some("a recipe always holds every level"),
             "json" => {

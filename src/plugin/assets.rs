@@ -69,8 +69,7 @@ pub(super) fn mesh(slices: &[(&Part, &[u32])]) -> Mesh {
 /// Paints the maps that a model needs, so that the frame which first shows them need not. Gives
 /// its materials.
 pub(super) fn paint_ahead(model: &Model, library: &Library) -> BTreeSet<MaterialId> {
-    let mut used = BTreeSet::new();
-    used.extend(model.meshes.iter().flat_map(|mesh| &mesh.parts).map(|part| part.material));
+    let used = model.meshes.materials();
     used.par_iter().for_each(|&id| _ = library[id].maps());
     used
 }

@@ -49,18 +49,26 @@ impl Piece {
     }
 }
 
-/// Some triangles of one part of one of the model's meshes.
+/// One of the model's meshes, or some triangles of it.
 struct Slice {
     mesh: usize,
-    part: usize,
-    /// Their indices, unless it has them all.
-    indices: Option<Vec<u32>>,
+    /// One of its parts, and indices of that.
+    share: Option<(usize, Vec<u32>)>,
 }
 
 impl Slice {
-    fn of<'a>(&'a self, model: &'a Model) -> (&'a Part, &'a [u32]) {
-        let part = &model.meshes[self.mesh].parts[self.part];
-        (part, self.indices.as_deref().unwrap_or(&part.indices))
+    fn parts<'a>(&'a self, model: &'a Model) -> Vec<(&'a Part, &'a [u32])> {
+        let parts = &model.meshes[self.mesh].parts;
+        match &self.share {
+            Some((part, indices)) => vec![(&parts[*part], indices)],
+            None => parts.iter().map(|part| (part, &part.indices[..])).collect(),
+        }
+    }
+
+    fn triangles(&self, model: &Model) -> usize {
+        self.share
+            .as_ref()
+            .map_or_else(|| model.meshes.likely_triangles(self.mesh), |share| share.1.len() / 3)
     }
 }
 
@@ -69,7 +77,7 @@ pub(super) type Batches = Vec<(MaterialId, Layer, Mesh)>;
 
 pub(super) fn batch(model: &Model, pieces: &[Piece]) -> Batches {
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (part, indices) in pieces.iter().flat_map(|piece| &piece.shell).map(|slice| slice.of(model)) {
+    for (part, indices) in pieces.iter().flat_map(|piece| &piece.shell).flat_map(|slice| slice.parts(model)) {
         groups.entry((part.material, part.layer)).or_default().push((part, indices));
     }
     groups.into_iter().map(|((material, layer), slices)| (material, layer, assets::mesh(&slices))).collect()
@@ -108,14 +116,10 @@ fn pieces_of(
     let (mut shell, mut details) = (Vec::new(), Vec::new());
     for &index in nodes {
         match (model.nodes[index].role, model.nodes[index].mesh) {
-            (Role::Shell(_) | Role::Trim | Role::Water | Role::Lid, Some(mesh))
+            (Role::Shell(_) | Role::Bay(_) | Role::Trim | Role::Water | Role::Lid, Some(mesh))
                 if placements[index] == Affine3A::IDENTITY =>
             {
-                shell.extend((0..model.meshes[mesh].parts.len()).map(|part| Slice {
-                    mesh,
-                    part,
-                    indices: None,
-                }));
+                shell.push(Slice { mesh, share: None });
             }
             _ => details.push(index),
         }
@@ -127,24 +131,33 @@ fn pieces_of(
     vec![(cell_at(bounds.min.metres().midpoint(bounds.max.metres()).as_vec2()), whole)]
 }
 
-/// Gives each triangle and each node to the chunk that its middle lies in.
+/// Gives each bay, each triangle of a space that has no bays, and each node to the chunk that its middle lies in.
 fn share_out(whole: &Piece, model: &Model, placements: &[Affine3A]) -> Vec<(IVec2, Piece)> {
     let mut pieces: HashMap<IVec2, (Piece, Rect)> = HashMap::new();
     let empty = || (Piece { space: whole.space, ..default() }, Rect::EMPTY);
-    for slice in &whole.shell {
-        let (part, indices) = slice.of(model);
-        let corners = |triangle: &[u32; 3]| triangle.map(|index| part.vertices[index as usize].position.xz());
-        let cell = |triangle: &[u32; 3]| cell_at(corners(triangle).iter().sum::<Vec2>() / 3.0);
-        for run in indices.as_chunks().0.chunk_by(|a, b| cell(a) == cell(b)) {
-            let (piece, rect) = pieces.entry(cell(&run[0])).or_insert_with(empty);
-            *rect = run.iter().flat_map(corners).fold(*rect, |rect, corner| rect.union_point(corner));
-            match piece.shell.last_mut() {
-                Some(Slice { mesh, part, indices: Some(taken) })
-                    if (*mesh, *part) == (slice.mesh, slice.part) =>
-                {
-                    taken.extend(run.as_flattened());
+    for &Slice { mesh, .. } in &whole.shell {
+        if let Some(Bounds { min, max }) = model.meshes.bay_bounds(mesh, whole.space) {
+            let bay = Rect::from_corners(min.metres().as_vec2(), max.metres().as_vec2());
+            let (piece, rect) = pieces.entry(cell_at(bay.center())).or_insert_with(empty);
+            *rect = rect.union(bay);
+            piece.shell.push(Slice { mesh, share: None });
+            continue;
+        }
+        for (number, part) in model.meshes[mesh].parts.iter().enumerate() {
+            let corners =
+                |triangle: &[u32; 3]| triangle.map(|index| part.vertices[index as usize].position.xz());
+            let cell = |triangle: &[u32; 3]| cell_at(corners(triangle).iter().sum::<Vec2>() / 3.0);
+            for run in part.indices.as_chunks().0.chunk_by(|a, b| cell(a) == cell(b)) {
+                let (piece, rect) = pieces.entry(cell(&run[0])).or_insert_with(empty);
+                *rect = run.iter().flat_map(corners).fold(*rect, |rect, corner| rect.union_point(corner));
+                match piece.shell.last_mut() {
+                    Some(Slice { mesh: last, share: Some((part, taken)) })
+                        if (*last, *part) == (mesh, number) =>
+                    {
+                        taken.extend(run.as_flattened());
+                    }
+                    _ => piece.shell.push(Slice { mesh, share: Some((number, run.as_flattened().to_vec())) }),
                 }
-                _ => piece.shell.push(Slice { indices: Some(run.as_flattened().to_vec()), ..*slice }),
             }
         }
     }
@@ -170,8 +183,8 @@ pub(super) fn split(dungeon: &Dungeon, placements: &[Affine3A]) -> (Vec<Chunk>, 
     let key = |(cell, piece): &(IVec2, Piece)| (level_of(piece), cell.to_array());
     placed.sort_by_key(key);
     let weight = |(_, piece): &(IVec2, Piece)| {
-        let indices: usize = piece.shell.iter().map(|slice| slice.of(&dungeon.model).1.len()).sum();
-        indices / 3 + piece.details.len() * NODE_WEIGHT
+        piece.shell.iter().map(|slice| slice.triangles(&dungeon.model)).sum::<usize>()
+            + piece.details.len() * NODE_WEIGHT
     };
     let mut end = 0;
     let chunk = |run: &[(IVec2, Piece)]| {
@@ -195,8 +208,14 @@ mod tests {
 
     #[test]
     fn the_chunks_hold_every_triangle_and_node_once_and_cut_a_maze_up() {
-        let dungeon = recipe("maze", &["levels.count=2"]).generate().unwrap();
-        let (model, (chunks, pieces)) = (&dungeon.model, split(&dungeon, &dungeon.model.placements()));
+        // The lower maze is large enough to be in bays, whose meshes are due.
+        for wide in [&[][..], &["level.2.maze.width=200", "level.2.maze.height=200"]] {
+            hold_all_once(&recipe("maze", &[&["levels.count=2"], wide].concat()).generate().unwrap());
+        }
+    }
+
+    fn hold_all_once(dungeon: &Dungeon) {
+        let (model, (chunks, pieces)) = (&dungeon.model, split(dungeon, &dungeon.model.placements()));
         assert!(pieces.len() > dungeon.plan.spaces.len());
         let triangles = |node: &crate::stages::model::Node| -> usize {
             node.mesh.iter().flat_map(|&mesh| &model.meshes[mesh].parts).map(|part| part.indices.len()).sum()

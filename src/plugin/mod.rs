@@ -2,7 +2,19 @@
 //!
 //! Add [`UndercroftPlugin`] and spawn a [`DungeonScene`]. Its meshes, lights, rooms and doors become
 //! that entity's descendants, and inserting another scene replaces them. A dungeon of more than about
-//! a thousand rooms arrives over several frames. `examples/game.rs` shows it all.
+//! four hundred rooms arrives over several frames. `examples/game.rs` shows it all.
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use undercroft::plugin::{DungeonScene, UndercroftPlugin};
+//!
+//! let dungeon = undercroft::Recipe::new("vaults")?.generate()?;
+//! let mut app = App::new();
+//! app.add_plugins((DefaultPlugins, UndercroftPlugin));
+//! app.world_mut().spawn(DungeonScene::new(dungeon));
+//! app.run();
+//! # Ok::<(), undercroft::Error>(())
+//! ```
 
 mod assets;
 mod chunks;
@@ -90,7 +102,20 @@ impl DungeonScene {
 
     /// Whether all of it can be spawned in one frame.
     pub(crate) fn is_small(&self) -> bool {
-        self.chunks.iter().map(|chunk| chunk.weight).sum::<usize>() <= SMALL
+        self.dungeon.model.meshes.is_whole()
+            && self.chunks.iter().map(|chunk| chunk.weight).sum::<usize>() <= SMALL
+    }
+
+    /// Makes the meshes that are due in the chunks at some levels and cells, so that no frame has to.
+    #[cfg(feature = "viewer")]
+    pub(crate) fn make_ahead(&self, places: &[(usize, IVec2)]) {
+        let key = |level: usize, cell: IVec2| (level, cell.to_array());
+        let find = |&(level, cell): &_| {
+            self.chunks.binary_search_by_key(&key(level, cell), |chunk| key(chunk.level, chunk.cell)).ok()
+        };
+        let pieces =
+            places.iter().filter_map(find).flat_map(|chunk| &self.pieces[self.chunks[chunk].pieces.clone()]);
+        self.dungeon.model.meshes.make(pieces.flat_map(Piece::shell_meshes));
     }
 
     fn batch(&self, chunk: usize) -> Batches {

@@ -9,16 +9,16 @@ use bevy::math::{Affine3A, IVec2};
 use super::chunks::{Chunk, Piece};
 use crate::dungeon::Dungeon;
 use crate::stages::furnish::MarkerKind;
-use crate::stages::model::{Light, Mesh, Model, Role};
+use crate::stages::model::{Light, Model, Role};
 use crate::theme::Library;
 
 /// It keeps the mesh's address from being used again, and lets its triangles go.
 #[derive(Clone)]
-pub(super) struct MeshPrint(Weak<Mesh>);
+pub(super) struct MeshPrint(Weak<dyn Send + Sync>);
 
 impl MeshPrint {
     pub fn of(model: &Model, mesh: usize) -> Self {
-        Self(Arc::downgrade(&model.meshes[mesh]))
+        Self(model.meshes.holder(mesh))
     }
 
     pub fn is_alive(&self) -> bool {
@@ -36,7 +36,7 @@ impl Eq for MeshPrint {}
 
 impl std::hash::Hash for MeshPrint {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.0.as_ptr().hash(state);
+        self.0.as_ptr().cast::<()>().hash(state);
     }
 }
 

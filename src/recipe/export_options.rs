@@ -62,6 +62,15 @@ impl Target {
 }
 
 /// How to export. Each option applies to the formats that have a use for it.
+///
+/// ```
+/// use undercroft::{ExportOptions, Recipe, Target};
+///
+/// let options = ExportOptions::default().target(Target::Unity).props(false).textures(false);
+/// let files = Recipe::new("chain")?.generate()?.export_files("bare.glb", &options)?;
+/// assert!(files[0].1.starts_with(b"glTF"));
+/// # Ok::<(), undercroft::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExportOptions {
     pub(crate) target: Target,

@@ -17,9 +17,8 @@ pub(crate) fn guess_kit(store: &Store, models: &[PathBuf], theme: &Path) -> Resu
 
 /// Each of `paths` is a model or a folder of them.
 pub(crate) fn write_kit(paths: &[PathBuf], theme: &Path, force: bool) -> Result<(Bundle, Vec<String>)> {
-    if files::extension(theme) != "toml" {
-        return Err(Error::input("a theme's name must end in .toml").in_file(theme));
-    } else if !force && theme.metadata().is_ok_and(|about| about.len() > 0) {
+    files::check_toml_name(theme, "a theme")?;
+    if !force && theme.metadata().is_ok_and(|about| about.len() > 0) {
         let problem = "is there already, and may hold your changes; choose another name, or use --force";
         return Err(Error::input(problem).in_file(theme));
     }

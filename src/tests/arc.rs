@@ -200,13 +200,19 @@ fn the_audit_finds_each_of_them_broken() {
         flaws(&dungeon)
     };
     assert_eq!(broken(&|dungeon| Arc::make_mut(&mut dungeon.plan).gate = None), [Flaw::NoWayIn]);
-    let weaken = |dungeon: &mut Dungeon| {
-        Arc::make_mut(&mut dungeon.contents)
-            .markers
-            .iter_mut()
-            .for_each(|marker| marker.rank = marker.rank.min(Some(1)))
+    for kind in [MarkerKind::Monster, MarkerKind::Treasure] {
+        let weaken = |dungeon: &mut Dungeon| {
+            let markers = Arc::make_mut(&mut dungeon.contents).markers.iter_mut();
+            markers.filter(|marker| marker.kind == kind).for_each(|marker| marker.rank = Some(1));
+        };
+        assert_eq!(broken(&weaken), [Flaw::NoClimax]);
+    }
+    let disturb = |dungeon: &mut Dungeon| {
+        let contents = Arc::make_mut(&mut dungeon.contents);
+        let loud = contents.markers.iter().find(|marker| marker.kind == MarkerKind::Monster).unwrap().space;
+        contents.climax.as_mut().unwrap().quiet = Some(loud);
     };
-    assert_eq!(broken(&weaken), [Flaw::NoClimax]);
+    assert_eq!(broken(&disturb), [Flaw::NoClimax]);
     let refit = |opens_from: bool| {
         move |dungeon: &mut Dungeon| {
             let contents = Arc::make_mut(&mut dungeon.contents);

@@ -8,7 +8,7 @@ use super::{PLAIN, recipe, sound};
 use crate::base::geom::{Bounds, Point};
 use crate::dungeon::Dungeon;
 use crate::dungeon::audit::Flaw;
-use crate::stages::furnish::{Furnishing, furnish};
+use crate::stages::furnish::{Contents, Furnishing, furnish};
 use crate::stages::model::{Model, Node, Part, Role, extrude};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::{Ground, Label, Patch, Sketch, SpaceKind};
@@ -25,7 +25,16 @@ fn with_model(damage: impl FnOnce(&mut Model)) -> Vec<Flaw> {
 }
 
 fn with_floor(damage: impl FnOnce(&mut Part)) -> Vec<Flaw> {
-    with_model(|model| damage(&mut Arc::make_mut(&mut model.meshes[0]).parts[0]))
+    with_model(|model| damage(&mut model.meshes[0].parts[0]))
+}
+
+fn with_positions(damage: impl Fn(&mut Vec3)) -> Vec<Flaw> {
+    with_model(|model| {
+        for mesh in 0..model.meshes.count() {
+            let vertices = model.meshes[mesh].parts.iter_mut().flat_map(|part| &mut part.vertices);
+            vertices.for_each(|vertex| damage(&mut vertex.position));
+        }
+    })
 }
 
 fn with_node(is_it: fn(Role) -> bool, damage: impl FnOnce(&mut Node)) -> Vec<Flaw> {
@@ -64,7 +73,7 @@ pub(super) fn built(sketches: &[Sketch]) -> Dungeon {
             looks: vec![(recipe.group(None), "castle"); sketches.len()],
         },
     );
-    let model = extrude(&plan, &contents, &vec![recipe.group(None); sketches.len()]);
+    let model = extrude(&plan, &contents, &vec![recipe.group(None); sketches.len()], usize::MAX);
     Dungeon {
         recipe,
         plan: plan.into(),
@@ -90,25 +99,13 @@ fn a_flipped_or_flat_triangle_is_found() {
 
 #[test]
 fn a_closed_shell_of_the_wrong_height_is_found() {
-    let squash = |model: &mut Model| {
-        let vertices = model
-            .meshes
-            .iter_mut()
-            .flat_map(|mesh| &mut Arc::make_mut(mesh).parts)
-            .flat_map(|part| &mut part.vertices);
-        vertices.for_each(|vertex| vertex.position.y *= 0.5);
-    };
-    assert!(with_model(squash).contains(&Flaw::WrongVolume));
+    assert!(with_positions(|at| at.y *= 0.5).contains(&Flaw::WrongVolume));
     assert!(with_model(|model| model.ceilings[0] = 2100).contains(&Flaw::LowCeiling));
 }
 
 #[test]
 fn a_closed_shell_that_is_a_little_too_wide_is_found() {
-    let stretch = |model: &mut Model| {
-        let parts = model.meshes.iter_mut().flat_map(|mesh| &mut Arc::make_mut(mesh).parts);
-        parts.flat_map(|part| &mut part.vertices).for_each(|vertex| vertex.position.x *= 1.005);
-    };
-    let flaws = with_model(stretch);
+    let flaws = with_positions(|at| at.x *= 1.005);
     assert!(flaws.contains(&Flaw::WrongVolume) && !flaws.contains(&Flaw::OpenShell));
 }
 
@@ -119,6 +116,50 @@ fn a_door_that_is_moved_or_lacks_a_leaf_does_not_span() {
     assert_eq!(with_node(is_leaf, |leaf| leaf.translation += Vec3::Z), [Flaw::DoorGap]);
     let slide = |frame: &mut Node| frame.translation += frame.rotation * Vec3::X * 0.1;
     assert_eq!(with_node(|role| matches!(role, Role::Frame(_)), slide), [Flaw::DoorGap, Flaw::LeafStrikes]);
+}
+
+#[test]
+fn a_sector_that_is_not_convex_has_no_area_or_repeats_a_corner_is_found() {
+    let with_corners = |damage: fn(&mut [Point])| {
+        let mut dungeon = joined(1400, 0);
+        let plan = Arc::make_mut(&mut dungeon.plan);
+        damage(&mut plan.points[plan.sectors[0].edges.clone()]);
+        flaws(&dungeon).contains(&Flaw::BadSector)
+    };
+    assert!(!with_corners(|_| {}));
+    assert!(with_corners(|corners| corners[1] = Point::new(1000, 3000)));
+    assert!(with_corners(|corners| corners.iter_mut().for_each(|corner| corner.z = corner.x)));
+    assert!(with_corners(|corners| corners[1] = corners[2]));
+}
+
+#[test]
+fn a_uid_or_a_name_that_two_things_have_is_found() {
+    let with = |damage: fn(&mut Plan, &mut Contents)| {
+        let mut dungeon = sound(&recipe("spine", &["spine.columns=3", "spine.rows=3"]));
+        damage(Arc::make_mut(&mut dungeon.plan), Arc::make_mut(&mut dungeon.contents));
+        flaws(&dungeon)
+    };
+    assert!(with(|plan, _| plan.spaces[1].uid = plan.spaces[0].uid).contains(&Flaw::SharedUid));
+    assert_eq!(with(|plan, _| plan.doorways[1].uid = plan.doorways[0].uid), [Flaw::SharedUid]);
+    assert_eq!(
+        with(|_, contents| contents.spaces[1].name = contents.spaces[0].name.clone()),
+        [Flaw::SharedName]
+    );
+}
+
+#[test]
+fn a_prop_that_reaches_through_the_ceiling_or_the_floor_is_found() {
+    let is_prop = |node: &&mut Node| node.role == Role::Obstacle;
+    let stretch = |model: &mut Model| {
+        let mesh = model.nodes.iter_mut().find(is_prop).unwrap().mesh.unwrap();
+        let vertices = model.meshes[mesh].parts.iter_mut().flat_map(|part| &mut part.vertices);
+        vertices.filter(|vertex| vertex.position.y > 0.1).take(1).for_each(|vertex| vertex.position.y = 20.0);
+    };
+    assert!(with_model(stretch).contains(&Flaw::PropInWall));
+    assert_eq!(
+        with_node(|role| role == Role::Obstacle, |prop| prop.translation.y -= 0.1),
+        [Flaw::PropInWall]
+    );
 }
 
 #[test]

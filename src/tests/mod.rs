@@ -2,6 +2,7 @@
 
 mod arc;
 mod damage;
+mod due;
 mod edits;
 mod hard_edits;
 mod house;

@@ -1,5 +1,7 @@
 //! How a surface looks.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Deserializer};
 
 use super::allowed;
@@ -140,12 +142,18 @@ pub(crate) enum StainKind {
 pub(crate) struct Colour(pub [u8; 3]);
 
 impl Colour {
+    #[inline]
     pub fn of_linear(colour: glam::Vec3) -> Self {
-        let curved = |light: f32| match light {
-            ..=0.003_130_8 => light * 12.92,
-            _ => 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055,
-        };
-        Self(colour.to_array().map(|light| (curved(light) * 255.0 + 0.5) as u8))
+        const STEPS: usize = 8191;
+        static BYTES: LazyLock<[u8; STEPS + 1]> = LazyLock::new(|| {
+            let curved = |step: usize| match step as f32 / STEPS as f32 {
+                dark @ ..=0.003_130_8 => dark * 12.92,
+                light => 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055,
+            };
+            std::array::from_fn(|step| (curved(step) * 255.0 + 0.5) as u8)
+        });
+        let (bytes, steps) = (&*BYTES, (colour * STEPS as f32 + 0.5).as_ivec3());
+        Self(steps.to_array().map(|step| bytes[step.clamp(0, STEPS as i32) as usize]))
     }
 
     pub fn linear(self) -> [f32; 3] {

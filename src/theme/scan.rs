@@ -26,6 +26,9 @@ impl Scan {
             for corners in part.triangles() {
                 let [a, b, c] = corners.map(|corner| (corner.position.xy() - window[0]) * scale);
                 let area = (b - a).perp_dot(c - a);
+                if area <= 0.0 {
+                    continue;
+                }
                 let [low, high] =
                     [a.min(b).min(c), a.max(b).max(c)].map(|at| at.round().as_uvec2().min(size));
                 for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
@@ -35,7 +38,7 @@ impl Scan {
                         (a - c).perp_dot(at - c),
                         (b - a).perp_dot(at - a),
                     );
-                    if area <= 0.0 || shares.min_element() < -1e-4 * area {
+                    if shares.min_element() < -1e-4 * area {
                         continue;
                     }
                     let shares = shares / area;

@@ -30,6 +30,8 @@ pub(crate) enum Bench {
     Flight,
     /// Rebuild a thousand times, and report entities, assets and memory
     Rebuilds,
+    /// Time an edit and a slider against a full build, with no window
+    Changes,
 }
 
 #[derive(Resource)]
@@ -53,10 +55,11 @@ pub(super) fn run(mut app: App, bench: Bench) -> Result<String> {
         .insert_resource(TimeUpdateStrategy::ManualDuration(STEP))
         .add_systems(First, |mut run: ResMut<BenchRun>| run.frame_began = Instant::now())
         .add_systems(Last, begin.after(keep_drawing));
-    match bench {
-        Bench::Flight => app.add_systems(Last, fly.run_if(has_begun).after(begin)),
-        Bench::Rebuilds => app.add_systems(Last, rebuild.run_if(has_begun).after(begin)),
-    };
+    if bench == Bench::Flight {
+        app.add_systems(Last, fly.run_if(has_begun).after(begin));
+    } else {
+        app.add_systems(Last, rebuild.run_if(has_begun).after(begin));
+    }
     app.run();
     receiver.try_recv().map_err(|_| Error::failed("the window was closed before the benchmark ended"))?
 }

@@ -1,6 +1,5 @@
 //! Rebuilds the dungeon in a task. Of the changes that are made meanwhile, only the last is built next.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,20 +9,17 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::camera::Rig;
-use super::culling::{Backdrop, Backdrops, Index};
 use super::intent::Mode;
-use super::light::{ShownLamps, Torchlight};
+use super::light::ShownLamps;
 use super::overlays::{Overlay, Overlays};
+use super::prepare::{Order, Prepared, prepare};
 use super::redraw::{Redraw, keep_drawing};
 use super::shown::{Draft, Shown};
 use super::{Launch, Step, tasks};
 use crate::base::error::{Error, Result};
-use crate::base::limits::IS_WEB;
 use crate::base::progress::Progress;
-use crate::dungeon::Dungeon;
-use crate::dungeon::light::Lights;
 use crate::dungeon::pipeline::Generator;
-use crate::plugin::{DungeonScene, ShellPrints, Wanted};
+use crate::plugin::{DungeonScene, Wanted};
 use crate::recipe::Recipe;
 
 /// A build is left to finish for this long even if a newer one waits, so a dragged slider animates.
@@ -37,7 +33,6 @@ pub(super) fn plugin(app: &mut App) {
             generator: None,
             running: None,
             stage,
-            prints: default(),
             requested: None,
             error: None,
             instead: None,
@@ -54,8 +49,6 @@ pub(super) struct Builder {
     running: Option<Build>,
     /// The entity that holds the scene.
     stage: Entity,
-    /// Those of that scene.
-    prints: Arc<ShellPrints>,
     /// The recipe of the last build, unless that was cancelled.
     requested: Option<Recipe>,
     /// An older recipe to show in place of the draft, while a key is held.
@@ -70,16 +63,6 @@ struct Build {
     began: Instant,
     progress: Arc<Progress>,
     task: Task<Option<(Generator, Result<Option<Prepared>>)>>,
-}
-
-/// All that showing a dungeon needs and that can be made off the main thread.
-struct Prepared {
-    scene: DungeonScene,
-    shown: Shown,
-    lamps: ShownLamps,
-    torchlight: Torchlight,
-    index: Index,
-    backdrops: Backdrops,
 }
 
 impl Builder {
@@ -100,71 +83,35 @@ impl Builder {
     }
 }
 
-/// Lets a browser draw, if it has not for a while. Gives nothing if the build is cancelled.
-async fn pause(since: &mut Instant, progress: &Progress) -> Option<()> {
-    if since.elapsed() > tasks::TURN {
-        tasks::breathe().await;
-        *since = Instant::now();
-    }
-    progress.go_on()
-}
-
-async fn prepare(
-    (dungeon, mut since): (Dungeon, Instant),
-    before: &ShellPrints,
-    needs_way: bool,
-    progress: &Progress,
-) -> Option<Prepared> {
-    let build_time = since.elapsed();
-    progress.begin("prepare")?;
-    // Elsewhere the scene paints them on all threads.
-    let parts = dungeon.model.meshes.iter().take_while(|_| IS_WEB).flat_map(|mesh| &mesh.parts);
-    let materials = BTreeSet::from_iter(parts.map(|part| part.material));
-    for material in materials {
-        pause(&mut since, progress).await?;
-        _ = dungeon.library()[material].maps();
-    }
-    let mut shown = Shown::new(dungeon.clone());
-    shown.build_time = build_time;
-    pause(&mut since, progress).await?;
-    let scene = DungeonScene::after(dungeon.clone(), Some(before));
-    pause(&mut since, progress).await?;
-    shown.materials.clone_from(&scene.materials);
-    if needs_way {
-        shown.way();
-    }
-    let lamps = Arc::new(Lights::new(&dungeon, &scene.placements));
-    let torchlight = Torchlight::around(&lamps, dungeon.start().into(), &default());
-    pause(&mut since, progress).await?;
-    Some(Prepared {
-        torchlight,
-        lamps: ShownLamps(lamps),
-        index: Index::new(&scene),
-        backdrops: Backdrops(Backdrop::all(&scene)),
-        shown,
-        scene,
-    })
-}
-
-fn request(draft: Res<Draft>, mut builder: ResMut<Builder>, (rig, overlays): (Single<&Rig>, Res<Overlays>)) {
+fn request(
+    draft: Res<Draft>,
+    mut builder: ResMut<Builder>,
+    (rig, overlays): (Single<&Rig>, Res<Overlays>),
+    stage: Single<(Option<&DungeonScene>, &Wanted)>,
+) {
     if builder.requested.as_ref() == Some(builder.wanted(&draft)) {
         return;
     }
     if builder.running.is_some() {
         return builder.long_build().iter().for_each(|progress| progress.cancel());
     }
-    let (mut generator, recipe) =
-        (builder.generator.take().unwrap_or_default(), builder.wanted(&draft).clone());
-    let (requested, is_glimpse) = (recipe.clone(), builder.instead.is_some());
-    let needs_way = matches!(rig.mode, Mode::Walk | Mode::Tour) || overlays.shows(Overlay::Way);
-    let (began, progress) = (Instant::now(), Arc::<Progress>::default());
-    let (watched, before) = (Arc::clone(&progress), Arc::clone(&builder.prints));
+    let (scene, wanted) = *stage;
+    let place = |&chunk: &usize| scene?.chunks.get(chunk).map(|chunk| (chunk.level, chunk.cell));
+    let order = Order {
+        before: scene.map(|scene| Arc::clone(&scene.prints)).unwrap_or_default(),
+        in_view: wanted.0.iter().filter_map(place).collect(),
+        needs_way: matches!(rig.mode, Mode::Walk | Mode::Tour) || overlays.shows(Overlay::Way),
+        is_glimpse: builder.instead.is_some(),
+        ..Order::new(builder.wanted(&draft).clone())
+    };
+    let (mut generator, progress) =
+        (builder.generator.take().unwrap_or_default(), Arc::<Progress>::default());
+    let (requested, began, watched) = (order.recipe.clone(), order.began, Arc::clone(&progress));
     let task = tasks::start(AsyncComputeTaskPool::get(), async move {
-        let mut prepared = match tasks::generate(&mut generator, &recipe, &watched).await {
-            Ok(Some(dungeon)) => Ok(prepare((dungeon, began), &before, needs_way, &watched).await),
+        let prepared = match tasks::generate(&mut generator, &order.recipe, &watched).await {
+            Ok(Some(dungeon)) => Ok(prepare(dungeon, &order, &watched).await),
             other => other.map(|_| None),
         };
-        prepared.iter_mut().flatten().for_each(|prepared| prepared.shown.is_glimpse = is_glimpse);
         (generator, prepared)
     });
     (builder.running, builder.requested) = (Some(Build { began, progress, task }), Some(requested));
@@ -183,7 +130,7 @@ fn receive(mut commands: Commands, mut builder: ResMut<Builder>) {
     match result.unwrap_or_else(bug) {
         Ok(Some(prepared)) => {
             let stage = builder.stage;
-            (builder.error, builder.prints) = (None, Arc::clone(&prepared.scene.prints));
+            builder.error = None;
             commands.queue(move |world: &mut World| show(world, stage, prepared));
         }
         Ok(None) => builder.requested = None,

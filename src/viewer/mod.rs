@@ -25,8 +25,10 @@ mod doors;
 mod light;
 mod overlays;
 mod tints;
+mod prepare;
 mod builder;
 mod editing;
+mod changes;
 mod bench;
 mod screenshot;
 mod tokens;
@@ -107,6 +109,9 @@ enum Step {
 
 /// Gives the report of the benchmark, if one was asked for.
 pub(crate) fn open(mut launch: Launch) -> Result<Option<String>> {
+    if launch.bench == Some(Bench::Changes) {
+        return changes::report(&launch.recipe).map(Some);
+    }
     let [width, height] = launch.size.unwrap_or(USUAL_SIZE);
     let mut resolution = bevy::window::WindowResolution::new(width, height);
     if launch.screenshot.is_some() {

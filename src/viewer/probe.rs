@@ -79,6 +79,7 @@ fn write(
         "building": builder.is_busy(&draft),
         "widgets": std::mem::take(&mut probe.widgets),
         "recipe": shown.dungeon.recipe.table(),
+        "draft": draft.0.table(),
         "triangles": shown.triangles,
         "camera": {"mode": format!("{:?}", rig.mode), "eye": rig.now.eye.to_array(), "yaw": rig.now.yaw, "distance": rig.now.distance, "speed": rig.speed},
         "layering": format!("{:?}", stack.layering()),

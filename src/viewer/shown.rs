@@ -24,7 +24,8 @@ pub(super) struct Shown {
     pub landmarks: Arc<Landmarks>,
     pub rooms: usize,
     pub figures: Figures,
-    pub triangles: usize,
+    /// Those of a large dungeon are not all made.
+    pub triangles: Option<usize>,
     pub build_time: Duration,
     pub materials: BTreeSet<MaterialId>,
     /// Whether it is the one before the last step, which is shown while a key is held.

@@ -22,6 +22,16 @@ pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+pub(crate) fn is_gltf(path: &Path) -> bool {
+    ["glb", "gltf"].contains(&&*extension(path))
+}
+
+/// `what` is what the file is to hold, such as `"a theme"`.
+pub(crate) fn check_toml_name(path: &Path, what: &str) -> Result<()> {
+    let refusal = || Error::input(format_args!("{what}'s name must end in .toml")).in_file(path);
+    (extension(path) == "toml").then_some(()).ok_or_else(refusal)
+}
+
 pub(crate) fn cannot_read(path: &Path, cause: &io::Error) -> Error {
     Error::input(format_args!("cannot be read: {cause}")).in_file(path)
 }

@@ -77,7 +77,7 @@ fn silhouette(
     let mut seen = Vec::new();
     for &(mesh, placement) in nodes {
         let placement = placement.as_daffine3();
-        let (own, mut slab) = (&*dungeon.model.meshes[mesh], Mesh::default());
+        let (own, mut slab) = (&dungeon.model.meshes[mesh], Mesh::default());
         // A user's leaf may be a grate, so its box stands for it.
         if are_leaves && own.source.is_some() {
             let [min, max] = own.corners().map(|corner| corner.xy());

@@ -122,6 +122,7 @@ impl Dungeon {
     }
     /// Everything that is wrong with it.
     pub(crate) fn audit(&self) -> Vec<Fault> {
+        self.make_meshes();
         [
             plan::faults(self),
             ways::faults(self),

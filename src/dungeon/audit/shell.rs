@@ -22,7 +22,7 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
         |flaw, space: usize, at: Vec3| Fault { flaw, id: plan.spaces[space].id(), at: at.xz().as_dvec2() };
     let (mut faults, mut parts) = (Vec::new(), Vec::new());
     for node in &model.nodes {
-        let (Role::Shell(space), Some(mesh)) = (node.role, node.mesh) else { continue };
+        let (Role::Shell(space) | Role::Bay(space), Some(mesh)) = (node.role, node.mesh) else { continue };
         parts.extend(model.meshes[mesh].solid_parts().map(|part| (space, part)));
     }
     let mut held = vec![Held::default(); plan.spaces.len()];

@@ -15,7 +15,6 @@ use crate::dungeon::Dungeon;
 use crate::recipe::{Drawing, Recipe, Vetoes, accept};
 use crate::stages::furnish::{Contents, Snag};
 use crate::stages::model::{Extruded, Shell};
-use crate::stages::plan::Plan;
 use crate::stages::sketch::Sketch;
 use crate::theme::Library;
 
@@ -43,13 +42,10 @@ impl Generator {
             .ok_or_else(|| Error::failed("the build was cancelled"))
     }
 
-    /// How many spaces were extruded when that stage last ran, and how many there were.
+    /// How many spaces needed new meshes when those last changed, and how many there were. Each part of a corridor that
+    /// is cut up counts as one.
     pub fn extruded(&self) -> [usize; 2] {
-        let counts = || {
-            let count = self.made::<Plan>()?.spaces.len();
-            Some([count - self.made::<Extruded>()?.kept, count])
-        };
-        counts().unwrap_or_default()
+        self.made::<Extruded>().map(|extruded| extruded.news()).unwrap_or_default()
     }
 
     /// Reports to `progress`, and gives nothing if that is cancelled or its turn is over.

@@ -15,7 +15,7 @@ use crate::recipe::{Drawing, first_exit};
 use crate::stages::edit::{self, Agenda};
 use crate::stages::furnish::{self, Contents, Furnishing};
 
-use crate::stages::model::{self, Dressing, Extruded, KeptMeshes, Model, Shell, Stock};
+use crate::stages::model::{self, AT_ONCE, Dressing, Extruded, KeptMeshes, Model, Shell, Stock};
 use crate::stages::plan::Plan;
 use crate::stages::relief::{self, Sculpting};
 use crate::stages::sketch::{Sketch, Uid};
@@ -161,7 +161,7 @@ fn extrude(
 ) {
     let kept = (!pass.is_only).then_some(&mut *kept);
     *extruded = pass.stage("extrude", |progress| {
-        Extruded::new(plan.0.as_ref()?, dressing.0.as_ref()?, &shells.0, kept, progress)
+        Extruded::new((plan.0.as_ref()?, dressing.0.as_ref()?, &shells.0), AT_ONCE, kept, progress)
     });
 }
 

@@ -1,13 +1,11 @@
 //! Writes the dungeon's light into the colours of vertices, for materials that take no other light.
 
-use std::borrow::Cow;
-
 use glam::{Affine3A, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::materials::glows;
-use super::scene::{GltfMesh, Member, Scene};
+use super::scene::{GltfMesh, Member, MeshRef, Scene};
 use crate::dungeon::Dungeon;
 use crate::dungeon::light::Lighting;
 use crate::stages::model::{Layer, Mesh, Part, Vertex};
@@ -53,7 +51,9 @@ pub(super) fn light(scene: &mut Scene, dungeon: &Dungeon) {
                 part
             };
             Member {
-                mesh: Cow::Owned(Mesh { parts: member.parts().map(lit).collect(), ..Mesh::default() }),
+                mesh: MeshRef::Held(
+                    Mesh { parts: member.parts().map(lit).collect(), ..Mesh::default() }.into(),
+                ),
                 ..*member
             }
         };
@@ -63,11 +63,7 @@ pub(super) fn light(scene: &mut Scene, dungeon: &Dungeon) {
     scene.shapes.clear();
     for (node, members) in scene.nodes.iter_mut().zip(members) {
         node.shape = members.is_some().then_some(scene.shapes.len());
-        scene.shapes.extend(members.map(|members| GltfMesh {
-            name: node.name.clone(),
-            members,
-            is_drawn: true,
-        }));
+        scene.shapes.extend(members.map(|members| GltfMesh::of(node.name.clone(), members)));
     }
 }
 

@@ -1,11 +1,12 @@
-//! The binary data: the vertices of each material, then all indices, then the images. It is made
-//! from the model's meshes as it is written, and is never whole in memory unless it is compressed.
+//! The binary data: for each run of meshes, the vertices of each material and then their indices; and last the images.
+//! It is made as it is written, and is never whole in memory unless it is compressed or has lightmap UVs.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use rayon::prelude::*;
 
 use super::baked::gain;
@@ -13,8 +14,11 @@ use super::compress::{Compressed, LaidOut};
 use super::json::{List, Object};
 use super::materials::{Used, model_images};
 use super::primitive::{Primitive, VertexLayout};
-use super::scene::Scene;
-use super::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, FLOAT, UNSIGNED_BYTE, UNSIGNED_INT, UNSIGNED_SHORT};
+use super::runs::{RUN, in_hand, runs};
+use super::scene::{GltfMesh, Measure, Scene};
+use super::{
+    ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, FLOAT, UNSIGNED_BYTE, UNSIGNED_INT, UNSIGNED_SHORT, lightmap,
+};
 use crate::export::{ExportOptions, Target};
 use crate::stages::model::Vertex;
 use crate::theme::Library;
@@ -24,29 +28,37 @@ use crate::theme::texture::{Maps, MaterialId};
 const BATCH: usize = 1 << 18;
 
 pub(super) struct Buffer<'a> {
-    /// The primitives of each mesh.
-    pub meshes: Vec<Vec<Primitive<'a>>>,
+    shapes: &'a [GltfMesh<'a>],
+    /// Each has its own views, so that its meshes are needed only once.
+    runs: Vec<Range<usize>>,
+    /// The primitives of each mesh, if they had to be worked on.
+    held: Vec<Vec<Primitive<'a>>>,
+    /// The side of each mesh's lightmap, in texels, if it has one.
+    pub lightmaps: Vec<Option<u32>>,
     pub materials: Vec<Used<'a>>,
-    /// A view for each material. It has one layout, because importers copy a material that is used
+    /// A layout for each material. It has only one, because importers copy a material that is used
     /// both with and without vertex colours. The last is for what is not drawn, if there is any.
-    views: Vec<(Option<MaterialId>, VertexLayout)>,
+    layouts: Vec<(Option<MaterialId>, VertexLayout)>,
     /// It stands for the views of vertices and indices.
     pub compressed: Option<Compressed>,
     has_textures: bool,
     is_baked: bool,
 }
 
-/// How far each view is filled: those of vertices, and then that of indices. Then how many primitives are done.
-pub(super) struct Cursors(Vec<usize>, usize);
+/// A primitive, with its place among all, and where its vertices and its indices are: each a view, and an offset in it.
+pub(super) struct Stowed {
+    measure: Measure,
+    number: usize,
+    places: [[usize; 2]; 2],
+}
 
 impl<'a> Buffer<'a> {
     /// It has no images until it is [painted](Self::painted).
     pub fn new(scene: &'a Scene, library: &'a Library, options: &ExportOptions) -> Self {
-        let meshes: Vec<Vec<Primitive>> = scene.shapes.par_iter().map(Primitive::all_of).collect();
         let (mut is_tinted, mut has_colliders) = (BTreeMap::<MaterialId, bool>::new(), false);
-        for primitive in meshes.iter().flatten() {
+        for primitive in scene.shapes.iter().flat_map(|shape| &shape.measures) {
             match primitive.material.map(|material| is_tinted.entry(material).or_default()) {
-                Some(is_tinted) => *is_tinted = *is_tinted || !primitive.is_white(),
+                Some(is_tinted) => *is_tinted = *is_tinted || !primitive.is_white,
                 None => has_colliders = true,
             }
         }
@@ -76,15 +88,19 @@ impl<'a> Buffer<'a> {
                 },
             )
         };
-        let views = materials
+        let layouts = materials
             .iter()
             .map(view)
             .chain(has_colliders.then_some((None, VertexLayout::default())))
             .collect();
+        let triangles = |shape: &GltfMesh| shape.measures.iter().map(|measure| measure.indices / 3).sum();
         Self {
-            meshes,
+            shapes: &scene.shapes,
+            runs: runs(scene.shapes.iter().map(triangles), RUN),
+            held: Vec::new(),
+            lightmaps: Vec::new(),
             materials,
-            views,
+            layouts,
             compressed: None,
             has_textures: options.textures,
             is_baked: options.bake_light,
@@ -105,24 +121,35 @@ impl<'a> Buffer<'a> {
         self
     }
 
+    fn hold(&mut self) {
+        if self.held.is_empty() {
+            self.held = self.shapes.par_iter().map(Primitive::all_of).collect();
+        }
+    }
+
+    pub fn unwrap(&mut self) {
+        self.hold();
+        self.lightmaps = self.held.par_iter_mut().map(|primitives| lightmap::unwrap(primitives)).collect();
+    }
+
     /// No primitive may change after this.
     pub fn compress(&mut self) {
-        let all = self.meshes.iter().flatten().map(|primitive| {
-            let view = self.view_of(primitive);
-            (primitive, primitive.layout(self.views[view].1), self.repeats(view))
+        self.hold();
+        let all = self.held.iter().flatten().map(|primitive| {
+            let layout = self.layout_of(primitive.material);
+            (primitive, primitive.layout(self.layouts[layout].1), self.repeats(layout))
         });
         self.compressed = Some(Compressed::new(&all.collect::<Vec<LaidOut>>()));
     }
 
-    /// How often the texture of a view's material fits into one unit of the model's UVs.
-    fn repeats(&self, view: usize) -> Vec2 {
-        let maps = self.materials.get(view).and_then(|used| used.maps.as_ref());
+    /// How often the texture of a layout's material fits into one unit of the model's UVs.
+    fn repeats(&self, layout: usize) -> Vec2 {
+        let maps = self.materials.get(layout).and_then(|used| used.maps.as_ref());
         maps.map_or(Vec2::ONE, |maps| maps.repeats.as_vec2())
     }
 
-    fn view_of(&self, primitive: &Primitive) -> usize {
-        let found =
-            primitive.material.and_then(|id| self.materials.binary_search_by_key(&id, |used| used.id).ok());
+    fn layout_of(&self, material: Option<MaterialId>) -> usize {
+        let found = material.and_then(|id| self.materials.binary_search_by_key(&id, |used| used.id).ok());
         found.unwrap_or(self.materials.len())
     }
 
@@ -133,32 +160,65 @@ impl<'a> Buffer<'a> {
     }
 
     pub fn first_image_view(&self) -> usize {
-        self.compressed.as_ref().map_or(self.views.len() + 1, Compressed::view_count)
+        self.compressed.as_ref().map_or_else(|| self.lengths().count(), Compressed::view_count)
     }
 
-    pub fn cursors(&self) -> Cursors {
-        Cursors(vec![0; self.views.len() + 1], 0)
+    /// Those of a mesh. A lightmap's seams add vertices.
+    fn measures(&self, shape: usize) -> impl Iterator<Item = Measure> {
+        self.shapes[shape].measures.iter().enumerate().map(move |(index, &measure)| Measure {
+            vertices: self.held.get(shape).map_or(measure.vertices, |held| held[index].vertex_count()),
+            ..measure
+        })
     }
 
-    /// Gives where a primitive's vertices and indices start in their views, and moves past them.
-    fn advance(&self, Cursors(cursors, done): &mut Cursors, primitive: &Primitive) -> [usize; 2] {
-        *done += 1;
-        let (view, indices) = (self.view_of(primitive), self.views.len());
-        let starts = [cursors[view], cursors[indices]];
-        cursors[view] += primitive.vertex_count() * self.views[view].1.stride();
-        cursors[indices] += (primitive.index_count() * primitive.index_width()).next_multiple_of(4);
-        starts
+    /// Gives where a primitive's vertices and indices start, and moves past them. `cursors` has one for each layout,
+    /// and then one for indices.
+    fn advance(&self, cursors: &mut [usize], measure: Measure) -> [[usize; 2]; 2] {
+        let layout = self.layout_of(measure.material);
+        let vertices = measure.vertices * self.layouts[layout].1.stride();
+        let indices = (measure.indices * measure.index_width()).next_multiple_of(4);
+        [(layout, vertices), (self.layouts.len(), indices)].map(|(cursor, length)| {
+            cursors[cursor] += length;
+            [cursor, cursors[cursor] - length]
+        })
     }
 
-    /// The length of each view of vertices or indices, unless they are compressed.
-    fn lengths(&self) -> Vec<usize> {
-        let mut cursors = self.cursors();
-        self.meshes.iter().flatten().for_each(|primitive| _ = self.advance(&mut cursors, primitive));
-        cursors.0
+    /// Where the cursors are at the end of a run.
+    fn ends(&self, run: Range<usize>) -> Vec<usize> {
+        let mut cursors = vec![0; self.layouts.len() + 1];
+        run.flat_map(|shape| self.measures(shape))
+            .for_each(|measure| _ = self.advance(&mut cursors, measure));
+        cursors
+    }
+
+    /// The cursor and the length of each view of vertices or indices, unless they are compressed.
+    fn lengths(&self) -> impl Iterator<Item = (usize, usize)> {
+        let all = self.runs.iter().flat_map(|run| self.ends(run.clone()).into_iter().enumerate());
+        all.filter(|&(_, length)| length > 0)
+    }
+
+    /// Calls `visit` with the primitives of each mesh in turn.
+    pub fn each_mesh(&self, mut visit: impl FnMut(usize, &[Stowed])) {
+        let (mut views, mut numbers, mut stowed) = (0.., 0.., Vec::new());
+        for run in &self.runs {
+            let view = |length: usize| if length > 0 { views.next().unwrap_or_default() } else { 0 };
+            let views = Vec::from_iter(self.ends(run.clone()).into_iter().map(view));
+            let mut cursors = vec![0; views.len()];
+            for shape in run.clone() {
+                stowed.clear();
+                stowed.extend(self.measures(shape).zip(&mut numbers).map(|(measure, number)| {
+                    let places = self.advance(&mut cursors, measure).map(|[cursor, at]| [views[cursor], at]);
+                    Stowed { measure, number, places }
+                }));
+                visit(shape, &stowed);
+            }
+        }
     }
 
     fn geometry_length(&self) -> usize {
-        self.compressed.as_ref().map_or_else(|| self.lengths().iter().sum(), Compressed::len)
+        self.compressed
+            .as_ref()
+            .map_or_else(|| self.lengths().map(|(_, length)| length).sum(), Compressed::len)
     }
 
     pub fn len(&self) -> usize {
@@ -179,10 +239,10 @@ impl<'a> Buffer<'a> {
 
     fn plain_views(&self) -> List {
         let (mut list, mut offset) = (List::default(), 0);
-        for (index, length) in self.lengths().into_iter().enumerate() {
+        for (cursor, length) in self.lengths() {
             list.push(|view| {
                 view.put("buffer", 0).put("byteOffset", offset).put("byteLength", length);
-                match self.views.get(index) {
+                match self.layouts.get(cursor) {
                     Some((_, layout)) => view.put("byteStride", layout.stride()).put("target", ARRAY_BUFFER),
                     None => view.put("target", ELEMENT_ARRAY_BUFFER),
                 };
@@ -192,25 +252,18 @@ impl<'a> Buffer<'a> {
         list
     }
 
-    /// Fills in the entry of the next primitive, and adds its accessors.
-    pub fn describe(
-        &self,
-        primitive: &Primitive,
-        entry: &mut Object,
-        cursors: &mut Cursors,
-        accessors: &mut List,
-    ) {
-        let (view, index) = (self.view_of(primitive), cursors.1);
-        let [mut offset, index_offset] = self.advance(cursors, primitive);
+    /// Fills in the entry of a primitive, and adds its accessors.
+    pub fn describe(&self, stowed: &Stowed, entry: &mut Object, accessors: &mut List) {
+        let &Stowed { measure, number, places: [[view, mut offset], [index_view, index_offset]] } = stowed;
+        let (layout, Measure { vertices: count, bounds: [min, max], .. }) =
+            (self.layout_of(measure.material), measure);
         if let Some(compressed) = &self.compressed {
-            compressed.describe(index, entry, accessors);
-            entry.maybe("material", primitive.material.map(|_| view));
+            compressed.describe(number, entry, accessors);
+            entry.maybe("material", measure.material.map(|_| layout));
             return;
         }
-        let (mut min, mut max, count) = (Vec3::MAX, Vec3::MIN, primitive.vertex_count());
-        primitive.each_vertex(|vertex, _| (min, max) = (min.min(vertex.position), max.max(vertex.position)));
         entry.object("attributes", |attributes| {
-            for attribute in self.views[view].1.attributes() {
+            for attribute in self.layouts[layout].1.attributes() {
                 let accessor = accessors.push(|accessor| {
                     accessor.put("bufferView", view).put("byteOffset", offset);
                     accessor.put("count", count).put("type", attribute.shape);
@@ -230,14 +283,12 @@ impl<'a> Buffer<'a> {
             }
         });
         let indices = accessors.push(|accessor| {
-            accessor.put("bufferView", self.views.len()).put("byteOffset", index_offset);
-            accessor.put("count", primitive.index_count()).put("type", "SCALAR");
-            accessor.put(
-                "componentType",
-                if primitive.index_width() == 2 { UNSIGNED_SHORT } else { UNSIGNED_INT },
-            );
+            accessor.put("bufferView", index_view).put("byteOffset", index_offset);
+            accessor.put("count", measure.indices).put("type", "SCALAR");
+            accessor
+                .put("componentType", if measure.index_width() == 2 { UNSIGNED_SHORT } else { UNSIGNED_INT });
         });
-        entry.put("indices", indices).maybe("material", primitive.material.map(|_| view));
+        entry.put("indices", indices).maybe("material", measure.material.map(|_| layout));
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -252,9 +303,22 @@ impl<'a> Buffer<'a> {
 
     fn write_plain(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut batch = Spool { out, bytes: Vec::with_capacity(BATCH + 64), result: Ok(()) };
-        for (view, &(material, layout)) in self.views.iter().enumerate() {
-            let repeats = self.repeats(view);
-            for primitive in self.meshes.iter().flatten().filter(|primitive| primitive.material == material) {
+        for run in &self.runs {
+            match self.held.get(run.clone()) {
+                Some(held) => self.write_run(held, &mut batch)?,
+                None => {
+                    let shapes = in_hand(&self.shapes[run.clone()]);
+                    self.write_run(&Vec::from_iter(shapes.iter().map(Primitive::all_of)), &mut batch)?;
+                }
+            }
+        }
+        batch.out.write_all(&batch.bytes)
+    }
+
+    fn write_run(&self, meshes: &[Vec<Primitive>], batch: &mut Spool) -> io::Result<()> {
+        for (index, &(material, layout)) in self.layouts.iter().enumerate() {
+            let repeats = self.repeats(index);
+            for primitive in meshes.iter().flatten().filter(|primitive| primitive.material == material) {
                 primitive.each_vertex(|vertex, lightmap| {
                     primitive.layout(layout).encode(
                         Vertex { uv: vertex.uv * repeats, ..vertex },
@@ -265,7 +329,7 @@ impl<'a> Buffer<'a> {
                 batch.check()?;
             }
         }
-        for primitive in self.meshes.iter().flatten() {
+        for primitive in meshes.iter().flatten() {
             match primitive.index_width() {
                 2 => primitive.each_index(|index| batch.room().extend((index as u16).to_le_bytes())),
                 _ => primitive.each_index(|index| batch.room().extend(index.to_le_bytes())),
@@ -274,7 +338,7 @@ impl<'a> Buffer<'a> {
             batch.room().extend_from_slice(&[0; 2][..padding]);
             batch.check()?;
         }
-        batch.out.write_all(&batch.bytes)
+        Ok(())
     }
 }
 

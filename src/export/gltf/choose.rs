@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::scene::{GltfMesh, GltfNode, Member, NodeKind, Scene, Solid};
-use super::{baked, engines, levels, lights, names, stretches};
+use super::{baked, engines, levels, lights, names, runs, stretches};
 use crate::dungeon::Dungeon;
 use crate::export::{ExportOptions, Target};
 use crate::stages::model::{Layer, Role};
@@ -34,13 +34,17 @@ pub(super) fn scene<'a>(dungeon: &'a Dungeon, options: &ExportOptions) -> Scene<
     if options.ceilings && !matches!(options.target, Target::Godot | Target::Unity | Target::Unreal) {
         stretches::share(&mut scene);
     }
-    scene.prune();
+    scene.prune(|_| true);
+    runs::measure(&mut scene.shapes);
+    // glTF allows no mesh without a triangle.
+    scene.prune(|shape| !shape.measures.is_empty());
     // Not even an empty node is left of what was cut away or merged, unless it has more to say.
     let is_bare = |node: &GltfNode| match node.kind {
         NodeKind::Model(role) => {
             matches!(
                 role,
-                Role::Trim
+                Role::Bay(_)
+                    | Role::Trim
                     | Role::Water
                     | Role::Column
                     | Role::Arch
@@ -57,6 +61,7 @@ pub(super) fn scene<'a>(dungeon: &'a Dungeon, options: &ExportOptions) -> Scene<
     scene.retain(|_, node| node.shape.is_some() || !is_bare(node));
     names::make_unique(scene.shapes.iter_mut().map(|shape| &mut shape.name));
     engines::adapt(&mut scene, dungeon, options);
+    runs::measure(&mut scene.shapes);
     scene
 }
 
@@ -74,19 +79,22 @@ fn leave_props_out(scene: &mut Scene) {
 
 fn cut_open(scene: &mut Scene) {
     for member in scene.shapes.iter_mut().flat_map(|shape| &mut shape.members) {
-        let is_shell = matches!(member.solid, Solid::Space(_));
-        member.layers = if is_shell { &[Layer::Low] } else { &[Layer::Low, Layer::Cap] };
+        member.layers = if member.solid.is_shell() { &[Layer::Low] } else { &[Layer::Low, Layer::Cap] };
     }
     for index in 0..scene.nodes.len() {
         if scene.nodes[index].kind == NodeKind::Model(Role::Cladding { is_high: true }) {
             scene.nodes[index].shape = None;
         }
-        if let GltfNode { kind: NodeKind::Model(Role::Shell(_)), shape: Some(shell), ref name, .. } =
-            scene.nodes[index]
+        if let GltfNode {
+            kind: NodeKind::Model(Role::Shell(_) | Role::Bay(_)),
+            shape: Some(shell),
+            ref name,
+            ..
+        } = scene.nodes[index]
         {
             let caps =
                 Member { layers: &[Layer::Cap], solid: Solid::No, ..scene.shapes[shell].members[0].clone() };
-            let shape = GltfMesh { name: format!("{name}_cap").into(), members: vec![caps], is_drawn: true };
+            let shape = GltfMesh::of(format!("{name}_cap").into(), vec![caps]);
             scene.add_shape(index, "cap", shape);
         }
     }
@@ -108,6 +116,6 @@ fn merge(scene: &mut Scene) {
     for ((level, role), members) in merged {
         let Some(parent) = scene.find(Role::Level(level)) else { continue };
         let name = format!("{}_{role}", scene.nodes[parent].name).into();
-        scene.add_shape(parent, role, GltfMesh { name, members, is_drawn: true });
+        scene.add_shape(parent, role, GltfMesh::of(name, members));
     }
 }

@@ -12,16 +12,14 @@ use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
 
 /// All but the `buffers` and the closing brace, in pieces, since the long ones are not worth copying.
-/// `lightmaps` has the side of each mesh's lightmap, in texels, if it has one.
 pub(super) fn pieces(
     dungeon: &Dungeon,
     options: &ExportOptions,
     scene: &Scene,
     buffer: &Buffer,
-    lightmaps: &[Option<u32>],
 ) -> Vec<Vec<u8>> {
     let ((nodes, lights), (meshes, accessors)) =
-        rayon::join(|| nodes::lists(scene, dungeon, options.target), || meshes(scene, buffer, lightmaps));
+        rayon::join(|| nodes::lists(scene, dungeon, options.target), || meshes(scene, buffer));
     let materials::Lists { materials, samplers, textures, images, extensions } =
         materials::lists(&buffer.materials, options, buffer.first_image_view());
     let mut pieces = vec![head(dungeon, options, &lights, extensions)];
@@ -73,16 +71,16 @@ fn head(dungeon: &Dungeon, options: &ExportOptions, lights: &List, of_materials:
 }
 
 /// The meshes, and the accessors that they use.
-fn meshes(scene: &Scene, buffer: &Buffer, lightmaps: &[Option<u32>]) -> (List, List) {
-    let (mut meshes, mut accessors, mut cursors) = (List::default(), List::default(), buffer.cursors());
-    for (index, (shape, primitives)) in scene.shapes.iter().zip(&buffer.meshes).enumerate() {
-        let mut entries = List::default();
+fn meshes(scene: &Scene, buffer: &Buffer) -> (List, List) {
+    let (mut meshes, mut accessors) = (List::default(), List::default());
+    buffer.each_mesh(|index, primitives| {
+        let (shape, mut entries) = (&scene.shapes[index], List::default());
         for primitive in primitives {
-            entries.push(|entry| buffer.describe(primitive, entry, &mut cursors, &mut accessors));
+            entries.push(|entry| buffer.describe(primitive, entry, &mut accessors));
         }
         meshes.push(|mesh| {
             mesh.put("name", &shape.name).list("primitives", &entries);
-            let side = lightmaps.get(index).copied().flatten();
+            let side = buffer.lightmaps.get(index).copied().flatten();
             let matrix = shape.source().map(|source| Mat4::from(source.matrix).to_cols_array());
             if side.is_some() || matrix.is_some() {
                 mesh.object("extras", |extras| {
@@ -90,6 +88,6 @@ fn meshes(scene: &Scene, buffer: &Buffer, lightmaps: &[Option<u32>]) -> (List, L
                 });
             }
         });
-    }
+    });
     (meshes, accessors)
 }

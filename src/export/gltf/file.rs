@@ -4,11 +4,10 @@ use std::io::{self, Write};
 
 use base64::prelude::BASE64_STANDARD;
 use base64::write::EncoderWriter;
-use rayon::prelude::*;
 
 use super::buffer::Buffer;
+use super::document;
 use super::scene::Scene;
-use super::{document, lightmap};
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
 
@@ -62,14 +61,13 @@ impl<'a> GltfFile<'a> {
         if !options.compress {
             fit(container.stored(buffer.len()))?;
         }
-        let mut lightmaps = Vec::new();
         if options.lightmap_uvs {
-            lightmaps = buffer.meshes.par_iter_mut().map(|primitives| lightmap::unwrap(primitives)).collect();
+            buffer.unwrap();
         }
         if options.compress {
             buffer.compress();
         }
-        let (mut json, data) = (document::pieces(dungeon, options, scene, &buffer, &lightmaps), buffer.len());
+        let (mut json, data) = (document::pieces(dungeon, options, scene, &buffer), buffer.len());
         json.push(format!(r#","buffers":[{{"byteLength":{data}"#).into_bytes());
         let second =
             buffer.compressed.as_ref().map(|compressed| [&b","[..], &compressed.decoded_buffer()].concat());

@@ -1,6 +1,7 @@
 //! Leaves levels out, and keeps what remains closed and with a start.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Quat, Vec3, Vec3Swizzles};
 
@@ -29,10 +30,11 @@ struct Descent {
 
 pub(super) fn pick(scene: &mut Scene, dungeon: &Dungeon, options: &ExportOptions) {
     let plan = &dungeon.plan;
-    let mut shells = vec![0; plan.spaces.len()];
+    // The node of each space, and then those of its other bays.
+    let mut shells = vec![Vec::new(); plan.spaces.len()];
     for (index, node) in scene.nodes.iter().enumerate() {
-        if let NodeKind::Model(Role::Shell(space)) = node.kind {
-            shells[space] = index;
+        if let NodeKind::Model(Role::Shell(space) | Role::Bay(space)) = node.kind {
+            shells[space].push(index);
         }
     }
     for crossing in crossings(plan) {
@@ -42,12 +44,14 @@ pub(super) fn pick(scene: &mut Scene, dungeon: &Dungeon, options: &ExportOptions
         }
         let side = usize::from(is_kept[1]);
         let spaces = [side, 1 - side].map(|side| plan.sectors[crossing.sectors[side]].space);
-        let meshes = spaces.map(|space| dungeon.model.nodes[shells[space]].mesh);
-        let [Some(kept), Some(gone)] = meshes else { continue };
+        let meshes = |space: usize| {
+            Vec::from_iter(shells[space].iter().filter_map(|&node| dungeon.model.nodes[node].mesh))
+        };
+        let [kept, gone] = spaces.map(|space| dungeon.model.meshes.lend(&meshes(space)));
         let material = MaterialId::of(dungeon.contents.spaces[spaces[0]].theme, crossing.surfaces[side]);
-        let mesh = seal(&crossing, &dungeon.model.meshes[kept], &dungeon.model.meshes[gone], material);
+        let mesh = seal(&crossing, &kept, &gone, material);
         let mesh = Mesh { name: format!("{}_seal_{}", crossing.id, plan.spaces[spaces[0]].id()), ..mesh };
-        scene.add_shape(shells[spaces[0]], "shell", GltfMesh::made(mesh, Solid::Seal));
+        scene.add_shape(shells[spaces[0]][0], "shell", GltfMesh::made(mesh, Solid::Seal));
     }
     scene.retain(|_, node| node.level.is_none_or(|level| options.has_level(level)));
     if scene.find(Role::Start).is_none()
@@ -83,12 +87,12 @@ fn crossings(plan: &Plan) -> impl Iterator<Item = Descent> {
 }
 
 /// A fan of triangles on the very edges that the shell which is `gone` had with the one that is `kept`.
-fn seal(crossing: &Descent, kept: &Mesh, gone: &Mesh, material: MaterialId) -> Mesh {
+fn seal(crossing: &Descent, kept: &[Arc<Mesh>], gone: &[Arc<Mesh>], material: MaterialId) -> Mesh {
     let near = crossing.bounds.grown(STRAY);
-    let edges_near = |mesh: &Mesh| -> Vec<(Vec3, Vec3)> {
+    let edges_near = |shell: &[Arc<Mesh>]| -> Vec<(Vec3, Vec3)> {
         let is_near = |at: Vec3| near.meets(Bounds::of([Point::near(at.xz().as_dvec2())]));
         let mut found = Vec::new();
-        for triangle in mesh.solid_parts().flat_map(|part| part.triangles()) {
+        for triangle in shell.iter().flat_map(|mesh| mesh.solid_parts()).flat_map(|part| part.triangles()) {
             let corners = triangle.map(|corner| corner.position);
             found.extend(edges(&corners).filter(|&(a, b)| is_near(a) && is_near(b)));
         }

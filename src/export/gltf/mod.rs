@@ -9,13 +9,14 @@ mod engines;
 mod levels;
 mod lights;
 mod stretches;
-mod choose;
 mod nodes;
 mod primitive;
+mod runs;
+mod choose;
 mod compress;
+mod lightmap;
 mod buffer;
 mod document;
-mod lightmap;
 mod file;
 mod forecast;
 #[cfg(test)]
@@ -89,7 +90,7 @@ pub(super) fn summary(
     let bytes = file.map_err(|TooLarge(bytes)| refusal(bytes))?.length;
     let drawn =
         scene.nodes.iter().filter_map(|node| Some(&scene.shapes[node.shape?])).filter(|shape| shape.is_drawn);
-    let triangles = drawn.flat_map(|shape| shape.parts()).map(|(part, _)| part.indices.len() / 3).sum();
+    let triangles = drawn.flat_map(|shape| &shape.measures).map(|measure| measure.indices / 3).sum();
     let lights =
         scene.nodes.iter().filter(|node| matches!(node.kind, NodeKind::Model(Role::Light(_)))).count();
     let counts = vec![(triangles, "triangle"), (scene.nodes.len(), "node"), (lights, "light")];

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::scene::GltfMesh;
+use super::scene::{GltfMesh, Measure};
 use crate::stages::model::{Part, Vertex};
 use crate::theme::texture::MaterialId;
 
@@ -130,13 +130,17 @@ impl<'a> Primitive<'a> {
         self.parts.iter().map(|(part, _)| part.indices.len()).sum()
     }
 
-    /// glTF keeps the greatest value of each width for itself.
-    pub fn index_width(&self) -> usize {
-        if self.vertex_count() <= usize::from(u16::MAX) { 2 } else { 4 }
+    pub fn measure(&self) -> Measure {
+        let ([mut min, mut max], mut is_white) = ([Vec3::MAX, Vec3::MIN], true);
+        self.each_vertex(|Vertex { position, colour, .. }, _| {
+            (min, max, is_white) = (min.min(position), max.max(position), is_white && colour == Vec3::ONE);
+        });
+        let (vertices, indices) = (self.vertex_count(), self.index_count());
+        Measure { material: self.material, vertices, indices, bounds: [min, max], is_white }
     }
 
-    pub fn is_white(&self) -> bool {
-        self.parts.iter().flat_map(|(part, _)| &part.vertices).all(|vertex| vertex.colour == Vec3::ONE)
+    pub fn index_width(&self) -> usize {
+        super::scene::index_width(self.vertex_count())
     }
 
     /// Calls `visit` with each vertex and its place in the lightmap.

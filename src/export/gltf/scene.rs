@@ -2,11 +2,14 @@
 //! they only borrow, and each option then changes them.
 
 use std::borrow::Cow;
+use std::ops::Deref;
+use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use crate::stages::model::{Layer, Mesh, Model, Part, Role};
+use crate::stages::model::{Layer, Mesh, Meshes, Model, Part, Role};
 use crate::theme::mesh::ModelOrigin;
+use crate::theme::texture::MaterialId;
 
 /// What is seen from inside.
 const INSIDE: &[Layer] = &[Layer::Low, Layer::High];
@@ -43,17 +46,66 @@ pub(super) enum NodeKind {
 }
 
 /// A mesh of the file.
+#[derive(Clone)]
 pub(super) struct GltfMesh<'a> {
     pub name: Cow<'a, str>,
     /// Only a merged one has several.
     pub members: Vec<Member<'a>>,
     /// One that is only for collision needs nothing but positions.
     pub is_drawn: bool,
+    /// One for each of its primitives, once it is measured.
+    pub measures: Box<[Measure]>,
+}
+
+/// All that the JSON has to know of a primitive.
+#[derive(Clone, Copy)]
+pub(super) struct Measure {
+    /// None if it is not drawn.
+    pub material: Option<MaterialId>,
+    pub vertices: usize,
+    pub indices: usize,
+    pub bounds: [Vec3; 2],
+    pub is_white: bool,
+}
+
+impl Measure {
+    pub fn index_width(&self) -> usize {
+        index_width(self.vertices)
+    }
+}
+
+/// In bytes. glTF keeps the greatest value of each width for itself.
+pub(super) fn index_width(vertices: usize) -> usize {
+    if vertices <= usize::from(u16::MAX) { 2 } else { 4 }
+}
+
+/// To look into one that is due makes it, and the model then keeps it.
+#[derive(Clone)]
+pub(super) enum MeshRef<'a> {
+    Held(Arc<Mesh>),
+    Due(&'a Meshes, usize),
+}
+
+impl Deref for MeshRef<'_> {
+    type Target = Mesh;
+
+    fn deref(&self) -> &Mesh {
+        match *self {
+            Self::Held(ref mesh) => mesh,
+            Self::Due(all, mesh) => &all[mesh],
+        }
+    }
+}
+
+impl MeshRef<'_> {
+    pub fn due_triangles(&self) -> usize {
+        if let Self::Due(all, mesh) = *self { all.likely_triangles(mesh) } else { 0 }
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct Member<'a> {
-    pub mesh: Cow<'a, Mesh>,
+    pub mesh: MeshRef<'a>,
     pub layers: &'static [Layer],
     pub pose: Affine3A,
     pub solid: Solid,
@@ -65,6 +117,8 @@ pub(super) enum Solid {
     No,
     /// It is the shell of this space.
     Space(usize),
+    /// It is more of the shell of a space that is cut up.
+    Bay,
     /// It closes the way to a level that is left out.
     Seal,
     /// One walks through its middle.
@@ -79,7 +133,7 @@ impl NodeKind {
         Some(match self {
             Self::Added(role) => role,
             Self::Model(Role::Root | Role::Level(_) | Role::Light(_)) => return None,
-            Self::Model(Role::Shell(_)) => "shell",
+            Self::Model(Role::Shell(_) | Role::Bay(_)) => "shell",
             Self::Model(Role::Frame(_) | Role::Column | Role::Rail | Role::Obstacle) => "obstacle",
             Self::Model(Role::Prop | Role::Trim | Role::Arch | Role::Cladding { .. }) => "prop",
             Self::Model(Role::Water) => "water",
@@ -95,9 +149,14 @@ impl NodeKind {
 }
 
 impl Solid {
+    pub fn is_shell(self) -> bool {
+        matches!(self, Self::Space(_) | Self::Bay)
+    }
+
     fn of(role: Role) -> Self {
         match role {
             Role::Shell(space) => Self::Space(space),
+            Role::Bay(_) => Self::Bay,
             Role::Frame(_) => Self::Frame,
             Role::Column | Role::Rail | Role::Obstacle | Role::Leaf { .. } => Self::Convex,
             _ => Self::No,
@@ -106,20 +165,23 @@ impl Solid {
 }
 
 impl<'a> GltfMesh<'a> {
-    fn new(name: Cow<'a, str>, mesh: Cow<'a, Mesh>, solid: Solid) -> Self {
-        let members = vec![Member { mesh, layers: INSIDE, pose: Affine3A::IDENTITY, solid }];
-        Self { name, members, is_drawn: true }
+    fn new(name: Cow<'a, str>, mesh: MeshRef<'a>, solid: Solid) -> Self {
+        Self::of(name, vec![Member { mesh, layers: INSIDE, pose: Affine3A::IDENTITY, solid }])
+    }
+
+    pub fn of(name: Cow<'a, str>, members: Vec<Member<'a>>) -> Self {
+        Self { name, members, is_drawn: true, measures: Box::default() }
     }
 
     /// One with a mesh that the model does not have.
     pub fn made(mesh: Mesh, solid: Solid) -> Self {
-        Self::new(mesh.name.clone().into(), Cow::Owned(mesh), solid)
+        Self::new(mesh.name.clone().into(), MeshRef::Held(mesh.into()), solid)
     }
 
     /// The user's model that it is, if it is one.
     pub fn source(&self) -> Option<&ModelOrigin> {
-        let [only] = &self.members[..] else { return None };
-        only.mesh.source.as_deref().filter(|_| only.pose == Affine3A::IDENTITY)
+        let [Member { mesh: MeshRef::Held(mesh), pose, .. }] = &self.members[..] else { return None };
+        mesh.source.as_deref().filter(|_| *pose == Affine3A::IDENTITY)
     }
 
     pub fn parts(&self) -> impl Iterator<Item = (&Part, &Affine3A)> {
@@ -135,9 +197,13 @@ impl Member<'_> {
 
 impl<'a> Scene<'a> {
     pub fn of(model: &'a Model) -> Self {
-        let borrowed =
-            |mesh: &'a Mesh| GltfMesh::new(mesh.name.as_str().into(), Cow::Borrowed(mesh), Solid::No);
-        let mut shapes: Vec<GltfMesh> = model.meshes.iter().map(|mesh| borrowed(mesh)).collect();
+        let shape = |index: usize| match model.meshes.given(index) {
+            Some(mesh) => {
+                GltfMesh::new(mesh.name.as_str().into(), MeshRef::Held(Arc::clone(mesh)), Solid::No)
+            }
+            None => GltfMesh::new("".into(), MeshRef::Due(&model.meshes, index), Solid::No),
+        };
+        let mut shapes = Vec::from_iter((0..model.meshes.count()).map(shape));
         let mut nodes: Vec<GltfNode> = Vec::with_capacity(model.nodes.len());
         for node in &model.nodes {
             if let Some(mesh) = node.mesh {
@@ -158,7 +224,7 @@ impl<'a> Scene<'a> {
                 translation: node.translation,
                 rotation: node.rotation,
                 scale: node.scale,
-                model: node.mesh.and_then(|mesh| Some(&*model.meshes[mesh].source.as_ref()?.file)),
+                model: node.mesh.and_then(|mesh| Some(&*model.meshes.given(mesh)?.source.as_ref()?.file)),
                 shape: node.mesh,
             });
         }
@@ -230,13 +296,13 @@ impl<'a> Scene<'a> {
         });
     }
 
-    /// Removes the meshes that no node uses or that have no triangle, which glTF does not allow.
-    pub fn prune(&mut self) {
+    /// Removes the meshes that no node uses, and those that `keep` refuses.
+    pub fn prune(&mut self, keep: impl Fn(&GltfMesh) -> bool) {
         let mut is_used = vec![false; self.shapes.len()];
         self.nodes.iter().filter_map(|node| node.shape).for_each(|shape| is_used[shape] = true);
         let (mut places, mut kept) = (Vec::with_capacity(is_used.len()), 0);
         self.shapes.retain(|shape| {
-            let is_kept = is_used[places.len()] && shape.parts().next().is_some();
+            let is_kept = is_used[places.len()] && keep(shape);
             places.push(is_kept.then_some(kept));
             kept += usize::from(is_kept);
             is_kept

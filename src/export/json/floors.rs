@@ -4,13 +4,13 @@ use serde_json::{Value, json};
 
 use crate::base::geom::{self, Point, metres, mm};
 use crate::dungeon::Dungeon;
-use crate::stages::model::{Mesh, Terrain};
+use crate::stages::model::Terrain;
 
-/// From the lowest up. Together they cover the space, and a pit counts with the floor around it. `shells` has the
-/// mesh of each space.
-pub(super) fn of(dungeon: &Dungeon, shells: &[&Mesh], space: usize) -> Vec<Value> {
+/// From the lowest up. Together they cover the space, and a pit counts with the floor around it.
+pub(super) fn of(dungeon: &Dungeon, space: usize) -> Vec<Value> {
     let (plan, own) = (&*dungeon.plan, &dungeon.plan.spaces[space]);
-    let terrain = dungeon.rolling(space).map(|material| Terrain::of(shells[space], material));
+    let terrain =
+        dungeon.rolling(space).map(|material| Terrain::of(&dungeon.model.meshes.with_floor(space), material));
     let mut heights = Vec::from_iter(own.sectors.clone().map(|sector| plan.ground_level(sector)));
     heights.sort_unstable();
     heights.dedup();

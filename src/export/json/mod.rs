@@ -16,7 +16,6 @@ use crate::base::geom::{Point, metres};
 use crate::dungeon::{Door, Dungeon, Marker, Room};
 use crate::recipe::{CHECKSUM, Checksum, DUNGEON_FORMAT, DUNGEON_VERSION};
 use crate::stages::furnish::TrapKind;
-use crate::stages::model::{Mesh, Role};
 use crate::stages::plan::{Plan, door_id, pit_id};
 use crate::stages::sketch::SpaceKind;
 
@@ -36,8 +35,6 @@ pub(super) fn write(dungeon: &Dungeon, options: &ExportOptions, out: &mut dyn Wr
 fn document(dungeon: &Dungeon, options: &ExportOptions) -> Value {
     let (plan, contents) = (&dungeon.plan, &dungeon.contents);
     let passages = plan.passages();
-    let shells = dungeon.model.nodes.iter().filter(|node| matches!(node.role, Role::Shell(_)));
-    let shells = &Vec::from_iter(shells.filter_map(|node| Some(&*dungeon.model.meshes[node.mesh?])));
     let level = |index: usize| {
         let spaces = |kind| {
             plan.levels[index].spaces.clone().filter(move |&space| plan.spaces[space].label.kind == kind)
@@ -50,10 +47,10 @@ fn document(dungeon: &Dungeon, options: &ExportOptions) -> Value {
         json!({
             "elevation": metres(plan.levels[index].elevation),
             "layout": dungeon.recipe.layout(Some(index as u32 + 1)).name,
-            "rooms": spaces(SpaceKind::Room).map(|index| room(dungeon, shells, &passages, index)).collect::<Value>(),
-            "corridors": spaces(SpaceKind::Corridor).map(|index| space(dungeon, shells, index)).collect::<Value>(),
+            "rooms": spaces(SpaceKind::Room).map(|index| room(dungeon, &passages, index)).collect::<Value>(),
+            "corridors": spaces(SpaceKind::Corridor).map(|index| space(dungeon, index)).collect::<Value>(),
             "doors": doors.map(door).collect::<Value>(),
-            "stairs": spaces(SpaceKind::Stair).map(|index| stair(dungeon, shells, index)).collect::<Value>(),
+            "stairs": spaces(SpaceKind::Stair).map(|index| stair(dungeon, index)).collect::<Value>(),
             "pits": pits.map(|index| pit(dungeon, index)).collect::<Value>(),
             "markers": markers.map(marker).collect::<Value>(),
         })
@@ -95,7 +92,7 @@ fn point(at: DVec2) -> [f64; 2] {
     Point::near(at).metres().to_array()
 }
 
-fn space(dungeon: &Dungeon, shells: &[&Mesh], index: usize) -> Value {
+fn space(dungeon: &Dungeon, index: usize) -> Value {
     let space = &dungeon.plan.spaces[index];
     let ring =
         |ring: Vec<Point>| ring.into_iter().map(|corner| corner.metres().to_array()).collect::<Vec<_>>();
@@ -107,11 +104,11 @@ fn space(dungeon: &Dungeon, shells: &[&Mesh], index: usize) -> Value {
         "tags": space.label.tags,
         "note": space.label.note,
         "outline": rings.next(),
-        "holes": rings.collect::<Vec<_>>(), "floors": floors::of(dungeon, shells, index),
+        "holes": rings.collect::<Vec<_>>(), "floors": floors::of(dungeon, index),
     })
 }
 
-fn room(dungeon: &Dungeon, shells: &[&Mesh], passages: &[Option<[usize; 2]>], index: usize) -> Value {
+fn room(dungeon: &Dungeon, passages: &[Option<[usize; 2]>], index: usize) -> Value {
     let (plan, furnished) = (&dungeon.plan, &dungeon.contents.spaces[index]);
     let exits = plan.openings(index).into_iter().map(|opening| {
         json!({
@@ -122,7 +119,7 @@ fn room(dungeon: &Dungeon, shells: &[&Mesh], passages: &[Option<[usize; 2]>], in
             "room": plan.destination(passages, index, &opening).map(|room| plan.spaces[room].id()),
         })
     });
-    let mut room = space(dungeon, shells, index);
+    let mut room = space(dungeon, index);
     room["name"] = json!(furnished.name);
     room["centre"] = json!(point(furnished.centre.at));
     room["purpose"] = json!(Room { dungeon, space: index }.purpose());
@@ -140,10 +137,10 @@ fn door(door: Door) -> Value {
 }
 
 /// `from` is the middle of its top, and `to` of its foot. An end that leads out has null in `between`.
-fn stair(dungeon: &Dungeon, shells: &[&Mesh], index: usize) -> Value {
+fn stair(dungeon: &Dungeon, index: usize) -> Value {
     let (plan, ends) = (&dungeon.plan, dungeon.plan.stair_ends(index));
     let [from, to] = ends.map(|edge| point(plan.ends(edge).map(Point::metres).iter().sum::<DVec2>() / 2.0));
-    let mut stair = space(dungeon, shells, index);
+    let mut stair = space(dungeon, index);
     (stair["from"], stair["to"]) = (json!(from), json!(to));
     stair["steps"] = json!(plan.spaces[index].sectors.len() + 1);
     stair["between"] = json!(ends.map(|edge| plan.across(edge).map(|landing| space_id(plan, landing))));

@@ -70,7 +70,7 @@ fn typed(recipe: Recipe, levels: &[&str], names: &[&str]) -> Dungeon {
     let plan = Plan::new(&sketches);
     let looks = vec![(recipe.group(None), "crypt"); levels.len()];
     let contents = furnish(&plan, &Furnishing { terms: recipe.terms(), looks, library: Default::default() });
-    let model = extrude(&plan, &contents, &vec![recipe.group(None); levels.len()]).into();
+    let model = extrude(&plan, &contents, &vec![recipe.group(None); levels.len()], usize::MAX).into();
     Dungeon {
         recipe,
         model,

@@ -37,8 +37,8 @@ pub(super) fn points(list: &Value) -> Vec<DVec2> {
 impl ParsedVtt {
     pub fn of(dungeon: &Dungeon, options: &ExportOptions) -> Self {
         let json: Value = serde_json::from_slice(&bytes(dungeon, "map.dd2vtt", options)).unwrap();
-        let png = BASE64_STANDARD.decode(json["image"].as_str().unwrap()).unwrap();
-        Self { json, image: image::load_from_memory(&png).unwrap().into_rgb8() }
+        let jpeg = BASE64_STANDARD.decode(json["image"].as_str().unwrap()).unwrap();
+        Self { json, image: image::load_from_memory(&jpeg).unwrap().into_rgb8() }
     }
 
     pub fn list(&self, key: &str) -> &[Value] {
@@ -164,7 +164,8 @@ pub(super) fn cells_with(door: DoorKind) -> Dungeon {
     contents.doors[0].kind = door;
     contents.recesses = crate::stages::furnish::recesses_of(&dungeon.plan, &contents.doors);
     dungeon.model =
-        crate::stages::model::extrude(&dungeon.plan, contents, &[dungeon.recipe.group(None)]).into();
+        crate::stages::model::extrude(&dungeon.plan, contents, &[dungeon.recipe.group(None)], usize::MAX)
+            .into();
     dungeon
 }
 

@@ -35,7 +35,7 @@ pub(super) struct Grid {
     pub squares: UVec2,
     /// How many pixels are painted along the side of a square.
     painted: u32,
-    /// How many times the file repeats each of them, both ways. That adds little to its size.
+    /// How many times the file repeats each of them, both ways. That takes little time.
     pub repeats: u32,
 }
 
@@ -100,7 +100,7 @@ impl Grid {
     #[cfg(any(test, feature = "viewer"))]
     pub fn likely_bytes(&self, sheet: &MapSheet) -> u64 {
         // For each painted pixel, as base64.
-        let (of_rock, of_floor) = (0.85, 2.15);
+        let (of_rock, of_floor) = (0.03, 0.5);
         let floor: f64 = sheet.sectors().map(|sector| area(sheet.plan.outline(sector))).sum();
         let floor = floor * f64::from(self.pixels_to_a_metre()).powi(2);
         let all = self.size().as_dvec2().element_product();

@@ -6,7 +6,7 @@ mod secrets;
 mod things;
 mod walls;
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use base64::engine::general_purpose::STANDARD;
 use base64::write::EncoderWriter;
@@ -23,6 +23,7 @@ use crate::base::error::Result;
 
 use crate::base::geom::angle_of;
 use crate::dungeon::Dungeon;
+use crate::theme::Colour;
 
 /// Foundry's importer takes a twentieth of a light's intensity for the strength of its colour, and a light
 /// that is made in Foundry has a half.
@@ -105,8 +106,10 @@ impl<'a> BattleMap<'a> {
         let head = self.head().to_string();
         write!(out, "{},\"image\":\"", head.strip_suffix('}').unwrap_or_default())?;
         let mut base64 = EncoderWriter::new(out, &STANDARD);
-        picture::write_png(self, &mut base64)?;
-        base64.finish()?.write_all(b"\"}\n")
+        // The encoder writes a few bytes at a time.
+        let mut buffered = BufWriter::new(&mut base64);
+        picture::write_jpeg(self, &mut buffered)?;
+        buffered.into_inner()?.finish()?.write_all(b"\"}\n")
     }
 
     /// All but the picture. Importers want every key, and Foundry may skip `objects_line_of_sight`.
@@ -147,7 +150,7 @@ impl<'a> BattleMap<'a> {
     }
 
     fn light(&self, lamp: &VttLamp) -> Value {
-        let [red, green, blue] = lamp.light.colour.map(picture::srgb);
+        let Colour([red, green, blue]) = Colour::of_linear(lamp.light.colour.into());
         json!({
             "position": self.point(lamp.at),
             "range": rounded(f64::from(lamp.light.range) / self.grid.square),

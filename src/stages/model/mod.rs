@@ -3,6 +3,7 @@
 mod doors;
 mod portcullis;
 mod shell;
+mod meshes;
 
 mod arcades;
 mod articles;
@@ -15,21 +16,20 @@ mod tree;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 use glam::{Affine3A, Quat, Vec3};
 
+pub(crate) use self::meshes::Meshes;
 pub(crate) use self::shared::Stock;
-pub(crate) use self::shell::{Dressing, Extruded, KeptMeshes, ROLL, ROUGHEST, Shell, lift};
+pub(crate) use self::shell::{AT_ONCE, Dressing, Extruded, KeptMeshes, ROLL, ROUGHEST, Shell, lift};
 pub(crate) use self::terrain::Terrain;
 pub(crate) use self::tree::assemble;
 use crate::base::params::Note;
 pub(crate) use crate::theme::mesh::{Layer, Mesh, Part, Vertex};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Model {
     /// A rebuild shares those that it did not change with the model before it.
-    pub meshes: Vec<Arc<Mesh>>,
+    pub meshes: Meshes,
     /// A parent comes before its children, and the first node is the root.
     pub nodes: Vec<Node>,
     /// The greatest height of the ceiling over each sector of the plan, in millimetres.
@@ -60,6 +60,8 @@ pub(crate) enum Role {
     /// The floor, walls and ceiling of a space. They are in world coordinates, so that corners
     /// which spaces share have the very same numbers.
     Shell(usize),
+    /// More of the shell that is its parent, whose space is so large that it is cut up.
+    Bay(usize),
     /// What adorns a space and is in nobody's way. Its ribs, niches and skirting are in world coordinates.
     Trim,
     /// The water on the floor of a space, in world coordinates, or in the pool that is its parent.
@@ -118,10 +120,11 @@ pub(crate) fn extrude(
     plan: &crate::stages::plan::Plan,
     contents: &crate::stages::furnish::Contents,
     shells: &[Shell],
+    at_once: usize,
 ) -> Model {
-    let progress = Default::default();
-    let extruded = Extruded::new(plan, &Dressing::of(contents), shells, None, &progress).unwrap();
-    assemble(plan, contents, &extruded, &mut Stock::default(), &progress).unwrap()
+    let (progress, given) = (Default::default(), (&plan.clone().into(), &Dressing::of(contents), shells));
+    let extruded = Extruded::new(given, at_once, None, &progress).unwrap();
+    assemble(plan, contents, &extruded.into(), &mut Stock::default(), &progress).unwrap()
 }
 
 /// The place in the world of each node of a tree, from its parent, which comes before it, and its
@@ -150,11 +153,11 @@ impl Model {
         place_all(self.nodes.iter().map(|node| (node.parent, node.scale, node.rotation, node.translation)))
     }
 
-    /// As exported: a shared mesh counts each time it is placed.
+    /// As exported: a shared mesh counts each time it is placed. It is not known while meshes are due.
     #[cfg(feature = "viewer")]
-    pub fn triangles(&self) -> usize {
+    pub fn triangles(&self) -> Option<usize> {
         let parts =
             self.nodes.iter().filter_map(|node| node.mesh).flat_map(|mesh| self.meshes[mesh].solid_parts());
-        parts.map(|part| part.indices.len() / 3).sum()
+        self.meshes.is_whole().then(|| parts.map(|part| part.indices.len() / 3).sum())
     }
 }

@@ -37,10 +37,10 @@ pub(super) struct StraightWall {
 pub(super) fn of_ring(plan: &Plan, extruded: &Extruded, ring: &[usize]) -> Vec<StraightWall> {
     let kind = |edge: usize| {
         let sector = plan.sector_of(edge);
-        let (own, foot) = (&plan.sectors[sector], extruded.foot(plan, sector));
+        let (own, foot) = (&plan.sectors[sector], extruded.foot(sector));
         let is_plain =
             matches!(own.ground, Ground::Floor | Ground::Pillar | Ground::Step) && own.floor >= foot;
-        (is_plain && plan.twin(edge).is_none()).then_some((foot, extruded.springs[sector]))
+        (is_plain && plan.twin(edge).is_none()).then_some((foot, extruded.springs()[sector]))
     };
     let way = |edge: usize| {
         let [from, to] = plan.ends(edge).map(Point::metres);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::branch::{Branch, MeshSource};
+use super::meshes::{MeshEntry, Meshes};
 use super::shared::{Shared, Stock};
 use super::{Extruded, Model, Node, Role};
 use crate::base::progress::Progress;
@@ -16,16 +17,17 @@ use crate::theme::Library;
 pub(crate) fn assemble(
     plan: &Plan,
     contents: &Contents,
-    extruded: &Extruded,
+    extruded: &Arc<Extruded>,
     stock: &mut Stock,
     progress: &Progress,
 ) -> Option<Model> {
     progress.expect(plan.spaces.len());
     let branches = progress.each(plan.spaces.len(), |space| Branch::of(plan, contents, extruded, space))?;
     let count = 1 + plan.levels.len() + branches.iter().map(|branch| branch.nodes.len()).sum::<usize>();
-    let (ceilings, springs) = (extruded.ceilings.clone(), extruded.springs.clone());
-    let notes = extruded.notes.clone();
-    let model = Model { meshes: Vec::new(), nodes: Vec::with_capacity(count), ceilings, springs, notes };
+    let (ceilings, springs) = (extruded.ceilings().to_vec(), extruded.springs().to_vec());
+    let (notes, meshes) =
+        (extruded.notes.clone(), Meshes { entries: Vec::new(), extruded: Arc::clone(extruded) });
+    let model = Model { meshes, nodes: Vec::with_capacity(count), ceilings, springs, notes };
     if stock.library != contents.library {
         *stock = Stock { meshes: FxHashMap::default(), library: Arc::clone(&contents.library) };
     }
@@ -40,7 +42,10 @@ pub(crate) fn assemble(
         branches.by_ref().take(level.spaces.len()).for_each(|branch| tree.graft(branch, parent));
     }
     let Tree { model, shared, .. } = tree;
-    stock.meshes = shared.into_iter().map(|(key, mesh)| (key, Arc::clone(&model.meshes[mesh]))).collect();
+    stock.meshes = shared
+        .into_iter()
+        .filter_map(|(key, mesh)| Some((key, Arc::clone(model.meshes.given(mesh)?))))
+        .collect();
     Some(model)
 }
 
@@ -64,13 +69,15 @@ impl Tree<'_> {
 
     fn mesh(&mut self, source: &MeshSource) -> usize {
         let mut add = |mesh| {
-            self.model.meshes.push(mesh);
-            self.model.meshes.len() - 1
+            self.model.meshes.entries.push(mesh);
+            self.model.meshes.count() - 1
         };
         match source {
-            MeshSource::Own(mesh) => add(Arc::clone(mesh)),
+            MeshSource::Own(mesh) => add(mesh.clone()),
             MeshSource::Shared(key) => *self.shared.entry(*key).or_insert_with(|| {
-                add(self.stock.meshes.get(key).map_or_else(|| key.mesh(self.library).into(), Arc::clone))
+                add(MeshEntry::Made(
+                    self.stock.meshes.get(key).map_or_else(|| key.mesh(self.library).into(), Arc::clone),
+                ))
             }),
         }
     }

@@ -6,12 +6,14 @@ mod crossing;
 mod edges;
 mod openings;
 mod rings;
+mod bays;
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use glam::DVec2;
 
+pub(crate) use self::bays::Bayed;
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) use self::crossing::Crossing;
 pub(crate) use self::openings::Opening;

@@ -37,7 +37,7 @@ pub(crate) fn models_in(path: &Path) -> Result<Vec<PathBuf>> {
             if paths::bare_name(&path.to_string_lossy()).starts_with('.') || found.len() > MOST_MODELS {
             } else if path.is_dir() && depth < DEEPEST {
                 gather(&path, depth + 1, found)?;
-            } else if ["glb", "gltf"].contains(&&*files::extension(&path)) {
+            } else if files::is_gltf(&path) {
                 found.push(path);
             }
         }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3};
-use image::{ImageFormat, Rgb, RgbImage};
+use image::{ImageFormat, RgbImage};
 
 use crate::base::files::images::ImageFile;
 use crate::theme::mesh::{Mesh, Vertex};
@@ -14,6 +14,8 @@ use crate::theme::{Colour, Finish, Span};
 
 /// The pixels across a picture.
 const SIDE: u32 = 512;
+/// So many of its rows are scanned at a time, which fit a processor's cache.
+const BAND: u32 = 16;
 
 #[derive(Debug)]
 pub(in crate::theme) struct Semblance {
@@ -39,25 +41,32 @@ pub(super) fn mean(scan: &Scan, materials: &[Arc<Material>]) -> Vec3 {
 impl Semblance {
     /// Of a mesh as it is seen from +z.
     pub(super) fn of(mesh: &Mesh, materials: &[Arc<Material>]) -> Self {
-        let scan = Scan::of(mesh, UVec2::splat(SIDE));
-        let mean = mean(&scan, materials);
-        let picture = |pixel: &dyn Fn(Option<(MaterialId, Vertex)>) -> [u8; 3]| {
-            let image = RgbImage::from_fn(SIDE, SIDE, |x, y| {
-                Rgb(pixel(scan.hits[((SIDE - 1 - y) * SIDE + x) as usize]))
-            });
-            let mut file = Cursor::new(Vec::new());
+        let coarse = Scan::of(mesh, UVec2::splat(SIDE / 8));
+        let (mean, [min, max]) = (mean(&coarse, materials), coarse.window);
+        let [mut colours, mut normals] = [(); 2].map(|()| Vec::with_capacity((SIDE * SIDE) as usize));
+        for band in (0..SIDE / BAND).rev() {
+            let [low, high] =
+                [band, band + 1].map(|it| min.y + (max.y - min.y) * (it * BAND) as f32 / SIDE as f32);
+            let scan = Scan::through(mesh, [min.with_y(low), max.with_y(high)], UVec2::new(SIDE, BAND));
+            for row in scan.hits.chunks(SIDE as usize).rev() {
+                // Joints are shaded a little, since a picture has no depth to show them in a flat light.
+                let shaded = |hit| colour(materials, hit) * (0.6 + 0.4 * hit.1.normal.z.max(0.0));
+                colours.extend(row.iter().map(|hit| Colour::of_linear(hit.map_or(mean * 0.5, shaded)).0));
+                let normal =
+                    |hit: &Option<(MaterialId, Vertex)>| hit.map_or(Vec3::Z, |(_, vertex)| vertex.normal);
+                normals.extend(
+                    row.iter().map(|hit| (normal(hit) * 127.5 + 128.0).to_array().map(|part| part as u8)),
+                );
+            }
+        }
+        let images = [colours, normals].map(|pixels| {
+            let (image, mut file) =
+                (RgbImage::from_raw(SIDE, SIDE, pixels.into_flattened())?, Cursor::new(Vec::new()));
             image.write_to(&mut file, ImageFormat::Png).ok().map(|()| ImageFile::new(file.into_inner()))
-        };
-        let normal = |hit: Option<(MaterialId, Vertex)>| hit.map_or(Vec3::Z, |(_, vertex)| vertex.normal);
-        // Joints are shaded a little, since a picture has no depth to show them in a flat light.
-        let shaded = |hit| colour(materials, hit) * (0.6 + 0.4 * hit.1.normal.z.max(0.0));
-        let images = [
-            picture(&|hit| Colour::of_linear(hit.map_or(mean * 0.5, shaded)).0),
-            picture(&|hit| (normal(hit) * 127.5 + 128.0).to_array().map(|part| part as u8)),
-        ];
-        let material = scan.hits.iter().flatten().find_map(|(id, _)| id.among(materials));
+        });
+        let material = coarse.hits.iter().flatten().find_map(|(id, _)| id.among(materials));
         let roughness = material.map_or(0.8, |material| material.roughness);
-        Self { mean, roughness, size: scan.window[1] - scan.window[0], images }
+        Self { mean, roughness, size: max - min, images }
     }
 
     /// Gives a painted finish its colour, so many times as bright.

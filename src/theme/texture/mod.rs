@@ -69,6 +69,11 @@ impl MaterialId {
     /// Dust in a shaft of daylight.
     pub const BEAM: Self = Self(8);
 
+    #[cfg(feature = "plugin")]
+    pub fn common() -> impl Iterator<Item = Self> {
+        (0..COMMON).map(Self)
+    }
+
     pub fn of(theme: ThemeId, surface: Surface) -> Self {
         Self(COMMON + u16::from(theme.0) * SURFACES.len() as u16 + surface as u16)
     }

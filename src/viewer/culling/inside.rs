@@ -41,7 +41,7 @@ impl Index {
         // The plan builds its own index on first use, which should not be in a frame.
         _ = scene.dungeon().plan.sectors_at(Point::default()).next();
         let (details, mut reaches) =
-            (scene.pieces.iter().flat_map(|piece| &piece.details), vec![None; model.meshes.len()]);
+            (scene.pieces.iter().flat_map(|piece| &piece.details), vec![None; model.meshes.count()]);
         for mesh in details.filter_map(|&node| model.nodes[node].mesh) {
             reaches[mesh].get_or_insert_with(|| reach(model, mesh));
         }

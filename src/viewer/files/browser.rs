@@ -15,7 +15,7 @@ use super::given::{HandedOver, meaning};
 use super::jobs::{self, JobSubject, Leave, Outcome, Preview};
 use super::{Action, FileInput, Files, Work};
 use crate::base::error::{Error, Result};
-use crate::base::files::{Store, paths};
+use crate::base::files::{Store, check_toml_name, paths};
 use crate::dungeon::Dungeon;
 use crate::export::{ExportOptions, add_font, added_fonts, writer_for};
 use crate::recipe::{ExportSettings, Recipe};
@@ -161,7 +161,7 @@ pub(super) async fn perform(action: Action, path: PathBuf, subject: JobSubject, 
     match action {
         Action::Open => Err(Error::input("that is no link; to open a file, choose it or drop it here")),
         Action::Save => {
-            jobs::check_recipe_name(&name)?;
+            check_toml_name(&name, "a recipe")?;
             page().download(&name.to_string_lossy(), recipe.to_toml().as_bytes());
             Ok(Outcome::Saved(name, recipe))
         }

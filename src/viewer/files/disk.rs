@@ -177,9 +177,8 @@ fn objections(
     let is_recipe = files::extension(path) == "toml";
     let overwrites = match action {
         Action::Open => return Ok(Vec::new()),
-        Action::Save => {
-            jobs::check_recipe_name(path).map(|()| Vec::from_iter(recipe.overwrites_on_save(path)))?
-        }
+        Action::Save => files::check_toml_name(path, "a recipe")
+            .map(|()| Vec::from_iter(recipe.overwrites_on_save(path)))?,
         Action::Export => writer_for(path).map(|_| recipe.overwrites(path, &recipe.export.options))?,
     };
     if !overwrites.is_empty() || !is_recipe || !path.exists() {

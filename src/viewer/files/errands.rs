@@ -69,7 +69,7 @@ impl Errand {
                 let (dungeon, told) = (build(files, report)?, Cell::new(0));
                 let options = &dungeon.recipe.export.options;
                 report("Writing");
-                let watch = |_: &Path, length: usize| {
+                let watch = |length: usize| {
                     if told.replace(length >> 18) != length >> 18 {
                         report(&format!("Writing: {}", file_size(length as u64)));
                     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Action;
 use crate::base::error::{Error, Result};
-use crate::base::files;
+use crate::base::files::{self, is_gltf};
 use crate::base::params::Bundle;
 use crate::dungeon::Dungeon;
 use crate::export::{ExportOptions, add_font, notes};
@@ -71,10 +71,6 @@ pub(super) fn later_notes(dungeon: &Dungeon, path: &Path, options: &ExportOption
     if is_gltf(path) { Vec::new() } else { notes(dungeon, path, options) }
 }
 
-pub(super) fn is_gltf(path: &Path) -> bool {
-    ["glb", "gltf"].contains(&&*files::extension(path))
-}
-
 /// Whether it is glTF that Undercroft did not write.
 pub(super) fn is_model(store: &files::Store, path: &Path) -> bool {
     is_gltf(path) && store.open_plain(path).is_ok_and(|file| !file.head().contains(r#""undercroft""#))
@@ -108,9 +104,4 @@ pub(super) fn theme_name(first: &Path) -> String {
         "{}-theme",
         first.file_name().unwrap_or_default().to_string_lossy().split('.').next().unwrap_or_default()
     )
-}
-
-pub(super) fn check_recipe_name(path: &Path) -> Result<()> {
-    let is_recipe = files::extension(path) == "toml";
-    is_recipe.then_some(()).ok_or_else(|| Error::input("a recipe's name must end in .toml").in_file(path))
 }

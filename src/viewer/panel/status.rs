@@ -54,11 +54,10 @@ impl Panel<'_, '_> {
                 self.files.cancel();
             }
         } else if let Some(shown) = &self.shown {
-            let triangles = counted(shown.triangles, "triangle");
+            let triangles =
+                shown.triangles.map(|count| counted(count, "triangle") + "  ·  ").unwrap_or_default();
             let time = shown.build_time.as_secs_f64() * 1e3;
-            ui.add(
-                Label::new(RichText::new(format!("{triangles}  ·  built in {time:.0} ms")).weak()).truncate(),
-            );
+            ui.add(Label::new(RichText::new(format!("{triangles}built in {time:.0} ms")).weak()).truncate());
         }
     }
 
@@ -81,7 +80,7 @@ impl Panel<'_, '_> {
             }
             Mode::Top if has_fingers => return "One finger moves  ·  Two zoom  ·  Tap a room".to_owned(),
             Mode::Fly | Mode::Walk if has_fingers => {
-                return "One finger looks  ·  Hold a second to go ahead".to_owned();
+                return "One finger looks  ·  A second finger goes ahead".to_owned();
             }
             Mode::Overview => "Drag to turn  ·  Shift-drag to move  ·  Wheel to zoom  ·  Click a room",
             Mode::Top => "Drag to move  ·  Wheel to zoom  ·  Click a room",

@@ -29,7 +29,7 @@ fn press_save(viewer: &mut Viewer) {
 }
 
 /// Waits until a recent dungeon holds these words.
-fn await_kept(viewer: &mut Viewer, words: &str) {
+pub fn await_kept(viewer: &mut Viewer, words: &str) {
     let folder = viewer.screen.state.join("undercroft");
     let holds = |file: fs::DirEntry| {
         file.path().extension().is_some_and(|end| end == "toml")

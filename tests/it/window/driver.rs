@@ -79,7 +79,9 @@ impl Viewer {
 
     pub fn run_on(screen: Screen, arguments: &str) -> Self {
         _ = std::fs::remove_file(screen.folder.path("probe.json"));
-        let program = screen.command(arguments).env("UNDERCROFT_PROBE", "probe.json").spawn();
+        let messages = std::fs::File::create(screen.folder.path("messages")).unwrap();
+        let program =
+            screen.command(arguments).env("UNDERCROFT_PROBE", "probe.json").stderr(messages).spawn();
         let mut viewer = Self { program: Running(program.unwrap()), screen };
         viewer.settle();
         viewer.input("search --sync --name Undercroft$ windowfocus --sync");
@@ -97,6 +99,17 @@ impl Viewer {
         assert!(self.program.0.wait().unwrap().success());
         self.input("keyup ctrl");
         self.screen
+    }
+
+    /// What it has written to standard error.
+    pub fn messages(&self) -> String {
+        String::from_utf8_lossy(&self.screen.folder.read("messages")).into_owned()
+    }
+
+    pub fn resident_megabytes(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.program.0.id())).unwrap();
+        status.split_once("VmRSS:").unwrap().1.split_whitespace().next().unwrap().parse::<u64>().unwrap()
+            / 1024
     }
 
     /// Runs `xdotool`.
@@ -122,7 +135,7 @@ impl Viewer {
                 Some(state) if expected(&state) => return state,
                 _ => assert!(began.elapsed() < PATIENCE, "gave up waiting, at {state:?}"),
             }
-            assert_eq!(self.program.0.try_wait().unwrap(), None, "the viewer quit");
+            assert_eq!(self.program.0.try_wait().unwrap(), None, "the viewer quit: {}", self.messages());
             std::thread::sleep(Duration::from_millis(30));
         }
     }

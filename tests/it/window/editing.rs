@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::SMALL;
+use super::document::await_kept;
 use super::driver::Viewer;
 
 fn verbs(state: &Value) -> Vec<&str> {
@@ -11,7 +12,7 @@ fn verbs(state: &Value) -> Vec<&str> {
 
 impl Viewer {
     /// Waits until the last edit has been made or refused, and built.
-    fn rest(&mut self) -> Value {
+    pub fn rest(&mut self) -> Value {
         self.wait(|state| {
             state["settled"] == true && state["editor"]["is_busy"] == false && state["building"] == false
         })
@@ -75,4 +76,22 @@ fn rooms_are_reshaped_drawn_named_and_pinned_and_all_of_it_is_undone_redone_and_
     viewer.wait(|state| state["message"].is_string());
     let opened = Viewer::open_on(viewer.close(), "edited.toml").settle();
     assert_eq!((&opened["recipe"], &opened["triangles"]), (&edited["recipe"], &edited["triangles"]));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn edits_are_there_again_after_the_viewer_is_killed_in_a_drag() {
+    let mut viewer = Viewer::open(SMALL);
+    viewer.act("key 2 m m 6 Home");
+    viewer.rest();
+    viewer.click("room_002");
+    viewer.enter("Name", "Larder");
+    viewer.pull("handle 1 0", [14, 0]);
+    viewer.act("mouseup 1");
+    let edited = viewer.rest();
+    assert_eq!(verbs(&edited), ["name", "resize", "pin"]);
+    await_kept(&mut viewer, "\"pin\"");
+    viewer.pull("room_003", [12, 0]);
+    let mut viewer = Viewer::open_on(viewer.crash(), "");
+    assert_eq!(viewer.settle()["recipe"], edited["recipe"]);
 }

@@ -8,6 +8,7 @@ mod editing;
 mod exploring;
 mod looks;
 mod models;
+mod random_input;
 mod staying_up;
 mod tool;
 

@@ -25,7 +25,7 @@ fn flaws(
     Arc::make_mut(&mut dungeon.contents).spaces[space].props =
         places.into_iter().map(|at| Prop { kind, sector, at, along: DVec2::X }).collect();
     let shells: Vec<_> = dungeon.recipe.levels().map(|level| dungeon.recipe.group(level)).collect();
-    dungeon.model = extrude(&dungeon.plan, &dungeon.contents, &shells).into();
+    dungeon.model = extrude(&dungeon.plan, &dungeon.contents, &shells, usize::MAX).into();
     let mut flaws: Vec<Flaw> = faults(&dungeon).iter().map(|fault| fault.flaw).collect();
     flaws.dedup();
     flaws

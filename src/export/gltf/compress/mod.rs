@@ -15,6 +15,7 @@ use self::streams::{CodedView, StreamSlice, Streams};
 use self::values::Coding;
 use super::json::{List, Object};
 use super::primitive::{Attribute, Primitive, VertexLayout};
+use super::runs::runs;
 use super::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, FLOAT, UNSIGNED_BYTE, UNSIGNED_SHORT};
 use crate::stages::model::Vertex;
 
@@ -44,17 +45,13 @@ struct CodedPrimitive {
 impl Compressed {
     pub fn new(all: &[LaidOut]) -> Self {
         let grid = CornerGrid::fitting(&Vec::from_iter(all.iter().map(|&(primitive, ..)| primitive)));
-        let mut vertices = 0;
-        let has_room = |(primitive, ..): &LaidOut, _: &LaidOut| {
-            vertices = Some(vertices + primitive.vertex_count()).filter(|&sum| sum < RUN).unwrap_or(0);
-            vertices > 0
-        };
         let compress = |run: &[LaidOut]| {
             let mut streams = Streams::default();
             let primitives = Vec::from_iter(run.iter().map(|&each| code(each, &grid, &mut streams)));
             (primitives, streams.compress())
         };
-        let runs: Vec<_> = Vec::from_iter(all.chunk_by(has_room)).into_par_iter().map(compress).collect();
+        let runs = runs(all.iter().map(|(primitive, ..)| primitive.vertex_count()), RUN);
+        let runs: Vec<_> = runs.into_par_iter().map(|run| compress(&all[run])).collect();
         let mut whole = Self::default();
         for (primitives, views) in runs {
             whole.primitives.extend(primitives.into_iter().map(|primitive| (whole.views.len(), primitive)));

@@ -4,15 +4,14 @@ use glam::DVec2;
 
 use super::{collider, mark_solids};
 use crate::base::geom::Point;
-use crate::export::gltf::scene::{NodeKind, Scene, Solid};
+use crate::export::gltf::scene::{NodeKind, Scene};
 use crate::stages::model::{Layer, Mesh, Role, lift};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::{RISE, SpaceKind};
 use crate::theme::texture::MaterialId;
 
 pub(super) fn adapt(scene: &mut Scene, plan: &Plan) {
-    let is_shell =
-        |scene: &Scene, shape: usize| matches!(scene.shapes[shape].members[0].solid, Solid::Space(_));
+    let is_shell = |scene: &Scene, shape: usize| scene.shapes[shape].members[0].solid.is_shell();
     // A node takes one hint only, so each occluder is a second node on the mesh of a shell.
     let shells: Vec<(usize, String)> = (scene.nodes.iter().enumerate())
         .filter(|(_, node)| node.shape.is_some_and(|shape| is_shell(scene, shape)))

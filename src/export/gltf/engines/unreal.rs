@@ -34,7 +34,7 @@ pub(super) fn adapt(scene: &mut Scene, dungeon: &Dungeon, options: &ExportOption
     for index in 0..scene.nodes.len() {
         let Some(shape) = scene.nodes[index].shape else { continue };
         let prisms = scene.shapes[shape].members.iter().flat_map(|member| match member.solid {
-            Solid::No | Solid::Seal => Vec::new(),
+            Solid::No | Solid::Seal | Solid::Bay => Vec::new(),
             Solid::Space(space) => slabs(dungeon, options, space),
             Solid::Convex => around(member, |_| true).into_iter().collect(),
             Solid::Frame => [-1.0, 1.0]

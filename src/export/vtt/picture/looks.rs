@@ -1,6 +1,8 @@
 //! Materials, with their maps shrunk to the picture's scale.
 
-use glam::{DVec2, UVec2, Vec2, Vec3A};
+use std::ops::Range;
+
+use glam::{DVec2, IVec2, UVec2, Vec2, Vec3A};
 use image::imageops::{self, FilterType};
 
 use super::sunlight;
@@ -17,7 +19,7 @@ const ROCK: Vec3A = Vec3A::new(0.0125, 0.012, 0.0135);
 /// A square that repeats.
 pub(super) struct Texture {
     side: usize,
-    texels: Vec<Vec3A>,
+    pub texels: Vec<Vec3A>,
 }
 
 impl Texture {
@@ -45,16 +47,29 @@ impl Texture {
         self.texels.iter().sum::<Vec3A>() / self.texels.len() as f32
     }
 
-    pub fn texel(&self, x: usize, y: usize) -> Vec3A {
-        self.texels[y % self.side * self.side + x % self.side]
+    /// The texels in a row of pixels, with one texel to a pixel.
+    pub fn row(&self, y: i32) -> Range<usize> {
+        let first = (y as u32 % self.side as u32) as usize * self.side;
+        first..first + self.side
     }
 
+    pub fn texel(&self, pixel: IVec2) -> Vec3A {
+        self.texels[self.row(pixel.y).start + (pixel.x as u32 % self.side as u32) as usize]
+    }
+
+    #[inline]
     pub fn at(&self, uv: Vec2) -> Vec3A {
-        // From far on the positive side, where a cast rounds down.
         let place = |share: f32| {
-            let at = (f64::from(share) + 65_536.0) * self.side as f64 - 0.5;
-            let first = at as usize % self.side;
-            (first, if first + 1 == self.side { 0 } else { first + 1 }, (at - at as usize as f64) as f32)
+            // A cast rounds down on the positive side, and is far quicker than a remainder.
+            let own = share - ((f64::from(share) + 65_536.0) as i32 - 65_536) as f32;
+            let at = own * self.side as f32 + 0.5;
+            let second = (at as i32).clamp(0, self.side as i32);
+            let (way, second) = (at - second as f32, second as usize);
+            (
+                if second == 0 { self.side } else { second } - 1,
+                if second == self.side { 0 } else { second },
+                way,
+            )
         };
         let ((left, right, across), (top, bottom, down)) = (place(uv.x), place(uv.y));
         let (top, bottom, texels) = (top * self.side, bottom * self.side, self.texels.as_slice());

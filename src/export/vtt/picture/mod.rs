@@ -9,22 +9,30 @@ mod rims;
 mod glow;
 mod scene;
 mod shade;
+mod shadows;
 mod tops;
 mod tile;
 
+use std::cell::RefCell;
 use std::io::{self, Write};
 use std::iter::repeat_n;
-use std::sync::LazyLock;
 
-use glam::{UVec2, Vec2, Vec3A};
+use glam::{IVec2, Vec2, Vec3A};
+use jpeg_encoder::{
+    ChromaSubsamplingMethod, Encoder, EncodingError, ImageBuffer, JpegColorType, SamplingFactor, rgb_to_ycbcr,
+};
 use rayon::prelude::*;
 
+use self::raster::Window;
 use self::scene::Diorama;
 use super::BattleMap;
 use crate::base::geom::{Bounds, Point};
+use crate::theme::Colour;
 
 /// The side of the squares that are painted one at a time, in pixels.
-const TILE: u32 = 320;
+const TILE: i32 = 320;
+/// JPEG's, out of 100.
+const QUALITY: u8 = 82;
 /// Towards the light that gives things their shape: high in the north-west, as on most maps.
 const SUN: Vec3A = Vec3A::new(-0.42, 0.77, -0.48);
 
@@ -38,46 +46,72 @@ fn bounds(places: impl IntoIterator<Item = Vec2>) -> Bounds {
     Bounds::of(places.into_iter().map(|at| Point::near(at.as_dvec2())))
 }
 
-pub(super) fn srgb(linear: f32) -> u8 {
-    const STEPS: usize = 8191;
-    static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| {
-        let encode = |step: usize| match step as f32 / STEPS as f32 {
-            dark @ ..=0.003_130_8 => dark * 12.92,
-            light => 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055,
-        };
-        (0..=STEPS).map(|step| (encode(step) * 255.0).round() as u8).collect()
-    });
-    BYTES[((linear * STEPS as f32 + 0.5) as usize).min(STEPS)]
+/// Its luma and chroma.
+type Pixel = [u8; 3];
+
+fn encoded(colour: Vec3A) -> Pixel {
+    let Colour([red, green, blue]) = Colour::of_linear(colour.into());
+    rgb_to_ycbcr(red, green, blue).into()
 }
 
-pub(super) fn write_png(map: &BattleMap, out: &mut dyn Write) -> io::Result<()> {
-    let (shafts, size) = (scene::shafts(map), map.grid.size());
-    let scene = Diorama::new(map, &shafts);
-    let repeats = map.grid.repeats;
-    let mut encoder = png::Encoder::new(out, size.x * repeats, size.y * repeats);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
-    encoder.set_filter(png::Filter::Paeth);
-    let mut file = encoder.write_header()?;
-    let mut rows = file.stream_writer_with_size(1 << 16)?;
-    for top in (0..size.y).step_by(TILE as usize) {
-        let corners: Vec<UVec2> = (0..size.x).step_by(TILE as usize).map(|x| UVec2::new(x, top)).collect();
-        let paint = |&corner: &UVec2| tile::paint(&scene, corner, (size - corner).min(UVec2::splat(TILE)));
-        let tiles: Vec<Vec<u8>> = corners.par_iter().map(paint).collect();
-        let height = TILE.min(size.y - top) as usize;
-        for row in 0..height {
-            let mut line = Vec::with_capacity((size.x * repeats) as usize);
-            for tile in &tiles {
-                let (pixels, width) = (tile.as_chunks::<3>().0, tile.len() / 3 / height);
-                line.extend(
-                    pixels[row * width..][..width]
-                        .iter()
-                        .flat_map(|&pixel| repeat_n(pixel, repeats as usize)),
-                );
+/// The picture, which is painted as its rows are asked for, and so is never whole in memory.
+struct Scroll<'a> {
+    scene: Diorama<'a>,
+    /// The top of the last row of tiles, and those tiles.
+    band: RefCell<Option<(i32, Vec<Vec<Pixel>>)>>,
+}
+
+impl ImageBuffer for Scroll<'_> {
+    fn get_jpeg_color_type(&self) -> JpegColorType {
+        JpegColorType::Ycbcr
+    }
+
+    fn width(&self) -> u16 {
+        (self.scene.map.grid.squares.x * self.scene.map.grid.pixels()) as u16
+    }
+
+    fn height(&self) -> u16 {
+        (self.scene.map.grid.squares.y * self.scene.map.grid.pixels()) as u16
+    }
+
+    fn fill_buffers(&self, y: u16, buffers: &mut [Vec<u8>; 4]) {
+        let (scene, mut band) = (&self.scene, self.band.borrow_mut());
+        let (size, repeats) = (scene.map.grid.size().as_ivec2(), scene.map.grid.repeats as usize);
+        let y = i32::from(y) / repeats as i32;
+        let top = y - y % TILE;
+        band.take_if(|band| band.0 != top);
+        let (_, tiles) = band.get_or_insert_with(|| {
+            let paint = |left: i32| {
+                let corner = IVec2::new(left, top);
+                tile::paint(
+                    scene,
+                    Window { corner, size: (size - corner).min(IVec2::splat(TILE)), scale: scene.scale },
+                )
+            };
+            (top, (0..size.x).into_par_iter().step_by(TILE as usize).with_max_len(1).map(paint).collect())
+        });
+        for tile in tiles {
+            let width = tile.len() / TILE.min(size.y - top) as usize;
+            let row = &tile[(y - top) as usize * width..][..width];
+            for (channel, buffer) in buffers[..3].iter_mut().enumerate() {
+                let values = row.iter().map(|pixel| pixel[channel]);
+                match repeats {
+                    1 => buffer.extend(values),
+                    _ => buffer.extend(values.flat_map(|value| repeat_n(value, repeats))),
+                }
             }
-            (0..repeats).try_for_each(|_| rows.write_all(line.as_flattened()))?;
         }
     }
-    rows.finish()?;
-    Ok(file.finish()?)
+}
+
+pub(super) fn write_jpeg(map: &BattleMap, out: &mut dyn Write) -> io::Result<()> {
+    let shafts = scene::shafts(map);
+    let mut encoder = Encoder::new(out, QUALITY);
+    encoder.set_sampling_factor(SamplingFactor::R_4_2_0);
+    encoder.set_chroma_subsampling_method(ChromaSubsamplingMethod::Average);
+    let scroll = Scroll { scene: Diorama::new(map, &shafts), band: RefCell::default() };
+    encoder.encode_image(scroll).map_err(|error| match error {
+        EncodingError::IoError(cause) => cause,
+        other => io::Error::other(other),
+    })
 }

@@ -30,6 +30,11 @@ impl Window {
         vec![value; self.size.element_product() as usize]
     }
 
+    /// Row by row.
+    pub fn samples(self) -> impl Iterator<Item = IVec2> {
+        (0..self.size.y).flat_map(move |y| (0..self.size.x).map(move |x| self.corner + IVec2::new(x, y)))
+    }
+
     pub fn bounds(self) -> Bounds {
         bounds([self.corner, self.corner + self.size].map(|corner| corner.as_vec2() / self.scale))
     }
@@ -79,7 +84,7 @@ impl Window {
 
     /// Spreads each value over `reach` metres to every side, the further the less.
     pub fn blurred(self, values: &[Vec4], reach: f32) -> Vec<Vec4> {
-        let (radius, width) = ((reach * self.scale / 2.0).ceil() as usize, self.size.x as usize);
+        let (radius, width) = ((reach * self.scale / 2.0) as usize, self.size.x as usize);
         let [mut values, mut spare] = [values.to_vec(), values.to_vec()];
         for _ in 0..2 {
             for (from, to) in values.chunks(width).zip(spare.chunks_mut(width)) {
@@ -93,7 +98,9 @@ impl Window {
 
 /// Those of `count` samples from `first` on whose middles lie between two places, or very nearly.
 fn span([from, to]: [f32; 2], scale: f32, first: i32, count: i32) -> Range<i32> {
-    ((from * scale + 0.49) as i32).max(first)..((to * scale + 0.51) as i32).min(first + count)
+    let [from, to] = [from * scale + 0.49, to * scale + 0.51]
+        .map(|at| (at - first as f32).clamp(0.0, count as f32) as i32);
+    first + from..first + to
 }
 
 /// Averages rows of `width` values over `radius` rows to each side. Beyond the ends is nothing.

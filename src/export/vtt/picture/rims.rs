@@ -1,6 +1,6 @@
 //! The lines between floor and rock as players see them, and how far each pixel is from one.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3A};
 
 use super::bounds;
 use super::raster::Window;
@@ -19,6 +19,8 @@ pub(super) struct WallRun {
     /// Into the rock, for the stretch before this, for this, and for the one after it.
     pub outward: [Vec2; 3],
     pub stone: MaterialId,
+    /// The mean of that, once it is known.
+    pub colour: Vec3A,
     pub is_built: bool,
 }
 
@@ -55,6 +57,7 @@ impl Rims {
                 ends: ends(index).map(|end| map.place(end.metres())),
                 outward: [starts.len() - 1, 0, 1].map(|step| outward(ends(index + step)).as_vec2()),
                 stone: MaterialId::of(theme(edge), Surface::Wall),
+                colour: Vec3A::ZERO,
                 is_built: contents.library[theme(edge)].architecture.make() == Make::Built,
             }));
         }
@@ -66,7 +69,7 @@ impl Rims {
     }
 
     /// Those that reach into an area, in one order for every area.
-    pub fn near(&self, area: Bounds) -> Vec<&WallRun> {
+    fn near(&self, area: Bounds) -> Vec<&WallRun> {
         let mut found: Vec<usize> = self.buckets.meeting(area.grown(mm(REACH.into()))).collect();
         found.sort_unstable();
         found.into_iter().map(|index| &self.all[index]).collect()
@@ -75,7 +78,11 @@ impl Rims {
     /// For each sample, the nearest within [`REACH`].
     pub fn nearest(&self, window: Window) -> Vec<Option<&WallRun>> {
         let (mut nearest, mut squares) = (window.filled(None), window.filled(REACH * REACH));
-        for rim in self.near(window.bounds()) {
+        let (middle, half) =
+            (window.middle_of(window.corner + window.size / 2), window.size.as_vec2() / 2.0 + 1.0);
+        let is_near =
+            |rim: &&WallRun| rim.nearest(middle).distance(middle) < REACH + half.length() / window.scale;
+        for rim in self.near(window.bounds()).into_iter().filter(is_near) {
             let [from, to] = rim.ends;
             window.visit_box(from.min(to) - REACH, from.max(to) + REACH, |index, at| {
                 let square = rim.nearest(at).distance_squared(at);

@@ -5,10 +5,11 @@ use std::ops::Range;
 
 use glam::{Affine3A, DVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::bounds;
 use super::glow::Glows;
 use super::looks::{Noise, Swatch, Texture};
+use super::raster::Window;
 use super::rims::Rims;
+use super::{Pixel, bounds, encoded};
 use crate::base::geom::{Bounds, Buckets, Point, centroid, edges, metres};
 use crate::export::vtt::BattleMap;
 use crate::stages::model::{Layer, Mesh, Part, Role, Vertex};
@@ -84,6 +85,8 @@ pub(super) struct Diorama<'a> {
     buckets: Buckets,
     pub looks: BTreeMap<MaterialId, Swatch<'a>>,
     pub rock: Texture,
+    /// Its texels as they are written.
+    pub bare_rock: Vec<Pixel>,
     pub noise: Noise,
     pub rims: Rims,
     pub glows: Glows,
@@ -120,19 +123,25 @@ impl<'a> Diorama<'a> {
     pub fn new(map: &'a BattleMap<'a>, shafts: &'a Mesh) -> Self {
         let (dungeon, scale) = (map.sheet.dungeon, map.grid.pixels_to_a_metre());
         let (theme, rims) = (dungeon.contents.spaces[map.sheet.level.spaces.start].theme, Rims::new(map));
+        let rock = Texture::rock(&dungeon.library()[MaterialId::of(theme, Surface::Hewn)], scale);
         let mut scene = Self {
             map,
             scale,
             pieces: Vec::new(),
             buckets: Buckets::default(),
             looks: BTreeMap::new(),
-            rock: Texture::rock(&dungeon.library()[MaterialId::of(theme, Surface::Hewn)], scale),
+            bare_rock: rock.texels.iter().copied().map(encoded).collect(),
+            rock,
             noise: Noise::new(dungeon.recipe.root_seed().child("battle map")),
             glows: Glows::new(map, &rims),
             rims,
         };
         let corner = map.grid.corner.extend(metres(map.sheet.level.elevation)).xzy();
         let shift = Affine3A::from_translation(-corner.as_vec3());
+        dungeon
+            .model
+            .meshes
+            .make(map.things.nodes.iter().filter_map(|&(node, _)| dungeon.model.nodes[node].mesh));
         for &(node, place) in &map.things.nodes {
             let node = &dungeon.model.nodes[node];
             let Some(mesh) = node.mesh.map(|mesh| &dungeon.model.meshes[mesh]) else { continue };
@@ -146,7 +155,21 @@ impl<'a> Diorama<'a> {
         for id in scene.pieces.iter().map(Cluster::material).chain(scene.rims.materials()) {
             scene.looks.entry(id).or_insert_with(|| Swatch::new(&dungeon.library()[id], scale));
         }
+        scene.rims.all.iter_mut().for_each(|rim| rim.colour = scene.looks[&rim.stone].colour);
         scene
+    }
+
+    /// For each sample, whether a sector shows there.
+    pub fn floor_in(&self, window: Window) -> Vec<bool> {
+        let (map, corner, area) = (self.map, Point::near(self.map.grid.corner), window.bounds());
+        let sectors = map.sheet.plan.sectors_near(Bounds { min: area.min + corner, max: area.max + corner });
+        let mut is_floor = window.filled(false);
+        for sector in sectors.filter(|&sector| map.sheet.shows(sector) && !map.secrets.hides(sector)) {
+            let corners =
+                Vec::from_iter(map.sheet.plan.outline(sector).iter().map(|at| map.place(at.metres())));
+            window.visit_convex(&corners, |index, _| is_floor[index] = true);
+        }
+        is_floor
     }
 
     fn add(&mut self, part: &'a Part, place: Affine3A, sort: Sort) {
@@ -184,11 +207,11 @@ impl<'a> Diorama<'a> {
 fn sort_of(role: Role, part: &Part) -> Option<Sort> {
     match (role, role.layer_of(part)) {
         // Players are not shown where a key lies.
-        (_, Layer::High) | (Role::Shell(_), Layer::Cap) | (Role::Marker(_), _) => None,
+        (_, Layer::High) | (Role::Shell(_) | Role::Bay(_), Layer::Cap) | (Role::Marker(_), _) => None,
         _ if part.material == MaterialId::BEAM => None,
         _ if part.material == MaterialId::WATER => Some(Sort::Water),
         _ if part.material == MaterialId::FLAME => Some(Sort::Flame),
-        (Role::Shell(_) | Role::Lid | Role::Cladding { .. }, _) => Some(Sort::Floor),
+        (Role::Shell(_) | Role::Bay(_) | Role::Lid | Role::Cladding { .. }, _) => Some(Sort::Floor),
         (Role::Frame(_) | Role::Gate, _) => Some(Sort::Frame),
         _ => Some(Sort::Thing),
     }

@@ -65,9 +65,13 @@ impl<'a> Surfaces<'a> {
         Self { fine, facets, uppermost, water }
     }
 
-    fn samples(&self, pixel: IVec2) -> [usize; 4] {
+    pub fn samples(&self, pixel: IVec2) -> [usize; 4] {
         let (first, row) = (self.fine.index(pixel * 2), self.fine.size.x as usize);
         [first, first + 1, first + row, first + row + 1]
+    }
+
+    pub fn height_at(&self, sample: usize) -> f32 {
+        self.uppermost[sample].0
     }
 
     pub fn height(&self, pixel: IVec2) -> f32 {

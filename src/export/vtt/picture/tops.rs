@@ -61,8 +61,8 @@ impl<'a> Top<'a> {
         Self { rim, at, depth: depth * sign, outward, pixel: 1.0 / scene.scale, noise: &scene.noise }
     }
 
-    /// Lays the top, and the shadow behind it, over `under`. `colour` is that of the wall.
-    pub fn over(&self, under: Vec3A, colour: Vec3A) -> Vec3A {
+    /// Lays the top, and the shadow behind it, over `under`.
+    pub fn over(&self, under: Vec3A) -> Vec3A {
         if self.depth < -2.0 * LIP {
             return under;
         }
@@ -80,7 +80,10 @@ impl<'a> Top<'a> {
         let slope = way * (1.0 - (distance - JOINT) / stone.bevel).clamp(0.0, 1.0) * 0.9;
         let grain = |size: f32| self.noise.at(self.at, size);
         let tone = (0.8 + 0.4 * stone.seed.unit() as f32) * (1.0 + 0.22 * grain(0.23) + 0.16 * grain(0.06));
-        let lit = colour * stone.brightness * tone * sunlight(Vec3A::new(slope.x, 1.0, slope.y).normalize());
+        let lit = self.rim.colour
+            * stone.brightness
+            * tone
+            * sunlight(Vec3A::new(slope.x, 1.0, slope.y).normalize());
         under.lerp(INK.lerp(lit, covering(distance - JOINT)), covering(inside + JOINT))
     }
 

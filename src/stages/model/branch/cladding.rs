@@ -73,7 +73,7 @@ impl Cladder<'_, '_> {
     /// The foot and the height of each row of pieces on a wall. The last may go on into the rock.
     fn rows(&self, &StraightWall { sector, foot: floor, .. }: &StraightWall) -> Vec<[f64; 2]> {
         let (plan, piece) = (self.builder.plan, f64::from(self.kit.walls[0].size.y));
-        let height = metres(self.builder.extruded.springs[sector] - floor);
+        let height = metres(self.builder.extruded.springs()[sector] - floor);
         let above =
             plan.level_of(sector).checked_sub(1).map(|above| metres(plan.levels[above].floors[0] - floor));
         let row = |foot: f64| match (height - foot) / piece {

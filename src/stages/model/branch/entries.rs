@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3};
 
-use super::{BranchBuilder, MeshSource, numbered, variant};
+use super::{BranchBuilder, numbered, variant};
 use crate::base::geom::{Point, metres};
 use crate::stages::furnish::Recess;
 use crate::stages::model::articles::{Article, leaves_of};
@@ -41,7 +41,7 @@ impl BranchBuilder<'_> {
     pub(super) fn door(&mut self, doorway: usize, theme: ThemeId) {
         let (sector, [from, to]) = (self.plan.doorways[doorway].sector, self.plan.doorways[doorway].span);
         let (floor, id) = (self.plan.sectors[sector].floor, door_id(doorway));
-        let (size, surround) = self.door_size([from, to], self.extruded.ceilings[sector] - floor, theme);
+        let (size, surround) = self.door_size([from, to], self.extruded.ceilings()[sector] - floor, theme);
         let node = Node::new(id.clone(), Role::Frame(doorway), None)
             .at(lift(from.midpoint(to), floor))
             .along(to - from);
@@ -73,7 +73,7 @@ impl BranchBuilder<'_> {
         }
         let swing = Swing::widest(
             self.plan,
-            &self.extruded.springs,
+            self.extruded.springs(),
             &self.plan.doorways[doorway],
             size.hangings(is_secret),
         );
@@ -107,12 +107,10 @@ impl BranchBuilder<'_> {
             return;
         };
         let ([fixed, left, right], name) =
-            (self.extruded.screen(self.plan, face, half), numbered(&door_id(doorway), "screen", number));
+            (self.extruded.screen(face, half), numbered(&door_id(doorway), "screen", number));
         let foot = lift(from.midpoint(to), self.plan.sectors[self.plan.sector_of(face)].floor);
-        let frame = self.add_with(
-            MeshSource::Own(fixed.into()),
-            Node::new(name.clone(), Role::Frame(doorway), None).at(foot).along(to - from),
-        );
+        let frame =
+            self.own(fixed, Node::new(name.clone(), Role::Frame(doorway), None).at(foot).along(to - from));
         for (number, (mesh, way)) in (1..).zip([(left, 1.0), (right, -1.0)]) {
             let role = Role::Leaf {
                 doorway,
@@ -124,7 +122,7 @@ impl BranchBuilder<'_> {
             let node = Node::new(numbered(&name, "leaf", number), role, Some(frame))
                 .at(hinge)
                 .along(DVec2::X * f64::from(way));
-            self.add_with(MeshSource::Own(moved(mesh, way, -way * hinge).into()), node);
+            self.own(moved(mesh, way, -way * hinge), node);
         }
     }
 
@@ -132,7 +130,7 @@ impl BranchBuilder<'_> {
         let (sector, [from, to]) = (self.plan.sector_of(wall), self.plan.ends(wall).map(Point::metres));
         let floor = self.plan.sectors[sector].floor;
         let (size, surround) =
-            self.door_size([from, to], (self.extruded.ceilings[sector] - floor).min(TALLEST_GATE), theme);
+            self.door_size([from, to], (self.extruded.ceilings()[sector] - floor).min(TALLEST_GATE), theme);
         let foot = from.midpoint(to)
             + (to - from).normalize_or_zero().perp()
                 * GATE_OFFSETS[usize::from(self.plan.sectors[sector].ground == Ground::Floor)];

@@ -6,7 +6,7 @@ use super::{BranchBuilder, numbered};
 use crate::base::geom::{self, Point};
 use crate::stages::model::arcades::{Arcade, ArchSize};
 use crate::stages::model::shared::Shared;
-use crate::stages::model::shell::{SpaceMeshes, lift};
+use crate::stages::model::shell::lift;
 use crate::stages::model::{Light, Node, Role, Terrain};
 use crate::stages::sketch::Ground;
 use crate::stages::walk::Spot;
@@ -34,8 +34,8 @@ impl BranchBuilder<'_> {
             .map(|prop| (prop.sector, prop.at));
         let role = if planned.clone().next().is_some() { Role::Arch } else { Role::Trim };
         let (sectors, places): (Vec<usize>, Vec<DVec2>) = planned.chain(put_up).unzip();
-        let heights =
-            [&self.extruded.springs, &self.extruded.ceilings].map(|heights| Some(heights[*sectors.first()?]));
+        let heights = [self.extruded.springs(), self.extruded.ceilings()]
+            .map(|heights| Some(heights[*sectors.first()?]));
         let (columns, ceiling) = (
             Vec::from_iter(
                 places.iter().copied().zip(sectors.iter().map(|&sector| plan.sectors[sector].floor)),
@@ -90,18 +90,22 @@ impl BranchBuilder<'_> {
     }
 
     /// The least height of the ceiling at a spot, and `reach` metres to each side of it.
-    pub(super) fn ceiling_over(&self, spot: Spot, reach: f64, built: &SpaceMeshes) -> Option<f32> {
+    pub(super) fn ceiling_over(&mut self, spot: Spot, reach: f64) -> Option<f32> {
         let theme = self.contents.spaces[self.plan.sectors[spot.sector].space].theme;
-        let ceiling = Terrain::of(&built.shell, MaterialId::of(theme, Surface::Ceiling));
+        let (bay, material) = (self.extruded.bay_at(spot.sector), MaterialId::of(theme, Surface::Ceiling));
+        self.ceiling.take_if(|known| known.0 != bay);
+        let (_, ceiling) = self
+            .ceiling
+            .get_or_insert_with(|| (bay, Terrain::of(&self.extruded.with_ceiling(bay), material)));
         let places =
             [DVec2::ZERO, DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y].map(|way| spot.at + way * reach);
         places.into_iter().filter_map(|at| Some(ceiling.at(at)?.0)).reduce(f32::min)
     }
 
     /// Daylight that falls through a grate in the ceiling.
-    pub(super) fn shaft(&mut self, spot: Spot, built: &SpaceMeshes, id: &str, parent: Option<usize>) {
+    pub(super) fn shaft(&mut self, spot: Spot, id: &str, parent: Option<usize>) {
         let foot = self.ground(spot);
-        let Some(top) = self.ceiling_over(spot, 0.8, built) else { return };
+        let Some(top) = self.ceiling_over(spot, 0.8) else { return };
         let node = Node::new([id, "_daylight"].concat(), Role::Trim, parent).at(foot);
         let beam = self.place(Shared::Daylight(((top - foot.y) * 10.0) as i32), node);
         self.add(

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{BranchBuilder, numbered, variant};
 use crate::base::geom::{metres, mm};
 use crate::stages::model::shared::Shared;
-use crate::stages::model::shell::{SpaceMeshes, lift};
+use crate::stages::model::shell::lift;
 use crate::stages::model::{Light, Node, Role};
 use crate::stages::walk::Spot;
 use crate::theme::props::{Bulk, PropId, PropKind};
@@ -22,14 +22,7 @@ const OVER_PAVING: f32 = 0.011;
 const CRYSTALS: Light = Light { colour: [0.16, 0.5, 1.0], candela: 26.0, range: 11.0 };
 
 impl BranchBuilder<'_> {
-    pub(super) fn props(
-        &mut self,
-        space: usize,
-        built: &SpaceMeshes,
-        id: &str,
-        parent: Option<usize>,
-        capitals: Option<i32>,
-    ) {
+    pub(super) fn props(&mut self, space: usize, id: &str, parent: Option<usize>, capitals: Option<i32>) {
         let (furnished, library) = (&self.contents.spaces[space], &*self.contents.library);
         let stone = library.stone_of(furnished.theme);
         let mut counts = FxHashMap::default();
@@ -47,14 +40,14 @@ impl BranchBuilder<'_> {
             }
             let shared = if is_pillar {
                 let height =
-                    capitals.unwrap_or(self.extruded.ceilings[prop.sector]) - mm(node.translation.y.into());
+                    capitals.unwrap_or(self.extruded.ceilings()[prop.sector]) - mm(node.translation.y.into());
                 // On a floor that rolls, few would be alike.
                 let height = if self.terrain.is_some() { height / 100 * 100 } else { height };
                 Shared::Pillar(kind.id, stone, [height, mm(kind.footprint.1)], own)
             } else if kind.models.is_empty() {
                 Shared::Prop(kind.id, kind.is_themed.then_some((stone, library[furnished.theme].rooms)))
             } else {
-                let Some((foot, share)) = self.headroom(kind, spot, built, node.translation.y) else {
+                let Some((foot, share)) = self.headroom(kind, spot, node.translation.y) else {
                     continue;
                 };
                 (node.translation.y, size) = (foot, share);
@@ -62,18 +55,14 @@ impl BranchBuilder<'_> {
             };
             let node = self.place(shared, node);
             if let Some(at) = kind.light {
-                let usual = match kind.like {
-                    PropId::GLOWSTONES => CRYSTALS,
-                    _ => self.fire(furnished.theme, furnished.fire),
-                };
-                let usual = kind
-                    .glow
-                    .1
-                    .map_or(usual, |own| Light { colour: usual.colour, ..self.fire(furnished.theme, own) });
+                let (colour, strength) = kind.glow;
+                let fire = self.fire(furnished.theme, strength.unwrap_or(furnished.fire));
+                let usual = if kind.like == PropId::GLOWSTONES { CRYSTALS } else { fire };
+                let colour = colour.map_or(usual.colour, Colour::linear);
                 self.light(
                     node,
                     at * size,
-                    Light { colour: kind.glow.0.map_or(usual.colour, Colour::linear), ..usual },
+                    Light { colour, ..if strength.is_some() { fire } else { usual } },
                 );
             }
             if let Some(level) = kind.water_level {
@@ -85,15 +74,15 @@ impl BranchBuilder<'_> {
     }
 
     /// The height of the foot of a user's prop that was seated at `foot`, and the share of its size that it has room for.
-    fn headroom(&self, kind: &PropKind, spot: Spot, built: &SpaceMeshes, foot: f32) -> Option<(f32, f32)> {
+    fn headroom(&mut self, kind: &PropKind, spot: Spot, foot: f32) -> Option<(f32, f32)> {
         // In twentieths, so that many share a mesh.
         let share = |air: f32| (air / kind.height.max(0.01) * 20.0).floor().clamp(0.2, 20.0) / 20.0;
-        let [floor, rim] = [self.plan.sectors[spot.sector].floor, self.extruded.springs[spot.sector]]
+        let [floor, rim] = [self.plan.sectors[spot.sector].floor, self.extruded.springs()[spot.sector]]
             .map(|it| metres(it) as f32);
         match kind.bulk {
             Bulk::Hung => Some((foot, 1.0)),
             Bulk::Overhead => {
-                let top = self.ceiling_over(spot, 0.0, built)?;
+                let top = self.ceiling_over(spot, 0.0)?;
                 let share = share(top - self.ground(spot).y.max(floor) - HEADROOM);
                 (share >= 0.25).then_some((top - kind.height * share, share))
             }

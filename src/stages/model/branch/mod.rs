@@ -5,13 +5,12 @@ mod entries;
 mod fabric;
 mod furniture;
 
-use std::sync::Arc;
-
 use glam::{DVec2, Quat, Vec3};
 
 use super::articles::Article;
+use super::meshes::MeshEntry;
 use super::shared::Shared;
-use super::shell::{Extruded, SpaceMeshes, lid, lift};
+use super::shell::{Extruded, Fabric, lid, lift};
 use super::{Mesh, Node, Role, Terrain};
 use crate::base::geom::{self, Point, mm};
 use crate::base::seed::Seed;
@@ -29,7 +28,7 @@ pub(super) struct Branch {
 }
 
 pub(super) enum MeshSource {
-    Own(Arc<Mesh>),
+    Own(MeshEntry),
     Shared(Shared),
 }
 
@@ -39,6 +38,8 @@ struct BranchBuilder<'a> {
     extruded: &'a Extruded,
     /// The space's floor, if that rolls.
     terrain: Option<Terrain>,
+    /// The last ceiling that was looked at, and its bay.
+    ceiling: Option<(usize, Terrain)>,
     /// Of the space's lights, once there is one.
     colour: Option<[f32; 3]>,
     branch: Branch,
@@ -49,10 +50,11 @@ impl Branch {
         let furnished = &contents.spaces[space];
         let likely = 6 + furnished.torches.len() * 2 + furnished.props.len();
         let branch = Self { nodes: Vec::with_capacity(likely), meshes: Vec::with_capacity(likely) };
-        let terrain =
-            extruded.rolling(space).map(|material| Terrain::of(&extruded.spaces[space].shell, material));
-        let mut builder = BranchBuilder { plan, contents, extruded, terrain, colour: None, branch };
-        builder.space(space, &extruded.spaces[space]);
+        let floor = || extruded.with_floor(extruded.bays_of(space).start);
+        let terrain = extruded.rolling(space).map(|material| Terrain::of(&floor(), material));
+        let mut builder =
+            BranchBuilder { plan, contents, extruded, terrain, ceiling: None, colour: None, branch };
+        builder.space(space);
         builder.branch
     }
 }
@@ -110,8 +112,31 @@ impl BranchBuilder<'_> {
     }
 
     /// Adds a node with a mesh of its own.
-    fn own(&mut self, mesh: &Arc<Mesh>, name: String, role: Role, parent: Option<usize>) -> usize {
-        self.add_with(MeshSource::Own(Arc::clone(mesh)), Node::new(name, role, parent))
+    fn own(&mut self, mesh: Mesh, node: Node) -> usize {
+        self.add_with(MeshSource::Own(MeshEntry::Made(mesh.into())), node)
+    }
+
+    /// Adds the shell of a space, and then as its children its trim and its water, and those of its other bays.
+    fn shell(&mut self, space: usize, id: &str) -> Option<usize> {
+        let mut parent = None;
+        for (number, bay) in (1..).zip(self.extruded.bays_of(space)) {
+            let (part, role) = if number == 1 {
+                (None, Role::Shell(space))
+            } else {
+                (Some(numbered(id, "part", number)), Role::Bay(space))
+            };
+            for (fabric, ending, role) in [
+                (Fabric::Shell, "", role),
+                (Fabric::Trim, "_trim", Role::Trim),
+                (Fabric::Water, "_water", Role::Water),
+            ] {
+                if let Some(mesh) = MeshEntry::of(self.extruded, bay, fabric) {
+                    let node = Node::new([part.as_deref().unwrap_or(id), ending].concat(), role, parent);
+                    parent = parent.or(Some(self.add_with(MeshSource::Own(mesh), node)));
+                }
+            }
+        }
+        parent
     }
 
     fn place(&mut self, shared: Shared, node: Node) -> usize {
@@ -127,18 +152,11 @@ impl BranchBuilder<'_> {
             .map_or(level, |(height, _)| level.with_y(height))
     }
 
-    fn space(&mut self, index: usize, built: &SpaceMeshes) {
+    fn space(&mut self, index: usize) {
         let (plan, contents) = (self.plan, self.contents);
         let (space, furnished) = (&plan.spaces[index], &contents.spaces[index]);
         let (id, art) = (&*space.id(), contents.library.art(furnished.theme));
-        let parent = Some(self.own(&built.shell, id.to_owned(), Role::Shell(index), None));
-        for (mesh, ending, role) in
-            [(&built.trim, "_trim", Role::Trim), (&built.water, "_water", Role::Water)]
-        {
-            if !mesh.parts.is_empty() {
-                self.own(mesh, [id, ending].concat(), role, parent);
-            }
-        }
+        let parent = self.shell(index, id);
         if space.is_room() {
             self.add(
                 Node::new([id, "_centre"].concat(), Role::Room(index), parent)
@@ -172,9 +190,9 @@ impl BranchBuilder<'_> {
             self.light(holder, TORCH_LIGHT, fire);
         }
         let capitals = self.arcade(index, id, parent);
-        self.props(index, built, id, parent, capitals);
+        self.props(index, id, parent, capitals);
         if let Some(spot) = furnished.shaft {
-            self.shaft(spot, built, id, parent);
+            self.shaft(spot, id, parent);
         }
         self.rails(index, id, parent);
         self.clad(index, id, parent);
@@ -190,7 +208,7 @@ impl BranchBuilder<'_> {
                     let node = Node::new(numbered(id, "column", columns), Role::Column, parent);
                     let foot = lift(geom::centroid(plan.outline(sector)), floor);
                     let size = [
-                        capitals.unwrap_or(self.extruded.ceilings[sector]) - floor,
+                        capitals.unwrap_or(self.extruded.ceilings()[sector]) - floor,
                         mm(plan.column_radius(sector)),
                     ];
                     let kind = contents.library.pillar_of(furnished.theme);
@@ -216,7 +234,7 @@ impl BranchBuilder<'_> {
                             .paving(index)
                             .into_iter()
                             .for_each(|paving| paving.align(&mut mesh.parts[0]));
-                        self.own(&mesh.into(), pit_id(pit) + "_lid", Role::Lid, parent);
+                        self.own(mesh, Node::new(pit_id(pit) + "_lid", Role::Lid, parent));
                     }
                 }
                 Ground::Doorway(_) => plan

@@ -25,9 +25,9 @@ pub(super) enum Ending {
     Shaft,
 }
 
-impl Form<'_> {
+impl Form {
     pub fn ending(&self, edge: usize) -> Ending {
-        let (plan, own) = (self.plan, self.plan.sector_of(edge));
+        let (plan, own) = (&*self.plan, self.plan.sector_of(edge));
         let Some(other) = plan.across(edge).filter(|_| self.is_curved(own)) else { return Ending::Rim };
         let is_passage =
             |sector: usize| self.is_curved(sector) && !plan.spaces[plan.sectors[sector].space].is_room();
@@ -93,7 +93,7 @@ impl Form<'_> {
 
     /// A point between the ends of a seam or a gable.
     pub fn station_peg(&self, edge: usize, point: Point) -> Peg {
-        let (plan, own) = (self.plan, self.plan.sector_of(edge));
+        let (plan, own) = (&*self.plan, self.plan.sector_of(edge));
         let other = plan.across(edge).filter(|_| self.ending(edge) == Ending::Seam).unwrap_or(own);
         let (at, full) = (point.metres(), self.ceilings[own].min(self.ceilings[other]) - self.tops[own]);
         let depth = if self.starts_at_wall(edge) && self.starts_at_wall(plan.next(edge)) {
@@ -106,7 +106,7 @@ impl Form<'_> {
 
     /// A corner of the plan where no wall stands, unless it is for its own space alone to place.
     pub fn corner_peg(&self, edge: usize) -> Option<Peg> {
-        let (plan, own, point) = (self.plan, self.plan.sector_of(edge), self.plan.points[edge]);
+        let (plan, own, point) = (&*self.plan, self.plan.sector_of(edge), self.plan.points[edge]);
         let (mut is_rim, mut is_shared, mut is_held, mut is_rough) =
             (self.starts_at_wall(edge), false, false, false);
         let mut ceiling = i32::MAX;
@@ -131,7 +131,7 @@ impl Form<'_> {
 
     /// The distance to the nearest wall on the floor of `sector`, of any space, up to [`FAR`].
     fn wall_distance(&self, point: Point, sector: usize) -> f64 {
-        let (plan, at) = (self.plan, point.metres());
+        let (plan, at) = (&*self.plan, point.metres());
         let near = plan.sectors_near(Bounds::of([point]).grown(mm(FAR)));
         let edges = near
             .filter(|&other| plan.level_of(other) == plan.level_of(sector))

@@ -13,7 +13,7 @@ const CAP_WIDTH: f64 = 0.38;
 
 /// Tops may overlap, but then they look the same.
 pub(super) fn cut(form: &Form, space: usize, mesh: &mut Mesh) {
-    let (plan, material) = (form.plan, form.styles[space].material(Surface::Wall));
+    let (plan, material) = (&*form.plan, form.styles[space].material(Surface::Wall));
     let floor_of = |wall: usize| plan.sectors[plan.sector_of(wall)].floor;
     let walls = plan.spaces[space].rings.iter().flatten().filter(|&&edge| plan.twin(edge).is_none());
     let count = walls.clone().count();

@@ -12,17 +12,17 @@ const MOST_STRETCH: f64 = 0.15;
 /// In place of an edge.
 const NONE: u32 = u32::MAX;
 
-impl Form<'_> {
+impl Form {
     /// The heights at which the walls end on the near and the far side of an open edge.
     pub fn lintels(&self, own: usize, other: usize) -> [i32; 2] {
         let tops =
-            if self.is_under_pit(own) || self.is_under_pit(other) { self.ceilings } else { &self.tops };
+            if self.is_under_pit(own) || self.is_under_pit(other) { &self.ceilings } else { &self.tops };
         [tops[own], tops[other]]
     }
 
     /// Whether an edge has a wall, a riser, a header or a lunette.
     pub fn has_face(&self, edge: usize) -> bool {
-        let (plan, own) = (self.plan, self.plan.sector_of(edge));
+        let (plan, own) = (&*self.plan, self.plan.sector_of(edge));
         let Some(other) = plan.across(edge) else { return true };
         let [top, lintel] = self.lintels(own, other);
         plan.sectors[other].floor > plan.sectors[own].floor

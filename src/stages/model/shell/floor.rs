@@ -36,7 +36,7 @@ pub(super) fn is_wet(form: &Form, sector: usize) -> bool {
 }
 
 pub(super) fn lay(form: &Form, space: usize, mesh: &mut Mesh) {
-    let (plan, style) = (form.plan, &form.styles[space]);
+    let (plan, style) = (&*form.plan, &form.styles[space]);
     let mut heights = Vec::new();
     for sector in plan.spaces[space].sectors.clone() {
         let Sector { ground, floor, .. } = plan.sectors[sector];
@@ -57,7 +57,7 @@ pub(super) fn lay(form: &Form, space: usize, mesh: &mut Mesh) {
 
 /// All of a space's floor that has one height.
 fn lay_at(form: &Form, space: usize, elevation: i32, mesh: &mut Mesh) {
-    let (plan, style) = (form.plan, &form.styles[space]);
+    let (plan, style) = (&*form.plan, &form.styles[space]);
     let holds = |sector: usize| is_level(form, sector) && plan.sectors[sector].floor == elevation;
     let sectors = plan.spaces[space].sectors.clone().filter(|&sector| holds(sector));
     let rolls = sectors.clone().all(|sector| form.rolls(sector));

@@ -1,6 +1,8 @@
 //! What two surfaces must agree on where they meet. Each answer depends on the plan alone, so
 //! spaces are built apart and still share their points to the last bit.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 use rayon::prelude::*;
 
@@ -8,7 +10,7 @@ use super::paint::Weathering;
 use super::paving::Paving;
 use super::{CUT, Dressing, FLAT, ROUGHEST, Shell};
 use crate::base::geom::{Point, metres};
-use crate::stages::plan::{Plan, Sector};
+use crate::stages::plan::{Bayed, Plan, Sector};
 use crate::stages::sketch::Ground;
 use crate::theme::texture::{MaterialId, Surface};
 use crate::theme::{Architecture, Ceiling, Family, Make, Ribs, ThemeId};
@@ -20,6 +22,7 @@ const ROUGH_BAY: i32 = 1200;
 const HEWN_ROUGHNESS: f64 = 0.7;
 
 /// A theme's architecture, as it applies to one space.
+#[derive(Clone)]
 pub(super) struct Style {
     pub theme: ThemeId,
     pub is_hewn: bool,
@@ -113,9 +116,10 @@ impl Style {
     }
 }
 
-pub(super) struct Form<'a> {
-    pub plan: &'a Plan,
-    pub ceilings: &'a [i32],
+pub(super) struct Form {
+    pub plan: Arc<Plan>,
+    /// For each sector, the greatest height of its ceiling, in millimetres.
+    pub ceilings: Vec<i32>,
     /// One for each space.
     pub styles: Vec<Style>,
     /// For each sector, the height at which its walls end and its ceiling starts, in millimetres.
@@ -132,8 +136,8 @@ pub(super) struct Form<'a> {
     first_torches: Vec<u32>,
 }
 
-impl<'a> Form<'a> {
-    pub fn new(plan: &'a Plan, dressing: &Dressing, shells: &[Shell], ceilings: &'a [i32]) -> Self {
+impl Form {
+    pub fn new(plan: &Arc<Plan>, dressing: &Dressing, shells: &[Shell], ceilings: Vec<i32>) -> Self {
         let styles = plan.spaces.iter().zip(&dressing.themes).enumerate().map(|(index, (space, &theme))| {
             let style = Style::new(
                 theme,
@@ -158,7 +162,7 @@ impl<'a> Form<'a> {
         Self::styled(plan, dressing, ceilings, styles.collect())
     }
 
-    pub fn styled(plan: &'a Plan, dressing: &Dressing, ceilings: &'a [i32], styles: Vec<Style>) -> Self {
+    pub fn styled(plan: &Arc<Plan>, dressing: &Dressing, ceilings: Vec<i32>, styles: Vec<Style>) -> Self {
         let measure = |edge: usize| {
             let [from, to] = plan.ends(edge).map(Point::metres);
             ((to - from).normalize_or(DVec2::X).perp(), from.distance(to))
@@ -169,9 +173,9 @@ impl<'a> Form<'a> {
             first_torches.resize(edge + 1, index);
         }
         first_torches.resize(plan.edges.len() + 1, dressing.torches.len() as u32);
-        let (torches, tops) = (dressing.torches.iter().map(|&(_, at)| at).collect(), ceilings.to_vec());
+        let (torches, tops) = (dressing.torches.iter().map(|&(_, at)| at).collect(), ceilings.clone());
         let mut form = Self {
-            plan,
+            plan: Arc::clone(plan),
             ceilings,
             styles,
             tops,
@@ -185,6 +189,30 @@ impl<'a> Form<'a> {
         form.spring();
         form.courses = form.lay_courses();
         form
+    }
+
+    /// The same for the bays of its plan, which so agree on all that the parts of one space would.
+    pub fn in_bays(&self, Bayed { plan, spaces, sectors, edges }: Bayed) -> Self {
+        fn picked<T: Clone>(all: &[T], places: &[usize]) -> Vec<T> {
+            places.iter().map(|&place| all[place].clone()).collect()
+        }
+        let (mut torches, mut first_torches) = (Vec::new(), vec![0]);
+        for &edge in &edges {
+            torches.extend(self.torches_on(edge));
+            first_torches.push(torches.len() as u32);
+        }
+        Self {
+            plan: plan.into(),
+            ceilings: picked(&self.ceilings, &sectors),
+            styles: picked(&self.styles, &spaces),
+            tops: picked(&self.tops, &sectors),
+            paint: Weathering::new(),
+            inward: picked(&self.inward, &edges),
+            courses: picked(&self.courses, &edges),
+            lengths: picked(&self.lengths, &edges),
+            torches,
+            first_torches,
+        }
     }
 
     #[inline]

@@ -26,7 +26,7 @@ const SUNK: f32 = ROUGHEST as f32 + 0.02;
 const HEADROOM: f32 = 2.3;
 
 pub(super) fn raise(form: &Form, roof: &Roof, mesh: &mut Mesh) {
-    let (plan, style, rim) = (form.plan, &form.styles[roof.space], &roof.sheet.rim);
+    let (plan, style, rim) = (&*form.plan, &form.styles[roof.space], &roof.sheet.rim);
     let material = match style.ribs {
         Ribs::Timber => MaterialId::OAK,
         Ribs::Stone if roof.kind != Ceiling::Vaulted => style.stone(),

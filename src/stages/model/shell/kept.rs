@@ -4,52 +4,39 @@
 //! ceiling measures its distance to. It holds no number of a space, a sector or an edge, since those
 //! change whenever a room comes or goes.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::build::BayMeshes;
 use super::form::{Form, Style};
 use super::sheet::FAR;
 use crate::base::digest::digest;
 use crate::base::geom::{Bounds, mm};
 use crate::stages::plan::Sector;
 use crate::stages::sketch::Ground;
-use crate::theme::mesh::Mesh;
 use crate::theme::texture::Surface;
 
 /// Fewer sectors or spaces than this are not worth another thread.
 const TO_A_THREAD: usize = 256;
 
-/// The meshes of one space, which have no names. The last two may have no parts.
-#[derive(Clone)]
-pub(in crate::stages::model) struct SpaceMeshes {
-    pub shell: Arc<Mesh>,
-    pub trim: Arc<Mesh>,
-    pub water: Arc<Mesh>,
-}
+/// Where the meshes of a bay are, once they are made.
+pub(in crate::stages::model) type BaySlot = OnceLock<BayMeshes>;
 
 #[derive(Default)]
-pub(crate) struct KeptMeshes(FxHashMap<u64, SpaceMeshes>);
+pub(crate) struct KeptMeshes(FxHashMap<u64, Arc<BaySlot>>);
 
 impl KeptMeshes {
-    /// Lets go of all others, so that the new meshes can have their memory.
-    pub(super) fn keep_only(&mut self, keys: &[u64]) {
-        let wanted = keys.iter().filter_map(|key| self.0.remove_entry(key)).collect();
-        let others: Vec<SpaceMeshes> = std::mem::replace(&mut self.0, wanted).into_values().collect();
+    /// One for each key, and how many of them it had. It lets go of all others, so that new meshes can have their memory.
+    pub(super) fn slots(&mut self, keys: &[u64]) -> (Vec<Arc<BaySlot>>, usize) {
+        let before = self.0.len();
+        let slots = Vec::from_iter(keys.iter().map(|key| self.0.remove(key).unwrap_or_default()));
+        let wanted = keys.iter().copied().zip(slots.iter().cloned()).collect();
+        let others = Vec::from_iter(std::mem::replace(&mut self.0, wanted).into_values());
+        let kept = before - others.len();
         others.into_par_iter().with_min_len(TO_A_THREAD).for_each(drop);
-    }
-
-    pub(super) fn get(&self, key: u64) -> Option<SpaceMeshes> {
-        self.0.get(&key).cloned()
-    }
-
-    pub(super) fn count(&self) -> usize {
-        self.0.len()
-    }
-
-    pub(super) fn add(&mut self, keys: &[u64], spaces: &[Option<SpaceMeshes>]) {
-        self.0.extend(keys.iter().zip(spaces).filter_map(|(&key, meshes)| Some((key, meshes.clone()?))));
+        (slots, kept)
     }
 }
 
@@ -147,7 +134,7 @@ fn add_sector(form: &Form, styles: &[u64], sector: usize, all: &mut Ingredients)
 }
 
 fn add_space(form: &Form, sectors: &[u64], space: usize, all: &mut Ingredients) {
-    let (plan, own) = (form.plan, form.plan.spaces[space].sectors.clone());
+    let (plan, own) = (&*form.plan, form.plan.spaces[space].sectors.clone());
     for sector in own.clone() {
         all.add(sectors[sector]);
         for [from, to] in &form.courses[plan.sectors[sector].edges.clone()] {

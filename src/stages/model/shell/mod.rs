@@ -9,7 +9,6 @@ mod caps;
 mod peg;
 mod rim;
 mod sheet;
-mod kept;
 mod border;
 mod courses;
 mod roll;
@@ -23,8 +22,11 @@ mod trim;
 mod ribs;
 mod frames;
 mod walling;
-mod screens;
 mod workbench;
+mod build;
+mod kept;
+mod extruded;
+mod screens;
 #[cfg(test)]
 mod tests;
 
@@ -33,28 +35,20 @@ use std::sync::Arc;
 use glam::{DVec2, Vec3};
 use rayon::prelude::*;
 
+pub(super) use self::build::Fabric;
+pub(crate) use self::extruded::{AT_ONCE, Extruded};
 #[cfg(test)]
 pub(super) use self::floor::WATER_DEPTH;
 pub(super) use self::floor::lid;
-use self::form::{Form, Style};
 pub(crate) use self::kept::KeptMeshes;
-pub(super) use self::kept::SpaceMeshes;
 pub(super) use self::paving::Paving;
-use self::roof::Roof;
 pub(super) use self::walls::SMOOTH;
-use super::Mesh;
 use crate::base::geom::metres;
-use crate::base::params::{Note, parameters};
-use crate::base::progress::Progress;
+use crate::base::params::parameters;
 use crate::stages::furnish::Contents;
-use crate::stages::plan::Plan;
-
 use crate::theme::mesh::CUT;
-use crate::theme::texture::{MaterialId, Surface};
-use crate::theme::{Ceiling, Library, ThemeId};
+use crate::theme::{Library, ThemeId};
 
-/// The floor, walls and ceiling of a space with this many sectors are worth a thread each.
-const LARGE: usize = 100;
 /// This many points of one surface are worth another thread.
 const TO_A_THREAD: usize = 1 << 13;
 /// How far a rough wall recedes into the rock at most, in metres.
@@ -110,83 +104,6 @@ impl Dressing {
     }
 }
 
-/// The bare dungeon.
-pub(crate) struct Extruded {
-    pub(super) spaces: Vec<SpaceMeshes>,
-    /// As in [`super::Model`].
-    pub(super) ceilings: Vec<i32>,
-    pub(super) springs: Vec<i32>,
-    pub(super) notes: Vec<Note>,
-    /// One for each space.
-    styles: Vec<Style>,
-    /// As in a [`Form`].
-    courses: Vec<[f32; 2]>,
-    /// How many of the spaces had their meshes from the build before.
-    pub kept: usize,
-}
-
-impl Extruded {
-    /// `shells` has the parameters of each level. `store` only saves time.
-    pub fn new(
-        plan: &Plan,
-        dressing: &Dressing,
-        shells: &[Shell],
-        mut store: Option<&mut KeptMeshes>,
-        progress: &Progress,
-    ) -> Option<Self> {
-        let (count, ceilings) = (plan.spaces.len(), heights::ceilings(plan, dressing, shells));
-        progress.expect(count);
-        let form = Form::new(plan, dressing, shells, &ceilings);
-        let keys = store.as_ref().map_or_else(Vec::new, |_| kept::keys(&form));
-        store.iter_mut().for_each(|store| store.keep_only(&keys));
-        // Corridors come last, and one may be most of the work, so they are begun first.
-        let known = |step: usize| store.as_ref()?.get(keys[count - 1 - step]);
-        let mut spaces =
-            progress.each_in_turn(count, known, |step| build(&form, count - 1 - step, progress))?;
-        spaces.reverse();
-        let kept = store.as_ref().map_or(0, |store| store.count());
-        store.into_iter().for_each(|store| store.add(&keys, &spaces));
-        let spaces = spaces.into_iter().collect::<Option<_>>()?;
-        let Form { tops: springs, styles, courses, .. } = form;
-        Some(Self { spaces, springs, ceilings, notes: lowered::notes(plan, shells), styles, courses, kept })
-    }
-
-    pub(super) fn has_trim(&self, space: usize) -> bool {
-        self.styles[space].has_trim
-    }
-
-    pub(super) fn is_clad(&self, space: usize) -> bool {
-        self.styles[space].is_clad
-    }
-
-    /// The height on which the pieces of a sector's walls stand, in millimetres.
-    pub(super) fn foot(&self, plan: &Plan, sector: usize) -> i32 {
-        self.styles[plan.sectors[sector].space].datum(plan, sector)
-    }
-
-    pub(super) fn has_steps(&self, space: usize) -> bool {
-        self.styles[space].has_steps
-    }
-
-    pub(super) fn paving(&self, space: usize) -> Option<Paving> {
-        self.styles[space].paving
-    }
-
-    /// The material of a space's floor, if that rolls.
-    pub(super) fn rolling(&self, space: usize) -> Option<MaterialId> {
-        (self.styles[space].roll > 0.0).then(|| self.styles[space].material(Surface::Floor))
-    }
-}
-
-/// Does two things, on two threads if `is_worth_it`.
-fn both<A: Send, B: Send>(
-    is_worth_it: bool,
-    a: impl FnOnce() -> A + Send,
-    b: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    if is_worth_it { rayon::join(a, b) } else { (a(), b()) }
-}
-
 /// Adds what `make` gives for each item, on all threads if there are many.
 fn extend_mapped<A: Sync, B: Send>(made: &mut Vec<B>, items: &[A], make: impl Fn(&A) -> B + Send + Sync) {
     if items.len() > TO_A_THREAD {
@@ -194,42 +111,4 @@ fn extend_mapped<A: Sync, B: Send>(made: &mut Vec<B>, items: &[A], make: impl Fn
     } else {
         made.extend(items.iter().map(make));
     }
-}
-
-/// Leaves pieces out once the build is cancelled.
-fn build(form: &Form, space: usize, progress: &Progress) -> SpaceMeshes {
-    let (style, is_large) = (&form.styles[space], form.plan.spaces[space].sectors.len() >= LARGE);
-    let piece = |is_creased: bool, fill: &dyn Fn(&mut Mesh)| {
-        workbench::make(|mesh| {
-            if progress.go_on().is_some() {
-                fill(mesh);
-                mesh.parts.iter_mut().filter(|_| is_creased).for_each(paint::crease);
-            }
-        })
-    };
-    let above = || {
-        let roof = Roof::new(form, space);
-        let dress = |mesh: &mut Mesh| {
-            trim::mouldings(form, &roof, mesh);
-            trim::thresholds(form, space, mesh);
-            ribs::raise(form, &roof, mesh);
-            frames::raise(form, &roof, mesh);
-            walling::dress(form, &roof, mesh);
-        };
-        both(
-            is_large,
-            || piece(roof.kind != Ceiling::Flat, &|mesh| skin::cover(form, &roof, mesh)),
-            || piece(false, &dress),
-        )
-    };
-    let sides = || {
-        let walls = piece(style.recess > 0.0, &|mesh| walls::raise(form, space, mesh));
-        (walls, piece(false, &|mesh| caps::cut(form, space, mesh)))
-    };
-    let below = || both(is_large, || piece(style.roll > 0.0, &|mesh| floor::lay(form, space, mesh)), sides);
-    let ((ceiling, trim), (floor, (walls, caps))) = both(is_large, above, below);
-    let water = piece(false, &|mesh| floor::flood(form, space, mesh));
-    let mut shell = Mesh { parts: Vec::with_capacity(6), ..Mesh::default() };
-    [floor, ceiling, walls, caps].into_iter().for_each(|piece| shell.absorb(piece));
-    SpaceMeshes { shell: shell.into(), trim: trim.into(), water: water.into() }
 }

@@ -19,7 +19,7 @@ const EASE: f64 = 1.6;
 /// How far from a door or a step it does not rise, in metres.
 const APRON: f64 = 1.3;
 
-impl Form<'_> {
+impl Form {
     pub fn rolls(&self, sector: usize) -> bool {
         self.style(sector).roll > 0.0
             && matches!(self.plan.sectors[sector], Sector { ground: Ground::Floor, is_wet: false, .. })
@@ -32,7 +32,7 @@ impl Form<'_> {
     /// How far over the floor a wall starts at a point, in millimetres.
     pub fn foot(&self, origin: Provenance, at: DVec2) -> i32 {
         let (Provenance::Corner(edge) | Provenance::Station(edge)) = origin else { return 0 };
-        let (plan, own) = (self.plan, self.plan.sector_of(edge));
+        let (plan, own) = (&*self.plan, self.plan.sector_of(edge));
         let mut roll = if self.rolls(own) { self.style(own).roll } else { return 0 };
         match origin {
             Provenance::Corner(_) if self.starts_at_wall(edge) => plan.around_start(edge, |other| {
@@ -47,7 +47,7 @@ impl Form<'_> {
 
     /// Moves the vertices of a sheet over `sectors`, which are the last of a part, with their triangles.
     pub fn roll(&self, sectors: impl Iterator<Item = usize> + Clone, sheet: &Sheet, part: &mut Part) {
-        let (plan, Some(own)) = (self.plan, sectors.clone().next()) else { return };
+        let (plan, Some(own)) = (&*self.plan, sectors.clone().next()) else { return };
         let (style, Sector { space, floor, .. }) = (self.style(own), plan.sectors[own].clone());
         let edges = sectors.flat_map(|sector| plan.sectors[sector].edges.clone());
         let line = |edge: usize| RimLine {

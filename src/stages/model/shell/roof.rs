@@ -40,7 +40,7 @@ pub(super) struct Roof {
 
 impl Roof {
     pub fn new(form: &Form, space: usize) -> Self {
-        let (plan, is_room) = (form.plan, form.plan.spaces[space].is_room());
+        let (plan, is_room) = (&*form.plan, form.plan.spaces[space].is_room());
         let roofed = plan.spaces[space].sectors.clone().find(|&sector| form.is_roofed(sector));
         let (spring, full) =
             roofed.map_or((0, 0), |sector| (form.tops[sector], form.ceilings[sector] - form.tops[sector]));

@@ -3,12 +3,12 @@
 
 use glam::{Vec2, Vec3};
 
-use super::paint::{CORNER, Weathering};
+use super::CUT;
+use super::extruded::Extruded;
+use super::paint::CORNER;
 use super::trim::{SKIRTING, sweep};
-use super::{CUT, Extruded};
 use crate::base::geom::{Point, metres};
 use crate::stages::model::{Layer, Mesh, Vertex};
-use crate::stages::plan::Plan;
 use crate::theme::texture::{MaterialId, SPAN, Surface};
 
 /// In metres.
@@ -19,15 +19,16 @@ const SET_BACK: f32 = 0.002;
 
 impl Extruded {
     /// The part that stays, and the two leaves. `face` is the edge that looks at it, along which x runs from its middle.
-    pub(in crate::stages::model) fn screen(&self, plan: &Plan, face: usize, half_opening: f32) -> [Mesh; 3] {
+    pub(in crate::stages::model) fn screen(&self, face: usize, half_opening: f32) -> [Mesh; 3] {
+        let (form, plan) = (&self.form, &*self.form.plan);
         let (sector, [from, to], paint) =
-            (plan.sector_of(face), plan.ends(face).map(Point::metres), Weathering::new());
+            (plan.sector_of(face), plan.ends(face).map(Point::metres), &form.paint);
         let (space, floor) = (plan.sectors[sector].space, plan.sectors[sector].floor);
-        let (style, half, cut) = (&self.styles[space], from.distance(to) as f32 / 2.0, metres(CUT) as f32);
-        let [top, spring] = [self.ceilings[plan.across(face).unwrap_or(sector)], self.springs[sector]]
+        let (style, half, cut) = (&form.styles[space], from.distance(to) as f32 / 2.0, metres(CUT) as f32);
+        let [top, spring] = [form.ceilings[plan.across(face).unwrap_or(sector)], form.tops[sector]]
             .map(|height| metres(height - floor) as f32);
         let datum = metres(style.datum(plan, sector) - floor) as f32;
-        let [start, end] = [self.courses[plan.previous_wall(face)][1], self.courses[plan.next_wall(face)][0]];
+        let [start, end] = [form.courses[plan.previous_wall(face)][1], form.courses[plan.next_wall(face)][0]];
         // Where the wall runs on over the opening it may be stretched, and elsewhere it starts anew at the end.
         let stretch =
             Some((end - start) / (2.0 * half)).filter(|stretch| (stretch - 1.0).abs() < 0.2).unwrap_or(1.0);

@@ -67,7 +67,7 @@ impl Sheet {
         melts: Option<&dyn Fn(usize) -> bool>,
         border: impl Fn(usize, &mut Vec<Point>) -> bool,
     ) -> Self {
-        let (plan, all) = (form.plan, form.plan.spaces[space].sectors.clone());
+        let (plan, all) = (&*form.plan, form.plan.spaces[space].sectors.clone());
         let sectors = all.clone().filter(|&sector| holds(sector));
         let most = all.clone().map(|sector| plan.sectors[sector].edges.len()).sum();
         let mut corners: Vec<usize> = Vec::with_capacity(most);

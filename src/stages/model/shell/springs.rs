@@ -1,5 +1,7 @@
 //! The heights at which walls end and vaults start.
 
+use std::sync::Arc;
+
 use super::form::Form;
 use super::heights::{Touching, highest_floors};
 use crate::stages::sketch::Ground;
@@ -13,10 +15,10 @@ const LEAST_RISE: i32 = 150;
 /// The lowest that a vault springs over the floor, in millimetres.
 const LOWEST_SPRING: i32 = 2600;
 
-impl Form<'_> {
+impl Form {
     /// Vaults spring over the door frames. A room's springs over the corridors' crowns if it can.
     pub fn spring(&mut self) {
-        let plan = self.plan;
+        let plan = &*Arc::clone(&self.plan);
         let (floors, touching) = (highest_floors(plan), Touching::of(plan));
         // For each level, the height of its doorways and of its corridors.
         let (mut levels, mut roofs) =
@@ -65,7 +67,7 @@ impl Form<'_> {
     /// Two high ceilings on either side of a low one would touch in an upright line where `edge`
     /// starts. Raises the low one if so, and tells whether it did.
     fn raise_notch(&mut self, edge: usize) -> bool {
-        let (plan, own) = (self.plan, self.plan.sector_of(edge));
+        let (plan, own) = (&*self.plan, self.plan.sector_of(edge));
         let is_high = |sector: usize| self.tops[sector] > self.tops[own];
         let Some(first) = plan.across(edge).filter(|&other| is_high(other) && self.is_curved(own)) else {
             return false;

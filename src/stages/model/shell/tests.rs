@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 use rayon::prelude::*;
 
+use super::build::{BayMeshes, Fabric, build};
 use super::floor::{WATER_DEPTH, is_wet};
 use super::form::{Form, Style};
-use super::{CUT, Dressing, ROUGHEST, SpaceMeshes, build};
+use super::{CUT, Dressing, ROUGHEST};
 use crate::base::geom::{self, Bounds, Point, metres, nearest_on};
-use crate::base::progress::Progress;
 use crate::base::seed::Seed;
 use crate::dungeon::Dungeon;
 use crate::dungeon::audit::Flaw;
@@ -35,16 +35,16 @@ const ROCK: Architecture = Architecture {
     flooded: false,
 };
 
-fn form(dungeon: &Dungeon, built: impl Fn(usize) -> Architecture) -> Form<'_> {
+fn form(dungeon: &Dungeon, built: impl Fn(usize) -> Architecture) -> Form {
     let style = |(index, space): (usize, &crate::stages::plan::Space)| {
         Style::new(dungeon.contents.spaces[index].theme, built(index), space.is_room(), false)
     };
     let styles = dungeon.plan.spaces.iter().enumerate().map(style).collect();
-    Form::styled(&dungeon.plan, &Dressing::of(&dungeon.contents), &dungeon.model.ceilings, styles)
+    Form::styled(&dungeon.plan, &Dressing::of(&dungeon.contents), dungeon.model.ceilings.clone(), styles)
 }
 
-fn all(form: &Form) -> Vec<SpaceMeshes> {
-    (0..form.styles.len()).map(|space| build(form, space, &Progress::default())).collect()
+fn all(form: &Form) -> Vec<BayMeshes> {
+    (0..form.styles.len()).map(|space| build(form, space)).collect()
 }
 
 fn vertices(mesh: &Mesh) -> impl Iterator<Item = &Vertex> {
@@ -90,7 +90,7 @@ fn any_mix_of_architectures_is_sealed() {
             }
         });
         let (built, springs) = (all(&form), form.tops);
-        let meshes = built.iter().flat_map(|built| [&built.shell, &built.trim, &built.water]);
+        let meshes = built.iter().flatten();
         for vertex in meshes.flat_map(|mesh| vertices(mesh)) {
             let is_unit = vertex.normal.is_normalized() && vertex.tangent.is_normalized();
             let is_colour = vertex.colour.min_element() > 0.0 && vertex.colour.max_element() <= 1.001;
@@ -102,7 +102,7 @@ fn any_mix_of_architectures_is_sealed() {
         let model = Arc::make_mut(&mut dungeon.model);
         for node in &model.nodes {
             if let (Role::Shell(space), Some(mesh)) = (node.role, node.mesh) {
-                model.meshes[mesh] = built[space].shell.clone();
+                model.meshes[mesh] = Mesh::clone(&built[space][Fabric::Shell as usize]);
             }
         }
         // The audit goes by these for the volume that it expects, and any wall may be rough now.
@@ -117,7 +117,7 @@ fn any_mix_of_architectures_is_sealed() {
 fn a_round_room_gets_a_dome_that_reaches_its_ceiling_in_one_point() {
     let dungeon = sound(&recipe("spine", &["spine.columns=3", "spine.rows=3", "spine.faceted_rooms=0"]));
     let (room, plan) = (dungeon.plan.entrance, &dungeon.plan);
-    let shell = build(&form(&dungeon, |_| MASONRY), room, &Progress::default()).shell;
+    let [shell, ..] = build(&form(&dungeon, |_| MASONRY), room);
     let ceiling = metres(dungeon.model.ceilings[plan.spaces[room].sectors.start]) as f32;
     let middle = geom::centroid(&plan.rings(room)[0]).as_vec2();
     let mut highest = vertices(&shell).filter(|vertex| vertex.position.y >= ceiling).peekable();
@@ -131,7 +131,7 @@ fn a_round_room_gets_a_dome_that_reaches_its_ceiling_in_one_point() {
 fn the_texture_of_a_vault_does_not_stretch() {
     for dungeon in ["spine", "rooms", "maze"].map(small) {
         let (mut even, mut total) = (0.0, 0.0);
-        for SpaceMeshes { shell, .. } in all(&form(&dungeon, |_| MASONRY)) {
+        for [shell, ..] in all(&form(&dungeon, |_| MASONRY)) {
             for [a, b, c] in
                 shell.solid_parts().flat_map(Part::triangles).filter(|[a, ..]| a.position.y > 2.7)
             {
@@ -151,7 +151,8 @@ fn rough_walls_recede_only_into_the_rock() {
     for dungeon in ["spine", "cave"].map(small) {
         let (built, mut deepest) = (all(&form(&dungeon, |_| ROCK)), 0.0);
         let is_wall = |vertex: &&Vertex| (0.1..2.5).contains(&vertex.position.y);
-        for vertex in built.iter().flat_map(|built| vertices(&built.shell)).filter(is_wall) {
+        for vertex in built.iter().flat_map(|built| vertices(&built[Fabric::Shell as usize])).filter(is_wall)
+        {
             let depth = wall_distance(&dungeon, vertex);
             assert!(
                 depth < 0.003 || (depth <= ROUGHEST + 0.002 && !is_in_air(&dungeon, vertex)),
@@ -169,8 +170,13 @@ fn trim_keeps_to_the_walls_and_off_the_torches() {
         let dungeon = small(layout);
         let built = all(&form(&dungeon, |_| architecture));
         assert!(dungeon.contents.spaces.iter().any(|furnished| !furnished.torches.is_empty()));
-        assert!(built.iter().flat_map(|built| vertices(&built.trim)).any(|vertex| vertex.position.y > 2.2));
-        for (SpaceMeshes { trim, .. }, furnished) in built.iter().zip(&dungeon.contents.spaces) {
+        assert!(
+            built
+                .iter()
+                .flat_map(|built| vertices(&built[Fabric::Trim as usize]))
+                .any(|vertex| vertex.position.y > 2.2)
+        );
+        for ([_, trim, _], furnished) in built.iter().zip(&dungeon.contents.spaces) {
             for vertex in vertices(trim).filter(|vertex| (0.1..2.2).contains(&vertex.position.y)) {
                 let at = vertex.position.xz().as_dvec2();
                 assert!(
@@ -197,7 +203,7 @@ fn water_ends_at_a_kerb() {
     let (built, mut shores) = (all(&form), 0);
     for edge in (0..plan.edges.len()).filter(|&edge| is_wet(&form, plan.sector_of(edge))) {
         let sector = &plan.sectors[plan.sector_of(edge)];
-        let SpaceMeshes { trim, water, .. } = &built[sector.space];
+        let [_, trim, water] = &built[sector.space];
         let surface = super::lift(plan.points[edge].metres(), sector.floor + WATER_DEPTH);
         assert!(vertices(water).any(|vertex| vertex.position == surface));
         let is_open = |other: usize| !is_wet(&form, other) && plan.sectors[other].floor <= sector.floor;
@@ -215,10 +221,10 @@ fn a_threshold_lies_between_two_themes() {
     let dungeon = crate::tests::plain(small("spine").recipe).generate().unwrap();
     let mut form = form(&dungeon, |_| Architecture { ribs: Ribs::None, skirting: false, ..MASONRY });
     form.styles.iter_mut().for_each(|style| style.has_trim = false);
-    assert!(all(&form).iter().all(|built| built.trim.parts.is_empty()));
+    assert!(all(&form).iter().all(|built| built[Fabric::Trim as usize].parts.is_empty()));
     form.styles[0].theme =
         Family::all().map(ThemeId::from).find(|&other| other != form.styles[0].theme).unwrap();
-    assert_eq!(all(&form).iter().filter(|built| !built.trim.parts.is_empty()).count(), 1);
+    assert_eq!(all(&form).iter().filter(|built| !built[Fabric::Trim as usize].parts.is_empty()).count(), 1);
 }
 
 #[test]
@@ -239,7 +245,7 @@ fn flat_ceilings_and_no_trim_override_every_theme() {
 fn the_audit_finds_a_vault_that_sags() {
     let mut dungeon = small("spine");
     let apex = metres(dungeon.model.ceilings[0]) as f32;
-    let parts = Arc::make_mut(&mut Arc::make_mut(&mut dungeon.model).meshes[0]).parts.iter_mut();
+    let parts = Arc::make_mut(&mut dungeon.model).meshes[0].parts.iter_mut();
     let crown = parts.flat_map(|part| &mut part.vertices).filter(|vertex| vertex.position.y == apex);
     crown.for_each(|vertex| vertex.position.y = 2.1);
     assert!(dungeon.audit().iter().any(|fault| fault.flaw == Flaw::LowCeiling));

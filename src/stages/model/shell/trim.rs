@@ -39,7 +39,7 @@ pub(super) fn sweep<const N: usize>(part: &mut Part, rings: impl IntoIterator<It
 
 /// Skirting, and in a vaulted room a cornice under the vault.
 pub(super) fn mouldings(form: &Form, roof: &Roof, mesh: &mut Mesh) {
-    let (plan, space, style) = (form.plan, &form.plan.spaces[roof.space], &form.styles[roof.space]);
+    let (plan, space, style) = (&*form.plan, &form.plan.spaces[roof.space], &form.styles[roof.space]);
     if !style.has_skirting {
         return;
     }
@@ -69,7 +69,7 @@ fn run(
     height_of: impl Fn(usize) -> i32,
     part: &mut Part,
 ) {
-    let plan = form.plan;
+    let plan = &*form.plan;
     let leans = profile.map(|(.., slope, _)| Vec2::new(1.0, slope).normalize());
     for [before, edge, after] in corners(ring).filter(|&[_, edge, _]| has(edge)) {
         let (ends, own, height) = (plan.ends(edge).map(Point::metres), form.inward[edge], height_of(edge));
@@ -134,7 +134,7 @@ fn nosing(form: &Form, edge: usize, part: &mut Part) {
 
 /// The lips of steps, a threshold where the theme changes, and a kerb wherever water ends at an open edge.
 pub(super) fn thresholds(form: &Form, space: usize, mesh: &mut Mesh) {
-    let (plan, style) = (form.plan, &form.styles[space]);
+    let (plan, style) = (&*form.plan, &form.styles[space]);
     for edge in plan.spaces[space].sectors.clone().flat_map(|sector| plan.sectors[sector].edges.clone()) {
         let (own, Some(other)) = (plan.sector_of(edge), plan.across(edge)) else { continue };
         let step = plan.sectors[other].floor - plan.sectors[own].floor;

@@ -21,7 +21,7 @@ const SLEEPERS: f64 = 0.9;
 const GAUGE: f32 = 0.36;
 
 pub(super) fn dress(form: &Form, roof: &Roof, mesh: &mut Mesh) {
-    let (plan, space, style) = (form.plan, &form.plan.spaces[roof.space], &form.styles[roof.space]);
+    let (plan, space, style) = (&*form.plan, &form.plan.spaces[roof.space], &form.styles[roof.space]);
     if !style.has_trim {
         return;
     }
@@ -121,7 +121,7 @@ fn stamp(form: &Form, space: usize, fixture: Fixture, at: Vec3, inward: DVec2, m
 
 /// Down the middle of a straight stretch.
 fn lay_rails(form: &Form, sector: usize, mesh: &mut Mesh) {
-    let (plan, own) = (form.plan, &form.plan.sectors[sector]);
+    let (plan, own) = (&*form.plan, &form.plan.sectors[sector]);
     let mut open = own.edges.clone().filter(|&edge| plan.twin(edge).is_some());
     let (Some(one), Some(other), None, Ground::Floor, false) =
         (open.next(), open.next(), open.next(), own.ground, own.is_wet)

@@ -38,14 +38,14 @@ struct Column {
 }
 
 struct Mason<'a> {
-    form: &'a Form<'a>,
+    form: &'a Form,
     strip: Strip<'a>,
     points: Vec<Point>,
     heights: Vec<i32>,
 }
 
 pub(super) fn raise(form: &Form, space: usize, mesh: &mut Mesh) {
-    let (plan, material) = (form.plan, form.styles[space].material(Surface::Wall));
+    let (plan, material) = (&*form.plan, form.styles[space].material(Surface::Wall));
     let strip = Strip { mesh, material, sides: [Vec::with_capacity(COLUMN), Vec::with_capacity(COLUMN)] };
     let mut mason =
         Mason { form, strip, points: Vec::with_capacity(COLUMN), heights: Vec::with_capacity(COLUMN * 2) };
@@ -60,7 +60,7 @@ pub(super) fn raise(form: &Form, space: usize, mesh: &mut Mesh) {
 impl Mason<'_> {
     /// A wall, or where the edge is open, a riser and a header as far as the heights differ.
     fn edge(&mut self, edge: usize) {
-        let (form, plan, own) = (self.form, self.form.plan, self.form.plan.sector_of(edge));
+        let (form, plan, own) = (self.form, &*self.form.plan, self.form.plan.sector_of(edge));
         let along = form.courses[edge].map(f64::from);
         let Some(twin) = plan.twin(edge) else { return self.wall(edge, along) };
         if !form.has_face(edge) {
@@ -90,7 +90,7 @@ impl Mason<'_> {
     }
 
     fn wall(&mut self, wall: usize, along: [f64; 2]) {
-        let (form, plan, own) = (self.form, self.form.plan, self.form.plan.sector_of(wall));
+        let (form, plan, own) = (self.form, &*self.form.plan, self.form.plan.sector_of(wall));
         let (floor, top, from) = (plan.sectors[own].floor, form.tops[own], plan.points[wall].metres());
         self.corner_heights(wall);
         self.column(1, own, self.joint(wall, [plan.previous_wall(wall), wall], along[0]));
@@ -127,7 +127,7 @@ impl Mason<'_> {
 
     /// The column of `wall` where the two `walls` meet. It recedes only where all around it is alike.
     fn joint(&self, wall: usize, walls: [usize; 2], along: f64) -> Column {
-        let (form, plan) = (self.form, self.form.plan);
+        let (form, plan) = (self.form, &*self.form.plan);
         let ([before, after], point) = (walls.map(|wall| form.inward[wall]), plan.points[walls[1]]);
         let (sector, turn) = (plan.sector_of(walls[1]), before.dot(after));
         let mut recess = form.recess(sector);
@@ -190,7 +190,7 @@ impl Mason<'_> {
         let (floor, top) = (form.plan.sectors[sector].floor, form.tops[sector]);
         let (tangent, stain) = (lift(-inward.perp(), 0), form.paint.stain(at) * light);
         let (normal, is_rock) = (lift(inward, 0), form.recess(sector) > 0.0);
-        let datum = form.style(sector).datum(form.plan, sector);
+        let datum = form.style(sector).datum(&form.plan, sector);
         let vertex = |&height: &i32| {
             let is_foot = height == floor && foot > 0;
             let height = if height == top { top + swell } else { height + foot * i32::from(is_foot) };
