@@ -153,7 +153,8 @@ impl Colour {
             std::array::from_fn(|step| (curved(step) * 255.0 + 0.5) as u8)
         });
         let (bytes, steps) = (&*BYTES, (colour * STEPS as f32 + 0.5).as_ivec3());
-        Self(steps.to_array().map(|step| bytes[step.clamp(0, STEPS as i32) as usize]))
+        let byte = |step: i32| bytes[step.clamp(0, STEPS as i32) as usize];
+        Self([byte(steps.x), byte(steps.y), byte(steps.z)])
     }
 
     pub fn linear(self) -> [f32; 3] {

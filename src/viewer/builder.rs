@@ -10,14 +10,17 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::camera::Rig;
 use super::intent::Mode;
-use super::light::ShownLamps;
+use super::light::{ShownLamps, Torchlight};
 use super::overlays::{Overlay, Overlays};
 use super::prepare::{Order, Prepared, prepare};
 use super::redraw::{Redraw, keep_drawing};
 use super::shown::{Draft, Shown};
+use super::tasks::Afterwork;
 use super::{Launch, Step, tasks};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
+use crate::dungeon::Dungeon;
+use crate::dungeon::figures::Figures;
 use crate::dungeon::pipeline::Generator;
 use crate::plugin::{DungeonScene, Wanted};
 use crate::recipe::Recipe;
@@ -38,7 +41,10 @@ pub(super) fn plugin(app: &mut App) {
             instead: None,
             proposed: None,
         })
-        .add_systems(Update, (receive, request).chain().in_set(Step::Build))
+        .add_systems(
+            Update,
+            (receive, request, count.run_if(resource_exists::<Shown>)).chain().in_set(Step::Build),
+        )
         .add_systems(Last, stay_awake.before(keep_drawing));
 }
 
@@ -87,6 +93,7 @@ fn request(
     draft: Res<Draft>,
     mut builder: ResMut<Builder>,
     (rig, overlays): (Single<&Rig>, Res<Overlays>),
+    torchlight: Option<Res<Torchlight>>,
     stage: Single<(Option<&DungeonScene>, &Wanted)>,
 ) {
     if builder.requested.as_ref() == Some(builder.wanted(&draft)) {
@@ -100,6 +107,7 @@ fn request(
     let order = Order {
         before: scene.map(|scene| Arc::clone(&scene.prints)).unwrap_or_default(),
         in_view: wanted.0.iter().filter_map(place).collect(),
+        focus: torchlight.map(|light| light.focus),
         needs_way: matches!(rig.mode, Mode::Walk | Mode::Tour) || overlays.shows(Overlay::Way),
         is_glimpse: builder.instead.is_some(),
         ..Order::new(builder.wanted(&draft).clone())
@@ -148,7 +156,17 @@ fn show(world: &mut World, stage: Entity, prepared: Prepared) {
     world.insert_resource(prepared.lamps);
     world.insert_resource(prepared.torchlight);
     world.insert_resource(prepared.index);
-    world.insert_resource(prepared.backdrops);
+}
+
+fn count(mut shown: ResMut<Shown>, mut redraw: ResMut<Redraw>, mut figures: Local<Afterwork<Figures>>) {
+    let counted =
+        figures.follow(&shown.dungeon, shown.is_changed() && shown.figures.is_none(), Dungeon::figures);
+    if figures.is_busy() {
+        redraw.request();
+    } else if shown.figures.is_none() {
+        // A change would say that there is another dungeon.
+        shown.bypass_change_detection().figures = counted;
+    }
 }
 
 fn stay_awake(builder: Res<Builder>, draft: Res<Draft>, mut redraw: ResMut<Redraw>) {

@@ -56,15 +56,19 @@ pub(super) fn report(recipe: &Recipe) -> Result<String> {
         rooms = dungeon.rooms().count();
         let room =
             dungeon.rooms().nth(rooms * turn / (TURNS + 1)).ok_or_else(|| Error::input("it has no room"))?;
-        let (level, [x, _, z]) = (dungeon.plan.spaces[room.space].level, room.centre());
-        let (middle, reach) = (cell_at(Vec2::new(x as f32, z as f32)), (IN_VIEW / CHUNK_WIDTH).ceil() as i32);
+        let (level, focus) = (dungeon.plan.spaces[room.space].level, glam::DVec3::from(room.centre()));
+        let (middle, reach) = (cell_at(focus.xz().as_vec2()), (IN_VIEW / CHUNK_WIDTH).ceil() as i32);
         let steps = (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |z| IVec2::new(x, z)));
         let in_view = Vec::from_iter(steps.map(|step| (level, middle + step)));
         let mut edited = recipe.clone();
         edited.edit(&format!("do = 'move'\ntarget = '{}'\nby = [1, 0]", room.uid()))?;
         for (times, recipe) in times[1..].iter_mut().zip([edited, nudged(recipe)?]) {
-            let order =
-                Order { before: shown.scene.prints.clone(), in_view: in_view.clone(), ..Order::new(recipe) };
+            let order = Order {
+                before: shown.scene.prints.clone(),
+                in_view: in_view.clone(),
+                focus: Some(focus),
+                ..Order::new(recipe)
+            };
             let (next, steps) = build(&mut generator, &order, false)?;
             times.push(steps);
             shown = next;

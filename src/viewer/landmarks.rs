@@ -131,7 +131,8 @@ impl Landmarks {
         }
         spots.sort_by_key(|spot| spot.0);
         let hulls = plan.levels.iter().map(|level| {
-            let corners = plan.sectors_on(level).flat_map(|sector| plan.outline(sector)).copied();
+            let outlines = plan.spaces[level.spaces.clone()].iter().filter_map(|space| space.rings.first());
+            let corners = outlines.flatten().map(|&edge| plan.points[edge]);
             hull(corners, metres(level.elevation) as f32)
         });
         Self {

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
+use glam::DVec3;
 
-use super::culling::{Backdrop, Backdrops, Index};
+use super::culling::Index;
 use super::light::{ShownLamps, Torchlight};
 use super::shown::Shown;
 use super::tasks;
@@ -26,6 +27,8 @@ pub(super) struct Order {
     /// Those of the scene that it replaces, and the level and cell of each chunk that is wanted of that.
     pub before: Arc<ShellPrints>,
     pub in_view: Vec<(usize, IVec2)>,
+    /// The middle of the lights that burn in that scene.
+    pub focus: Option<DVec3>,
     pub needs_way: bool,
     pub is_glimpse: bool,
 }
@@ -38,6 +41,7 @@ impl Order {
             began: Instant::now(),
             before: default(),
             in_view: Vec::new(),
+            focus: None,
             needs_way: false,
             is_glimpse: false,
         }
@@ -51,7 +55,6 @@ pub(super) struct Prepared {
     pub lamps: ShownLamps,
     pub torchlight: Torchlight,
     pub index: Index,
-    pub backdrops: Backdrops,
 }
 
 /// Lets a browser draw, if it has not for a while. Gives nothing if the build is cancelled.
@@ -73,28 +76,24 @@ pub(super) async fn prepare(dungeon: Dungeon, order: &Order, progress: &Progress
             _ = dungeon.library()[material].maps();
         }
     }
-    let mut shown = Shown::new(dungeon.clone());
+    // The plan builds its index on first use, which should not be in a frame.
+    let surveyed = || dungeon.plan.sectors_at(default()).next();
+    let ((mut shown, _), scene) = rayon::join(
+        || (Shown::new(dungeon.clone()), surveyed()),
+        || DungeonScene::after(dungeon.clone(), Some(&order.before)),
+    );
     (shown.build_time, shown.is_glimpse) = (build_time, order.is_glimpse);
-    pause(&mut since, progress).await?;
-    let scene = DungeonScene::after(dungeon.clone(), Some(&order.before));
+    shown.materials.clone_from(&scene.materials);
     for places in order.in_view.chunks(CHUNKS_AT_A_TIME) {
         pause(&mut since, progress).await?;
         scene.make_ahead(places);
     }
     pause(&mut since, progress).await?;
-    shown.materials.clone_from(&scene.materials);
     if order.needs_way {
         shown.way();
     }
-    let lamps = Arc::new(Lights::new(&dungeon, &scene.placements));
-    let torchlight = Torchlight::around(&lamps, dungeon.start().into(), &default());
-    pause(&mut since, progress).await?;
-    Some(Prepared {
-        torchlight,
-        lamps: ShownLamps(lamps),
-        index: Index::new(&scene),
-        backdrops: Backdrops(Backdrop::all(&scene)),
-        shown,
-        scene,
-    })
+    let (lamps, index) =
+        rayon::join(|| Arc::new(Lights::new(&dungeon, &scene.placements)), || Index::new(&scene));
+    let torchlight = Torchlight::around(&lamps, order.focus.unwrap_or(dungeon.start().into()), &default());
+    Some(Prepared { torchlight, lamps: ShownLamps(lamps), index, shown, scene })
 }

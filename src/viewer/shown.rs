@@ -23,7 +23,8 @@ pub(super) struct Shown {
     pub dungeon: Dungeon,
     pub landmarks: Arc<Landmarks>,
     pub rooms: usize,
-    pub figures: Figures,
+    /// Those of a large dungeon come later.
+    pub figures: Option<Figures>,
     /// Those of a large dungeon are not all made.
     pub triangles: Option<usize>,
     pub build_time: Duration,
@@ -38,7 +39,7 @@ impl Shown {
         Self {
             landmarks: Arc::new(Landmarks::of(&dungeon)),
             rooms: dungeon.rooms().count(),
-            figures: dungeon.figures(),
+            figures: dungeon.model.meshes.is_whole().then(|| dungeon.figures()),
             triangles: dungeon.model.triangles(),
             build_time: default(),
             materials: default(),

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use bevy::app::TaskPoolOptions;
 use bevy::prelude::*;
+use bevy::tasks::futures::check_ready;
 use bevy::tasks::futures_lite::FutureExt;
-use bevy::tasks::{Task, TaskPool};
+use bevy::tasks::{AsyncComputeTaskPool, Task, TaskPool};
 
 use crate::base::error::Result;
 use crate::base::limits::IS_WEB;
@@ -34,6 +35,39 @@ pub(super) fn start<T: Send + 'static>(
     work: impl Future<Output = T> + Send + 'static,
 ) -> Task<Option<T>> {
     pool.spawn(async move { AssertUnwindSafe(work).catch_unwind().await.ok() })
+}
+
+/// Something that a large dungeon is shown without at first. It is worked out for one dungeon at a time, and then for the newest.
+pub(super) struct Afterwork<T> {
+    is_due: bool,
+    running: Option<Task<Option<T>>>,
+}
+
+impl<T> Default for Afterwork<T> {
+    fn default() -> Self {
+        Self { is_due: false, running: None }
+    }
+}
+
+impl<T: Send + 'static> Afterwork<T> {
+    /// Gives a result when one is done. That is of an older dungeon if there is more to do.
+    pub fn follow(&mut self, dungeon: &Dungeon, is_new: bool, work: fn(&Dungeon) -> T) -> Option<T> {
+        let ended = self.running.as_mut().and_then(check_ready);
+        self.running.take_if(|_| ended.is_some());
+        self.is_due |= is_new;
+        if self.running.is_none() && std::mem::take(&mut self.is_due) {
+            let dungeon = dungeon.clone();
+            self.running = Some(start(AsyncComputeTaskPool::get(), async move {
+                breathe().await;
+                work(&dungeon)
+            }));
+        }
+        ended.flatten()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some()
+    }
 }
 
 #[cfg(not(target_family = "wasm"))]

@@ -164,18 +164,18 @@ fn cross((a, b): (Point, Point), (c, d): (Point, Point)) -> bool {
 
 /// The distance between two outlines in metres: 0 if they meet. Two corners make a line.
 pub(crate) fn gap(one: &[Point], other: &[Point]) -> f64 {
-    let crosses = edges(one).any(|edge| edges(other).any(|other| cross(edge, other)));
-    if crosses || contains(one, other[0]) || contains(other, one[0]) {
+    let crosses = || edges(one).any(|edge| edges(other).any(|other| cross(edge, other)));
+    if contains(one, other[0]) || contains(other, one[0]) || crosses() {
         return 0.0;
     }
     let nearest = |ring: &[Point], corners: &[Point]| {
-        let to_ring = |corner: &Point| {
-            let at = corner.metres();
-            edges(ring)
-                .map(|(a, b)| nearest_on([a.metres(), b.metres()], at).distance_squared(at))
-                .fold(f64::MAX, f64::min)
+        let to_edge = |least: f64, (a, b): (Point, Point)| {
+            let (edge, corners) = ([a.metres(), b.metres()], corners.iter().map(|corner| corner.metres()));
+            corners
+                .map(|at| nearest_on(edge, at).distance_squared(at))
+                .fold(least, |least, square| if square < least { square } else { least })
         };
-        corners.iter().map(to_ring).fold(f64::MAX, f64::min)
+        edges(ring).fold(f64::MAX, to_edge)
     };
     nearest(one, other).min(nearest(other, one)).sqrt()
 }

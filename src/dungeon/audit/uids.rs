@@ -1,8 +1,7 @@
 //! Has every thing a uid of its own, and every room a name of its own?
 
-use std::collections::HashSet;
-
 use glam::DVec2;
+use rustc_hash::FxHashSet;
 
 use super::{Fault, Flaw};
 use crate::dungeon::Dungeon;
@@ -28,6 +27,6 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
 }
 
 fn repeated(flaw: Flaw, things: impl Iterator<Item = (String, DVec2)>) -> impl Iterator<Item = Fault> {
-    let mut seen = HashSet::new();
+    let mut seen = FxHashSet::default();
     things.filter(move |(id, _)| !seen.insert(id.clone())).map(move |(id, at)| Fault { flaw, id, at })
 }

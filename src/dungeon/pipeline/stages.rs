@@ -88,7 +88,7 @@ fn stack(
     });
 }
 
-/// The room that has the exit without edits. It is found only if some edit could move that, and lasts through a drag.
+/// The room that has the exit without edits. It is looked for only if some edit could move that, and lasts through a drag.
 struct FirstExit(Uid);
 
 fn lacks_exit(agenda: Res<Given<Agenda>>, exit: Res<Made<FirstExit>>) -> bool {
@@ -141,6 +141,17 @@ fn furnish(
 ) {
     *contents =
         pass.stage("furnish", |progress| furnish::furnish_watched(plan.0.as_ref()?, &given.0, progress));
+}
+
+/// The first edit then need not look for it.
+fn note_exit(
+    (plan, contents): (Res<Made<Plan>>, Res<Made<Contents>>),
+    agenda: Res<Given<Agenda>>,
+    mut exit: ResMut<Made<FirstExit>>,
+) {
+    if let (Some(plan), Some(contents), []) = (&plan.0, &contents.0, &agenda.0.edits[..]) {
+        exit.0 = Some(Arc::new(FirstExit(plan.spaces[plan.sectors[contents.exit.sector].space].uid)));
+    }
 }
 
 /// Most changes to the contents leave the dressing as it is, and then nothing is extruded.
@@ -222,6 +233,7 @@ pub(super) fn setup() -> (World, Schedule) {
         sculpt.run_if(missing::<Sculpted>),
         plan.run_if(missing::<Plan>),
         furnish.run_if(missing::<Contents>),
+        note_exit.run_if(missing::<FirstExit>),
         dress.run_if(resource_changed::<Made<Contents>>),
         extrude.run_if(missing::<Extruded>.or_eager(resource_changed::<Made<Dressing>>)),
         assemble.run_if(missing::<Model>),

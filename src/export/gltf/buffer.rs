@@ -28,7 +28,7 @@ use crate::theme::texture::{Maps, MaterialId};
 const BATCH: usize = 1 << 18;
 
 pub(super) struct Buffer<'a> {
-    shapes: &'a [GltfMesh<'a>],
+    pub shapes: &'a [GltfMesh<'a>],
     /// Each has its own views, so that its meshes are needed only once.
     runs: Vec<Range<usize>>,
     /// The primitives of each mesh, if they had to be worked on.

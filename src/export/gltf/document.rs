@@ -1,6 +1,7 @@
 //! The JSON of a glTF file: what holds its nodes, meshes and materials together.
 
 use std::collections::BTreeSet;
+use std::io::{self, Write};
 
 use glam::Mat4;
 
@@ -11,22 +12,25 @@ use super::{compress, materials, nodes};
 use crate::dungeon::Dungeon;
 use crate::export::ExportOptions;
 
-/// All but the `buffers` and the closing brace, in pieces, since the long ones are not worth copying.
+/// The JSON without the `buffers` and the closing brace, in pieces, since the long ones are not worth copying. The
+/// [accessors] belong after the first piece, and only their length is given, since they are most of it.
 pub(super) fn pieces(
     dungeon: &Dungeon,
     options: &ExportOptions,
     scene: &Scene,
     buffer: &Buffer,
-) -> Vec<Vec<u8>> {
-    let ((nodes, lights), (meshes, accessors)) =
-        rayon::join(|| nodes::lists(scene, dungeon, options.target), || meshes(scene, buffer));
+) -> (Vec<Vec<u8>>, usize) {
+    let mut length = 0;
+    let ((nodes, lights), meshes) = rayon::join(
+        || nodes::lists(scene, dungeon, options.target),
+        || meshes(buffer, |accessors| length += accessors.len()),
+    );
     let materials::Lists { materials, samplers, textures, images, extensions } =
         materials::lists(&buffer.materials, options, buffer.first_image_view());
     let mut pieces = vec![head(dungeon, options, &lights, extensions)];
     let lists = [
         ("nodes", nodes),
         ("meshes", meshes),
-        ("accessors", accessors),
         ("materials", materials),
         ("samplers", samplers),
         ("textures", textures),
@@ -38,7 +42,17 @@ pub(super) fn pieces(
         pieces.push(format!(r#","{key}":"#).into_bytes());
         pieces.extend(list.into_pieces());
     }
-    pieces
+    (pieces, length)
+}
+
+pub(super) fn accessors(buffer: &Buffer, out: &mut dyn Write) -> io::Result<()> {
+    let mut result = Ok(());
+    meshes(buffer, |text| {
+        if result.is_ok() {
+            result = out.write_all(text);
+        }
+    });
+    result
 }
 
 fn head(dungeon: &Dungeon, options: &ExportOptions, lights: &List, of_materials: BTreeSet<&str>) -> Vec<u8> {
@@ -70,14 +84,16 @@ fn head(dungeon: &Dungeon, options: &ExportOptions, lights: &List, of_materials:
     text
 }
 
-/// The meshes, and the accessors that they use.
-fn meshes(scene: &Scene, buffer: &Buffer) -> (List, List) {
+/// `take` is given the text of the accessors that they use.
+fn meshes(buffer: &Buffer, mut take: impl FnMut(&[u8])) -> List {
+    take(br#","accessors":"#);
     let (mut meshes, mut accessors) = (List::default(), List::default());
     buffer.each_mesh(|index, primitives| {
-        let (shape, mut entries) = (&scene.shapes[index], List::default());
+        let (shape, mut entries) = (&buffer.shapes[index], List::default());
         for primitive in primitives {
             entries.push(|entry| buffer.describe(primitive, entry, &mut accessors));
         }
+        accessors.take_full().for_each(|text| take(&text));
         meshes.push(|mesh| {
             mesh.put("name", &shape.name).list("primitives", &entries);
             let side = buffer.lightmaps.get(index).copied().flatten();
@@ -89,5 +105,6 @@ fn meshes(scene: &Scene, buffer: &Buffer) -> (List, List) {
             }
         });
     });
-    (meshes, accessors)
+    accessors.into_pieces().for_each(|text| take(&text));
+    meshes
 }

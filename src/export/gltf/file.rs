@@ -35,15 +35,12 @@ pub(super) struct TooLarge(pub u64);
 
 pub(super) struct GltfFile<'a> {
     container: Container,
-    json: Vec<Vec<u8>>,
+    /// Without the accessors, and its length with them.
+    json: (Vec<Vec<u8>>, usize),
     buffer: Buffer<'a>,
     /// What follows the data.
     end: Vec<u8>,
     pub length: u64,
-}
-
-fn length_of(json: &[Vec<u8>]) -> usize {
-    json.iter().map(Vec::len).sum()
 }
 
 impl<'a> GltfFile<'a> {
@@ -67,7 +64,9 @@ impl<'a> GltfFile<'a> {
         if options.compress {
             buffer.compress();
         }
-        let (mut json, data) = (document::pieces(dungeon, options, scene, &buffer), buffer.len());
+        let ((mut json, accessors), data) =
+            (document::pieces(dungeon, options, scene, &buffer), buffer.len());
+        let length_of = |json: &[Vec<u8>]| json.iter().map(Vec::len).sum::<usize>() + accessors;
         json.push(format!(r#","buffers":[{{"byteLength":{data}"#).into_bytes());
         let second =
             buffer.compressed.as_ref().map(|compressed| [&b","[..], &compressed.decoded_buffer()].concat());
@@ -83,23 +82,30 @@ impl<'a> GltfFile<'a> {
                 (0, [&b"\""[..], &closing, b"\n"].concat())
             }
         };
-        let length = fit(length_of(&json) + container.stored(data) + headers + end.len())?;
-        Ok(Self { container, json, buffer, end, length })
+        let text = length_of(&json);
+        let length = fit(text + container.stored(data) + headers + end.len())?;
+        Ok(Self { container, json: (json, text), buffer, end, length })
     }
 
     pub fn write(self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { container, json, buffer, end, length } = self;
+        let Self { container, json: (json, text), buffer, end, length } = self;
+        let write_json = |out: &mut dyn Write| {
+            let mut pieces = json.into_iter();
+            out.write_all(&pieces.next().unwrap_or_default())?;
+            document::accessors(&buffer, out)?;
+            pieces.try_for_each(|piece| out.write_all(&piece))
+        };
         match container {
             Container::Binary => {
-                let [version, whole, text, data] = [2, length as usize, length_of(&json), buffer.len()]
-                    .map(|number| (number as u32).to_le_bytes());
+                let [version, whole, text, data] =
+                    [2, length as usize, text, buffer.len()].map(|number| (number as u32).to_le_bytes());
                 out.write_all([*b"glTF", version, whole, text, *b"JSON"].as_flattened())?;
-                json.into_iter().try_for_each(|piece| out.write_all(&piece))?;
+                write_json(out)?;
                 out.write_all([data, *b"BIN\0"].as_flattened())?;
                 buffer.write(out)
             }
             Container::Text => {
-                json.into_iter().try_for_each(|piece| out.write_all(&piece))?;
+                write_json(out)?;
                 let mut encoder = EncoderWriter::new(out, &BASE64_STANDARD);
                 buffer.write(&mut encoder)?;
                 encoder.finish()?.write_all(&end)

@@ -31,6 +31,11 @@ impl List {
         self.count - 1
     }
 
+    /// Hands over the text so far, but for its end.
+    pub fn take_full(&mut self) -> impl Iterator<Item = Vec<u8>> {
+        self.full.drain(..)
+    }
+
     pub fn into_pieces(self) -> impl Iterator<Item = Vec<u8>> {
         self.full.into_iter().chain([self.text])
     }

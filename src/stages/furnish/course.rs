@@ -1,6 +1,7 @@
 //! Where one starts and ends, the safe route between, and how far each space is from it.
 
 use glam::DVec2;
+use rayon::prelude::*;
 
 use super::climax::{self, Climax};
 use super::zones::Zones;
@@ -13,6 +14,8 @@ use crate::stages::walk::{Reach, Spot};
 pub(super) const MARGIN: f64 = 0.6;
 /// The exit ends the trunk, if that is at least this share of the longest walk on the last level.
 const FAR_ENOUGH: f64 = 0.4;
+/// Fewer sectors than this are not worth another thread.
+const TO_A_THREAD: usize = 2048;
 
 pub(super) struct Course {
     /// A spot on the free floor of each space.
@@ -32,14 +35,13 @@ pub(super) struct Course {
 
 impl Course {
     pub fn new(plan: &Plan, dice: Dice, has_climax: bool) -> Self {
-        let middles: Vec<DVec2> =
-            (0..plan.sectors.len()).map(|sector| geom::centroid(plan.outline(sector))).collect();
-        let centres: Vec<Spot> = (0..plan.spaces.len())
-            .map(|space| plan.centre(space))
-            .map(|(sector, at, _)| Spot { sector, at })
-            .collect();
+        let sectors = (0..plan.sectors.len()).into_par_iter().with_min_len(TO_A_THREAD);
+        let middles: Vec<DVec2> = sectors.map(|sector| geom::centroid(plan.outline(sector))).collect();
+        let spots =
+            (0..plan.spaces.len()).map(|space| plan.centre(space)).map(|(sector, at, _)| Spot { sector, at });
         let (start, facing) = start(plan);
-        let from_start = Reach::new(plan, &middles, [start.sector]);
+        let (from_start, centres) =
+            rayon::join(|| Reach::new(plan, &middles, [start.sector]), || Vec::from_iter(spots));
         let zones = Zones::new(plan, &from_start, &centres);
         let walks = last_walks(plan, &centres, &from_start);
         let has_climax = has_climax && walks.first().is_some_and(|walk| !plan.is_as_drawn(walk.0));

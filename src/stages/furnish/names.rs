@@ -1,9 +1,11 @@
 //! Gives each room a purpose that suits its shape and place, and a name to match.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
+
+use rustc_hash::FxHashMap;
 
 use super::Furnished;
 use super::traits::Trait;
@@ -24,8 +26,8 @@ static WORDS: LazyLock<Words> =
 #[serde(deny_unknown_fields)]
 struct Words {
     /// By theme.
-    adjectives: HashMap<String, Vec<String>>,
-    more_adjectives: HashMap<String, Vec<String>>,
+    adjectives: FxHashMap<String, Vec<String>>,
+    more_adjectives: FxHashMap<String, Vec<String>>,
     /// Words of a given name that tell only a shape.
     shapes: Vec<String>,
     /// By purpose, the words of a given name that call for it, and those of a map's note.

@@ -72,7 +72,7 @@ impl Meshes {
     /// How many bays have their meshes in memory.
     #[cfg(test)]
     pub fn kept_bays(&self) -> usize {
-        (0..self.extruded.news()[1]).filter(|&bay| self.extruded.slot(bay).get().is_some()).count()
+        (0..self.extruded.news()[1]).filter(|&bay| self.extruded.slot(bay).all.get().is_some()).count()
     }
 
     /// In order, and each once.

@@ -8,7 +8,7 @@ use crate::theme::texture::MaterialId;
 
 pub(crate) struct Terrain {
     triangles: Vec<[Vec3; 3]>,
-    buckets: Buckets,
+    buckets: Option<Buckets>,
 }
 
 impl Terrain {
@@ -18,24 +18,27 @@ impl Terrain {
             shell.solid_parts().filter(|part| part.material == material).flat_map(|part| part.triangles());
         let all = all.map(|triangle| triangle.map(|corner| corner.position));
         let triangles = Vec::from_iter(all.filter(|&[a, b, c]| (b - a).cross(c - a).y.abs() > 1e-6));
+        Self { triangles, buckets: None }
+    }
+
+    /// For one that is asked about many places.
+    pub fn indexed(self) -> Self {
         let bounds =
             |triangle: &[Vec3; 3]| Bounds::of(triangle.map(|corner| Point::near(corner.xz().as_dvec2())));
-        Self { buckets: triangles.iter().map(bounds).collect(), triangles }
+        Self { buckets: Some(self.triangles.iter().map(bounds).collect()), ..self }
     }
 
     /// The height at a place, and the normal there.
     pub fn at(&self, at: DVec2) -> Option<(f32, Vec3)> {
-        self.buckets.meeting(Bounds::of([Point::near(at)])).find_map(|index| {
-            let [a, b, c] = self.triangles[index];
-            let (normal, off) = ((b - a).cross(c - a), at.as_vec2() - a.xz());
-            let holds = |(from, to): (Vec3, Vec3)| {
-                (to - from).xz().perp_dot(at.as_vec2() - from.xz()) / normal.y <= 1e-4
-            };
-            [(a, b), (b, c), (c, a)]
-                .into_iter()
-                .all(holds)
-                .then(|| (a.y - normal.xz().dot(off) / normal.y, normal.normalize()))
-        })
+        let at = at.as_vec2();
+        let on = |&[a, b, c]: &[Vec3; 3]| {
+            let normal = (b - a).cross(c - a);
+            let holds = |from: Vec3, to: Vec3| (to - from).xz().perp_dot(at - from.xz()) / normal.y <= 1e-4;
+            (holds(a, b) && holds(b, c) && holds(c, a))
+                .then(|| (a.y - normal.xz().dot(at - a.xz()) / normal.y, normal.normalize()))
+        };
+        let Some(buckets) = &self.buckets else { return self.triangles.iter().find_map(on) };
+        buckets.meeting(Bounds::of([Point::near(at.as_dvec2())])).find_map(|index| on(&self.triangles[index]))
     }
 
     /// The mean height of all whose middle is at a place that it `holds`.

@@ -42,7 +42,9 @@ impl Plan {
             let first_edge = plan.edges.len();
             plan.add_level(sketch, &mut register);
             // The foot of a stair opens on the level below its own.
-            plan.pair_edges(feet.into_iter().chain(first_edge..plan.edges.len()));
+            plan.pair_edges(
+                feet.into_par_iter().chain(first_edge..plan.edges.len()).with_min_len(8 * TO_A_THREAD),
+            );
             feet = plan
                 .stairs()
                 .filter(|&stair| plan.spaces[stair].level == level)
@@ -66,8 +68,8 @@ impl Plan {
         let spaces = (0..plan.spaces.len()).into_par_iter().with_min_len(TO_A_THREAD);
         let rings: Vec<_> = spaces.map(|space| plan.trace(space, |_| true)).collect();
         plan.spaces.iter_mut().zip(rings).for_each(|(space, rings)| space.rings = rings);
-        plan.doorways =
-            (0..plan.sectors.len()).filter_map(|sector| plan.doorway(sector, &register)).collect();
+        let sectors = (0..plan.sectors.len()).into_par_iter().with_min_len(8 * TO_A_THREAD);
+        plan.doorways = sectors.filter_map(|sector| plan.doorway(sector, &register)).collect();
         plan.doorway_buckets =
             plan.doorways.iter().map(|doorway| Bounds::of(doorway.span.map(Point::near))).collect();
         for (level, sketch) in sketches.iter().enumerate() {
@@ -105,6 +107,17 @@ impl Plan {
             (!geom::is_convex(&patch.outline)).then(|| geom::convex_pieces(&[&patch.outline]))
         };
         let pieces: Vec<_> = sketch.patches.par_iter().with_min_len(TO_A_THREAD).map(cut).collect();
+        let outlines = || {
+            pieces
+                .iter()
+                .zip(&sketch.patches)
+                .flat_map(|(pieces, patch)| pieces.as_deref().unwrap_or(std::slice::from_ref(&patch.outline)))
+        };
+        let corners = outlines().map(Vec::len).sum();
+        self.spaces.reserve(sketch.spaces.len());
+        self.sectors.reserve(outlines().count());
+        self.edges.reserve(corners);
+        self.points.reserve(corners);
         let mut patches = patches.into_iter().peekable();
         for (index, label) in sketch.spaces.iter().enumerate() {
             let (first_sector, first_edge) = (self.sectors.len(), self.edges.len());
@@ -176,15 +189,15 @@ impl Plan {
     }
 
     /// Joins those of `edges` that run between the same corners in opposite directions.
-    fn pair_edges(&mut self, edges: impl Iterator<Item = usize>) {
-        // One number sorts much faster than four.
-        let word = |p: Point| u128::from(p.x as u32) << 32 | u128::from(p.z as u32);
+    fn pair_edges(&mut self, edges: impl ParallelIterator<Item = usize>) {
+        // Two numbers sort much faster than four.
+        let word = |p: Point| u64::from(p.x as u32) << 32 | u64::from(p.z as u32);
         let keyed = |edge: usize| {
             let [a, b] = self.ends(edge).map(word);
-            (a.min(b) << 64 | a.max(b), edge as u32)
+            ([a.min(b), a.max(b)], edge as u32)
         };
-        let mut sorted: Vec<(u128, u32)> = edges.map(keyed).collect();
-        sorted.par_sort_unstable_by_key(|&(key, _)| key);
+        let mut sorted: Vec<([u64; 2], u32)> = edges.map(keyed).collect();
+        sorted.par_sort_unstable_by_key(|&([a, b], _)| u128::from(a) << 64 | u128::from(b));
         for same in sorted.chunk_by(|a, b| a.0 == b.0) {
             if let &[(_, one), (_, other)] = same
                 && self.points[one as usize] != self.points[other as usize]

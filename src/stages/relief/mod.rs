@@ -90,7 +90,7 @@ pub(crate) fn sculpt(stacked: &[Sketch], Sculpting { levels, seed }: &Sculpting)
             sketch.relief = relief;
             rooms::shape(&mut sketch, &joints, latitude);
         }
-        flights.into_iter().for_each(|flight| flight.cut(&mut sketch));
+        terraces::cut(&mut sketch, &flights);
         sketch.patches.retain(|patch| !patch.outline.is_empty());
         sketch
     };

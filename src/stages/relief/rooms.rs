@@ -52,7 +52,7 @@ pub(super) fn shape(sketch: &mut Sketch, joints: &Joints, latitude: Latitude) {
         (label.kind == SpaceKind::Room && !label.tags.contains(&"set_piece") && !label.hand().is_sculpted)
             .then(|| shaped(sketch, joints, label, own, latitude))?
     };
-    let shaped: Vec<Option<Recut>> = rooms.par_iter().with_min_len(16).enumerate().map(shape).collect();
+    let shaped: Vec<Option<Recut>> = rooms.par_iter().with_max_len(8).enumerate().map(shape).collect();
     for (room, (mut patches, dais)) in
         shaped.into_iter().enumerate().filter_map(|(room, new)| Some((room, new?)))
     {

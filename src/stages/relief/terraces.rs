@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use glam::DVec2;
+use rayon::prelude::*;
 
 use super::joints::{Behind, Joints};
 use super::plot::{Parcels, extent};
@@ -21,6 +22,8 @@ const MARGINS: [f64; 2] = [0.75, 0.2];
 /// The most steps in a flight, and those of one that was drawn.
 const LONGEST: i32 = 6;
 const DRAWN: i32 = 3;
+/// Fewer patches than this are not worth another thread.
+const TO_A_THREAD: usize = 64;
 
 /// A place for steps.
 pub(super) struct Steps {
@@ -87,15 +90,22 @@ impl Steps {
             .filter(|_| geom::is_convex(outline))
     }
 
-    pub fn cut(self, sketch: &mut Sketch) {
+    fn parcels(&self, sketch: &Sketch) -> Option<Vec<Patch>> {
         let mut parcels = Parcels { all: vec![sketch.patches[self.patch].clone()], holes: Vec::new() };
         let count = self.climb.abs();
         let risers =
             (0..count).map(|riser| self.middle + (f64::from(riser) - f64::from(count - 1) / 2.0) * TREAD);
-        if parcels.flight(0, self.way, risers, STEP * self.climb.signum()).is_some() {
-            sketch.patches[self.patch].outline.clear();
-            sketch.patches.append(&mut parcels.all);
-        }
+        parcels.flight(0, self.way, risers, STEP * self.climb.signum()).map(|_| parcels.all)
+    }
+}
+
+/// The patch of each flight is left without an outline.
+pub(super) fn cut(sketch: &mut Sketch, flights: &[Steps]) {
+    let all: Vec<_> =
+        flights.par_iter().with_min_len(TO_A_THREAD).map(|flight| flight.parcels(sketch)).collect();
+    for (flight, mut parcels) in flights.iter().zip(all).filter_map(|(flight, it)| Some((flight, it?))) {
+        sketch.patches[flight.patch].outline.clear();
+        sketch.patches.append(&mut parcels);
     }
 }
 
@@ -122,9 +132,9 @@ pub(super) fn raise(sketch: &mut Sketch, joints: &Joints, latitude: Latitude) ->
         .spaces
         .iter()
         .any(|label| label.hand().floor.is_some_and(|(edit, height)| edit.is_some() || height != 0));
-    let mut flights = Vec::from_iter(
-        (0..count).filter_map(|patch| Steps::find(sketch, joints, &doors, patch, (latitude, is_asked))),
-    );
+    let all = || (0..count).into_par_iter().with_min_len(TO_A_THREAD);
+    let mut flights: Vec<Steps> =
+        all().filter_map(|patch| Steps::find(sketch, joints, &doors, patch, (latitude, is_asked))).collect();
     if flights.is_empty() && !is_asked {
         return flights;
     }
@@ -138,19 +148,24 @@ pub(super) fn raise(sketch: &mut Sketch, joints: &Joints, latitude: Latitude) ->
         }
         _ => patch,
     };
-    let (mut sets, mut pinned) = (Sets::new(count + flights.len()), Vec::new());
-    for (index, patch) in patches.iter().enumerate() {
-        if matches!(patch.ground, Ground::Tread | Ground::Pit | Ground::UnderPit)
-            || is_level(sketch, patch.space)
-        {
-            pinned.push(index);
-        }
-        for edge in geom::edges(&patch.outline) {
-            match joints.behind(edge) {
-                Behind::Patch(other) if other < index => _ = sets.join(part(index, edge), part(other, edge)),
-                Behind::Stair => pinned.push(part(index, edge)),
-                _ => {}
-            }
+    // Each part with one that it is joined to, or with none if a stair comes down to it.
+    let meetings = all().flat_map_iter(|index| {
+        geom::edges(&patches[index].outline).filter_map(move |edge| match joints.behind(edge) {
+            Behind::Patch(other) if other < index => Some((part(index, edge), Some(part(other, edge)))),
+            Behind::Stair => Some((part(index, edge), None)),
+            _ => None,
+        })
+    });
+    let is_pinned = |&index: &usize| {
+        matches!(patches[index].ground, Ground::Tread | Ground::Pit | Ground::UnderPit)
+            || is_level(sketch, patches[index].space)
+    };
+    let (mut sets, mut pinned) =
+        (Sets::new(count + flights.len()), Vec::from_iter((0..count).filter(is_pinned)));
+    for (one, other) in meetings.collect::<Vec<_>>() {
+        match other {
+            Some(other) => _ = sets.join(one, other),
+            None => pinned.push(one),
         }
     }
     let terraces = Vec::from_iter((0..count + flights.len()).map(|part| sets.find(part)));

@@ -1,9 +1,10 @@
 //! The passage from a stair's landing through the rock to a wall, with a door at its end.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashSet};
+use std::collections::BinaryHeap;
 
 use glam::{DVec2, IVec2};
+use rustc_hash::FxHashSet;
 
 use super::adit::{Adit, SQUAREST, quad};
 use super::site::{Site, Wall};
@@ -60,7 +61,7 @@ impl Tunnel {
             (beside_landing || !bounds.meets(flight)) && site.is_solid(&bounds.outline())
         };
         // Each tile that has been met, with the one before it.
-        let (mut met, mut seen) = (vec![(landing, None)], HashSet::from([landing]));
+        let (mut met, mut seen) = (vec![(landing, None)], FxHashSet::from_iter([landing]));
         let mut waiting = BinaryHeap::from([Reverse((0, 0, 0))]);
         for _ in 0..aim.map_or(NEAR, |_| FAR + rest(landing)) {
             let Reverse((_, index, steps)) = waiting.pop()?;
@@ -114,7 +115,7 @@ impl Tunnel {
 
 /// Whether two tiles meet at a corner and nowhere else.
 fn touches_itself(tiles: &[IVec2]) -> bool {
-    let all: HashSet<IVec2> = tiles.iter().copied().collect();
+    let all: FxHashSet<IVec2> = tiles.iter().copied().collect();
     let pinches = |tile: IVec2, way: IVec2| {
         [way + way.perp(), way, way.perp()].map(|step| all.contains(&(tile + step))) == [true, false, false]
     };

@@ -7,13 +7,15 @@ use bevy::prelude::*;
 use bevy::render::render_resource::AsBindGroup;
 use bevy::shader::ShaderRef;
 
-use super::{Backdrop, detail_reach};
-use crate::base::geom::metres;
+use super::canvas::Backdrop;
+use super::{Index, detail_reach};
 use crate::plugin::{DungeonScene, Level, Spawned, Wanted};
 use crate::viewer::Step;
 use crate::viewer::camera::Rig;
 use crate::viewer::levels::Stack;
+use crate::viewer::redraw::Redraw;
 use crate::viewer::shown::Shown;
+use crate::viewer::tasks::Afterwork;
 use crate::viewer::vantage::Vantage;
 
 const SHADER: Handle<Shader> = uuid_handle!("6c1f0a52-3d7e-4b19-9a40-5e2b7c8d1f03");
@@ -29,10 +31,6 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Update, (spawn, show).chain().in_set(Step::Present).run_if(resource_exists::<Shown>));
 }
 
-/// One for each level, until they are spawned.
-#[derive(Resource)]
-pub(in crate::viewer) struct Backdrops(pub Vec<Backdrop>);
-
 #[derive(Asset, AsBindGroup, Clone, Default, TypePath)]
 struct Fading {
     #[uniform(100)]
@@ -47,19 +45,23 @@ impl MaterialExtension for Fading {
 
 fn spawn(
     mut commands: Commands,
-    (shown, mut backdrops): (Res<Shown>, ResMut<Backdrops>),
+    (shown, index, mut redraw): (Res<Shown>, Res<Index>, ResMut<Redraw>),
+    mut painting: Local<Afterwork<Vec<Backdrop>>>,
     levels: Query<(Entity, &Level)>,
     old: Query<Entity, With<MeshMaterial3d<BackdropMaterial>>>,
     (mut images, mut meshes): (ResMut<Assets<Image>>, ResMut<Assets<Mesh>>),
     mut materials: ResMut<Assets<BackdropMaterial>>,
 ) {
-    if !shown.is_changed() {
-        return;
+    let painted = painting.follow(&shown.dungeon, shown.is_changed() && !index.is_small, Backdrop::all);
+    if painting.is_busy() {
+        redraw.request();
     }
+    let Some(backdrops) = (if index.is_small { shown.is_changed().then(Vec::new) } else { painted }) else {
+        return;
+    };
     old.iter().for_each(|backdrop| commands.entity(backdrop).try_despawn());
-    for (index, Backdrop { image, area }) in std::mem::take(&mut backdrops.0).into_iter().enumerate() {
+    for (index, Backdrop { image, area, floor }) in backdrops.into_iter().enumerate() {
         let Some((level, _)) = levels.iter().find(|(_, level)| level.0 == index) else { continue };
-        let height = metres(shown.dungeon.plan.levels[index].floors[0]) as f32 - DEPTH;
         let base = StandardMaterial {
             base_color_texture: Some(images.add(image)),
             alpha_mode: AlphaMode::Blend,
@@ -70,7 +72,7 @@ fn spawn(
         commands.spawn((
             Mesh3d(meshes.add(Plane3d::new(Vec3::Y, area.half_size()))),
             MeshMaterial3d(materials.add(BackdropMaterial { base, extension: default() })),
-            Transform::from_translation(area.center().extend(height).xzy()),
+            Transform::from_translation(area.center().extend(floor - DEPTH).xzy()),
             NotShadowCaster,
             ChildOf(level),
         ));

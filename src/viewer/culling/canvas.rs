@@ -9,11 +9,11 @@ use rayon::prelude::*;
 use crate::base::geom;
 use crate::base::limits::IS_WEB;
 use crate::dungeon::Dungeon;
-use crate::plugin::{DungeonScene, with_mips};
+use crate::plugin::with_mips;
 use crate::stages::model::Role;
 use crate::stages::sketch::Ground;
-use crate::theme::Library;
 use crate::theme::texture::{MaterialId, Surface};
+use crate::theme::{Colour, Library};
 
 /// The pixels of all levels together, and along one side. A browser paints them between two frames, and may take no
 /// longer texture.
@@ -24,10 +24,12 @@ const FINEST: f32 = 0.35;
 /// The light of a torch on the floor under it, as a share of the daylight, for each candela.
 const GLOW: f32 = 0.16;
 
-pub(in crate::viewer) struct Backdrop {
-    pub(super) image: Image,
+pub(super) struct Backdrop {
+    pub image: Image,
     /// Where it lies, in x and z.
-    pub(super) area: Rect,
+    pub area: Rect,
+    /// The height of the lowest floor, in metres.
+    pub floor: f32,
 }
 
 /// Linear colours, where rock has none.
@@ -39,13 +41,12 @@ struct FloorPainter {
 
 impl Backdrop {
     /// One for each level of a large dungeon.
-    pub fn all(scene: &DungeonScene) -> Vec<Self> {
-        let dungeon = scene.dungeon();
-        let count = if scene.is_small() { 0 } else { dungeon.plan.levels.len() };
+    pub fn all(dungeon: &Dungeon) -> Vec<Self> {
+        let count = dungeon.plan.levels.len();
         let mut canvases: Vec<FloorPainter> =
             (0..count).into_par_iter().map(|level| FloorPainter::of(dungeon, level)).collect();
         let mut level = 0;
-        for (node, placement) in dungeon.model.nodes.iter().zip(&scene.placements).filter(|_| count > 0) {
+        for (node, placement) in dungeon.model.nodes.iter().zip(dungeon.model.placements()) {
             match node.role {
                 Role::Level(next) => level = next,
                 Role::Light(light) => {
@@ -55,7 +56,8 @@ impl Backdrop {
                 _ => {}
             }
         }
-        canvases.into_iter().map(FloorPainter::finish).collect()
+        let floors = dungeon.plan.levels.iter().map(|level| geom::metres(level.floors[0]) as f32);
+        canvases.into_iter().zip(floors).map(|(canvas, floor)| canvas.finish(floor)).collect()
     }
 }
 
@@ -122,10 +124,12 @@ impl FloorPainter {
     }
 
     /// Adds the tops of the walls, which are fainter where a pixel is wider than they are.
-    fn finish(self) -> Backdrop {
+    fn finish(self, floor: f32) -> Backdrop {
         let (width, cut) = (self.size.x as usize, Vec3::from(Library::default()[MaterialId::CUT].colour));
-        let bytes =
-            |colour: Vec3, alpha| Srgba::from(LinearRgba::from_vec3(colour).with_alpha(alpha)).to_u8_array();
+        let bytes = |colour: Vec3, alpha: f32| {
+            let Colour([red, green, blue]) = Colour::of_linear(colour);
+            [red, green, blue, (alpha * 255.0 + 0.5) as u8]
+        };
         let share = (FINEST * width as f32 / self.area.width()).min(1.0);
         let (rock, wall) = (bytes(cut, 0.0), bytes(cut, share));
         let is_floor = |index: usize| self.pixels.get(index).is_some_and(|&pixel| pixel != Vec3::ZERO);
@@ -137,7 +141,11 @@ impl FloorPainter {
                 _ => rock,
             };
         let pixels = (0..self.pixels.len()).into_par_iter().map(pixel).collect();
-        Backdrop { image: with_mips(pixels, self.size, TextureFormat::Rgba8UnormSrgb), area: self.area }
+        Backdrop {
+            image: with_mips(pixels, self.size, TextureFormat::Rgba8UnormSrgb),
+            area: self.area,
+            floor,
+        }
     }
 }
 

@@ -38,8 +38,6 @@ fn reach(model: &Model, mesh: usize) -> f32 {
 impl Index {
     pub fn new(scene: &DungeonScene) -> Self {
         let model = &*scene.dungeon().model;
-        // The plan builds its own index on first use, which should not be in a frame.
-        _ = scene.dungeon().plan.sectors_at(Point::default()).next();
         let (details, mut reaches) =
             (scene.pieces.iter().flat_map(|piece| &piece.details), vec![None; model.meshes.count()]);
         for mesh in details.filter_map(|&node| model.nodes[node].mesh) {

@@ -10,8 +10,6 @@ use std::collections::HashSet;
 
 use bevy::prelude::*;
 
-pub(super) use self::backdrop::Backdrops;
-pub(super) use self::canvas::Backdrop;
 pub(super) use self::inside::Index;
 use super::Step;
 use super::camera::{Pose, Rig};

@@ -59,9 +59,11 @@ impl Panel<'_, '_> {
                         keys.into_iter()
                             .map(|lock| coloured(lock_colour(lock), &format!("Way to key {}", lock + 1))),
                     );
+                    let length =
+                        shown.figures.map(|figures| format!(", {} m in all", figures.get(Figure::Walk)));
                     entries.push(coloured(
                         TO_THE_EXIT,
-                        &format!("Way to the exit, {} m in all", shown.figures.get(Figure::Walk)),
+                        &format!("Way to the exit{}", length.unwrap_or_default()),
                     ));
                 }
                 Overlay::Locked => entries.extend(

@@ -20,7 +20,12 @@ impl Panel<'_, '_> {
             }
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                let figures = self.shown.as_ref().map_or(String::new(), |shown| figures_text(&shown.figures));
+                let figures = self
+                    .shown
+                    .as_ref()
+                    .and_then(|shown| shown.figures.as_ref())
+                    .map(figures_text)
+                    .unwrap_or_default();
                 self.probe.see("figures", ui.add(Label::new(RichText::new(figures).size(12.0)).truncate()));
                 let hint = ui.add(
                     Label::new(

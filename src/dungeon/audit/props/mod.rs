@@ -4,9 +4,8 @@ mod routes;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-
 use glam::{Affine3A, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 
 use super::{Fault, Flaw, ROUTE_HEIGHT};
 use crate::base::geom::{self, Bounds, Buckets, Point, metres, mm};
@@ -172,7 +171,7 @@ fn flat(placement: &Affine3A, position: Vec3) -> Point {
 
 /// In the order of their spaces.
 fn things<'a>(dungeon: &'a Dungeon, placements: &[Affine3A]) -> Vec<Thing<'a>> {
-    let (plan, model, mut shapes) = (&*dungeon.plan, &*dungeon.model, HashMap::new());
+    let (plan, model, mut shapes) = (&*dungeon.plan, &*dungeon.model, FxHashMap::default());
     let mut terrain = None::<(usize, Terrain)>;
     let thing = |(node, placement): (&'a crate::stages::model::Node, &Affine3A)| {
         let (Role::Prop | Role::Obstacle | Role::Column, Role::Shell(space)) =
@@ -200,7 +199,7 @@ fn things<'a>(dungeon: &'a Dungeon, placements: &[Affine3A]) -> Vec<Thing<'a>> {
             let shell = model.nodes[node.parent?].mesh.map(|mesh| &model.meshes[mesh]);
             terrain = shell
                 .zip(dungeon.rolling(space))
-                .map(|(shell, material)| (space, Terrain::of(shell, material)));
+                .map(|(shell, material)| (space, Terrain::of(shell, material).indexed()));
         }
         let level = under.map_or(f64::MIN, |sector| metres(plan.ground_level(sector)));
         let stands = terrain.as_ref().filter(|_| heights[0] <= SEATED);

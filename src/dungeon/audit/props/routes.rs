@@ -3,9 +3,8 @@
 //! Two things that are closer than a route is wide make a fence. A spot is cut off from its room's
 //! centre just if the line between the two crosses some closed fence an odd number of times.
 
-use std::collections::HashMap;
-
 use glam::DVec2;
+use rustc_hash::FxHashMap;
 
 use super::super::{Fault, Flaw, ROUTE_WIDTH};
 use super::Thing;
@@ -68,7 +67,7 @@ pub(super) fn faults(dungeon: &Dungeon, things: &[Thing], buckets: &Buckets) -> 
         }
         let Some((&centre, spots)) = spots.split_first() else { continue };
         let culprit = spots.chunks(u64::BITS as usize).find_map(|spots| {
-            let mut fences = Fences { centre, spots, posts: HashMap::new() };
+            let mut fences = Fences { centre, spots, posts: FxHashMap::default() };
             let border =
                 plan.spaces[space].rings.iter().flatten().map(|&edge| plan.ends(edge).map(Point::metres));
             border.for_each(|ends| _ = fences.add(&ends));
@@ -130,7 +129,7 @@ struct Fences<'a> {
     centre: DVec2,
     spots: &'a [DVec2],
     /// The next post towards the first of its set, and whose lines the fence to that one crosses.
-    posts: HashMap<Point, (Point, u64)>,
+    posts: FxHashMap<Point, (Point, u64)>,
 }
 
 impl Fences<'_> {

@@ -1,6 +1,6 @@
 //! Materials, with their maps shrunk to the picture's scale.
 
-use std::ops::Range;
+use std::ops::{Add, Mul, Range, Sub};
 
 use glam::{DVec2, IVec2, UVec2, Vec2, Vec3A};
 use image::imageops::{self, FilterType};
@@ -17,9 +17,9 @@ const ROCK_SCALE: f32 = 3.0;
 const ROCK: Vec3A = Vec3A::new(0.0125, 0.012, 0.0135);
 
 /// A square that repeats.
-pub(super) struct Texture {
+pub(super) struct Texture<T = Vec3A> {
     side: usize,
-    pub texels: Vec<Vec3A>,
+    pub texels: Vec<T>,
 }
 
 impl Texture {
@@ -57,44 +57,49 @@ impl Texture {
         self.texels[self.row(pixel.y).start + (pixel.x as u32 % self.side as u32) as usize]
     }
 
-    #[inline]
-    pub fn at(&self, uv: Vec2) -> Vec3A {
-        let place = |share: f32| {
-            // A cast rounds down on the positive side, and is far quicker than a remainder.
-            let own = share - ((f64::from(share) + 65_536.0) as i32 - 65_536) as f32;
-            let at = own * self.side as f32 + 0.5;
-            let second = (at as i32).clamp(0, self.side as i32);
-            let (way, second) = (at - second as f32, second as usize);
-            (
-                if second == 0 { self.side } else { second } - 1,
-                if second == self.side { 0 } else { second },
-                way,
-            )
-        };
-        let ((left, right, across), (top, bottom, down)) = (place(uv.x), place(uv.y));
-        let (top, bottom, texels) = (top * self.side, bottom * self.side, self.texels.as_slice());
-        let upper = texels[top + left].lerp(texels[top + right], across);
-        upper.lerp(texels[bottom + left].lerp(texels[bottom + right], across), down)
-    }
-
     /// The solid rock, lit, with one texel to a pixel.
     pub fn rock(material: &Material, pixels_to_a_metre: f32) -> Self {
-        let Some([colours, normals]) = Swatch::new(material, pixels_to_a_metre * ROCK_SCALE).maps else {
+        let Swatch { colour, level: Some(level), .. } = Swatch::new(material, pixels_to_a_metre * ROCK_SCALE)
+        else {
             return Self { side: 1, texels: vec![ROCK] };
         };
-        let mean = colours.mean().element_sum().max(1e-4);
-        let lit = |(colour, normal): (&Vec3A, &Vec3A)| {
-            let light = sunlight(Vec3A::new(normal.x, normal.z, -normal.y).normalize_or(Vec3A::Y));
-            ROCK * (0.35 + 0.65 * light * colour.element_sum() / mean)
+        let mean = colour.element_sum().max(1e-4);
+        let darkened = |texel: &Vec3A| ROCK * (0.35 + 0.65 * texel.element_sum() / mean);
+        Self { side: level.side, texels: level.texels.iter().map(darkened).collect() }
+    }
+
+    /// Colours as they are on a level floor, whose u runs east.
+    fn level([colours, normals]: &[Self; 2]) -> Self {
+        let lit = |(&colour, normal): (&Vec3A, &Vec3A)| {
+            colour * sunlight(Vec3A::new(normal.x, normal.z, -normal.y).normalize_or(Vec3A::Y))
         };
         Self { side: colours.side, texels: colours.texels.iter().zip(&normals.texels).map(lit).collect() }
+    }
+}
+
+impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Texture<T> {
+    #[inline(always)]
+    pub fn at(&self, uv: Vec2) -> T {
+        let side = self.side as u32;
+        // In 2^32 parts of the square, so that it wraps round by itself.
+        let place = |share: f32| {
+            let at = u64::from((share * 4_294_967_296.0) as i64 as u32) * u64::from(side) + (1 << 31);
+            let (next, way) = ((at >> 32) as u32, (at as u32 >> 8) as i32 as f32 / 16_777_216.0);
+            (if next == 0 { side } else { next } - 1, if next == side { 0 } else { next }, way)
+        };
+        let ((left, right, across), (top, bottom, down)) = (place(uv.x), place(uv.y));
+        let blend = |one: T, other: T, way: f32| one + (other - one) * way;
+        let row = |y: u32| {
+            blend(self.texels[(y * side + left) as usize], self.texels[(y * side + right) as usize], across)
+        };
+        blend(row(top), row(bottom), down)
     }
 }
 
 /// Smooth noise, which is quicker to look up than to work out.
 pub(super) struct Noise {
     pub seed: Seed,
-    texture: Texture,
+    texture: Texture<f32>,
 }
 
 impl Noise {
@@ -106,14 +111,15 @@ impl Noise {
         let side = Self::PERIOD * Self::DETAIL;
         let texel = |index: usize| {
             let at = DVec2::new((index % side) as f64, (index / side) as f64) / Self::DETAIL as f64;
-            Vec3A::splat(seed.tiling_noise(at, [Self::PERIOD as isize; 2]) as f32)
+            seed.tiling_noise(at, [Self::PERIOD as isize; 2]) as f32
         };
         Self { seed, texture: Texture { side, texels: (0..side * side).map(texel).collect() } }
     }
 
     /// From -1 to 1, with features about `size` metres wide.
+    #[inline]
     pub fn at(&self, at: Vec2, size: f32) -> f32 {
-        self.texture.at(at / (size * Self::PERIOD as f32)).x
+        self.texture.at(at * (size * Self::PERIOD as f32).recip())
     }
 }
 
@@ -124,6 +130,8 @@ pub(super) struct Swatch<'a> {
     pub emissive: Vec3A,
     /// Colours and normals.
     pub maps: Option<[Texture; 2]>,
+    /// The two in one, for a level floor.
+    pub level: Option<Texture>,
 }
 
 impl<'a> Swatch<'a> {
@@ -131,6 +139,12 @@ impl<'a> Swatch<'a> {
         let side = pixels_to_a_metre * SPAN;
         let maps = material.maps().map(|maps| [Texture::colours(&maps, side), Texture::normals(&maps, side)]);
         let colour = maps.as_ref().map_or(material.colour.into(), |[colours, _]| colours.mean());
-        Self { material, colour, emissive: material.emissive.into(), maps }
+        Self {
+            material,
+            colour,
+            emissive: material.emissive.into(),
+            level: maps.as_ref().map(Texture::level),
+            maps,
+        }
     }
 }

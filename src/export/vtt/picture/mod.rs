@@ -49,6 +49,7 @@ fn bounds(places: impl IntoIterator<Item = Vec2>) -> Bounds {
 /// Its luma and chroma.
 type Pixel = [u8; 3];
 
+#[inline]
 fn encoded(colour: Vec3A) -> Pixel {
     let Colour([red, green, blue]) = Colour::of_linear(colour.into());
     rgb_to_ycbcr(red, green, blue).into()

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{IVec2, Vec2, Vec3, Vec4};
+use glam::{Affine2, IVec2, Mat2, Vec2, Vec3, Vec4};
 
 use super::bounds;
 use crate::base::geom::{Bounds, edges};
@@ -44,7 +44,7 @@ impl Window {
     }
 
     pub fn middle_of(self, sample: IVec2) -> Vec2 {
-        (sample.as_vec2() + 0.5) / self.scale
+        (sample.as_vec2() + 0.5) * self.scale.recip()
     }
 
     /// The rows whose middles lie between two places.
@@ -52,21 +52,29 @@ impl Window {
         span([from, to], self.scale, self.corner.y, self.size.y)
     }
 
-    /// Calls `visit` with the index and the middle of each sample of a row between two places.
-    fn visit_row(self, y: i32, from: f32, to: f32, visit: &mut impl FnMut(usize, Vec2)) {
+    /// The indices of the samples of a row between two places, and the middle of the first.
+    fn row(self, y: i32, from: f32, to: f32) -> (Range<usize>, Vec2) {
         let columns = span([from, to], self.scale, self.corner.x, self.size.x);
-        let (first, middle) = (self.index(self.corner.with_y(y)), (y as f32 + 0.5) / self.scale);
-        for x in columns {
-            visit(first + (x - self.corner.x) as usize, Vec2::new((x as f32 + 0.5) / self.scale, middle));
+        let first = IVec2::new(columns.start, y);
+        (self.index(first)..self.index(first) + columns.len(), self.middle_of(first))
+    }
+
+    pub fn meets(self, [a, b, c]: [Vec2; 3]) -> bool {
+        let [min, max] = [self.corner, self.corner + self.size].map(|corner| corner.as_vec2() / self.scale);
+        a.min(b).min(c).cmple(max).all() && a.max(b).max(c).cmpge(min).all()
+    }
+
+    /// Calls `visit` with the index and the middle of each sample.
+    pub fn visit_box(self, min: Vec2, max: Vec2, mut visit: impl FnMut(usize, Vec2)) {
+        let step = Vec2::X / self.scale;
+        for (span, first) in self.rows(min.y, max.y).map(|y| self.row(y, min.x, max.x)) {
+            (0..).zip(span).for_each(|(steps, index)| visit(index, first + step * steps as f32));
         }
     }
 
-    pub fn visit_box(self, min: Vec2, max: Vec2, mut visit: impl FnMut(usize, Vec2)) {
-        self.rows(min.y, max.y).for_each(|y| self.visit_row(y, min.x, max.x, &mut visit));
-    }
-
-    /// A sample on an edge belongs to both sides, so that no crack shows.
-    pub fn visit_convex(self, corners: &[Vec2], mut visit: impl FnMut(usize, Vec2)) {
+    /// Calls `visit` with each [row](Self::row) of a convex outline. A sample on an edge belongs to both sides, so
+    /// that no crack shows.
+    pub fn visit_spans(self, corners: &[Vec2], mut visit: impl FnMut(Range<usize>, Vec2)) {
         let (top, bottom) =
             corners.iter().fold((f32::MAX, f32::MIN), |(top, bottom), at| (top.min(at.y), bottom.max(at.y)));
         for y in self.rows(top, bottom) {
@@ -78,7 +86,8 @@ impl Window {
                     (left, right) = (left.min(x), right.max(x));
                 }
             }
-            self.visit_row(y, left, right, &mut visit);
+            let (span, first) = self.row(y, left, right);
+            visit(span, first);
         }
     }
 
@@ -127,6 +136,18 @@ impl Weights {
     pub fn new([a, b, c]: [Vec2; 3]) -> Self {
         let area = (b - a).perp_dot(c - a);
         Self { first: a, slopes: [-(c - a).perp() / area, (b - a).perp() / area] }
+    }
+
+    /// How they change for each metre to the east.
+    pub fn eastwards(self) -> Vec3 {
+        let [b, c] = self.slopes.map(|slope| slope.x);
+        Vec3::new(-b - c, b, c)
+    }
+
+    /// From a step off the first corner to the blend there of what the corners have.
+    pub fn onto(self, [a, b, c]: [Vec2; 3]) -> Affine2 {
+        let slopes = Mat2::from_cols(self.slopes[0], self.slopes[1]).transpose();
+        Affine2::from_mat2_translation(Mat2::from_cols(b - a, c - a) * slopes, a)
     }
 
     pub fn at(self, at: Vec2) -> Vec3 {

@@ -13,9 +13,10 @@ use crate::theme::texture::{MaterialId, Surface};
 pub(super) const REACH: f32 = 1.2;
 
 /// A straight stretch of wall. It runs on over a secret door, so no joint gives that away.
-#[derive(Clone, Copy)]
 pub(super) struct WallRun {
     pub ends: [Vec2; 2],
+    /// The way from the first to the second, over the square of its length.
+    pace: Vec2,
     /// Into the rock, for the stretch before this, for this, and for the one after it.
     pub outward: [Vec2; 3],
     pub stone: MaterialId,
@@ -27,12 +28,11 @@ pub(super) struct WallRun {
 impl WallRun {
     /// From 0 at its start to 1 at its end.
     pub fn share_at(&self, at: Vec2) -> f32 {
-        let [from, to] = self.ends;
-        ((at - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0)
+        (at - self.ends[0]).dot(self.pace).clamp(0.0, 1.0)
     }
 
     pub fn nearest(&self, at: Vec2) -> Vec2 {
-        self.ends[0].lerp(self.ends[1], self.share_at(at))
+        self.ends[0] + (self.ends[1] - self.ends[0]) * self.share_at(at)
     }
 }
 
@@ -53,12 +53,16 @@ impl Rims {
         for ring in map.sheet.rings(|sector| !map.secrets.hides(sector)) {
             let starts: Vec<usize> = corners(&ring).filter(is_corner).map(|[_, edge, _]| edge).collect();
             let ends = |index: usize| [index, index + 1].map(|at| plan.points[starts[at % starts.len()]]);
-            all.extend(starts.iter().enumerate().map(|(index, &edge)| WallRun {
-                ends: ends(index).map(|end| map.place(end.metres())),
-                outward: [starts.len() - 1, 0, 1].map(|step| outward(ends(index + step)).as_vec2()),
-                stone: MaterialId::of(theme(edge), Surface::Wall),
-                colour: Vec3A::ZERO,
-                is_built: contents.library[theme(edge)].architecture.make() == Make::Built,
+            all.extend(starts.iter().enumerate().map(|(index, &edge)| {
+                let [from, to] = ends(index).map(|end| map.place(end.metres()));
+                WallRun {
+                    ends: [from, to],
+                    pace: (to - from) / from.distance_squared(to),
+                    outward: [starts.len() - 1, 0, 1].map(|step| outward(ends(index + step)).as_vec2()),
+                    stone: MaterialId::of(theme(edge), Surface::Wall),
+                    colour: Vec3A::ZERO,
+                    is_built: contents.library[theme(edge)].architecture.make() == Make::Built,
+                }
             }));
         }
         Self { buckets: all.iter().map(|rim| bounds(rim.ends)).collect(), all }
@@ -69,26 +73,29 @@ impl Rims {
     }
 
     /// Those that reach into an area, in one order for every area.
-    fn near(&self, area: Bounds) -> Vec<&WallRun> {
+    fn near(&self, area: Bounds) -> Vec<usize> {
         let mut found: Vec<usize> = self.buckets.meeting(area.grown(mm(REACH.into()))).collect();
         found.sort_unstable();
-        found.into_iter().map(|index| &self.all[index]).collect()
+        found
     }
 
-    /// For each sample, the nearest within [`REACH`].
-    pub fn nearest(&self, window: Window) -> Vec<Option<&WallRun>> {
-        let (mut nearest, mut squares) = (window.filled(None), window.filled(REACH * REACH));
+    /// For each sample, the nearest and the square of its distance, if that is within [`REACH`]. It has none, if no
+    /// sample has.
+    pub fn nearest(&self, window: Window) -> Vec<(u32, f32)> {
         let (middle, half) =
             (window.middle_of(window.corner + window.size / 2), window.size.as_vec2() / 2.0 + 1.0);
-        let is_near =
-            |rim: &&WallRun| rim.nearest(middle).distance(middle) < REACH + half.length() / window.scale;
-        for rim in self.near(window.bounds()).into_iter().filter(is_near) {
-            let [from, to] = rim.ends;
+        let is_near = |&rim: &usize| {
+            self.all[rim].nearest(middle).distance(middle) < REACH + half.length() / window.scale
+        };
+        let near = Vec::from_iter(self.near(window.bounds()).into_iter().filter(is_near));
+        let mut nearest = if near.is_empty() { Vec::new() } else { window.filled((u32::MAX, REACH * REACH)) };
+        for number in near {
+            let (rim, [from, to]) = (&self.all[number], self.all[number].ends);
             window.visit_box(from.min(to) - REACH, from.max(to) + REACH, |index, at| {
                 let square = rim.nearest(at).distance_squared(at);
                 // At a corner the first of the two keeps the sample, whatever the rounding.
-                if square < squares[index] - 1e-5 {
-                    (nearest[index], squares[index]) = (Some(rim), square);
+                if square < nearest[index].1 - 1e-5 {
+                    nearest[index] = (number as u32, square);
                 }
             });
         }

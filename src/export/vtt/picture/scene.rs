@@ -63,7 +63,8 @@ impl Cluster<'_> {
         ((b - a).cross(c - a).y > 1e-6 && !is_arch).then_some([a, b, c])
     }
 
-    pub fn triangles(&self) -> impl Iterator<Item = [Vertex; 3]> {
+    /// Those that are seen, and whose outlines it `wants`.
+    pub fn triangles(&self, wants: impl Fn([Vec2; 3]) -> bool) -> impl Iterator<Item = [Vertex; 3]> {
         let placed = |(triangle, positions): (usize, [Vec3; 3])| {
             let own = self.corners(triangle);
             std::array::from_fn(|corner| Vertex {
@@ -73,7 +74,11 @@ impl Cluster<'_> {
                 ..*own[corner]
             })
         };
-        self.triangles.clone().filter_map(|triangle| Some((triangle, self.seen(triangle)?))).map(placed)
+        self.triangles
+            .clone()
+            .filter_map(|triangle| Some((triangle, self.seen(triangle)?)))
+            .filter(move |(_, corners)| wants(corners.map(Vec3::xz)))
+            .map(placed)
     }
 }
 
@@ -167,7 +172,7 @@ impl<'a> Diorama<'a> {
         for sector in sectors.filter(|&sector| map.sheet.shows(sector) && !map.secrets.hides(sector)) {
             let corners =
                 Vec::from_iter(map.sheet.plan.outline(sector).iter().map(|at| map.place(at.metres())));
-            window.visit_convex(&corners, |index, _| is_floor[index] = true);
+            window.visit_spans(&corners, |span, _| is_floor[span].fill(true));
         }
         is_floor
     }

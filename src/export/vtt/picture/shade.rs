@@ -1,8 +1,8 @@
 //! Finds what is uppermost at four samples of each pixel, and gives its colour.
 
-use glam::{IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use glam::{Affine2, IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 
-use super::looks::Swatch;
+use super::looks::{Swatch, Texture};
 use super::raster::{Weights, Window};
 use super::scene::{Diorama, Sort};
 use super::sunlight;
@@ -18,12 +18,15 @@ struct Facet<'a> {
     weights: Weights,
     look: &'a Swatch<'a>,
     sort: Sort,
+    /// If it is a level floor: its texture, and from the picture to that.
+    level: Option<(&'a Texture, Affine2)>,
 }
 
 /// What a pixel shows before any shadow falls on it.
 #[derive(Default)]
 pub(super) struct Sighting {
     pub colour: Vec3A,
+    pub height: f32,
     /// The light of its own.
     pub emitted: Vec3A,
     /// The shares of it that are bare floor, under water, and to be painted over walls.
@@ -35,34 +38,48 @@ pub(super) struct Sighting {
 pub(super) struct Surfaces<'a> {
     fine: Window,
     facets: Vec<Facet<'a>>,
-    /// For each sample, its height and its facet.
-    uppermost: Vec<(f32, u32)>,
+    /// For each sample, the height of what is uppermost, and its facet.
+    heights: Vec<f32>,
+    uppermost: Vec<u32>,
+    /// For each sample, or for none if there is no water.
     water: Vec<f32>,
 }
 
 impl<'a> Surfaces<'a> {
     pub fn new(scene: &'a Diorama, window: Window) -> Self {
         let fine = window.doubled();
-        let (mut uppermost, mut water) = (fine.filled((ABYSS, u32::MAX)), fine.filled(ABYSS));
+        let (mut heights, mut uppermost, mut water) = (fine.filled(ABYSS), fine.filled(u32::MAX), Vec::new());
         let mut facets = Vec::new();
         for piece in scene.pieces_in(window.bounds()) {
             let (look, sort) = (&scene.looks[&piece.material()], piece.sort);
-            for corners in piece.triangles() {
-                let flat = corners.map(|corner| corner.position.xz());
-                let (heights, facet) = (Vec3::from(corners.map(|corner| corner.position.y)), facets.len());
-                let weights = Weights::new(flat);
-                fine.visit_convex(&flat, |index, at| match heights.dot(weights.at(at)) {
-                    height if sort == Sort::Water => water[index] = height,
-                    // Just outside of a steep facet, its plane is far above it.
-                    height if height > uppermost[index].0 => {
-                        uppermost[index] = (height.min(heights.max_element()), facet as u32);
+            for corners in piece.triangles(|flat| fine.meets(flat)) {
+                let (flat, number) = (corners.map(|corner| corner.position.xz()), facets.len() as u32);
+                let (weights, tops) =
+                    (Weights::new(flat), Vec3::from(corners.map(|corner| corner.position.y)));
+                let slope = tops.dot(weights.eastwards()) / fine.scale;
+                if sort == Sort::Water && water.is_empty() {
+                    water = fine.filled(ABYSS);
+                }
+                fine.visit_spans(&flat, |span, at| {
+                    let first = tops.dot(weights.at(at));
+                    if sort == Sort::Water {
+                        return water[span].fill(first);
                     }
-                    _ => {}
+                    let samples = heights[span.clone()].iter_mut().zip(&mut uppermost[span]);
+                    for (step, (height, facet)) in samples.enumerate() {
+                        // Just outside of a steep facet, its plane is far above it.
+                        let own = first + slope * step as i32 as f32;
+                        (*height, *facet) = if own > *height {
+                            (own.min(tops.max_element()), number)
+                        } else {
+                            (*height, *facet)
+                        };
+                    }
                 });
-                facets.push(Facet { corners, weights, look, sort });
+                facets.push(Facet::new(corners, weights, look, sort));
             }
         }
-        Self { fine, facets, uppermost, water }
+        Self { fine, facets, heights, uppermost, water }
     }
 
     pub fn samples(&self, pixel: IVec2) -> [usize; 4] {
@@ -71,40 +88,64 @@ impl<'a> Surfaces<'a> {
     }
 
     pub fn height_at(&self, sample: usize) -> f32 {
-        self.uppermost[sample].0
-    }
-
-    pub fn height(&self, pixel: IVec2) -> f32 {
-        let ([a, b, c, d], all) = (self.samples(pixel), &self.uppermost);
-        (all[a].0 + all[b].0 + all[c].0 + all[d].0) / 4.0
+        self.heights[sample]
     }
 
     /// `pixel` must not be on the window's edge.
+    #[inline]
     pub fn seen(&self, pixel: IVec2) -> Sighting {
-        let (mut seen, mut last) = (Sighting::default(), (u32::MAX, Vec3A::ZERO));
-        let (middle, row) = ((pixel * 2 + 1).as_vec2() / self.fine.scale, self.fine.size.x as usize);
-        for &index in &self.samples(pixel) {
-            let (height, number) = self.uppermost[index];
-            let Some(facet) = self.facets.get(number as usize) else { continue };
-            if last.0 != number {
-                last = (number, facet.colour(middle));
+        let (samples, row) = (self.samples(pixel), self.fine.size.x as usize);
+        let middle = (pixel * 2 + 1).as_vec2() * self.fine.scale.recip();
+        let four = |all: &[f32], first: usize| {
+            Vec4::new(all[first], all[first + 1], all[first + row], all[first + row + 1])
+        };
+        let (first, around) = (samples[0], |first: usize| four(&self.heights, first));
+        let beside = around(first - 2)
+            .max(around(first + 2))
+            .max(around(first - 2 * row))
+            .max(around(first + 2 * row));
+        let heights = around(first);
+        let lights = Vec4::select(beside.cmpgt(heights + DROP), Vec4::splat(0.05), Vec4::splat(0.25));
+        let mut seen = Sighting { height: heights.element_sum() / 4.0, ..Sighting::default() };
+        if !self.water.is_empty() {
+            seen.wet = four(&self.water, first).cmpgt(heights).bitmask().count_ones() as f32 / 4.0;
+        }
+        let mut add = |sample: usize, share: f32, light: f32| {
+            let Some(facet) = self.facets.get(self.uppermost[sample] as usize) else { return };
+            seen.colour += facet.colour(middle) * if facet.sort == Sort::Shaft { share } else { light };
+            seen.emitted += facet.look.emissive * share;
+            match facet.sort {
+                Sort::Floor => seen.floor += share,
+                Sort::Frame | Sort::Flame => seen.raised += share,
+                _ => {}
             }
-            let all = &self.uppermost;
-            let beside = all[index - 2].0.max(all[index + 2].0);
-            let is_foot = beside.max(all[index - 2 * row].0).max(all[index + 2 * row].0) > height + DROP;
-            let share = |holds: bool| if holds { 0.25 } else { 0.0 };
-            seen.colour += last.1 * if is_foot && facet.sort != Sort::Shaft { 0.05 } else { 0.25 };
-            seen.emitted += facet.look.emissive * 0.25;
-            seen.floor += share(facet.sort == Sort::Floor);
-            seen.wet += share(self.water[index] > height);
-            seen.raised += share(matches!(facet.sort, Sort::Frame | Sort::Flame));
+        };
+        if samples[1..].iter().all(|&other| self.uppermost[other] == self.uppermost[first]) {
+            add(first, 1.0, lights.element_sum());
+        } else {
+            (0..4).for_each(|sample| add(samples[sample], 0.25, lights[sample]));
         }
         seen
     }
 }
 
-impl Facet<'_> {
+impl<'a> Facet<'a> {
+    fn new(corners: [Vertex; 3], weights: Weights, look: &'a Swatch<'a>, sort: Sort) -> Self {
+        let is_level = corners.iter().all(|corner| corner.normal.y > 0.9999 && corner.tangent.x > 0.9999);
+        let level = look.level.as_ref().filter(|_| is_level && sort == Sort::Floor);
+        let level = level.map(|texture| (texture, weights.onto(corners.map(|corner| corner.uv))));
+        Self { corners, weights, look, sort, level }
+    }
+
+    #[inline]
     fn colour(&self, at: Vec2) -> Vec3A {
+        match self.level {
+            Some((texture, onto)) => texture.at(onto.transform_point2(at - self.corners[0].position.xz())),
+            None => self.shaded(at),
+        }
+    }
+
+    fn shaded(&self, at: Vec2) -> Vec3A {
         let ([a, b, c], weights) = (&self.corners, self.weights.at(at));
         // The middle of a pixel may lie outside of a small facet.
         let inside = weights.max(Vec3::ZERO);

@@ -60,14 +60,20 @@ impl Shadows {
     }
 
     /// On a surface of this height, in metres. What stands higher around it takes light away.
+    #[inline]
     pub fn at(&self, pixel: IVec2, height: f32) -> Shading {
         let at = (pixel.as_vec2() + 0.5) * self.share - 0.5 - self.window.corner.as_vec2();
         let (first, row) = (at.as_ivec2(), self.window.size.x as usize);
         let (Vec2 { x, y }, first) = (at - first.as_vec2(), first.y as usize * row + first.x as usize);
-        let [upper, lower] = [first, first + row].map(|start| &self.samples[start..start + 2]);
-        let [sunward, here, light] = [0, 1, 2].map(|part| {
-            upper[0][part].lerp(upper[1][part], x).lerp(lower[0][part].lerp(lower[1][part], x), y)
-        });
+        let (upper, lower) = (&self.samples[first..first + 2], &self.samples[first + row..first + row + 2]);
+        let weights = Vec4::new(1.0 - x, x, 1.0 - x, x) * Vec4::new(1.0 - y, 1.0 - y, y, y);
+        let blend = |part: usize| {
+            upper[0][part] * weights.x
+                + upper[1][part] * weights.y
+                + lower[0][part] * weights.z
+                + lower[1][part] * weights.w
+        };
+        let (sunward, here, light) = (blend(0), blend(1), blend(2));
         let rise = |around: Vec2| (around.y - around.x * height).max(0.0);
         let things = 1.3 * rise(sunward.xy()) + 1.5 * rise(sunward.zw()) + rise(here.xy());
         Shading {

@@ -8,7 +8,7 @@ use super::raster::Window;
 use super::scene::Diorama;
 use super::shade::{Sighting, Surfaces};
 use super::shadows::{Shading, Shadows};
-use super::tops::Top;
+use super::tops::{OVERHANG, Top};
 use super::{Pixel, encoded};
 use crate::theme::texture::MaterialId;
 
@@ -23,7 +23,11 @@ pub(super) fn paint(scene: &Diorama, tile: Window) -> Vec<Pixel> {
     for y in tile.corner.y..tile.corner.y + tile.size.y {
         let row = &scene.bare_rock[scene.rock.row(y)];
         let from = tile.corner.x as usize % row.len();
-        pixels.extend(row[from..].iter().chain(row.iter().cycle()).take(tile.size.x as usize));
+        let (mut rest, end) = (&row[from..], pixels.len() + tile.size.x as usize);
+        while pixels.len() < end {
+            pixels.extend_from_slice(&rest[..rest.len().min(end - pixels.len())]);
+            rest = row;
+        }
     }
     let shadows = LazyCell::new(|| Shadows::new(scene, tile));
     let [columns, rows] = tile.size.to_array().map(|side| (0..side).step_by(BLOCK));
@@ -44,22 +48,28 @@ fn paint_block<'a>(
 ) {
     let (is_floor, rims) = (scene.floor_in(block), scene.rims.nearest(block));
     let floor = is_floor.contains(&true).then(|| (Surfaces::new(scene, block.grown(1)), shadows()));
-    for ((pixel, is_floor), rim) in block.samples().zip(is_floor).zip(rims) {
-        let at = block.middle_of(pixel);
+    if floor.is_none() && rims.is_empty() {
+        return;
+    }
+    block.samples().enumerate().for_each(|(index, pixel)| {
+        let (at, is_floor) = (block.middle_of(pixel), is_floor[index]);
+        let rim = rims.get(index).filter(|&&(_, square)| !is_floor || square < OVERHANG * OVERHANG);
+        let rim = rim.and_then(|&(rim, _)| scene.rims.all.get(rim as usize));
         let (colour, raised) = match floor.as_ref().filter(|_| is_floor) {
             Some((surfaces, shadows)) => {
-                let (seen, height) = (surfaces.seen(pixel), surfaces.height(pixel));
-                (lit(scene, at, height, &seen, shadows.at(pixel, height)), seen.raised)
+                let seen = surfaces.seen(pixel);
+                (lit(scene, at, &seen, shadows.at(pixel, seen.height)), seen.raised)
             }
             None if rim.is_some() => (scene.rock.texel(pixel), 0.0),
-            None => continue,
+            None => return,
         };
         let topped = |rim| Top::new(rim, at, is_floor, scene).over(colour).lerp(colour, raised);
         put(pixel, rim.map_or(colour, topped));
-    }
+    });
 }
 
-fn lit(scene: &Diorama, at: Vec2, height: f32, seen: &Sighting, Shading { light, stain }: Shading) -> Vec3A {
+fn lit(scene: &Diorama, at: Vec2, seen: &Sighting, Shading { light, stain }: Shading) -> Vec3A {
+    let height = seen.height;
     let mut colour = seen.colour * (1.0 + seen.floor * (0.2 * stain - 0.08));
     if seen.wet > 0.0 {
         colour = colour.lerp(under_water(scene, colour, at), seen.wet);

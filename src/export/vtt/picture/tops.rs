@@ -11,6 +11,8 @@ use crate::base::seed::Seed;
 /// How far a top juts over the floor, in metres. A tabletop shows players nothing behind the line
 /// of sight, so this is what they see of a wall.
 const LIP: f32 = 0.15;
+/// No floor that is further from a wall is touched by its top, even in a corner, in metres.
+pub(super) const OVERHANG: f32 = 0.3;
 /// How far a built wall reaches into the rock, and the length of its stones, in metres.
 const BACK: f32 = 0.33;
 const STONE: f32 = 0.7;
@@ -48,11 +50,16 @@ fn nearer(one: (f32, Vec2), other: (f32, Vec2)) -> (f32, Vec2) {
 }
 
 impl<'a> Top<'a> {
+    #[inline]
     pub fn new(rim: &'a WallRun, at: Vec2, is_floor: bool, scene: &'a Diorama) -> Self {
         let (off, sign) = (at - rim.nearest(at), if is_floor { -1.0 } else { 1.0 });
-        let (mut depth, mut outward) = (off.length(), (off * sign).normalize_or(rim.outward[1]));
-        let share = rim.share_at(at);
-        if rim.is_built && (share == 0.0 || share == 1.0) {
+        let (mut depth, mut outward, share) =
+            (off.dot(rim.outward[1]).abs(), rim.outward[1], rim.share_at(at));
+        let is_past_end = share == 0.0 || share == 1.0;
+        if is_past_end {
+            (depth, outward) = (off.length(), (off * sign).normalize_or(outward));
+        }
+        if rim.is_built && is_past_end {
             // Masonry has a sharp corner, unless that would be a spike.
             let sides = [rim.outward[1], rim.outward[if share == 0.0 { 0 } else { 2 }]];
             outward = sides[usize::from(sides[1].dot(off) * sign > sides[0].dot(off) * sign)];
@@ -63,12 +70,12 @@ impl<'a> Top<'a> {
 
     /// Lays the top, and the shadow behind it, over `under`.
     pub fn over(&self, under: Vec3A) -> Vec3A {
-        if self.depth < -2.0 * LIP {
-            return under;
-        }
         let behind = (self.depth / REACH).clamp(0.0, 1.0);
         let under = if self.depth > 0.0 { under * (0.15 + 0.85 * behind * behind) } else { under };
-        if self.depth > if self.rim.is_built { 2.0 * BACK } else { LAST_LUMP + 0.4 } {
+        if self.depth < -LIP - JOINT - self.pixel - if self.rim.is_built { 0.0 } else { 0.09 } {
+            return under;
+        }
+        if self.depth > if self.rim.is_built { BACK + JOINT + self.pixel } else { LAST_LUMP + 0.4 } {
             return under;
         }
         let (stone, inside) = if self.rim.is_built { self.dressed() } else { self.broken() };
@@ -90,11 +97,12 @@ impl<'a> Top<'a> {
     /// Its stone, and how far it is inside the course.
     fn dressed(&self) -> (Stone, f32) {
         let [from, to] = self.rim.ends;
-        let (length, along) = (from.distance(to), (to - from).normalize_or_zero());
-        let count = (length / STONE).round().max(1.0) as i32;
+        let (length, along) = (from.distance(to), self.rim.outward[1].perp());
+        let count = ((length / STONE + 0.5) as i32).max(1);
         let seed = self.noise.seed.at((from.x * 10.0) as i32, (from.y * 10.0) as i32);
         let joint = |index: i32| {
-            let shift = if index % count == 0 { 0.0 } else { seed.at(index, 0).unit() as f32 - 0.5 };
+            let shift =
+                if index <= 0 || index >= count { 0.0 } else { seed.at(index, 0).unit() as f32 - 0.5 };
             (index as f32 + shift * 0.5) * length / count as f32
         };
         let run = (self.at - from).dot(along);

@@ -1,10 +1,11 @@
 //! Cuts a level into patches. [`CutTiles`] cuts the plain floor, and leaves a patch of
 //! its own for each tile that has something on it, which is then cut further.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::course::Approach;
 use super::flight::Leads;
@@ -41,7 +42,7 @@ struct Cutter<'a> {
     /// The space of each tile.
     spaces: Vec<usize>,
     /// The corners of the lattice on which a column stands.
-    posts: HashSet<IVec2>,
+    posts: FxHashSet<IVec2>,
     /// Corners that lie on the edge of a tile, and that the patch beside it must have too.
     loose: Vec<Point>,
 }
@@ -100,7 +101,8 @@ pub(super) fn cut(
         }
     }
     let cell = sizes[0];
-    let mut cutter = Cutter { plot: &mut plots[level], cell, sketch, spaces, posts: HashSet::new(), loose };
+    let mut cutter =
+        Cutter { plot: &mut plots[level], cell, sketch, spaces, posts: FxHashSet::default(), loose };
     cutter.round_rooms(&groups);
     cutter.floor(|plot, at| doors::passage(plot, flights, level, at));
     cutter.weld();

@@ -51,7 +51,7 @@ impl Branch {
         let likely = 6 + furnished.torches.len() * 2 + furnished.props.len();
         let branch = Self { nodes: Vec::with_capacity(likely), meshes: Vec::with_capacity(likely) };
         let floor = || extruded.with_floor(extruded.bays_of(space).start);
-        let terrain = extruded.rolling(space).map(|material| Terrain::of(&floor(), material));
+        let terrain = extruded.rolling(space).map(|material| Terrain::of(&floor(), material).indexed());
         let mut builder =
             BranchBuilder { plan, contents, extruded, terrain, ceiling: None, colour: None, branch };
         builder.space(space);

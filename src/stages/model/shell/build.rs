@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::form::Form;
 use super::roof::Roof;
 use super::{caps, floor, frames, paint, ribs, skin, trim, walling, walls, workbench};
+use crate::base::geom::Bounds;
 use crate::theme::Ceiling;
 use crate::theme::mesh::Mesh;
 
-/// The floor, walls and ceiling of a bay with this many sectors are worth a thread each.
-const LARGE: usize = 100;
+/// The floor, walls and ceiling of a bay with this many sectors, or as many millimetres across, are worth a thread each.
+const LARGE: (usize, i32) = (100, 40_000);
 
 /// Which of a bay's meshes.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,8 +47,10 @@ pub(super) fn ceiling_of(form: &Form, roof: &Roof) -> Mesh {
     piece(roof.kind != Ceiling::Flat, &|mesh| skin::cover(form, roof, mesh))
 }
 
-pub(super) fn build(form: &Form, bay: usize) -> BayMeshes {
-    let is_large = form.plan.spaces[bay].sectors.len() >= LARGE;
+/// `floor` only saves time.
+pub(super) fn build(form: &Form, bay: usize, floor: Option<&Mesh>) -> BayMeshes {
+    let Bounds { min, max } = form.plan.bounds_of(bay);
+    let is_large = form.plan.spaces[bay].sectors.len() >= LARGE.0 || (max.x - min.x).min(max.z - min.z) >= LARGE.1;
     let above = || {
         let roof = Roof::new(form, bay);
         let dress = |mesh: &mut Mesh| {
@@ -63,7 +66,7 @@ pub(super) fn build(form: &Form, bay: usize) -> BayMeshes {
         let walls = piece(form.styles[bay].recess > 0.0, &|mesh| walls::raise(form, bay, mesh));
         (walls, piece(false, &|mesh| caps::cut(form, bay, mesh)))
     };
-    let below = || both(is_large, || floor_of(form, bay), sides);
+    let below = || both(is_large, || floor.cloned().unwrap_or_else(|| floor_of(form, bay)), sides);
     let ((ceiling, trim), (floor, (walls, caps))) = both(is_large, above, below);
     let water = piece(false, &|mesh| floor::flood(form, bay, mesh));
     let mut shell = Mesh { parts: Vec::with_capacity(6), ..Mesh::default() };

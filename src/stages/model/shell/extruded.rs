@@ -10,7 +10,7 @@ use super::form::Form;
 use super::kept::{self, BaySlot, KeptMeshes};
 use super::paving::Paving;
 use super::roof::Roof;
-use super::{Dressing, Shell, floor, heights, lowered};
+use super::{Dressing, Shell, floor, lowered};
 use crate::base::geom;
 use crate::base::params::Note;
 use crate::base::progress::Progress;
@@ -47,7 +47,7 @@ impl Extruded {
         store: Option<&mut KeptMeshes>,
         progress: &Progress,
     ) -> Option<Self> {
-        let form = Form::new(plan, dressing, shells, heights::ceilings(plan, dressing, shells));
+        let form = Form::new(plan, dressing, shells);
         // The floor of a cave would be level along each cut.
         let is_huge = |space: usize| {
             let own = &plan.spaces[space];
@@ -72,7 +72,7 @@ impl Extruded {
         extruded.is_whole = (0..count).try_fold(0, add).is_some();
         if extruded.is_whole {
             // Corridors come last, and one may be most of the work, so they are begun first.
-            let due = Vec::from_iter((0..count).rev().filter(|&bay| extruded.slots[bay].get().is_none()));
+            let due = Vec::from_iter((0..count).rev().filter(|&bay| extruded.slots[bay].all.get().is_none()));
             progress.expect(due.len());
             progress.each_in_turn(due.len(), |step| _ = extruded.made(due[step]))?;
         }
@@ -116,29 +116,33 @@ impl Extruded {
     /// They are made if need be, and kept.
     pub(in crate::stages::model) fn made(&self, bay: usize) -> &BayMeshes {
         // Not made under the lock, since a thread that waits for its helpers takes up other work, which may be this.
-        self.slots[bay].get().unwrap_or_else(|| {
-            let meshes = build(self.bayed(), bay);
-            self.slots[bay].get_or_init(|| meshes)
+        self.slots[bay].all.get().unwrap_or_else(|| {
+            let meshes = self.lend(bay);
+            self.slots[bay].all.get_or_init(|| meshes)
         })
     }
 
     /// They are made if need be, and not kept.
     pub(in crate::stages::model) fn lend(&self, bay: usize) -> BayMeshes {
-        self.slots[bay].get().map_or_else(|| build(self.bayed(), bay), Clone::clone)
+        let BaySlot { all, floor } = &*self.slots[bay];
+        all.get().cloned().unwrap_or_else(|| build(self.bayed(), bay, floor.get().map(Arc::as_ref)))
     }
 
     /// A mesh that has the floor of a bay, and maybe more.
     pub(in crate::stages::model) fn with_floor(&self, bay: usize) -> Arc<Mesh> {
-        self.shell_or(bay, |form| floor_of(form, bay))
+        let kept = &self.slots[bay].floor;
+        self.shell(bay).or_else(|| kept.get().cloned()).unwrap_or_else(|| {
+            let floor = floor_of(self.bayed(), bay).into();
+            Arc::clone(kept.get_or_init(|| floor))
+        })
     }
 
     pub(in crate::stages::model) fn with_ceiling(&self, bay: usize) -> Arc<Mesh> {
-        self.shell_or(bay, |form| ceiling_of(form, &Roof::new(form, bay)))
+        self.shell(bay).unwrap_or_else(|| ceiling_of(self.bayed(), &Roof::new(self.bayed(), bay)).into())
     }
 
-    fn shell_or(&self, bay: usize, make: impl Fn(&Form) -> Mesh) -> Arc<Mesh> {
-        let shell = self.slots[bay].get().map(|meshes| Arc::clone(&meshes[Fabric::Shell as usize]));
-        shell.unwrap_or_else(|| make(self.bayed()).into())
+    fn shell(&self, bay: usize) -> Option<Arc<Mesh>> {
+        self.slots[bay].all.get().map(|meshes| Arc::clone(&meshes[Fabric::Shell as usize]))
     }
 
     pub(in crate::stages::model) fn has_water(&self, bay: usize) -> bool {

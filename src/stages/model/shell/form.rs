@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use rayon::prelude::*;
 
+use super::heights::{Touching, ceilings};
 use super::paint::Weathering;
 use super::paving::Paving;
 use super::{CUT, Dressing, FLAT, ROUGHEST, Shell};
@@ -137,7 +138,7 @@ pub(super) struct Form {
 }
 
 impl Form {
-    pub fn new(plan: &Arc<Plan>, dressing: &Dressing, shells: &[Shell], ceilings: Vec<i32>) -> Self {
+    pub fn new(plan: &Arc<Plan>, dressing: &Dressing, shells: &[Shell]) -> Self {
         let styles = plan.spaces.iter().zip(&dressing.themes).enumerate().map(|(index, (space, &theme))| {
             let style = Style::new(
                 theme,
@@ -159,15 +160,26 @@ impl Form {
                 ..style.limited(&shells[space.level])
             }
         });
-        Self::styled(plan, dressing, ceilings, styles.collect())
+        Self::styled(plan, dressing, shells, || styles.collect())
     }
 
-    pub fn styled(plan: &Arc<Plan>, dressing: &Dressing, ceilings: Vec<i32>, styles: Vec<Style>) -> Self {
+    pub fn styled(
+        plan: &Arc<Plan>,
+        dressing: &Dressing,
+        shells: &[Shell],
+        styles: impl FnOnce() -> Vec<Style> + Send,
+    ) -> Self {
         let measure = |edge: usize| {
             let [from, to] = plan.ends(edge).map(Point::metres);
             ((to - from).normalize_or(DVec2::X).perp(), from.distance(to))
         };
-        let (inward, lengths) = (0..plan.edges.len()).into_par_iter().with_min_len(1024).map(measure).unzip();
+        let heights = || {
+            let touching = Touching::of(plan);
+            (ceilings(plan, dressing, shells, &touching), touching)
+        };
+        let measures = || (0..plan.edges.len()).into_par_iter().with_min_len(1024).map(measure).unzip();
+        let ((ceilings, touching), (styles, (inward, lengths))) =
+            rayon::join(heights, || (styles(), measures()));
         let mut first_torches = Vec::with_capacity(plan.edges.len() + 1);
         for (index, &(edge, _)) in (0..).zip(&dressing.torches) {
             first_torches.resize(edge + 1, index);
@@ -186,7 +198,7 @@ impl Form {
             torches,
             first_torches,
         };
-        form.spring();
+        form.spring(&touching);
         form.courses = form.lay_courses();
         form
     }

@@ -23,6 +23,8 @@ pub(super) struct Touching {
     corridors: Vec<[usize; 2]>,
     /// For each space, the first of those of its own kind that it is joined to without another kind between.
     groups: Vec<usize>,
+    /// The highest floor of each space.
+    pub floors: Vec<i32>,
 }
 
 impl Touching {
@@ -55,7 +57,11 @@ impl Touching {
                 }
             }
         }
-        Self { corridors, groups: (0..plan.spaces.len()).map(|space| groups.find(space)).collect() }
+        Self {
+            corridors,
+            floors: highest_floors(plan),
+            groups: (0..plan.spaces.len()).map(|space| groups.find(space)).collect(),
+        }
     }
 
     /// Makes each room at least `header` higher than its corridors.
@@ -78,8 +84,7 @@ impl Touching {
     }
 }
 
-/// The highest floor of each space.
-pub(super) fn highest_floors(plan: &Plan) -> Vec<i32> {
+fn highest_floors(plan: &Plan) -> Vec<i32> {
     let highest = |sectors: std::ops::Range<usize>| {
         sectors.map(|sector| plan.ground_level(sector)).max().unwrap_or_default()
     };
@@ -95,8 +100,8 @@ fn stature(plan: &Plan, dressing: &Dressing, room: usize) -> f64 {
 }
 
 /// The greatest height of the ceiling over each sector, in millimetres. `shells` has each level's parameters.
-pub(super) fn ceilings(plan: &Plan, dressing: &Dressing, shells: &[Shell]) -> Vec<i32> {
-    let (floors, touching) = (highest_floors(plan), Touching::of(plan));
+pub(super) fn ceilings(plan: &Plan, dressing: &Dressing, shells: &[Shell], touching: &Touching) -> Vec<i32> {
+    let floors = &touching.floors;
     let own = |space: usize| {
         let Shell { wall_height, room_rise, .. } = shells[plan.spaces[space].level];
         let passage = floors[space] + whole(wall_height);

@@ -16,13 +16,19 @@ use crate::base::digest::digest;
 use crate::base::geom::{Bounds, mm};
 use crate::stages::plan::Sector;
 use crate::stages::sketch::Ground;
+use crate::theme::mesh::Mesh;
 use crate::theme::texture::Surface;
 
 /// Fewer sectors or spaces than this are not worth another thread.
 const TO_A_THREAD: usize = 256;
 
 /// Where the meshes of a bay are, once they are made.
-pub(in crate::stages::model) type BaySlot = OnceLock<BayMeshes>;
+#[derive(Default)]
+pub(in crate::stages::model) struct BaySlot {
+    pub all: OnceLock<BayMeshes>,
+    /// If that was needed first, to stand things on.
+    pub(super) floor: OnceLock<Arc<Mesh>>,
+}
 
 #[derive(Default)]
 pub(crate) struct KeptMeshes(FxHashMap<u64, Arc<BaySlot>>);

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::form::Form;
-use super::heights::{Touching, highest_floors};
+use super::heights::Touching;
 use crate::stages::sketch::Ground;
 use crate::theme::Ceiling;
 
@@ -17,9 +19,9 @@ const LOWEST_SPRING: i32 = 2600;
 
 impl Form {
     /// Vaults spring over the door frames. A room's springs over the corridors' crowns if it can.
-    pub fn spring(&mut self) {
+    pub fn spring(&mut self, touching: &Touching) {
         let plan = &*Arc::clone(&self.plan);
-        let (floors, touching) = (highest_floors(plan), Touching::of(plan));
+        let floors = &touching.floors;
         // For each level, the height of its doorways and of its corridors.
         let (mut levels, mut roofs) =
             (vec![[LOWEST_SPRING; 2]; plan.levels.len()], vec![0; plan.spaces.len()]);
@@ -61,30 +63,34 @@ impl Form {
                 self.tops[index] = spring;
             }
         }
-        while (0..plan.edges.len()).filter(|&edge| self.raise_notch(edge)).count() > 0 {}
+        let edges = || 0..plan.edges.len();
+        while let Some(first) =
+            edges().into_par_iter().with_min_len(1024).find_first(|&it| self.notch(it).is_some())
+        {
+            edges().skip(first).for_each(|edge| self.raise_notch(edge));
+        }
     }
 
     /// Two high ceilings on either side of a low one would touch in an upright line where `edge`
-    /// starts. Raises the low one if so, and tells whether it did.
-    fn raise_notch(&mut self, edge: usize) -> bool {
+    /// starts. Gives the height of the lower of the two, if so.
+    fn notch(&self, edge: usize) -> Option<i32> {
         let (plan, own) = (&*self.plan, self.plan.sector_of(edge));
         let is_high = |sector: usize| self.tops[sector] > self.tops[own];
-        let Some(first) = plan.across(edge).filter(|&other| is_high(other) && self.is_curved(own)) else {
-            return false;
-        };
+        let first = plan.across(edge).filter(|&other| is_high(other) && self.is_curved(own))?;
         let onward = |&at: &usize| plan.twin(plan.previous(at)).filter(|&next| next != edge);
         let around = std::iter::successors(Some(edge), onward).map(|at| plan.sector_of(at));
         let mut highs = around.skip_while(|&sector| !is_high(sector)).take_while(|&sector| is_high(sector));
-        let Some(second) = highs.next().filter(|&second| second != first && !highs.any(|high| high == first))
-        else {
-            return false;
-        };
-        let (top, ceiling) = (self.tops[first].min(self.tops[second]), self.ceilings[own]);
-        for sector in plan.spaces[plan.sectors[own].space].sectors.clone() {
+        let second = highs.next().filter(|&second| second != first && !highs.any(|high| high == first))?;
+        Some(self.tops[first].min(self.tops[second]))
+    }
+
+    fn raise_notch(&mut self, edge: usize) {
+        let (Some(top), own) = (self.notch(edge), self.plan.sector_of(edge)) else { return };
+        let ceiling = self.ceilings[own];
+        for sector in self.plan.spaces[self.plan.sectors[own].space].sectors.clone() {
             if self.is_roofed(sector) {
                 self.tops[sector] = if ceiling - top < LEAST_RISE { ceiling } else { top };
             }
         }
-        true
     }
 }

@@ -40,11 +40,12 @@ fn form(dungeon: &Dungeon, built: impl Fn(usize) -> Architecture) -> Form {
         Style::new(dungeon.contents.spaces[index].theme, built(index), space.is_room(), false)
     };
     let styles = dungeon.plan.spaces.iter().enumerate().map(style).collect();
-    Form::styled(&dungeon.plan, &Dressing::of(&dungeon.contents), dungeon.model.ceilings.clone(), styles)
+    let shells = Vec::from_iter(dungeon.recipe.levels().map(|level| dungeon.recipe.group(level)));
+    Form::styled(&dungeon.plan, &Dressing::of(&dungeon.contents), &shells, || styles)
 }
 
 fn all(form: &Form) -> Vec<BayMeshes> {
-    (0..form.styles.len()).map(|space| build(form, space)).collect()
+    (0..form.styles.len()).map(|space| build(form, space, None)).collect()
 }
 
 fn vertices(mesh: &Mesh) -> impl Iterator<Item = &Vertex> {
@@ -117,7 +118,7 @@ fn any_mix_of_architectures_is_sealed() {
 fn a_round_room_gets_a_dome_that_reaches_its_ceiling_in_one_point() {
     let dungeon = sound(&recipe("spine", &["spine.columns=3", "spine.rows=3", "spine.faceted_rooms=0"]));
     let (room, plan) = (dungeon.plan.entrance, &dungeon.plan);
-    let [shell, ..] = build(&form(&dungeon, |_| MASONRY), room);
+    let [shell, ..] = build(&form(&dungeon, |_| MASONRY), room, None);
     let ceiling = metres(dungeon.model.ceilings[plan.spaces[room].sectors.start]) as f32;
     let middle = geom::centroid(&plan.rings(room)[0]).as_vec2();
     let mut highest = vertices(&shell).filter(|vertex| vertex.position.y >= ceiling).peekable();

@@ -80,7 +80,7 @@ async fn make(ctx: egui::Context, recipe: Recipe) -> Result<SeedCard> {
         maps: (0..count)
             .map(|level| LevelMap::draw(&ctx, &shown.dungeon, &shown.landmarks, level, pixels))
             .collect(),
-        figures: shown.figures,
+        figures: shown.figures.unwrap_or_else(|| shown.dungeon.figures()),
     })
 }
 
