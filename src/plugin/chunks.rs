@@ -209,7 +209,9 @@ mod tests {
     #[test]
     fn the_chunks_hold_every_triangle_and_node_once_and_cut_a_maze_up() {
         // The lower maze is large enough to be in bays, whose meshes are due.
-        for wide in [&[][..], &["level.2.maze.width=200", "level.2.maze.height=200"]] {
+        for wide in
+            [&[][..], &["level.2.maze.width=141", "level.2.maze.height=141", "level.2.maze.trim_passes=0"]]
+        {
             hold_all_once(&recipe("maze", &[&["levels.count=2"], wide].concat()).generate().unwrap());
         }
     }

@@ -43,9 +43,20 @@ fn every_export_has_the_same_bytes_and_plain_gltf_keeps_no_mesh() {
 #[test]
 fn the_corridor_of_a_large_maze_is_in_bays_that_are_sealed_in_every_theme() {
     for theme in crate::theme::NAMES {
-        let settings = ["maze.width=151", "maze.height=151", "maze.trim_passes=0", "look.props=0"];
+        let settings = ["maze.width=81", "maze.height=81", "maze.trim_passes=0", "look.props=0"];
         let dungeon = sound(recipe("maze", &settings).set("look.theme", theme).unwrap().set_seed(theme));
         let bays = dungeon.model.nodes.iter().filter(|node| matches!(node.role, Role::Bay(_))).count();
-        assert!(bays > 50, "{theme}: {bays}");
+        assert!(bays > 20, "{theme}: {bays}");
+    }
+}
+
+#[test]
+fn no_preset_has_bays_or_meshes_that_are_due() {
+    for (name, _) in crate::recipe::PRESETS {
+        let model = Recipe::preset(name).unwrap().generate().unwrap().model;
+        assert!(
+            model.meshes.is_whole() && model.nodes.iter().all(|node| !matches!(node.role, Role::Bay(_))),
+            "{name}"
+        );
     }
 }

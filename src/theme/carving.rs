@@ -3,6 +3,7 @@
 use glam::{Affine3A, Vec3};
 
 use super::mesh::{CUT, Layer, Mesh, Part, Vertex};
+use crate::base::geom::box_around;
 use crate::base::geom::metres;
 
 impl Vertex {
@@ -64,9 +65,7 @@ impl Mesh {
 
     /// The least and the greatest corner of its box.
     pub fn corners(&self) -> [Vec3; 2] {
-        let grown =
-            |[min, max]: [Vec3; 2], vertex: &Vertex| [min.min(vertex.position), max.max(vertex.position)];
-        self.vertices().fold([Vec3::MAX, Vec3::MIN], grown)
+        box_around(self.vertices().map(|vertex| vertex.position))
     }
 
     pub fn size(&self) -> Vec3 {

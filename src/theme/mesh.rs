@@ -100,6 +100,10 @@ impl Mesh {
         }
     }
 
+    pub fn triangle_count(&self) -> usize {
+        self.parts.iter().map(|part| part.indices.len() / 3).sum()
+    }
+
     /// All but the caps.
     pub fn solid_parts(&self) -> impl Iterator<Item = &Part> + Clone {
         self.parts.iter().filter(|part| part.layer != Layer::Cap)

@@ -88,6 +88,9 @@ fn random_recipes_are_tallied_and_the_same_on_every_run() {
     let counts: Vec<u32> = total.split_whitespace().skip(1).map(|count| count.parse().unwrap()).collect();
     assert!(counts[0] >= 36 && counts[0] + counts[1] == 40 && counts[2] == 0, "{summary}");
     assert!(summary.contains("\nmaze ") && summary.contains("\n100 to 999 "), "{summary}");
+    let reasons = folder
+        .succeeds("audit --random 0..9 --max-size 300 --set layout=spine --set spine.room_radius_min=6");
+    assert!(reasons.contains(" refused: spine.room_radius_min"), "{reasons}");
     folder.fails("audit --random 0..9 --layout cave", 2, "cannot be used with");
     folder.fails("audit --max-size 300", 2, "--random");
     let fixed = folder.run("audit --random 0..12 --max-size 300 --set levels.count=1 --set layout=rectangle");
@@ -96,4 +99,11 @@ fn random_recipes_are_tallied_and_the_same_on_every_run() {
         "{}",
         fixed.messages
     );
+}
+
+#[test]
+#[cfg(feature = "viewer")]
+fn the_benchmark_of_changes_needs_no_window_and_an_edit_lays_nothing_out() {
+    let report = Folder::new().succeeds("view --bench=changes --set spine.columns=3 --set spine.rows=3");
+    assert!(report.contains("| An edit |  |  | ") && !report.contains("| A slider |  |"), "{report}");
 }

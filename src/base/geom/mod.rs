@@ -9,7 +9,7 @@ mod fill;
 mod refine;
 mod outlines;
 
-use glam::DVec2;
+use glam::{DVec2, Vec3};
 
 pub(crate) use buckets::Buckets;
 pub(crate) use fill::{convex_pieces, triangulate, triangulate_rings};
@@ -178,6 +178,11 @@ pub(crate) fn gap(one: &[Point], other: &[Point]) -> f64 {
         edges(ring).fold(f64::MAX, to_edge)
     };
     nearest(one, other).min(nearest(other, one)).sqrt()
+}
+
+/// The least and the greatest corner of the box around some places in space.
+pub(crate) fn box_around(places: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
+    places.fold([Vec3::MAX, Vec3::MIN], |[min, max], at| [min.min(at), max.max(at)])
 }
 
 /// A box along the axes, with both ends included.

@@ -14,13 +14,18 @@ pub(super) struct Tally {
     by_layout: BTreeMap<&'static str, Counts>,
     /// By the power of ten of their size.
     by_size: BTreeMap<u32, Counts>,
+    /// By the cause, with `N` for each number in it.
+    refusals: BTreeMap<String, u64>,
 }
 
 impl Tally {
     pub fn add(&mut self, recipe: &Recipe, verdict: &Verdict) {
         let column = match verdict {
             Verdict::Sound => 0,
-            Verdict::Refused(_) => 1,
+            Verdict::Refused(error) => {
+                *self.refusals.entry(without_numbers(&error.to_string())).or_default() += 1;
+                1
+            }
             Verdict::Failed(..) => 2,
         };
         let top = recipe.layout(Some(1)).name;
@@ -40,8 +45,15 @@ impl fmt::Display for Tally {
         table(f, "layout", layouts.chain([("all".to_owned(), self.total())]))?;
         writeln!(f)?;
         let span = |power| format!("{} to {}", 10_u64.pow(power), 10_u64.pow(power + 1) - 1);
-        table(f, "size in tiles", self.by_size.iter().map(|(&power, &counts)| (span(power), counts)))
+        table(f, "size in tiles", self.by_size.iter().map(|(&power, &counts)| (span(power), counts)))?;
+        self.refusals.iter().try_for_each(|(cause, count)| write!(f, "\n{count} refused: {cause}"))
     }
+}
+
+fn without_numbers(text: &str) -> String {
+    let is_number = |word: &str| word.starts_with(|letter: char| letter.is_ascii_digit());
+    let words = text.split(' ').map(|word| if is_number(word) { "N" } else { word });
+    Vec::from_iter(words).join(" ")
 }
 
 fn table(

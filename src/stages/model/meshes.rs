@@ -64,6 +64,12 @@ impl Meshes {
         self.entries.len()
     }
 
+    /// Whether all were made with the model.
+    #[cfg(any(test, feature = "plugin"))]
+    pub fn is_whole(&self) -> bool {
+        self.extruded.is_whole()
+    }
+
     /// A mesh that was made with the model, as any is that nodes share.
     pub fn given(&self, index: usize) -> Option<&Arc<Mesh>> {
         if let MeshEntry::Made(mesh) = &self.entries[index] { Some(mesh) } else { None }
@@ -109,7 +115,7 @@ impl Meshes {
     /// With its caps. It is a guess for one that was due, whether that has been made since or not.
     pub fn likely_triangles(&self, index: usize) -> usize {
         match self.entries[index] {
-            MeshEntry::Made(ref mesh) => mesh.parts.iter().map(|part| part.indices.len() / 3).sum(),
+            MeshEntry::Made(ref mesh) => mesh.triangle_count(),
             MeshEntry::Due(bay, Fabric::Shell) => self.extruded.likely_triangles(bay),
             MeshEntry::Due(..) => 0,
         }
@@ -118,11 +124,6 @@ impl Meshes {
 
 #[cfg(feature = "plugin")]
 impl Meshes {
-    /// Whether all were made with the model.
-    pub fn is_whole(&self) -> bool {
-        self.extruded.is_whole()
-    }
-
     /// The box around the floor under one that was due, if that is a part of a space that is cut up.
     pub fn bay_bounds(&self, index: usize, space: usize) -> Option<crate::base::geom::Bounds> {
         let MeshEntry::Due(bay, _) = self.entries[index] else { return None };

@@ -80,7 +80,7 @@ fn flaw(part: &str, blank: &Blank) -> Option<&'static str> {
     let turned = |mesh: &Mesh, facing: fn(&Mesh) -> Facing| mesh.clone().posed(facing(mesh).turn());
     let whole = &blank.whole;
     match part {
-        _ if whole.parts.iter().map(|part| part.indices.len() / 3).sum::<usize>() > kit::MOST_TRIANGLES => {
+        _ if whole.triangle_count() > kit::MOST_TRIANGLES => {
             Some("has too many triangles for a piece that is placed thousands of times")
         }
         "wall" if is_pierced(&turned(whole, pieces::broadside)) => {

@@ -90,7 +90,7 @@ impl Shelf<'_> {
         for blank in self.variants(heading, keys)? {
             let place = self.file.place_of(&blank.path);
             let refuse = |why: &str| heading.refuse(MODEL, Error::input(why).in_file(&place));
-            if blank.whole.parts.iter().map(|part| part.indices.len() / 3).sum::<usize>() > MOST_TRIANGLES {
+            if blank.whole.triangle_count() > MOST_TRIANGLES {
                 return Err(refuse(&format!(
                     "has more than the limit of {MOST_TRIANGLES} triangles for a piece of a kit"
                 )));

@@ -5,6 +5,7 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 use super::keys::{LightKeys, Perch, PropKeys};
 use super::shelf::{Blank, Heading, Shelf};
 use crate::base::error::Result;
+use crate::base::geom::box_around;
 use crate::theme::mesh::{Layer, Mesh};
 use crate::theme::props::{self, Bulk, COLUMN_RADIUS, OFF_WALL, PropId, PropKind};
 
@@ -33,7 +34,7 @@ fn top(mesh: &Mesh) -> Vec3 {
     let [min, max] = mesh.corners();
     let rim =
         mesh.vertices().map(|vertex| vertex.position).filter(|at| at.y >= max.y - (max.y - min.y) * 0.12);
-    let [low, high] = rim.fold([Vec3::MAX, Vec3::MIN], |[low, high], at| [low.min(at), high.max(at)]);
+    let [low, high] = box_around(rim);
     low.midpoint(high)
 }
 

@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde_json::{Value, json};
 
 use super::{Alpha, Coat, CoatMap, HullCorner, STRENGTH, Sampling, Sculpt, UNLIT};
+use crate::base::geom::box_around;
 
 const NEAREST: u32 = 9728;
 const LINEAR: u32 = 9729;
@@ -77,7 +78,7 @@ pub(crate) fn glb(sculpt: &Sculpt) -> Vec<u8> {
     let (mut nodes, mut meshes) = (Vec::new(), Vec::new());
     for hull in &sculpt.hulls {
         let places = hull.corners.iter().map(|corner| corner.position);
-        let [min, max] = places.fold([Vec3::MAX, Vec3::MIN], |[min, max], at| [min.min(at), max.max(at)]);
+        let [min, max] = box_around(places);
         let mut floats = |shape: &str, pick: fn(&HullCorner) -> &[f32]| {
             let mut accessor = json!({"componentType": 5126, "count": hull.corners.len(), "type": shape});
             if shape == "POSITION" {

@@ -17,6 +17,7 @@ use super::json::{List, Object};
 use super::primitive::{Attribute, Primitive, VertexLayout};
 use super::runs::runs;
 use super::{ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, FLOAT, UNSIGNED_BYTE, UNSIGNED_SHORT};
+use crate::base::geom::box_around;
 use crate::stages::model::Vertex;
 
 const MESHOPT: &str = "EXT_meshopt_compression";
@@ -148,7 +149,7 @@ fn code((primitive, layout, repeats): LaidOut, grid: &CornerGrid, streams: &mut 
     primitive.each_index(|index| indices.push(index));
     let mut vertices = vec![0; plain.len()];
     let count = optimize_vertex_fetch(&mut vertices, &mut indices, &plain, stride);
-    let (mut offset, mut bounds) = (0, [Vec3::MAX, Vec3::MIN]);
+    let (mut offset, mut bounds) = (0, [Vec3::ZERO; 2]);
     let add = |attribute: Attribute| {
         let own =
             vertices.chunks_exact(stride).take(count).map(|vertex| &vertex[offset..][..attribute.bytes]);
@@ -156,8 +157,7 @@ fn code((primitive, layout, repeats): LaidOut, grid: &CornerGrid, streams: &mut 
         let floats = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes));
         let coded = match attribute.name {
             "POSITION" => {
-                let positions = floats.chunks_exact(3).map(Vec3::from_slice);
-                bounds = positions.fold(bounds, |[min, max], at| [min.min(at), max.max(at)]);
+                bounds = box_around(floats.chunks_exact(3).map(Vec3::from_slice));
                 values::multiples(&floats, 3, grid::BITS)
             }
             "NORMAL" | "TANGENT" => values::directions(&floats, attribute.bytes / 4),

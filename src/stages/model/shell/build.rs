@@ -50,7 +50,8 @@ pub(super) fn ceiling_of(form: &Form, roof: &Roof) -> Mesh {
 /// `floor` only saves time.
 pub(super) fn build(form: &Form, bay: usize, floor: Option<&Mesh>) -> BayMeshes {
     let Bounds { min, max } = form.plan.bounds_of(bay);
-    let is_large = form.plan.spaces[bay].sectors.len() >= LARGE.0 || (max.x - min.x).min(max.z - min.z) >= LARGE.1;
+    let is_large =
+        form.plan.spaces[bay].sectors.len() >= LARGE.0 || (max.x - min.x).min(max.z - min.z) >= LARGE.1;
     let above = || {
         let roof = Roof::new(form, bay);
         let dress = |mesh: &mut Mesh| {

@@ -20,10 +20,10 @@ use crate::theme::texture::{MaterialId, Surface};
 
 /// The meshes of a dungeon that is likely to have no more triangles than this are made at once. Every preset has fewer.
 pub(crate) const AT_ONCE: usize = 1_000_000;
-/// A corridor with more sectors than this is cut into bays. No preset has one.
-const MOST_SECTORS: usize = 2000;
+/// A corridor with more sectors and likely triangles than this is cut into bays. No preset has one.
+const LARGEST: [usize; 2] = [50, 250_000];
 /// The usual number of triangles for a metre of wall, and for a square metre of floor.
-const TRIANGLES: [f64; 2] = [24.0, 2.0];
+const TRIANGLES: [f64; 2] = [30.0, 2.0];
 
 pub(crate) struct Extruded {
     pub(super) form: Form,
@@ -39,6 +39,13 @@ pub(crate) struct Extruded {
     kept: usize,
 }
 
+fn likely_triangles(form: &Form, space: usize) -> usize {
+    let (plan, own) = (&form.plan, &form.plan.spaces[space]);
+    let walls: f64 = own.rings.iter().flatten().map(|&edge| form.length(edge)).sum();
+    let floor: f64 = own.sectors.clone().map(|sector| geom::area(plan.outline(sector))).sum();
+    (walls * TRIANGLES[0] + floor * TRIANGLES[1]) as usize
+}
+
 impl Extruded {
     /// `shells` has the parameters of each level. `store` only saves time.
     pub fn new(
@@ -51,7 +58,10 @@ impl Extruded {
         // The floor of a cave would be level along each cut.
         let is_huge = |space: usize| {
             let own = &plan.spaces[space];
-            own.sectors.len() > MOST_SECTORS && !own.is_room() && form.styles[space].roll == 0.0
+            own.sectors.len() > LARGEST[0]
+                && !own.is_room()
+                && form.styles[space].roll == 0.0
+                && likely_triangles(&form, space) > LARGEST[1]
         };
         let mut first_bays = Vec::from_iter(0..=plan.spaces.len());
         let cut = (0..plan.spaces.len()).any(is_huge).then(|| {
@@ -160,11 +170,7 @@ impl Extruded {
     }
 
     pub(in crate::stages::model) fn likely_triangles(&self, bay: usize) -> usize {
-        let (form, plan) = (self.bayed(), &self.bayed().plan);
-        let walls: f64 = plan.spaces[bay].rings.iter().flatten().map(|&edge| form.length(edge)).sum();
-        let floor: f64 =
-            plan.spaces[bay].sectors.clone().map(|sector| geom::area(plan.outline(sector))).sum();
-        (walls * TRIANGLES[0] + floor * TRIANGLES[1]) as usize
+        likely_triangles(self.bayed(), bay)
     }
 }
 
