@@ -13,6 +13,7 @@ mod cases;
 mod child;
 mod edits;
 mod find;
+mod flights;
 mod grids;
 mod growth;
 mod huge;
@@ -39,6 +40,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Built = std::result::Result<Dungeon, undercroft::Error>;
 
+/// The sections that need more than this build, and so run only if they are named.
+const NEEDY: [&str; 3] = ["baseline", "flights", "web"];
+
 fn main() -> ExitCode {
     // Cargo passes `--bench`.
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
@@ -52,7 +56,7 @@ fn main() -> ExitCode {
 fn run(arguments: &[String]) -> Result {
     let names = [
         "sliders", "baseline", "late", "growth", "sizes", "huge", "threads", "grids", "routes", "wards",
-        "find", "bake", "edits", "kit", "web",
+        "find", "bake", "edits", "kit", "flights", "web",
     ];
     let (chosen, files): (Vec<&str>, Vec<&str>) =
         arguments.iter().map(String::as_str).partition(|argument| names.contains(argument));
@@ -62,7 +66,7 @@ fn run(arguments: &[String]) -> Result {
             format!("{file} is no file of timings ({error}), and none of {}", names.join(", "))
         })?);
     }
-    let sections: [&dyn Fn(&mut Report) -> Result; 15] = [
+    let sections: [&dyn Fn(&mut Report) -> Result; 16] = [
         &sliders::every_stage,
         &baseline::measure,
         &sliders::late_stages,
@@ -77,11 +81,12 @@ fn run(arguments: &[String]) -> Result {
         &bake::measure,
         &edits::measure,
         &kit::measure,
+        &flights::measure,
         &web::measure,
     ];
     let mut report = Report::default();
     for (name, section) in names.into_iter().zip(sections) {
-        if chosen.is_empty() || chosen.contains(&name) {
+        if chosen.is_empty() && !NEEDY.contains(&name) || chosen.contains(&name) {
             eprintln!("measuring {name}");
             section(&mut report)?;
         }

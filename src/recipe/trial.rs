@@ -6,7 +6,7 @@ use super::Recipe;
 use super::givens::{Drawing, Vetoes, accept};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
-use crate::stages::edit;
+use crate::stages::edit::{self, Agenda};
 use crate::stages::furnish::{self, Contents, Snag};
 use crate::stages::plan::Plan;
 use crate::stages::relief::{Sculpting, sculpt};
@@ -21,20 +21,42 @@ pub(crate) fn first_exit(stacked: &Arc<Vec<Sketch>>, stacking: &Stacking, sculpt
     plan.spaces[furnish::exit_of(&plan, stacking.dice, &stacking.access)].uid
 }
 
+/// What is the same in all trials of one recipe's edits, once it has been made.
+#[derive(Default)]
+struct Groundwork {
+    drawn: Option<Vec<Sketch>>,
+    /// The pins that they were stacked with, the levels, and the room that has their exit.
+    stacked: Option<(Agenda, Arc<Vec<Sketch>>, Option<Uid>)>,
+}
+
 impl Recipe {
     /// Its levels before relief. The recipe must have been checked.
     pub(crate) fn sketched(&self, vetoes: &Vetoes) -> Result<Arc<Vec<Sketch>>> {
-        let drawn = Vec::from_iter(self.levels().map(|level| Drawing::of(self, level).sketch()));
-        accept(&drawn)?;
+        self.sketched_on(&mut Groundwork::default(), vetoes)
+    }
+
+    fn sketched_on(&self, ground: &mut Groundwork, vetoes: &Vetoes) -> Result<Arc<Vec<Sketch>>> {
+        let draw = || Vec::from_iter(self.levels().map(|level| Drawing::of(self, level).sketch()));
+        let drawn = ground.drawn.get_or_insert_with(draw);
+        accept(drawn)?;
         let ([pins, others], stacking) = (self.agendas(vetoes), self.stacking());
-        let stacked = Arc::new(edit::stack_with(&pins, &drawn, &stacking));
-        accept(&stacked)?;
-        let exit = others.moves_ways().then(|| first_exit(&stacked, &stacking, &self.sculpting()));
-        Ok(edit::apply(&others, stacked, &stacking, exit))
+        ground.stacked.take_if(|known| known.0 != pins);
+        let (_, stacked, exit) = ground.stacked.get_or_insert_with(|| {
+            let stacked = edit::stack_with(&pins, drawn, &stacking).into();
+            (pins, stacked, None)
+        });
+        accept(stacked)?;
+        let find = || first_exit(stacked, &stacking, &self.sculpting());
+        let exit = others.moves_ways().then(|| *exit.get_or_insert_with(find));
+        Ok(edit::apply(&others, Arc::clone(stacked), &stacking, exit))
     }
 
     pub(super) fn planned(&self, vetoes: &Vetoes) -> Result<Plan> {
-        Ok(Plan::new(&sculpt(&self.sketched(vetoes)?, &self.sculpting())))
+        self.planned_on(&mut Groundwork::default(), vetoes)
+    }
+
+    fn planned_on(&self, ground: &mut Groundwork, vetoes: &Vetoes) -> Result<Plan> {
+        Ok(Plan::new(&sculpt(&self.sketched_on(ground, vetoes)?, &self.sculpting())))
     }
 
     /// Its plan without the edits that are vetoed, and what `fill` puts into that.
@@ -66,9 +88,10 @@ impl Recipe {
         let (mut vetoes, count) = (Vetoes::new(), self.edits.len());
         // A map may be drawn with a snag, which is less bad than any other.
         let weighed = |snag: &Snag| (!snag.is_drawn, snag.what.clone());
-        let harm = |vetoes: &Vetoes, first: usize| {
+        let mut ground = Groundwork::default();
+        let mut harm = |vetoes: &Vetoes, first: usize| {
             let later = (first..count).map(|edit| (edit, String::new()));
-            let plan = self.planned(&later.chain(vetoes.clone()).collect()).ok()?;
+            let plan = self.planned_on(&mut ground, &later.chain(vetoes.clone()).collect()).ok()?;
             furnish::rig(&plan, &self.terms(), false)?.snag.as_ref().map(weighed)
         };
         let (mut sound, mut usual, mut left) = (0, None, snag.filter(|_| self.risks_vetoes()).map(weighed));

@@ -51,9 +51,11 @@ impl fmt::Display for Tally {
 }
 
 fn without_numbers(text: &str) -> String {
-    let is_number = |word: &str| word.starts_with(|letter: char| letter.is_ascii_digit());
-    let words = text.split(' ').map(|word| if is_number(word) { "N" } else { word });
-    Vec::from_iter(words).join(" ")
+    let masked = |word: &str| match word.starts_with(|letter: char| letter.is_ascii_digit()) {
+        true => format!("N{}", &word[word.trim_end_matches([',', ';', ':']).len()..]),
+        false => word.to_owned(),
+    };
+    Vec::from_iter(text.split(' ').map(masked)).join(" ")
 }
 
 fn table(

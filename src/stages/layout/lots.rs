@@ -31,6 +31,20 @@ impl Lots {
         Self { within, taken: Bits::new(within.right() / 2 + 1, within.bottom() / 2 + 1), rooms: Vec::new() }
     }
 
+    fn is_free(&self, room: Rect) -> bool {
+        // On a crowded map one point most often tells.
+        !self.taken.get(room.x / 2, room.y / 2) && !self.taken.any_in(lot(room))
+    }
+
+    /// Whether a room of this size or more has any position left.
+    pub fn has_place(&self, width: i32, height: i32) -> bool {
+        let within = self.within;
+        let steps = Rect::new(0, 0, (within.width - width) / 2 + 1, (within.height - height) / 2 + 1);
+        steps
+            .places()
+            .any(|(x, y)| self.is_free(Rect::new(within.x + 2 * x, within.y + 2 * y, width, height)))
+    }
+
     /// Tries some positions for a room, and says if one was free. The room must fit an empty map.
     pub fn place(
         &mut self,
@@ -46,7 +60,7 @@ impl Lots {
             let y = within.y + 2 * random.between(0, (within.height - height) / 2);
             Rect::new(x, y, width, height)
         };
-        let Some(room) = (0..attempts).map(attempt).find(|&room| !self.taken.any_in(lot(room))) else {
+        let Some(room) = (0..attempts).map(attempt).find(|&room| self.is_free(room)) else {
             return false;
         };
         self.taken.fill(lot(room).grown(1));

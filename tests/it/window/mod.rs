@@ -1,5 +1,5 @@
 //! Tests of the real window. They need Xvfb, xdotool and a Vulkan driver, so plain `cargo test`
-//! leaves them out: run `cargo test --test it -- --ignored --test-threads 1`.
+//! leaves them out: run `cargo test --test it -- --ignored --test-threads 1 --skip random_input`.
 
 mod crypt;
 mod document;

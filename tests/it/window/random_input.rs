@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::SMALL;
 use super::driver::Viewer;
 
-/// Names the seconds that the input goes on for. They are its seed too.
+/// Names the seconds that the input goes on for, if not half an hour. They are its seed too.
 const VARIABLE: &str = "UNDERCROFT_RANDOM_INPUT";
 /// How many gestures there are in a round, at the end of which the first dungeon is opened again.
 const ROUND: usize = 40;
@@ -94,7 +94,7 @@ impl Hand {
 #[test]
 #[ignore = "needs Xvfb"]
 fn random_input_brings_no_panic_no_growth_and_no_loss() {
-    let seconds: u64 = std::env::var(VARIABLE).map_or(0, |seconds| seconds.parse().unwrap());
+    let seconds: u64 = std::env::var(VARIABLE).map_or(1800, |seconds| seconds.parse().unwrap());
     let viewer = Viewer::open(&format!("{SMALL} --quality low"));
     viewer.screen.folder.succeeds(&format!("export {SMALL} -o first.toml"));
     let (mut hand, began) =

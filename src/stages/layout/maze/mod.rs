@@ -26,6 +26,8 @@ const MARGIN: i32 = 3;
 const SMALLEST_ROOM: i32 = 3;
 /// The value of `trim_passes` that sets no limit.
 const UNLIMITED: i32 = 1000;
+/// The least and the most that one side of a room is multiplied by.
+const STRETCH: [f64; 2] = [0.75, 1.25];
 
 parameters! {
     struct Maze in "maze" {
@@ -98,14 +100,20 @@ impl Maze {
         let within = Rect::new(0, 0, odd(self.width), odd(self.height)).grown(-MARGIN);
         let (mut lots, room_seed) = (Lots::new(within), seed.child("maze.room"));
         let count = seed.child("maze.count").stream().between(self.min_rooms, self.max_rooms);
+        let fitted = |[width, height]: [i32; 2]| (width.min(within.width), height.min(within.height));
+        let least = [self.room_ratio_x, self.room_ratio_y].map(|ratio| f64::from(self.room_min_size) * ratio);
+        let (least, mut may_be_full) = (fitted(least.map(|side| whole_side(side * STRETCH[0]))), false);
         for index in 0..count as usize {
             let mut random = room_seed.nth(index).stream();
-            for _ in 0..self.creation_attempts {
-                let [width, height] = self.room_size(&mut random);
-                let (width, height) = (width.min(within.width), height.min(within.height));
-                if lots.place(index, width, height, self.placement_attempts, &mut random) {
-                    break;
-                }
+            let is_placed = (0..self.creation_attempts).any(|_| {
+                let (width, height) = fitted(self.room_size(&mut random));
+                lots.place(index, width, height, self.placement_attempts, &mut random)
+            });
+            if std::mem::replace(&mut may_be_full, is_placed)
+                && !is_placed
+                && !lots.has_place(least.0, least.1)
+            {
+                break;
             }
         }
         lots.into_rooms()
@@ -114,8 +122,8 @@ impl Maze {
     fn room_size(&self, random: &mut Stream) -> [i32; 2] {
         let size = f64::from(random.between(self.room_min_size, self.room_max_size));
         let mut sides = [self.room_ratio_x, self.room_ratio_y].map(|ratio| size * ratio);
-        sides[random.below(2)] *= random.real(0.75, 1.25);
-        sides.map(|side| (side as i32 | 1).max(SMALLEST_ROOM))
+        sides[random.below(2)] *= random.real(STRETCH[0], STRETCH[1]);
+        sides.map(whole_side)
     }
 
     /// Every side faces the maze, and doors keep to the lattice, so that no two are side by side.
@@ -140,6 +148,10 @@ impl Maze {
             }
         }
     }
+}
+
+fn whole_side(tiles: f64) -> i32 {
+    (tiles as i32 | 1).max(SMALLEST_ROOM)
 }
 
 impl Draw for Maze {
