@@ -12,7 +12,7 @@ use super::camera::Rig;
 use super::intent::Mode;
 use super::light::{ShownLamps, Torchlight};
 use super::overlays::{Overlay, Overlays};
-use super::prepare::{Order, Prepared, prepare};
+use super::prepare::{BuildOrder, Prepared, prepare};
 use super::redraw::{Redraw, keep_drawing};
 use super::shown::{Draft, Shown};
 use super::tasks::Afterwork;
@@ -104,13 +104,13 @@ fn request(
     }
     let (scene, wanted) = *stage;
     let place = |&chunk: &usize| scene?.chunks.get(chunk).map(|chunk| (chunk.level, chunk.cell));
-    let order = Order {
+    let order = BuildOrder {
         before: scene.map(|scene| Arc::clone(&scene.prints)).unwrap_or_default(),
         in_view: wanted.0.iter().filter_map(place).collect(),
         focus: torchlight.map(|light| light.focus),
         needs_way: matches!(rig.mode, Mode::Walk | Mode::Tour) || overlays.shows(Overlay::Way),
         is_glimpse: builder.instead.is_some(),
-        ..Order::new(builder.wanted(&draft).clone())
+        ..BuildOrder::new(builder.wanted(&draft).clone())
     };
     let (mut generator, progress) =
         (builder.generator.take().unwrap_or_default(), Arc::<Progress>::default());

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy::tasks::block_on;
 
-use super::prepare::{Order, Prepared, prepare};
+use super::prepare::{BuildOrder, Prepared, prepare};
 use crate::base::error::{Error, Result};
 use crate::base::params::Value;
 use crate::dungeon::pipeline::Generator;
@@ -15,10 +15,10 @@ const TURNS: usize = 5;
 const IN_VIEW: f32 = 100.0;
 
 /// The time of each step, in milliseconds.
-type Steps = Vec<(&'static str, f64)>;
+type StepTimes = Vec<(&'static str, f64)>;
 
-fn build(generator: &mut Generator, order: &Order, makes_all: bool) -> Result<(Prepared, Steps)> {
-    let (dungeon, mut steps) = (generator.generate(&order.recipe)?, Steps::new());
+fn build(generator: &mut Generator, order: &BuildOrder, makes_all: bool) -> Result<(Prepared, StepTimes)> {
+    let (dungeon, mut steps) = (generator.generate(&order.recipe)?, StepTimes::new());
     steps.extend(dungeon.timings().iter().map(|&(stage, time)| (stage, time.as_secs_f64() * 1e3)));
     let mut end = |step| {
         let so_far: f64 = steps.iter().map(|step| step.1).sum();
@@ -47,10 +47,10 @@ fn nudged(recipe: &Recipe) -> Result<Recipe> {
 }
 
 pub(super) fn report(recipe: &Recipe) -> Result<String> {
-    let (mut times, mut rooms): ([Vec<Steps>; 3], usize) = default();
+    let (mut times, mut rooms): ([Vec<StepTimes>; 3], usize) = default();
     for turn in 1..=TURNS {
         let mut generator = Generator::default();
-        let (mut shown, steps) = build(&mut generator, &Order::new(recipe.clone()), true)?;
+        let (mut shown, steps) = build(&mut generator, &BuildOrder::new(recipe.clone()), true)?;
         times[0].push(steps);
         let dungeon = shown.scene.dungeon();
         rooms = dungeon.rooms().count();
@@ -63,11 +63,11 @@ pub(super) fn report(recipe: &Recipe) -> Result<String> {
         let mut edited = recipe.clone();
         edited.edit(&format!("do = 'move'\ntarget = '{}'\nby = [1, 0]", room.uid()))?;
         for (times, recipe) in times[1..].iter_mut().zip([edited, nudged(recipe)?]) {
-            let order = Order {
+            let order = BuildOrder {
                 before: shown.scene.prints.clone(),
                 in_view: in_view.clone(),
                 focus: Some(focus),
-                ..Order::new(recipe)
+                ..BuildOrder::new(recipe)
             };
             let (next, steps) = build(&mut generator, &order, false)?;
             times.push(steps);
@@ -77,8 +77,8 @@ pub(super) fn report(recipe: &Recipe) -> Result<String> {
     Ok(table(rooms, times))
 }
 
-fn table(rooms: usize, times: [Vec<Steps>; 3]) -> String {
-    let total = |steps: &Steps| steps.iter().map(|step| step.1).sum::<f64>();
+fn table(rooms: usize, times: [Vec<StepTimes>; 3]) -> String {
+    let total = |steps: &StepTimes| steps.iter().map(|step| step.1).sum::<f64>();
     let medians = times.map(|mut turns| {
         turns.sort_by(|one, other| total(one).total_cmp(&total(other)));
         turns.swap_remove(TURNS / 2)

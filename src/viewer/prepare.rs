@@ -21,7 +21,7 @@ use crate::recipe::Recipe;
 const CHUNKS_AT_A_TIME: usize = 32;
 
 /// What a build is for.
-pub(super) struct Order {
+pub(super) struct BuildOrder {
     pub recipe: Recipe,
     pub began: Instant,
     /// Those of the scene that it replaces, and the level and cell of each chunk that is wanted of that.
@@ -33,7 +33,7 @@ pub(super) struct Order {
     pub is_glimpse: bool,
 }
 
-impl Order {
+impl BuildOrder {
     /// For a first scene.
     pub fn new(recipe: Recipe) -> Self {
         Self {
@@ -66,7 +66,7 @@ async fn pause(since: &mut Instant, progress: &Progress) -> Option<()> {
     progress.go_on()
 }
 
-pub(super) async fn prepare(dungeon: Dungeon, order: &Order, progress: &Progress) -> Option<Prepared> {
+pub(super) async fn prepare(dungeon: Dungeon, order: &BuildOrder, progress: &Progress) -> Option<Prepared> {
     let (mut since, build_time) = (order.began, order.began.elapsed());
     progress.begin("prepare")?;
     // Elsewhere the scene paints them on all threads.

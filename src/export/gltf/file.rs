@@ -22,7 +22,7 @@ pub(super) enum Container {
 
 impl Container {
     /// How many bytes of the file this much data takes.
-    fn stored(self, data: usize) -> usize {
+    pub fn stored(self, data: usize) -> usize {
         match self {
             Self::Binary => data,
             Self::Text => data.div_ceil(3) * 4,

@@ -43,8 +43,11 @@ pub(super) fn forecast(
         let scene = choose::scene(&dungeon, &options);
         let (buffer, limit) =
             (Buffer::new(&scene, dungeon.library(), &options), ((enough - bytes) / sample.times) as u64);
-        let file = GltfFile::new(&dungeon, &options, &scene, buffer, container, limit);
-        bytes += file.map_or_else(|TooLarge(least)| least, |file| file.length) as f64 * sample.times;
+        // The whole dungeon has no more kinds of prop than its sample.
+        let shared = if options.compress { 0 } else { container.stored(buffer.shared_length()) as u64 };
+        let file = GltfFile::new(&dungeon, &options, &scene, buffer, container, limit.saturating_add(shared));
+        let length = file.map_or_else(|TooLarge(least)| least, |file| file.length);
+        bytes += (length - shared) as f64 * sample.times + shared as f64;
     }
     Ok(bytes)
 }

@@ -2,9 +2,9 @@
 //! is what can be seen through the openings. From above, it is what is near, over a flat backdrop.
 
 mod canvas;
-mod backdrop;
 mod portals;
 mod inside;
+mod backdrop;
 
 use std::collections::HashSet;
 

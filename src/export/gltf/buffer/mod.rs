@@ -16,7 +16,7 @@ use super::json::{List, Object};
 use super::materials::{Used, model_images};
 use super::primitive::{Primitive, VertexLayout};
 use super::runs::{RUN, runs};
-use super::scene::{GltfMesh, Measure, Scene};
+use super::scene::{GltfMesh, Measure, Member, MeshRef, Scene};
 use super::{
     ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER, FLOAT, UNSIGNED_BYTE, UNSIGNED_INT, UNSIGNED_SHORT, lightmap,
 };
@@ -180,8 +180,8 @@ impl<'a> Buffer<'a> {
         })
     }
 
-    /// Where the cursors are at the end of a run.
-    fn ends(&self, run: Range<usize>) -> Vec<usize> {
+    /// Where the cursors are after some meshes, such as a run.
+    fn ends(&self, run: impl Iterator<Item = usize>) -> Vec<usize> {
         let mut cursors = vec![0; self.layouts.len() + 1];
         run.flat_map(|shape| self.measures(shape))
             .for_each(|measure| _ = self.advance(&mut cursors, measure));
@@ -210,6 +210,14 @@ impl<'a> Buffer<'a> {
                 visit(shape, &stowed);
             }
         }
+    }
+
+    /// That of the meshes which any number of nodes may share, unless it is compressed.
+    pub fn shared_length(&self) -> usize {
+        let is_shared = |&shape: &usize| matches!(&self.shapes[shape].members[..], [Member { mesh: MeshRef::Held(mesh), .. }] if !mesh.name.is_empty());
+        self.ends((0..self.shapes.len()).filter(|&shape| self.shapes[shape].is_drawn).filter(is_shared))
+            .into_iter()
+            .sum()
     }
 
     fn geometry_length(&self) -> usize {
