@@ -36,6 +36,8 @@ pub(super) enum Jump {
     Mode(Mode),
     /// Fills the view with what is selected, or else with everything.
     Frame,
+    /// Fills it with a space, which is not selected by that.
+    FrameSpace(usize),
     Everything,
     /// The overview of the dungeon that is being built, once it is there.
     NextOverview,

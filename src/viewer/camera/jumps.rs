@@ -60,6 +60,7 @@ impl Pilot<'_> {
             Jump::Mode(Mode::Walk) if mode == Mode::Walk => self.rig.mode = Mode::Fly,
             Jump::Mode(wanted) => self.enter(wanted),
             Jump::Frame => self.frame(self.selection.space().map_or(Framed::Everything, Framed::Space)),
+            Jump::FrameSpace(space) if space < dungeon.plan.spaces.len() => self.frame(Framed::Space(space)),
             Jump::Everything => self.frame(Framed::Everything),
             Jump::NextOverview => {
                 self.selection.select(dungeon, None);
@@ -71,7 +72,7 @@ impl Pilot<'_> {
                 if mode.is_overhead() { self.frame(Framed::Space(space)) } else { self.stand_in(space) }
             }
             Jump::Into(space) if space < dungeon.plan.spaces.len() => self.come_into(space),
-            Jump::Space(_) | Jump::Into(_) => {}
+            Jump::FrameSpace(_) | Jump::Space(_) | Jump::Into(_) => {}
             Jump::To { level, at } if mode.is_overhead() => {
                 let near = Pose { distance: self.rig.goal.distance.min(MAP_DISTANCE), ..self.rig.goal };
                 self.rig.glide_to(

@@ -63,6 +63,12 @@ impl Panel<'_, '_> {
 
     pub(super) fn obey(&mut self, shortcut: Shortcut) {
         match shortcut {
+            Shortcut::Jump(Jump::Frame)
+                if self.editor.is_on
+                    && let Some(pick) = &self.editor.picked =>
+            {
+                self.intent.jump = Some(Jump::FrameSpace(pick.space));
+            }
             Shortcut::Jump(jump) => self.intent.jump = Some(jump),
             Shortcut::Map => self.state.map.size = self.state.map.size.next(),
             Shortcut::Rooms => self.state.opens_rooms = true,

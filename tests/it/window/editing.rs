@@ -91,7 +91,10 @@ fn edits_are_there_again_after_the_viewer_is_killed_in_a_drag() {
     let edited = viewer.rest();
     assert_eq!(verbs(&edited), ["name", "resize", "pin"]);
     await_kept(&mut viewer, "\"pin\"");
-    viewer.pull("room_003", [12, 0]);
+    viewer.act("key f");
+    viewer.wait(|state| state["camera"]["distance"].as_f64() < edited["camera"]["distance"].as_f64());
+    viewer.rest();
+    viewer.pull("room_002", [12, 0]);
     let mut viewer = Viewer::open_on(viewer.crash(), "");
     assert_eq!(viewer.settle()["recipe"], edited["recipe"]);
 }
