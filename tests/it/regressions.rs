@@ -75,3 +75,24 @@ fn a_stair_reaches_a_level_whose_walls_all_run_aslant() {
         folder.succeeds(&format!("audit --set levels.count=2 {map} --set spine.rows=3 --seeds 0..5"));
     }
 }
+
+fn recipe_passes(text: &str) {
+    let folder = Folder::new();
+    folder.write("recipe.toml", text);
+    folder.succeeds("audit recipe.toml");
+}
+
+#[test]
+fn a_short_cut_keeps_off_the_flight_from_the_level_that_a_map_has_above() {
+    recipe_passes(include_str!("../faults/passage-under-flight.toml"));
+}
+
+#[test]
+fn clad_walls_that_stand_back_to_back_are_no_narrow_way() {
+    recipe_passes(include_str!("../faults/walls-back-to-back.toml"));
+}
+
+#[test]
+fn no_prop_stands_between_a_banner_and_a_round_wall() {
+    recipe_passes(include_str!("../faults/prop-behind-banner.toml"));
+}

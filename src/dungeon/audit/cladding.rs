@@ -58,7 +58,10 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
             buckets.meeting(reach).map(|other| &fronts[other].0).filter(|it| it.level == front.level);
         let along = (front.ends[1] - front.ends[0]).normalize();
         let pinches = |ends: [DVec2; 2]| {
-            (ends[1] - ends[0]).normalize().dot(along) < -0.9
+            let way = (ends[1] - ends[0]).normalize();
+            // Walls that stand back to back have no way between them.
+            way.dot(along) < -0.9
+                && front.ends.iter().any(|&end| way.perp_dot(end - ends[0]) > 0.0)
                 && ends.iter().all(|&end| along.perp_dot(end - front.ends[0]) > 0.0)
                 && geom::gap(&ends.map(Point::near), &front.ends.map(Point::near)) < ROUTE_WIDTH - ROUNDING
         };

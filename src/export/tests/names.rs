@@ -1,4 +1,4 @@
-//! Names on the paper map, in any script and of any length. These need the Noto fonts.
+//! Names on the paper map, in any script and of any length.
 
 use super::paper::texts;
 use super::{CRYPT, typed, written};
@@ -46,6 +46,7 @@ fn difference(one: &str, other: &str) -> usize {
 }
 
 #[test]
+#[ignore = "needs the Noto fonts"]
 fn letters_of_other_scripts_are_not_boxes() {
     for [one, other] in [
         ["אולם", "מקדש"],
@@ -61,6 +62,7 @@ fn letters_of_other_scripts_are_not_boxes() {
 }
 
 #[test]
+#[ignore = "needs the Noto fonts"]
 fn letters_join_and_run_their_own_way() {
     let left_to_right = |text: &str| format!("\u{202D}{text}\u{202C}");
     assert_eq!(difference("אולם!", &left_to_right("!םלוא")), 0);
@@ -109,13 +111,20 @@ fn a_name_without_spaces_is_broken_into_lines_and_one_that_is_too_long_is_cut_be
     assert!(cut.ends_with("कि…"), "{cut}");
 }
 
+fn said(name: &str, file: &str) -> String {
+    notes(&typed(Recipe::default(), &[HALL], &[name]), file.as_ref(), &ExportOptions::default()).concat()
+}
+
 #[test]
 fn a_letter_that_no_font_has_is_told_of() {
-    let said = |name: &str, file: &str| {
-        notes(&typed(Recipe::default(), &[HALL], &[name]), file.as_ref(), &ExportOptions::default()).concat()
-    };
     assert!(said("Hall \u{50000}", "a.png").contains("(U+50000), which no installed font can draw"));
-    assert_eq!([said("Hall \u{50000}", "a.svg"), said("Hall 宝物 कक्ष אולם", "a.png")], ["", ""]);
+    assert_eq!([said("Hall \u{50000}", "a.svg"), said("Hall אולם", "a.png")], ["", ""]);
+}
+
+#[test]
+#[ignore = "needs the Noto fonts"]
+fn letters_that_an_installed_font_has_are_not() {
+    assert_eq!(said("Hall 宝物 कक्ष אולם", "a.png"), "");
 }
 
 #[test]

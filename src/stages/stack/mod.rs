@@ -96,14 +96,7 @@ pub(crate) fn stack(drawn: &[Sketch], stacking: &Stacking) -> Vec<Sketch> {
         let mut site = placed(tiles);
         match sites.last_mut() {
             None => arrival = entrance_of(&drawn[0]),
-            Some(upper) if sketch.is_joined => {
-                let treads = upper
-                    .sketch
-                    .patches
-                    .iter()
-                    .filter(|patch| patch.ground == Ground::Tread && patch.height < 0);
-                treads.for_each(|tread| site.reserve(Bounds::of(tread.outline.iter().copied())));
-            }
+            Some(upper) if sketch.is_joined => site.reserve_flights_of(&upper.sketch),
             Some(upper) => {
                 let by = shafts::shift(upper, &site);
                 if by != IVec2::ZERO {
@@ -177,6 +170,9 @@ fn opened(drawn: &[Sketch], level: usize, Stacking { access, seed, .. }: &Stacki
         return sketch;
     }
     let mut site = Site::new(sketch, cell);
+    if let Some(upper) = drawn[..level].last().filter(|_| site.sketch.is_joined) {
+        site.reserve_flights_of(upper);
+    }
     if has_way_in {
         let is_stair = (access.way_in != "auto").then(|| access.way_in == "stair");
         way_in::carve(&mut site, is_stair, seed.child("way in"));

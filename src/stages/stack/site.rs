@@ -83,6 +83,12 @@ impl Site {
         self.reserved.push(bounds);
     }
 
+    /// Keeps the rock that the flights down from a level pass through, if one map drew both.
+    pub fn reserve_flights_of(&mut self, upper: &Sketch) {
+        let treads = upper.patches.iter().filter(|patch| patch.ground == Ground::Tread && patch.height < 0);
+        self.reserved.extend(treads.map(|tread| Bounds::of(tread.outline.iter().copied())));
+    }
+
     pub fn release(&mut self, bounds: Bounds) {
         self.reserved.retain(|&other| other != bounds);
     }

@@ -27,6 +27,12 @@ impl Footprint {
     }
 }
 
+/// What holds something that hangs, from there into the wall.
+fn brackets(hung: &Footprint) -> Footprint {
+    let middle = hung.at - hung.along.perp() * BRACKET / 2.0;
+    Footprint::new(middle, hung.along, hung.half.with_y(BRACKET / 2.0), 0.0)
+}
+
 /// A straight stretch of a border. The floor is towards `line.along.perp()`.
 #[derive(Clone, Copy)]
 pub(super) struct Border {
@@ -130,8 +136,11 @@ impl<'a> Floor<'a> {
             let is_under = |low: Bulk, high: Bulk| {
                 high == Bulk::Overhead && matches!(low, Bulk::Flat | Bulk::Low | Bulk::Solid)
             };
+            let is_hung = [kind.bulk, other.bulk].map(|bulk| bulk == Bulk::Hung);
             shape.is_within(if other.blocks() { moat.max(APART) } else { APART }, taken)
                 && !(is_under(kind.bulk, other.bulk) || is_under(other.bulk, kind.bulk))
+                || is_hung == [true, false] && brackets(shape).is_within(0.0, taken)
+                || is_hung == [false, true] && brackets(taken).is_within(0.0, shape)
         };
         let is_high = matches!(kind.bulk, Bulk::Tall | Bulk::Hung | Bulk::Overhead);
         !(self.taken.iter().zip(&self.props).any(crowds)
@@ -139,15 +148,9 @@ impl<'a> Floor<'a> {
             || is_high
                 && self.torches.iter().any(|&torch| shape.is_within(TORCH, &Footprint::disc(torch, 0.0)))
             || meets(&self.swept, 0.0)
-            || kind.bulk == Bulk::Hung && self.are_brackets_swept(shape)
+            || kind.bulk == Bulk::Hung
+                && self.swept.iter().any(|swing| brackets(shape).is_within(0.0, swing))
             || meets(&self.rims, OFF_WALL))
-    }
-
-    /// Whether what holds something that hangs is within the reach of a leaf.
-    fn are_brackets_swept(&self, shape: &Footprint) -> bool {
-        let middle = shape.at - shape.along.perp() * BRACKET / 2.0;
-        let brackets = Footprint::new(middle, shape.along, shape.half.with_y(BRACKET / 2.0), 0.0);
-        self.swept.iter().any(|swing| brackets.is_within(0.0, swing))
     }
 
     /// The prop, if it keeps `moat` from the walls and stands on plain floor.
