@@ -96,7 +96,6 @@ impl Hand {
 fn random_input_brings_no_panic_no_growth_and_no_loss() {
     let seconds: u64 = std::env::var(VARIABLE).map_or(1800, |seconds| seconds.parse().unwrap());
     let viewer = Viewer::open(&format!("{SMALL} --quality low"));
-    viewer.screen.folder.succeeds(&format!("export {SMALL} -o first.toml"));
     let (mut hand, began) =
         (Hand { viewer, random: Xoshiro256PlusPlus::seed_from_u64(seconds) }, Instant::now());
     let mut megabytes = Vec::new();
@@ -106,12 +105,14 @@ fn random_input_brings_no_panic_no_growth_and_no_loss() {
         if began.elapsed() > Duration::from_secs(seconds) {
             break;
         }
-        hand.viewer.screen.folder.succeeds(&format!("export {SMALL} -o first.toml --force"));
+        // A new name, since the viewer would reload the open file, as a step of its own.
+        let name = format!("round-{}.toml", megabytes.len());
+        hand.viewer.screen.folder.succeeds(&format!("export {SMALL} -o {name}"));
         hand.viewer.act("key --delay 0 ctrl+o");
-        hand.viewer.enter("path", "first.toml");
+        hand.viewer.enter("path", &name);
         let first = hand
             .viewer
-            .wait(|state| state["title"] == "first.toml - Undercroft" && state["prompt"].is_null());
+            .wait(|state| state["title"] == format!("{name} - Undercroft") && state["prompt"].is_null());
         hand.rest();
         megabytes.push(hand.viewer.resident_megabytes());
         println!("{} s, {} dungeons, {megabytes:?} MB", began.elapsed().as_secs(), first["dungeons"]);
