@@ -9,7 +9,7 @@ use crate::report::Report;
 const SEEDS: usize = 4;
 const MOST_GROWTH: f64 = 1.3;
 
-/// A layout with about 100 rooms, and with about 10,000.
+/// A layout with about 100 rooms, and with about a hundred times as many.
 const CASES: [(&str, [&str; 2]); 2] = [
     ("spine", ["spine.columns=15 spine.rows=15", "spine.columns=153 spine.rows=153"]),
     (

@@ -36,14 +36,16 @@ impl Hand {
     fn reach(&mut self, widget: &Value, part: f64) {
         let [left, top, right, bottom]: [f64; 4] = serde_json::from_value(widget.clone()).unwrap();
         let [x, y] = [(); 2].map(|()| (self.below(80) + 10) as f64 / 100.0);
-        let (x, y) = (left + (right - left) * x * part, top + (bottom - top) * y);
+        // A card of the gallery may have been scrolled out of the window.
+        let [x, y] = [left + (right - left) * x * part, top + (bottom - top) * y].map(|at| at.max(0.0));
         self.viewer.act(&format!("mousemove {} {y:.0} mousemove {x:.0} {y:.0}", x.round() + 1.0));
     }
 
     fn gesture(&mut self) {
         let state = self.viewer.wait(|_| true);
         let (all, roll) = (state["widgets"].as_object().unwrap(), self.below(10));
-        let widgets = Vec::from_iter(all.iter().filter(|(name, _)| *name != "Quit"));
+        // A panel that is folded away would have no sliders for minutes.
+        let widgets = Vec::from_iter(all.iter().filter(|(name, _)| !["Quit", "☰"].contains(&name.as_str())));
         let (name, widget) = widgets[self.below(widgets.len())];
         let is_size = name.split_once('.').is_some_and(|(_, own)| SIZES.contains(&own));
         match (roll, all.get("path"), all.get("view")) {
