@@ -18,6 +18,14 @@ impl Viewer {
         })
     }
 
+    fn name_and_widen_a_room(&mut self) {
+        self.rest();
+        self.click("room_002");
+        self.enter("Name", "Larder");
+        self.pull("handle 1 0", [14, 0]);
+        self.act("mouseup 1");
+    }
+
     /// Presses on a widget, and moves by some pixels with the button held.
     fn pull(&mut self, widget: &str, [x, y]: [i32; 2]) {
         self.point(widget, [0.5, 0.5]);
@@ -33,11 +41,7 @@ fn rooms_are_reshaped_drawn_named_and_pinned_and_all_of_it_is_undone_redone_and_
     viewer.act("key 2 m m");
     viewer.click("Edit");
     viewer.act("key Home");
-    viewer.rest();
-    viewer.click("room_002");
-    viewer.enter("Name", "Larder");
-    viewer.pull("handle 1 0", [14, 0]);
-    viewer.act("mouseup 1");
+    viewer.name_and_widen_a_room();
     assert_eq!(verbs(&viewer.rest()), ["name", "resize", "pin"]);
 
     // Onto another room it is refused, and Escape lets go of it.
@@ -83,11 +87,7 @@ fn rooms_are_reshaped_drawn_named_and_pinned_and_all_of_it_is_undone_redone_and_
 fn edits_are_there_again_after_the_viewer_is_killed_in_a_drag() {
     let mut viewer = Viewer::open(SMALL);
     viewer.act("key 2 m m 6 Home");
-    viewer.rest();
-    viewer.click("room_002");
-    viewer.enter("Name", "Larder");
-    viewer.pull("handle 1 0", [14, 0]);
-    viewer.act("mouseup 1");
+    viewer.name_and_widen_a_room();
     let edited = viewer.rest();
     assert_eq!(verbs(&edited), ["name", "resize", "pin"]);
     await_kept(&mut viewer, "\"pin\"");
