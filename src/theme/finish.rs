@@ -1,7 +1,9 @@
 //! How a surface looks.
 
-use std::sync::LazyLock;
+use std::fmt;
+use std::sync::{Arc, LazyLock};
 
+use image::RgbImage;
 use serde::{Deserialize, Deserializer};
 
 use super::allowed;
@@ -41,6 +43,25 @@ pub(crate) struct Finish {
     /// The three files, once they are read.
     #[serde(skip)]
     pub images: [Option<ImageFile>; 3],
+    /// It takes the place of those.
+    #[serde(skip)]
+    pub effigy: Option<Effigy>,
+}
+
+type DrawEffigy = Box<dyn FnOnce() -> [RgbImage; 2] + Send>;
+
+/// The colours and the normals of a piece of a kit, which are drawn on first use.
+#[derive(Clone)]
+pub(crate) struct Effigy {
+    /// Of the piece and its materials.
+    pub digest: u64,
+    pub images: Arc<LazyLock<[RgbImage; 2], DrawEffigy>>,
+}
+
+impl fmt::Debug for Effigy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the piece {:016x}", self.digest)
+    }
 }
 
 fn two_colours<'de, D: Deserializer<'de>>(from: D) -> Result<[Colour; 2], D::Error> {
@@ -85,7 +106,13 @@ impl Finish {
             span: None,
             pixel_art: None,
             images: [const { None }; 3],
+            effigy: None,
         }
+    }
+
+    /// Whether a picture takes the place of its pattern.
+    pub fn has_picture(&self) -> bool {
+        self.colour_map.is_some() || self.effigy.is_some()
     }
 }
 

@@ -166,6 +166,7 @@ impl Index<PropId> for Library {
     type Output = PropKind;
 
     fn index(&self, id: PropId) -> &PropKind {
-        self.props().nth(id.index()).expect("a prop is in the library that gave its id")
+        let own = || self.arts().flat_map(|art| &art.props).nth(id.index() - props::shipped().len());
+        props::shipped().get(id.index()).or_else(own).expect("a prop is in the library that gave its id")
     }
 }

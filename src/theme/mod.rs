@@ -25,7 +25,7 @@ pub(crate) use self::architecture::{Architecture, Ceiling, Make, Ribs};
 use self::art::Art;
 use self::art::keys::{KitKeys, PropKeys};
 pub(crate) use self::bare::bare_file;
-pub(crate) use self::finish::{Colour, Finish, Pattern, Span, Stain, StainKind};
+pub(crate) use self::finish::{Colour, Effigy, Finish, Pattern, Span, Stain, StainKind};
 use self::furnishing::SetItem;
 pub(crate) use self::library::Library;
 use crate::base::digest::{digest, digest_pair};
@@ -192,7 +192,7 @@ impl Theme {
     /// About what its walls and floors give back of the light, in linear colour. A picture counts as grey.
     pub fn stone_colour(&self) -> Vec3 {
         let colour = |finish: &Finish| {
-            let is_painted = finish.colour_map.is_none() || !self.art.cladding.walls.is_empty();
+            let is_painted = !finish.has_picture() || !self.art.cladding.walls.is_empty();
             if is_painted { finish.colours[0].linear().into() } else { Vec3::splat(0.25) }
         };
         colour(&self.wall).midpoint(colour(&self.floor))

@@ -96,3 +96,8 @@ fn clad_walls_that_stand_back_to_back_are_no_narrow_way() {
 fn no_prop_stands_between_a_banner_and_a_round_wall() {
     recipe_passes(include_str!("../faults/prop-behind-banner.toml"));
 }
+
+#[test]
+fn the_banner_of_a_pinned_room_goes_with_its_wall() {
+    recipe_passes(include_str!("../faults/banner-off-its-wall.toml"));
+}

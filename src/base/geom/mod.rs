@@ -162,10 +162,32 @@ fn cross((a, b): (Point, Point), (c, d): (Point, Point)) -> bool {
     turn(a, b, c).signum() * turn(a, b, d).signum() < 0 && turn(c, d, a).signum() * turn(c, d, b).signum() < 0
 }
 
+/// Whether two outlines cross, or one lies in the other.
+fn meet(one: &[Point], other: &[Point]) -> bool {
+    let crosses = || edges(one).any(|edge| edges(other).any(|other| cross(edge, other)));
+    contains(one, other[0]) || contains(other, one[0]) || crosses()
+}
+
+/// Whether the [`gap`] is less than `reach`. It measures only between what is near.
+pub(crate) fn is_within(reach: f64, one: &[Point], other: &[Point]) -> bool {
+    let zone = |bounds: Bounds| bounds.grown(mm(reach) + 1);
+    let has_near_edge = |ring: &[Point], corners: &[Point]| {
+        edges(ring).any(|(a, b)| {
+            let zone = zone(Bounds::of([a, b]));
+            let near = corners.iter().filter(|&&corner| zone.meets(Bounds::of([corner])));
+            near.map(|corner| corner.metres())
+                .any(|at| nearest_on([a.metres(), b.metres()], at).distance(at) < reach)
+        })
+    };
+    let [own, others] = [one, other].map(|ring| Bounds::of(ring.iter().copied()));
+    reach > 0.0
+        && zone(own).meets(others)
+        && (has_near_edge(one, other) || has_near_edge(other, one) || own.meets(others) && meet(one, other))
+}
+
 /// The distance between two outlines in metres: 0 if they meet. Two corners make a line.
 pub(crate) fn gap(one: &[Point], other: &[Point]) -> f64 {
-    let crosses = || edges(one).any(|edge| edges(other).any(|other| cross(edge, other)));
-    if contains(one, other[0]) || contains(other, one[0]) || crosses() {
+    if meet(one, other) {
         return 0.0;
     }
     let nearest = |ring: &[Point], corners: &[Point]| {
@@ -231,6 +253,23 @@ impl Bounds {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::seed::Seed;
+
+    #[test]
+    fn outlines_are_within_a_reach_just_if_their_gap_is_less() {
+        let (mut random, mut counts) = (Seed::new("gaps").stream(), [0, 0]);
+        for _ in 0..5000 {
+            let [one, other] = [(); 2].map(|()| {
+                let (corner, count) = (random.between(0, 12), random.between(1, 4));
+                let mut near = || (corner + random.between(0, 8)) * 250;
+                Vec::from_iter((0..count).map(|_| Point::new(near(), near())))
+            });
+            let reach = f64::from(random.between(0, 6)) / 4.0;
+            assert_eq!(is_within(reach, &one, &other), gap(&one, &other) < reach, "{one:?} {other:?}");
+            counts[usize::from(is_within(reach, &one, &other))] += 1;
+        }
+        assert!(counts[0].min(counts[1]) > 1000, "{counts:?}");
+    }
 
     #[test]
     fn millimetres_are_rounded_as_the_standard_library_rounds() {

@@ -20,7 +20,7 @@ impl Quarry {
         let near = self
             .near(box_of(outline).grown(geom::mm(APART)))
             .filter(|&other| self.is_door(other) && self.patch(other).space == space);
-        near.filter(|&other| geom::gap(outline, self.outline(other)) < APART).collect()
+        near.filter(|&other| geom::is_within(APART, outline, self.outline(other))).collect()
     }
 
     /// Leaves plain floor. A door that stood so close that the two were shown as one goes too.

@@ -9,7 +9,7 @@ use super::change::Keepsake;
 use super::gates::Gate;
 use super::join::LooseDoor;
 use super::mend::Remedy;
-use super::quarry::{Quarry, Worked, box_of, require, sides};
+use super::quarry::{Quarry, Worked, require, sides};
 use crate::base::digest::digest_pair;
 use crate::base::geom::{self, Bounds, Point, metres, mm};
 use crate::base::words::legible;
@@ -241,12 +241,8 @@ impl Quarry {
     /// Fills what lies in the way of some patches, and gives what that was joined to.
     fn clear_for(&mut self, patches: &[Patch], bounds: Bounds) -> Worked<Vec<usize>> {
         let margin = if self.sketch.natural.is_some() { 1.3 } else { ROCK + 0.02 };
-        let is_near = |outline: &[Point]| {
-            patches.iter().any(|own| {
-                box_of(&own.outline).grown(mm(margin)).meets(box_of(outline))
-                    && geom::gap(&own.outline, outline) < margin
-            })
-        };
+        let is_near =
+            |outline: &[Point]| patches.iter().any(|own| geom::is_within(margin, &own.outline, outline));
         let reach = bounds.grown(mm(margin));
         let mut shafts = self.sketch.shafts.iter().flat_map(|shaft| [shaft.flight, shaft.beyond]);
         let is_in_the_way = |quarry: &Self, patch: usize| {

@@ -55,8 +55,14 @@ impl Footprint {
     /// Whether the two may be less than `margin` apart. Near corners it errs towards yes.
     #[inline]
     pub fn is_within(&self, margin: f64, other: &Self) -> bool {
+        self.is_near(margin, other) && !self.is_parted(margin, other)
+    }
+
+    /// The same for the circles around them.
+    #[inline]
+    pub fn is_near(&self, margin: f64, other: &Self) -> bool {
         let far = self.reach + other.reach + margin;
-        other.at.distance_squared(self.at) < far * far && !self.is_parted(margin, other)
+        other.at.distance_squared(self.at) < far * far
     }
 
     /// Whether a gap of `margin` shows along one of a few directions.

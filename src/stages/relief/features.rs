@@ -120,12 +120,7 @@ impl RoomPlot<'_> {
 
     /// Whether a ring leaves room before the walls, the openings and all that stands on the floor.
     fn has_room_for(&self, ring: &[Point]) -> bool {
-        let middle = geom::centroid(ring);
-        let radius = ring.iter().map(|corner| corner.metres().distance(middle)).fold(0.0, f64::max);
-        let keeps_from = |line: [Point; 2], margin: f64| {
-            geom::nearest_on(line.map(Point::metres), middle).distance(middle) > radius + margin
-                || geom::gap(ring, &line) >= margin
-        };
+        let keeps_from = |line: [Point; 2], margin: f64| !geom::is_within(margin, ring, &line);
         let keeps_off = |other: &[Point], margin| geom::edges(other).all(|(a, b)| keeps_from([a, b], margin));
         self.openings.iter().all(|&opening| keeps_from(opening, apron(opening)))
             && self.parcels.holes.iter().all(|hole| keeps_off(hole, 0.1))

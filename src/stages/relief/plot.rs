@@ -38,7 +38,7 @@ impl Parcels {
         };
         let crossings = Vec::from_iter(geom::edges(&self.all[parcel].outline).filter_map(crossing));
         let [(.., one), (.., other)] = crossings[..] else { return None };
-        if self.holes.iter().any(|hole| geom::gap(hole, &[one, other]) < margin) {
+        if self.holes.iter().any(|hole| geom::is_within(margin, hole, &[one, other])) {
             return None;
         }
         for (from, to, corner) in crossings.into_iter().filter(|&(from, _, corner)| from != corner) {

@@ -129,12 +129,12 @@ fn holds(site: &Site, patch: usize, square: Bounds) -> bool {
     let middle: DVec2 = square.min.metres().midpoint(square.max.metres());
     is_room_floor(site, patch)
         && geom::contains(outline, Point::near(middle))
-        && geom::edges(outline).all(|(from, to)| geom::gap(&[from, to], &square.outline()) >= INSET)
+        && geom::edges(outline).all(|(from, to)| !geom::is_within(INSET, &[from, to], &square.outline()))
 }
 
 fn has_ledge(site: &Site, square: Bounds) -> bool {
     let (reach, is_clear) =
-        (square.grown(mm(LEDGE)), |other: &[Point]| geom::gap(other, &square.outline()) >= LEDGE);
+        (square.grown(mm(LEDGE)), |other: &[Point]| !geom::is_within(LEDGE, other, &square.outline()));
     site.walls_near(reach).all(|wall| is_clear(&wall.ends))
         && site
             .patches_near(reach)

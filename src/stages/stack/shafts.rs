@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2};
 
 use super::adit::NARROWEST;
 use super::site::Site;
-use super::tunnel::{Length, Tunnel};
+use super::tunnel::{Length, Prospect};
 use crate::base::geom::{Bounds, Point};
 use crate::base::params::Note;
 use crate::stages::sketch::{Ground, Label, Patch, Shaft, Sketch, SpaceKind};
@@ -48,10 +48,11 @@ pub(super) fn shift(upper: &Site, lower: &Site) -> IVec2 {
             site.is_solid(&moved(whole(shaft), by).outline())
         })
     };
+    let mut prospect = Prospect::new(far_end(first, IVec2::ZERO).0);
     let is_near = |&by: &IVec2| {
         let (site, by) = far_end(first, by);
-        Tunnel::find(site, landing(site, moved(first.beyond, by)), moved(first.flight, by), Length::Short)
-            .is_some()
+        let landing = landing(site, moved(first.beyond, by));
+        prospect.tunnel(landing, moved(first.flight, by), Length::Short).is_some()
     };
     // Far enough out, the levels no longer lie over each other at all.
     let both = Bounds::of([upper, lower].into_iter().flat_map(|site| site.sketch.bounds().outline()));
@@ -95,8 +96,8 @@ pub(super) fn join(upper: &mut Site, lower: &mut Site) -> Vec<DVec2> {
 fn dig(site: &mut Site, shaft: &Shaft) -> bool {
     let tile = landing(site, shaft.beyond);
     let find = |site: &Site| {
-        let mut lengths = [Length::Short, Length::Any, Length::HeadOn].into_iter();
-        lengths.find_map(|length| Tunnel::find(site, tile, shaft.flight, length))
+        let (lengths, mut prospect) = ([Length::Short, Length::Any, Length::HeadOn], Prospect::new(site));
+        lengths.into_iter().find_map(|length| prospect.tunnel(tile, shaft.flight, length))
     };
     if !site.is_solid(&whole(shaft).outline()) {
         return false;

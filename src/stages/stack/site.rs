@@ -25,9 +25,7 @@ pub(crate) fn span(one: IVec2, other: IVec2, cell: i32) -> Bounds {
 
 /// Whether there is [`ROCK`] between two outlines.
 pub(crate) fn are_apart(one: &[Point], other: &[Point]) -> bool {
-    let (reach, others) =
-        (Bounds::of(one.iter().copied()).grown(geom::mm(ROCK) - 1), Bounds::of(other.iter().copied()));
-    !reach.meets(others) || geom::gap(one, other) >= ROCK - 1e-6
+    !geom::is_within(ROCK - 1e-6, one, other)
 }
 
 pub(super) struct Site {

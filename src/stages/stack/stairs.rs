@@ -1,12 +1,14 @@
 //! A stair is a straight flight through rock that both levels leave free, with a landing at each
 //! end and a tunnel from each landing to its level.
 
+use std::cell::RefCell;
+
 use glam::{DVec2, IVec2};
 
 use super::adit::NARROWEST;
 use super::site::Site;
 use super::spots::{self, StairSpot};
-use super::tunnel::{Length, Tunnel, WAYS};
+use super::tunnel::{Length, Prospect, Tunnel, WAYS};
 use crate::base::geom::{Bounds, Point, metres};
 use crate::base::seed::{Seed, Stream};
 use crate::stages::sketch::{Cup, Dice, GOING, Ground, Label, Patch, RISE, SpaceKind, Uid};
@@ -28,6 +30,7 @@ struct Stair {
 
 struct StairSearch<'a> {
     sites: [&'a Site; 2],
+    prospects: RefCell<[Prospect<'a>; 2]>,
     /// The length of a flight in tiles.
     tiles: i32,
     dice: Dice,
@@ -50,7 +53,8 @@ pub(super) fn carve(
     let steps = (drop + RISE - 1) / RISE;
     let tiles = ((steps - 1) * GOING + upper.cell - 1) / upper.cell;
     let mut search = |sites: [&Site; 2], is_last_resort| {
-        StairSearch { sites, tiles, dice, seed, is_last_resort }.best(shunned, random)
+        let prospects = sites.map(Prospect::new).into();
+        StairSearch { sites, prospects, tiles, dice, seed, is_last_resort }.best(shunned, random)
     };
     let mut found = search([upper, lower], false);
     // The first stair joins the levels, even if one of them has no wall as wide as a door.
@@ -194,13 +198,14 @@ impl StairSearch<'_> {
         {
             return None;
         }
-        let flight = upper.span(first, last);
+        let (flight, [above, below]) = (upper.span(first, last), &mut *self.prospects.borrow_mut());
         Some(Stair {
             top,
             way,
             tunnels: [
-                Tunnel::find(upper, top, flight, lengths[0]).filter(suits)?,
-                Tunnel::find(lower, foot, flight, lengths[1])
+                above.tunnel(top, flight, lengths[0]).filter(suits)?,
+                below
+                    .tunnel(foot, flight, lengths[1])
                     .filter(|tunnel| self.is_last_resort || !tunnel.label(lower).is_closed)?,
             ],
         })

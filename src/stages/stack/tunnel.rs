@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::{DVec2, IVec2};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::adit::{Adit, SQUAREST, quad};
 use super::site::{Site, Wall};
@@ -43,53 +43,109 @@ pub(super) struct Tunnel {
 }
 
 /// The last stretch, which leaves the lattice to meet a wall at any angle.
+#[derive(Clone, Copy)]
 pub(super) struct Breach {
     pub wall: Wall,
     /// Pairs of corners across the passage: in the wall, at the doorway's two faces, and on the tile.
     sections: [[Point; 2]; 4],
 }
 
-impl Tunnel {
+/// A site with what has been found out about its tiles. The search for one stair asks for thousands of tunnels, most
+/// of which pass through the same rock.
+pub(super) struct Prospect<'a> {
+    pub site: &'a Site,
+    /// Where each tile that has been met is in `tiles`.
+    places: FxHashMap<IVec2, u32>,
+    tiles: Vec<Sounding>,
+    /// How many tunnels have been looked for.
+    searches: u32,
+}
+
+/// A tile. What is missing has not been asked yet.
+#[derive(Default)]
+struct Sounding {
+    tile: IVec2,
+    /// The places of its neighbours, by [`WAYS`].
+    around: Option<[u32; 4]>,
+    is_solid: Option<bool>,
+    is_by_wall: Option<bool>,
+    breaches: Option<Vec<Breach>>,
+    nearest_floor: Option<IVec2>,
+    /// The last search that met it.
+    search: u32,
+}
+
+impl<'a> Prospect<'a> {
+    pub fn new(site: &'a Site) -> Self {
+        Self { site, places: FxHashMap::default(), tiles: Vec::new(), searches: 0 }
+    }
+
+    fn place(&mut self, tile: IVec2) -> u32 {
+        *self.places.entry(tile).or_insert_with(|| {
+            self.tiles.push(Sounding { tile, ..Sounding::default() });
+            self.tiles.len() as u32 - 1
+        })
+    }
+
+    fn around(&mut self, place: usize) -> [u32; 4] {
+        let Sounding { tile, around, .. } = self.tiles[place];
+        let around = around.unwrap_or_else(|| WAYS.map(|way| self.place(tile + way)));
+        *self.tiles[place].around.insert(around)
+    }
+
     /// A way from `landing` to a wall. It keeps off the flight, which ends beside the landing.
-    pub fn find(site: &Site, landing: IVec2, flight: Bounds, length: Length) -> Option<Self> {
-        let aim = (length != Length::Short).then(|| site.nearest_floor(landing));
+    pub fn tunnel(&mut self, landing: IVec2, flight: Bounds, length: Length) -> Option<Tunnel> {
+        let (site, first) = (self.site, self.place(landing) as usize);
+        self.searches += 1;
+        let start = &mut self.tiles[first];
+        start.search = self.searches;
+        let aim = (length != Length::Short)
+            .then(|| *start.nearest_floor.get_or_insert_with(|| site.nearest_floor(landing)));
         // It outweighs the way so far, and one axis outweighs the other, so long tunnels run straight.
         let rest = |tile: IVec2| aim.map_or(0, |aim| (aim - tile).abs().dot(IVec2::new(2, 3)));
-        let is_free = |tile: IVec2| {
-            let bounds = site.span(tile, tile);
-            let beside_landing = (tile - landing).abs().element_sum() == 1 && !bounds.grown(-1).meets(flight);
-            (beside_landing || !bounds.meets(flight)) && site.is_solid(&bounds.outline())
+        let is_free = |next: &mut Sounding| {
+            let bounds = site.span(next.tile, next.tile);
+            let beside_landing =
+                (next.tile - landing).abs().element_sum() == 1 && !bounds.grown(-1).meets(flight);
+            (beside_landing || !bounds.meets(flight))
+                && *next.is_solid.get_or_insert_with(|| site.is_solid(&bounds.outline()))
         };
-        // Each tile that has been met, with the one before it.
-        let (mut met, mut seen) = (vec![(landing, None)], FxHashSet::from_iter([landing]));
-        let mut waiting = BinaryHeap::from([Reverse((0, 0, 0))]);
+        // Each free tile that has been met, with its place, the steps to it and the one before it.
+        let mut met = vec![(landing, first, 0, None)];
+        let mut waiting = BinaryHeap::from([Reverse(0_u64)]);
         for _ in 0..aim.map_or(NEAR, |_| FAR + rest(landing)) {
-            let Reverse((_, index, steps)) = waiting.pop()?;
-            let tile = met[index].0;
-            for breach in (0..4).filter_map(|side| Breach::find(site, tile, side)) {
-                let back = std::iter::successors(Some(index), |&index| met[index].1);
-                let tiles: Vec<IVec2> = back.map(|index| met[index].0).collect();
-                if breach.keeps_off(flight)
-                    && tiles[1..].iter().all(|&tile| breach.keeps_off(site.span(tile, tile)))
+            let index = waiting.pop()?.0 as u32 as usize;
+            let (tile, place, steps, _) = met[index];
+            let Sounding { breaches, is_by_wall, .. } = &mut self.tiles[place];
+            let find = || (0..4).filter_map(|side| Breach::find(site, tile, side)).collect();
+            for &breach in breaches.get_or_insert_with(find).iter().filter(|it| it.keeps_off(flight)) {
+                let back =
+                    std::iter::successors(Some(index), |&index| met[index].3).map(|index| met[index].0);
+                if back.clone().skip(1).all(|tile| breach.keeps_off(site.span(tile, tile)))
+                    && let tiles = Vec::from_iter(back)
                     && !touches_itself(&tiles)
                 {
-                    return Some(Self { tiles, breach });
+                    return Some(Tunnel { tiles, breach });
                 }
             }
-            let is_by_wall = || !site.is_solid(&site.span(tile - 1, tile + 1).outline());
-            if length == Length::HeadOn && tile != landing && is_by_wall() {
+            let look = || !site.is_solid(&site.span(tile - 1, tile + 1).outline());
+            if length == Length::HeadOn && tile != landing && *is_by_wall.get_or_insert_with(look) {
                 continue;
             }
-            for next in
-                WAYS.map(|way| tile + way).into_iter().filter(|&next| seen.insert(next) && is_free(next))
-            {
-                waiting.push(Reverse((steps + rest(next), met.len(), steps + 1)));
-                met.push((next, Some(index)));
+            for place in self.around(place).map(|place| place as usize) {
+                let next = &mut self.tiles[place];
+                if std::mem::replace(&mut next.search, self.searches) != self.searches && is_free(next) {
+                    // The cheapest comes first, and of those the one that was met first.
+                    waiting.push(Reverse(((steps + rest(next.tile)) as u64) << 32 | met.len() as u64));
+                    met.push((next.tile, place, steps + 1, Some(index)));
+                }
             }
         }
         None
     }
+}
 
+impl Tunnel {
     /// The space that it opens on.
     pub fn label<'a>(&self, site: &'a Site) -> &'a Label {
         site.label(self.breach.wall)
@@ -154,8 +210,8 @@ impl Breach {
 
         let [a, b, c, d] = quad(breach.sections[2], side);
         let is_roomy = geom::is_convex(&[a, b, c, d])
-            && geom::gap(&[a, b], &[c, d]) >= 0.3
-            && geom::gap(&[b, c], &[d, a]) >= 1.2;
+            && !geom::is_within(0.3, &[a, b], &[c, d])
+            && !geom::is_within(1.2, &[b, c], &[d, a]);
         let is_solid = || adit.is_solid_to(site, breach.sections[2]) && site.is_solid(&[a, b, c, d]);
         (is_roomy && is_solid()).then_some(breach)
     }
@@ -169,8 +225,8 @@ impl Breach {
             let is_long = from.distance(to) > 2.0 * LONGEST_WEDGE;
             Point::near(if is_long { from.move_towards(to, LONGEST_WEDGE) } else { to.midpoint(from) })
         });
-        geom::gap(&quad(wall, door), &other) >= ROCK
-            && geom::gap(&quad(door, wedge_end), &other) >= ROCK
+        !geom::is_within(ROCK, &quad(wall, door), &other)
+            && !geom::is_within(ROCK, &quad(door, wedge_end), &other)
             && !geom::overlap(&quad(door, tile), &other)
     }
 }

@@ -113,7 +113,7 @@ impl Shelf<'_> {
         let (mut likenesses, mut leaves) = ([None, None], Vec::new());
         let craft = Craft { name: "wall", facing: pieces::broadside, misfit: upright };
         let walls = self.pieces((source, &keys.wall), craft, |shelf, Blank { whole, .. }| {
-            likenesses[0].get_or_insert_with(|| Semblance::of(&whole, &shelf.materials));
+            likenesses[0].get_or_insert_with(|| Semblance::of(whole.clone(), &shelf.materials));
             let size = whole.size();
             Ok(panel("wall", pieces::wall(whole)?.layered(), size))
         })?;
@@ -125,7 +125,7 @@ impl Shelf<'_> {
         })?;
         let craft = Craft { name: "floor", facing: |_| Facing::South, misfit: level };
         let floors = self.pieces((source, &keys.floor), craft, |shelf, Blank { whole, .. }| {
-            likenesses[1].get_or_insert_with(|| Semblance::of(&pieces::from_above(&whole), &shelf.materials));
+            likenesses[1].get_or_insert_with(|| Semblance::of(pieces::from_above(&whole), &shelf.materials));
             let size = whole.size();
             Ok(panel("floor", pieces::floor(whole)?, size))
         })?;

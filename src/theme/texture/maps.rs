@@ -51,20 +51,25 @@ impl Maps {
     pub(super) fn new(finish: &Finish, sizes: [u32; 2], seed: Seed) -> Self {
         let flat = |colour| RgbImage::from_pixel(4, 4, pixel(colour));
         // The joints of a pattern would not match those of a picture.
-        let ((mut images, depths), mut qualities) = match finish.colour_map {
-            Some(_) => {
+        let ((mut images, depths), mut qualities) = match finish.has_picture() {
+            true => {
                 let plain = [Vec3A::splat(0.5), Vec3A::new(0.5, 0.5, 1.0), Vec3A::splat(finish.roughness)];
                 ((plain.map(flat), None), [None; 3])
             }
-            None => (paint(finish, sizes, seed), PAINTED.map(Some)),
+            false => (paint(finish, sizes, seed), PAINTED.map(Some)),
         };
-        let pictures = finish.images.each_ref().map(|file| file.as_ref().and_then(UserImage::decode));
+        let pictures = match &finish.effigy {
+            Some(effigy) => {
+                [0, 1, 2].map(|index| effigy.images.as_slice().get(index).cloned().map(UserImage::drawn))
+            }
+            None => finish.images.each_ref().map(|file| file.as_ref().and_then(UserImage::decode)),
+        };
         let is_art = finish
             .pixel_art
             .unwrap_or_else(|| pictures[0].as_ref().is_some_and(UserImage::looks_like_pixel_art));
         let is_sharp = pictures.each_ref().map(|picture| is_art && picture.is_some());
         // Importers give all maps of a material one scale, so one that repeats more often holds copies.
-        let painted = finish.colour_map.is_none().then_some(UVec2::ONE);
+        let painted = (!finish.has_picture()).then_some(UVec2::ONE);
         let all = pictures.iter().flatten().map(|picture| picture.repeats(finish.span)).chain(painted);
         let repeats = all
             .reduce(|a, b| UVec2::new(common_divisor(a.x, b.x), common_divisor(a.y, b.y)))

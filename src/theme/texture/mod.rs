@@ -176,7 +176,8 @@ impl Material {
 
     /// Whether any of its maps is an image of the user's.
     pub fn is_pictured(&self) -> bool {
-        self.painting.as_ref().is_some_and(|painting| painting.finish.images.iter().any(Option::is_some))
+        let is_pictured = |finish: &Finish| finish.has_picture() || finish.images.iter().any(Option::is_some);
+        self.painting.as_ref().is_some_and(|painting| is_pictured(&painting.finish))
     }
 
     /// The greatest channel of the colours that its pattern is painted in, if it has one.

@@ -35,6 +35,10 @@ impl UserImage {
         Some(Self { pixels: file.decode().ok()?.into_rgb8(), is_lossless })
     }
 
+    pub fn drawn(pixels: RgbImage) -> Self {
+        Self { pixels, is_lossless: true }
+    }
+
     pub fn looks_like_pixel_art(&self) -> bool {
         self.is_lossless
             && self.pixels.width().max(self.pixels.height()) <= LARGEST_ART

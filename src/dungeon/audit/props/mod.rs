@@ -62,7 +62,7 @@ impl Thing<'_> {
 
     fn is_within(&self, reach: f64, outline: &[Point]) -> bool {
         self.bounds.grown(mm(reach)).meets(Bounds::of(outline.iter().copied()))
-            && geom::gap(&self.outline, outline) < reach
+            && geom::is_within(reach, &self.outline, outline)
     }
 }
 

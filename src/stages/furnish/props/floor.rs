@@ -143,7 +143,8 @@ impl<'a> Floor<'a> {
                 || is_hung == [false, true] && brackets(taken).is_within(0.0, shape)
         };
         let is_high = matches!(kind.bulk, Bulk::Tall | Bulk::Hung | Bulk::Overhead);
-        !(self.taken.iter().zip(&self.props).any(crowds)
+        let mut near = self.taken.iter().zip(&self.props).filter(|it| shape.is_near(moat.max(BRACKET), it.0));
+        !(near.any(crowds)
             || !matches!(kind.bulk, Bulk::Flat | Bulk::Overhead) && meets(&self.kept, 0.0)
             || is_high
                 && self.torches.iter().any(|&torch| shape.is_within(TORCH, &Footprint::disc(torch, 0.0)))
@@ -197,6 +198,15 @@ impl<'a> Floor<'a> {
     fn is_backed(&self, shape: &Footprint, half_width: f64) -> bool {
         let behind = shape.at - shape.along.perp() * (OFF_WALL + 0.3);
         [-half_width, half_width].iter().all(|&side| self.sector_at(behind + shape.along * side).is_none())
+    }
+
+    /// Whether something would hang here as [`Self::seat`] hangs it.
+    pub fn holds(&self, kind: &PropKind, at: DVec2, along: DVec2) -> bool {
+        let is_behind = |wall: &Border| {
+            wall.line.along.dot(along) > 0.95
+                && wall.line.nearest(at).distance(at) < kind.half().y + OFF_WALL + 0.12
+        };
+        self.walls.iter().any(is_behind) && self.is_backed(&Footprint::of(kind, at, along), kind.half().x)
     }
 
     /// Keeps free what has to stay free in a twin, too.

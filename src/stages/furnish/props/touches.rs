@@ -348,12 +348,14 @@ impl Stager<'_> {
                 .filter(|_| fits)
                 .ok_or(NO_PLACE);
         }
-        if !snaps {
+        let (clear, is_hung) = (|| lanes::clear(plan, self.contents, self.space).0, kind.bulk == Bulk::Hung);
+        // What hangs goes with its wall, which may have given way to other stairs since the room was pinned.
+        if !snaps && (!is_hung || clear().holds(kind, at, along)) {
             let sector =
                 plan.sectors_at(Point::near(at)).find(|&sector| plan.sectors[sector].space == self.space);
             return Ok(Prop { kind: kind.id, sector: sector.ok_or(NO_PLACE)?, at, along });
         }
-        let (mut floor, is_hung) = (lanes::clear(plan, self.contents, self.space).0, kind.bulk == Bulk::Hung);
+        let mut floor = clear();
         let wall = floor.walls.iter().min_by_key(|wall| geom::mm(wall.line.nearest(at).distance(at)));
         let seated = wall
             .filter(|wall| {

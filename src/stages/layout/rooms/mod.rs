@@ -52,8 +52,17 @@ impl Rooms {
         let mut drawn: Vec<_> = (0..self.max_rooms as usize).map(draw).collect();
         // The largest go first, as the small can still find a place between them.
         drawn.sort_by_key(|([width, height], ..)| -width * height);
+        // The least square that is known to have no place. Looking for one costs an attempt for every four tiles.
+        let (mut too_large, mut wasted) = (i32::MAX, 0);
         for ([width, height], mut random, index) in drawn {
-            lots.place(index, width, height, self.attempts_per_room, &mut random);
+            let side = width.min(height);
+            if side >= too_large || lots.place(index, width, height, self.attempts_per_room, &mut random) {
+                continue;
+            }
+            wasted += self.attempts_per_room;
+            if wasted > self.width * self.height / 4 {
+                (too_large, wasted) = (if lots.has_place(side, side) { too_large } else { side }, 0);
+            }
         }
         let (rooms, uids) = lots.into_rooms();
         rooms.iter().for_each(|&room| floor.fill(room));

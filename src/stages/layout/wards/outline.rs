@@ -56,7 +56,7 @@ impl WardSpace<'_> {
             self.outline(cell).map_or_else(|| whole.outline.clone(), |wall| welded(&wall, &whole.outline));
         let is_clear = |inner: &Vec<Point>, margin: f64| {
             geom::contains(&outline, inner[0])
-                && geom::edges(&outline).all(|(a, b)| geom::gap(&[a, b], inner) >= margin)
+                && geom::edges(&outline).all(|(a, b)| !geom::is_within(margin, &[a, b], inner))
         };
         let squares = self
             .columns()
