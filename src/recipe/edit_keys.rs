@@ -36,7 +36,7 @@ const VERBS: [(&str, &[&str], &[&str]); 19] = [
     ("purpose", &["target", "text"], &[]),
     ("theme", &["target", "text"], &[]),
     ("roll", &["target"], &[]),
-    ("pin", &["target"], &["room"]),
+    ("pin", &["target"], &["room", "missed"]),
 ];
 /// Those that any may have.
 const COMMON: [&str; 4] = ["do", "seed", "layout", "off"];

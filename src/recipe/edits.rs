@@ -51,12 +51,15 @@ impl Edit {
     }
 
     /// Gives a pin its room, as that is in a dungeon.
-    pub(crate) fn fill_pin(&mut self, plan: &Plan, contents: &Contents) {
-        let is_it = |&room: &usize| {
-            Some(plan.spaces[room].uid.on_level(plan.spaces[room].level, 0)) == self.subject()
-        };
-        let kept = plan.rooms().find(is_it).map(|room| Keepsake::of(plan, contents, room));
-        self.change = Change::Pin { room: kept.filter(Keepsake::is_sane).map(Box::new) };
+    pub(crate) fn fill_pin(&mut self, dungeon: Option<(&Plan, &Contents)>) {
+        let kept = dungeon.and_then(|(plan, contents)| {
+            let is_it = |&room: &usize| {
+                Some(plan.spaces[room].uid.on_level(plan.spaces[room].level, 0)) == self.subject()
+            };
+            plan.rooms().find(is_it).map(|room| Keepsake::of(plan, contents, room))
+        });
+        let room = kept.filter(Keepsake::is_sane).map(Box::new);
+        self.change = Change::Pin { missed: room.is_none(), room };
     }
 }
 
@@ -113,7 +116,7 @@ impl Recipe {
         let makers = self
             .edits
             .iter()
-            .filter(|edit| matches!(edit.change, Change::Draw { .. } | Change::Pin { room: Some(_) }));
+            .filter(|edit| matches!(edit.change, Change::Draw { .. } | Change::Pin { room: Some(_), .. }));
         let drawn = makers.filter_map(Edit::subject).filter(|uid| uid.is("drawn"));
         Uid::nth("drawn", drawn.map(|uid| uid.key().min(1 << 30) as usize).max().unwrap_or(0))
             .on_level(level, 0)
@@ -154,9 +157,8 @@ impl Recipe {
             let seed = edit.seed.clone();
             if edit.targets().any(|target| id_parts(target).is_some()) {
                 unedited.take_if(|known| known.0 != seed);
-                let (_, plan) = unedited.get_or_insert_with(|| {
-                    (seed.clone(), self.as_for(&edit, 0).planned(&Default::default()).ok())
-                });
+                let (_, plan) =
+                    unedited.get_or_insert_with(|| (seed.clone(), self.as_for(&edit, 0).planned().ok()));
                 edit.targets().for_each(|target| {
                     *target = plan.as_ref().and_then(|plan| uid_of(plan, target)).unwrap_or(target.clone())
                 });
@@ -166,10 +168,10 @@ impl Recipe {
             }
             edit.level.take_if(|_| !edit.target.is_empty());
             edited.take_if(|known| known.0 != seed || !edit.is_pin());
-            if edit.change == (Change::Pin { room: None }) {
+            if edit.change == Change::PIN {
                 let (_, dungeon) =
                     edited.get_or_insert_with(|| (seed, self.as_for(&edit, index).furnished().ok()));
-                dungeon.iter().for_each(|(plan, contents)| edit.fill_pin(plan, contents));
+                edit.fill_pin(dungeon.as_ref().map(|(plan, contents)| (plan, contents)));
             }
             self.claim(&mut edit);
             self.edits[index] = edit;

@@ -60,7 +60,7 @@ pub(crate) use self::presets::PRESETS;
 pub(crate) use self::random::LARGEST_SIZE;
 #[cfg(test)]
 pub(crate) use self::random::any_value;
-pub(crate) use self::trial::first_exit;
+pub(crate) use self::trial::{Groundwork, first_exit};
 use crate::base::error::Result;
 use crate::base::params::{Conflict, Group, Param, Scope, Value, Values, trimmed};
 use crate::base::seed::Seed;

@@ -1,5 +1,7 @@
 //! Edits of every kind, drawn at random for `audit --random` and the property tests.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use super::Recipe;
@@ -26,8 +28,12 @@ struct Whim<'a> {
 }
 
 impl Recipe {
-    /// Adds the edits of the random recipe `number`.
-    pub(crate) fn edit_at_random(&mut self, number: u64) {
+    /// Adds the edits of the random recipe `number`. `furnish` gives the dungeon of a recipe, if it has one.
+    pub(crate) fn edit_at_random(
+        &mut self,
+        number: u64,
+        mut furnish: impl FnMut(&Self) -> Option<(Arc<Plan>, Arc<Contents>)>,
+    ) {
         let mut random = Seed::new("random edits").keyed(number).stream();
         for (round, chance) in [EDITED, REROLLED, REROLLED].into_iter().enumerate() {
             if !random.chance(chance) || self.check().is_err() || self.whole_size() > LARGEST {
@@ -36,16 +42,19 @@ impl Recipe {
             if round > 0 {
                 self.set_seed(format!("{number}, {round}"));
             }
-            let Ok((plan, contents)) = self.furnished() else { return };
+            let Some((plan, contents)) = furnish(self) else { return };
             let count = 1 + random.below(12);
             let mut whim = Whim { recipe: self, plan: &plan, contents: &contents, random: &mut random };
-            let mut edits = Vec::from_iter((0..count).filter_map(|_| whim.edit()));
-            edits.extend(
-                (0..whim.random.below(4))
-                    .filter_map(|_| whim.space(SpaceKind::Room))
-                    .map(|room| Edit::new(Change::Pin { room: None }, plan.spaces[room].uid)),
-            );
+            let edits = Vec::from_iter((0..count).filter_map(|_| whim.edit()));
+            let rooms = (0..whim.random.below(4)).filter_map(|_| whim.space(SpaceKind::Room));
+            let mut pins = Vec::from_iter(rooms.map(|room| Edit::new(Change::PIN, plan.spaces[room].uid)));
             _ = self.add_edits(edits);
+            if !pins.is_empty() {
+                let edited = furnish(self);
+                let edited = edited.as_ref().map(|(plan, contents)| (&**plan, &**contents));
+                pins.iter_mut().for_each(|pin| pin.fill_pin(edited));
+                _ = self.add_edits(pins);
+            }
         }
     }
 }

@@ -23,20 +23,20 @@ pub(crate) fn first_exit(stacked: &Arc<Vec<Sketch>>, stacking: &Stacking, sculpt
 
 /// What is the same in all trials of one recipe's edits, once it has been made.
 #[derive(Default)]
-struct Groundwork {
-    drawn: Option<Vec<Sketch>>,
+pub(crate) struct Groundwork {
+    pub drawn: Option<Arc<Vec<Sketch>>>,
     /// The pins that they were stacked with, the levels, and the room that has their exit.
-    stacked: Option<(Agenda, Arc<Vec<Sketch>>, Option<Uid>)>,
+    pub stacked: Option<(Agenda, Arc<Vec<Sketch>>, Option<Uid>)>,
 }
 
 impl Recipe {
     /// Its levels before relief. The recipe must have been checked.
-    pub(crate) fn sketched(&self, vetoes: &Vetoes) -> Result<Arc<Vec<Sketch>>> {
-        self.sketched_on(&mut Groundwork::default(), vetoes)
+    pub(crate) fn sketched(&self) -> Result<Arc<Vec<Sketch>>> {
+        self.sketched_on(&mut Groundwork::default(), &Vetoes::new())
     }
 
     fn sketched_on(&self, ground: &mut Groundwork, vetoes: &Vetoes) -> Result<Arc<Vec<Sketch>>> {
-        let draw = || Vec::from_iter(self.levels().map(|level| Drawing::of(self, level).sketch()));
+        let draw = || Arc::new(self.levels().map(|level| Drawing::of(self, level).sketch()).collect());
         let drawn = ground.drawn.get_or_insert_with(draw);
         accept(drawn)?;
         let ([pins, others], stacking) = (self.agendas(vetoes), self.stacking());
@@ -51,8 +51,8 @@ impl Recipe {
         Ok(edit::apply(&others, Arc::clone(stacked), &stacking, exit))
     }
 
-    pub(super) fn planned(&self, vetoes: &Vetoes) -> Result<Plan> {
-        self.planned_on(&mut Groundwork::default(), vetoes)
+    pub(super) fn planned(&self) -> Result<Plan> {
+        self.planned_on(&mut Groundwork::default(), &Vetoes::new())
     }
 
     fn planned_on(&self, ground: &mut Groundwork, vetoes: &Vetoes) -> Result<Plan> {
@@ -61,14 +61,15 @@ impl Recipe {
 
     /// Its plan without the edits that are vetoed, and what `fill` puts into that.
     pub(crate) fn filled(&self, fill: impl Fn(&Plan) -> Option<Contents>) -> Result<(Plan, Contents)> {
-        let pass = |vetoes: &Vetoes| {
-            let plan = self.planned(vetoes)?;
+        let pass = |ground: &mut Groundwork, vetoes: &Vetoes| {
+            let plan = self.planned_on(ground, vetoes)?;
             let contents = fill(&plan).ok_or_else(|| Error::failed("the build was cancelled"))?;
             Ok((plan, contents))
         };
-        let first = pass(&Vetoes::new())?;
-        let vetoes = self.vetoes(first.1.snag.as_ref());
-        if vetoes.is_empty() { Ok(first) } else { pass(&vetoes) }
+        let mut ground = Groundwork::default();
+        let first = pass(&mut ground, &Vetoes::new())?;
+        let vetoes = self.vetoes(first.1.snag.as_ref(), &mut ground);
+        if vetoes.is_empty() { Ok(first) } else { pass(&mut ground, &vetoes) }
     }
 
     pub(super) fn furnished(&self) -> Result<(Plan, Contents)> {
@@ -84,14 +85,13 @@ impl Recipe {
 
     /// Each edit with which the dungeon is harder to finish than it is with those before it. `snag` is that which
     /// it has with all of them.
-    pub(crate) fn vetoes(&self, snag: Option<&Snag>) -> Vetoes {
+    pub(crate) fn vetoes(&self, snag: Option<&Snag>, ground: &mut Groundwork) -> Vetoes {
         let (mut vetoes, count) = (Vetoes::new(), self.edits.len());
         // A map may be drawn with a snag, which is less bad than any other.
         let weighed = |snag: &Snag| (!snag.is_drawn, snag.what.clone());
-        let mut ground = Groundwork::default();
         let mut harm = |vetoes: &Vetoes, first: usize| {
             let later = (first..count).map(|edit| (edit, String::new()));
-            let plan = self.planned_on(&mut ground, &later.chain(vetoes.clone()).collect()).ok()?;
+            let plan = self.planned_on(ground, &later.chain(vetoes.clone()).collect()).ok()?;
             furnish::rig(&plan, &self.terms(), false)?.snag.as_ref().map(weighed)
         };
         let (mut sound, mut usual, mut left) = (0, None, snag.filter(|_| self.risks_vetoes()).map(weighed));

@@ -169,6 +169,16 @@ fn a_pin_changes_nothing_under_its_own_seed_and_keeps_the_contents_from_being_ro
 }
 
 #[test]
+fn a_pin_that_found_no_room_sleeps_in_the_saved_recipe_too() {
+    let mut pinned =
+        with(&recipe("spine", &[]), &["do='remove';target='room_002'", "do='pin';target='room_002'"]);
+    let shown = sound(pinned.retain_edits(|edit| edit == 1));
+    let opened = sound(&Recipe::from_toml(&pinned.to_toml()).unwrap());
+    assert_eq!(shown.sleeping_edits().len(), 1);
+    assert_eq!(opened.sleeping_edits(), shown.sleeping_edits());
+}
+
+#[test]
 fn an_edit_that_would_break_the_dungeon_sleeps_and_wakes_when_it_can() {
     let tree = recipe("spine", &["spine.loops=0", "play.shortcuts=0"]);
     let before = sound(&tree);

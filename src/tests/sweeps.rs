@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::{extremes, recipe, sound};
 use crate::base::params::{Kind, Param};
 use crate::dungeon::Dungeon;
+use crate::dungeon::pipeline::Generator;
 use crate::recipe::{PRESETS, Recipe, params_of};
 use crate::stages::layout::LAYOUTS;
 
@@ -55,7 +56,7 @@ fn every_parameter_is_sound_at_both_ends() {
 fn random_recipes_are_sound() {
     let recipes = (0..rounds(160) as u64).into_par_iter().map(|number| {
         let mut recipe = Recipe::random(number, 4000);
-        recipe.edit_at_random(number);
+        recipe.edit_at_random(number, |recipe| Generator::default().furnish(recipe));
         recipe
     });
     let built: Vec<bool> = recipes

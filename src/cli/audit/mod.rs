@@ -14,6 +14,7 @@ use super::print;
 use super::source::{Seeds, Source, parse_seeds};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::dungeon::Dungeon;
+use crate::dungeon::pipeline::Generator;
 use crate::recipe::{LARGEST_SIZE, Recipe};
 
 /// How many faults of one dungeon are shown.
@@ -64,10 +65,12 @@ impl Audit {
 
             let verdict = judge(|| {
                 clash.map_or(Ok(()), Err)?;
+                // One generator lives through all edits, as the viewer's does.
+                let mut generator = Generator::default();
                 if self.random.is_some() {
-                    recipe.edit_at_random(number);
+                    recipe.edit_at_random(number, |recipe| generator.furnish(recipe));
                 }
-                let dungeon = recipe.generate()?;
+                let dungeon = generator.generate_last(&recipe)?;
                 let warnings = dungeon.warnings().into_iter().filter(|_| self.random.is_none());
                 warnings.for_each(|warning| batch.note(warning));
                 Ok(self.faults(number, &dungeon))

@@ -7,31 +7,34 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
-use self::stages::{Edited, Given, Made, Pass, Pinning};
+use self::stages::{Edited, FirstExit, Given, MESHING, Made, PLANNING, Pass, Pinning, Stacked};
 use crate::base::error::{Error, Result};
 
 use crate::base::progress::Progress;
 use crate::dungeon::Dungeon;
-use crate::recipe::{Drawing, Recipe, Vetoes, accept};
+use crate::recipe::{Drawing, Groundwork, Recipe, Vetoes, accept};
 use crate::stages::furnish::{Contents, Snag};
 use crate::stages::model::{Extruded, Shell};
+use crate::stages::plan::Plan;
 use crate::stages::sketch::Sketch;
 use crate::theme::Library;
+
+type PlanAndContents = (Arc<Plan>, Arc<Contents>);
 
 /// Generates one dungeon after another, and redoes only the stages and the meshes that a change reaches.
 pub struct Generator {
     world: World,
-    schedule: Schedule,
+    schedules: [Schedule; 2],
     /// That of the last recipe, whose textures have been painted.
     library: Arc<Library>,
-    /// Whether it is for one dungeon only.
-    is_single: bool,
+    /// Whether no dungeon follows the next.
+    is_last: bool,
 }
 
 impl Default for Generator {
     fn default() -> Self {
-        let (world, schedule) = stages::setup();
-        Self { world, schedule, library: Arc::default(), is_single: false }
+        let (world, schedules) = stages::setup();
+        Self { world, schedules, library: Arc::default(), is_last: false }
     }
 }
 
@@ -54,6 +57,29 @@ impl Generator {
         recipe: &Recipe,
         progress: &Arc<Progress>,
     ) -> Result<Option<Dungeon>> {
+        let Some((plan, contents)) = self.furnish_watched(recipe, progress)? else { return Ok(None) };
+        vouch_for(&contents)?;
+        self.run(MESHING);
+        let timings = std::mem::take(&mut self.world.resource_mut::<Pass>().timings);
+        let recipe = recipe.clone();
+        Ok(self.made().map(|model| Dungeon { recipe, plan, contents, model, walk: Arc::default(), timings }))
+    }
+
+    /// It keeps nothing for a next dungeon.
+    pub(crate) fn generate_last(self, recipe: &Recipe) -> Result<Dungeon> {
+        Self { is_last: true, ..self }.generate(recipe)
+    }
+
+    /// All but the meshes, unless the recipe is refused.
+    pub(crate) fn furnish(&mut self, recipe: &Recipe) -> Option<PlanAndContents> {
+        self.furnish_watched(recipe, &Arc::default()).ok()?
+    }
+
+    fn furnish_watched(
+        &mut self,
+        recipe: &Recipe,
+        progress: &Arc<Progress>,
+    ) -> Result<Option<PlanAndContents>> {
         recipe.check()?;
         self.give(recipe.levels().map(|level| Drawing::of(recipe, level)).collect::<Vec<_>>());
         let furnishing = recipe.furnishing(&self.library);
@@ -62,36 +88,38 @@ impl Generator {
         self.give(recipe.stacking());
         self.give(recipe.sculpting());
         self.give(recipe.levels().map(|level| recipe.group(level)).collect::<Vec<Shell>>());
-        let mut dungeon = self.pass(recipe, &Vetoes::new(), progress);
+        self.world.insert_resource(Pass::new(progress, self.is_last));
+        self.plan(recipe, &Vetoes::new());
         self.made::<Vec<Sketch>>().iter().try_for_each(|sketches| accept(sketches))?;
         self.made::<Edited>().iter().try_for_each(|edited| accept(&edited.0))?;
-        let vetoes = recipe.vetoes(dungeon.as_ref().and_then(|dungeon| dungeon.contents.snag.as_ref()));
+        let Some(contents) = self.made::<Contents>() else { return Ok(None) };
+        let vetoes = recipe.vetoes(contents.snag.as_ref(), &mut self.groundwork());
         if !vetoes.is_empty() {
-            // Another turn would begin with the first pass again.
+            // Another turn would begin without the vetoes again.
             progress.end_turns();
-            dungeon = self.pass(recipe, &vetoes, progress);
+            self.plan(recipe, &vetoes);
         }
-        dungeon.iter().try_for_each(|dungeon| vouch_for(&dungeon.contents))?;
-        Ok(dungeon)
+        Ok(self.made().zip(self.made()))
     }
 
-    fn pass(&mut self, recipe: &Recipe, vetoes: &Vetoes, progress: &Arc<Progress>) -> Option<Dungeon> {
+    fn plan(&mut self, recipe: &Recipe, vetoes: &Vetoes) {
         let [pins, others] = recipe.agendas(vetoes);
         self.give(Pinning(pins));
         self.give(others);
-        self.world.insert_resource(Pass::new(progress, self.is_single));
+        self.run(PLANNING);
+    }
+
+    fn run(&mut self, schedule: usize) {
         // On a thread of the pool, since each hand-over to the pool from outside waits for a thread to wake.
-        rayon::scope(|_| self.schedule.run(&mut self.world));
+        rayon::scope(|_| self.schedules[schedule].run(&mut self.world));
         self.world.check_change_ticks();
-        let timings = std::mem::take(&mut self.world.resource_mut::<Pass>().timings);
-        Some(Dungeon {
-            recipe: recipe.clone(),
-            plan: self.made()?,
-            contents: self.made()?,
-            model: self.made()?,
-            walk: Arc::default(),
-            timings,
-        })
+    }
+
+    fn groundwork(&self) -> Groundwork {
+        let (pins, exit) = (&self.world.resource::<Given<Pinning>>().0, self.made::<FirstExit>());
+        let stacked =
+            |stacked: Arc<Stacked>| (pins.0.clone(), Arc::clone(&stacked.0), exit.map(|exit| exit.0));
+        Groundwork { drawn: self.made(), stacked: self.made().map(stacked) }
     }
 
     fn give<T: PartialEq + Send + Sync + 'static>(&mut self, value: T) {
@@ -119,6 +147,6 @@ fn vouch_for(contents: &Contents) -> Result<()> {
 impl Recipe {
     /// Generates the dungeon. Fails if some parameters cannot work together, and names them.
     pub fn generate(&self) -> Result<Dungeon> {
-        Generator { is_single: true, ..Generator::default() }.generate(self)
+        Generator::default().generate_last(self)
     }
 }

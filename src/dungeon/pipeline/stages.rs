@@ -75,7 +75,7 @@ fn lay_out(
 pub(super) struct Pinning(pub Agenda);
 
 /// The sketches with those rooms, their way in and their stairs.
-struct Stacked(Arc<Vec<Sketch>>);
+pub(super) struct Stacked(pub Arc<Vec<Sketch>>);
 
 fn stack(
     sketches: Res<Made<Vec<Sketch>>>,
@@ -89,7 +89,7 @@ fn stack(
 }
 
 /// The room that has the exit without edits. It is looked for only if some edit could move that, and lasts through a drag.
-struct FirstExit(Uid);
+pub(super) struct FirstExit(pub Uid);
 
 fn lacks_exit(agenda: Res<Given<Agenda>>, exit: Res<Made<FirstExit>>) -> bool {
     exit.0.is_none() && agenda.0.moves_ways()
@@ -106,8 +106,8 @@ fn make_edits(
     mut pass: ResMut<Pass>,
 ) {
     let (agenda, stacking, sculpting, exit) = (&agenda.0, &stacking.0, &sculpting.0, &mut exit.0);
-    // If no build follows, the stack itself is edited.
-    let stacked = if pass.is_only { stacked.0.take() } else { stacked.0.clone() };
+    // If no build follows, and no edit can be vetoed, the stack itself is finished.
+    let stacked = if pass.is_only && agenda.edits.is_empty() { stacked.0.take() } else { stacked.0.clone() };
     let stacked = stacked.map(|stacked| Arc::clone(&stacked.0));
     *edited = pass.stage("edit", |_| {
         let stacked = stacked?;
@@ -201,8 +201,12 @@ fn changed<T: Send + Sync + 'static>(given: Res<Given<T>>) -> bool {
     given.is_changed()
 }
 
+/// The places of the two schedules. Edits are vetoed between them, so that no mesh is made in vain.
+pub(super) const PLANNING: usize = 0;
+pub(super) const MESHING: usize = 1;
+
 /// A world in which nothing is made yet, and the stages in their order.
-pub(super) fn setup() -> (World, Schedule) {
+pub(super) fn setup() -> (World, [Schedule; 2]) {
     let mut world = World::new();
     world.insert_resource(Made::<Vec<Sketch>>(None));
     world.insert_resource(Made::<Stacked>(None));
@@ -226,7 +230,7 @@ pub(super) fn setup() -> (World, Schedule) {
         forget::<Extruded>.run_if(missing::<Plan>.or_eager(changed::<Vec<Shell>>)),
         forget::<Model>.run_if(missing::<Contents>.or_eager(missing::<Extruded>)),
     );
-    let making = (
+    let planning = (
         lay_out.run_if(missing::<Vec<Sketch>>),
         stack.run_if(missing::<Stacked>),
         make_edits.run_if(missing::<Edited>),
@@ -234,12 +238,17 @@ pub(super) fn setup() -> (World, Schedule) {
         plan.run_if(missing::<Plan>),
         furnish.run_if(missing::<Contents>),
         note_exit.run_if(missing::<FirstExit>),
+    );
+    let meshing = (
         dress.run_if(resource_changed::<Made<Contents>>),
         extrude.run_if(missing::<Extruded>.or_eager(resource_changed::<Made<Dressing>>)),
         assemble.run_if(missing::<Model>),
     );
-    let mut schedule = Schedule::default();
-    schedule.set_executor(bevy_ecs::schedule::SingleThreadedExecutor::new());
-    schedule.add_systems((forgetting.chain(), making.chain()).chain());
-    (world, schedule)
+    let mut schedules = [Schedule::default(), Schedule::default()];
+    for schedule in &mut schedules {
+        schedule.set_executor(bevy_ecs::schedule::SingleThreadedExecutor::new());
+    }
+    schedules[PLANNING].add_systems((forgetting.chain(), planning.chain()).chain());
+    schedules[MESHING].add_systems(meshing.chain());
+    (world, schedules)
 }

@@ -2,7 +2,7 @@
 
 use crate::base::error::Result;
 use crate::dungeon::figures::{Figure, Figures, Need, Wish};
-use crate::recipe::{Recipe, Vetoes};
+use crate::recipe::Recipe;
 use crate::stages::furnish;
 use crate::stages::plan::Plan;
 use crate::stages::sketch::SpaceKind;
@@ -38,7 +38,7 @@ impl Recipe {
             super::vouch_for(&contents)?;
             (plan, Some(contents))
         } else {
-            let sketches = self.sketched(&Vetoes::new())?;
+            let sketches = self.sketched()?;
             if need <= Some(Need::Sketches) {
                 let spaces = sketches.iter().flat_map(|sketch| &sketch.spaces);
                 figures.0[Figure::Rooms as usize] =

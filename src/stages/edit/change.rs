@@ -87,7 +87,15 @@ pub(crate) enum Change {
     Roll,
     Pin {
         room: Option<Box<Keepsake>>,
+        /// Whether its room was looked for in vain. It is not looked for again, so a recipe opens as it was saved.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        missed: bool,
     },
+}
+
+impl Change {
+    /// A pin that is still to be given its room.
+    pub const PIN: Self = Self::Pin { room: None, missed: false };
 }
 
 /// A pinned room. Lengths are whole millimetres, from the corner of its level.
@@ -164,7 +172,7 @@ impl Edit {
 
     pub fn keepsake(&self) -> Option<&Keepsake> {
         match &self.change {
-            Change::Pin { room } => room.as_deref(),
+            Change::Pin { room, .. } => room.as_deref(),
             _ => None,
         }
     }

@@ -130,8 +130,8 @@ impl Quarry {
             Change::Exit => label.hand_mut().exit_claim = CLAIMS[2] + index,
             Change::Name { text } => label.hand_mut().name = legible(text, false),
             Change::Purpose { text } => label.hand_mut().purpose = purpose_named(text),
-            Change::Pin { room: Some(kept) } => kept.endow(label, index),
-            Change::Pin { room: None } => return refuse("its room was not there when it was pinned"),
+            Change::Pin { room: Some(kept), .. } => kept.endow(label, index),
+            Change::Pin { room: None, .. } => return refuse("its room was not there when it was pinned"),
             _ => return self.work_on_space(room, index, change),
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! The tiles beside a level's walls at which a stair may start, in the order in which they are tried.
 
 use glam::{DVec2, IVec2};
+use rustc_hash::FxHashSet;
 
 use super::site::Site;
 use crate::base::geom::{self, Bounds, Point, metres};
@@ -54,7 +55,7 @@ pub(super) fn drawn(site: &Site, random: &mut Stream, cost: impl Fn(StairSpot) -
 
 /// Around the rooms that are far from `shunned`, then around the corridors, and there by a roll of each
 /// tile's own. So the order of two spots hardly depends on what else there is.
-pub(super) fn ranked(site: &Site, shunned: &[DVec2], seed: Seed) -> impl Iterator<Item = StairSpot> + Clone {
+pub(super) fn ranked(site: &Site, shunned: &[DVec2], seed: Seed) -> impl Iterator<Item = StairSpot> {
     let mut boxes = vec![None; site.sketch.spaces.len()];
     for patch in &site.sketch.patches {
         let known = boxes[patch.space].into_iter().flat_map(|Bounds { min, max }| [min, max]);
@@ -78,8 +79,8 @@ pub(super) fn ranked(site: &Site, shunned: &[DVec2], seed: Seed) -> impl Iterato
     spaces.into_iter().flat_map(move |(_, space, bounds)| around(site, space, bounds, seed))
 }
 
-fn around(site: &Site, space: usize, bounds: Bounds, seed: Seed) -> impl Iterator<Item = StairSpot> + Clone {
-    let mut tiles = Vec::new();
+fn around(site: &Site, space: usize, bounds: Bounds, seed: Seed) -> impl Iterator<Item = StairSpot> {
+    let mut tiles = FxHashSet::default();
     for (_, patch) in site.patches_near(bounds).filter(|(_, patch)| patch.space == space) {
         for ends in geom::edges(&patch.outline).map(|(from, to)| [from.metres(), to.metres()]) {
             let steps = (ends[0].distance(ends[1]) / metres(site.cell) * 2.0).ceil();
@@ -90,8 +91,8 @@ fn around(site: &Site, space: usize, bounds: Bounds, seed: Seed) -> impl Iterato
         }
     }
     let roll = move |tile: &IVec2| seed.at(tile.x, tile.y);
-    tiles.sort_by_cached_key(|tile| roll(tile).unit().to_bits());
-    tiles.dedup();
+    let mut tiles = Vec::from_iter(tiles);
+    tiles.sort_by_cached_key(|tile| (roll(tile).unit().to_bits(), tile.to_array()));
     let in_rock = tiles.into_iter().filter(|&tile| site.is_solid(&site.span(tile, tile).outline()));
     in_rock.take(TILES).map(move |tile| StairSpot {
         tile,

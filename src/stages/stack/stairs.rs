@@ -28,6 +28,13 @@ struct Stair {
     tunnels: [Tunnel; 2],
 }
 
+/// The upper part of a [`Stair`], whose flight lies in the rock of both levels.
+struct StairHead {
+    top: IVec2,
+    way: IVec2,
+    tunnel: Tunnel,
+}
+
 struct StairSearch<'a> {
     sites: [&'a Site; 2],
     prospects: RefCell<[Prospect<'a>; 2]>,
@@ -119,18 +126,23 @@ impl StairSearch<'_> {
             Dice::ByNumber => (spots::drawn(upper, random, spot_cost), None, CHOICES),
             Dice::ByUid => (Vec::new(), Some(spots::ranked(upper, shunned, self.seed)), 1),
         };
-        let inside = |length| {
-            let stairs =
-                drawn.iter().copied().chain(ranked.clone().into_iter().flatten()).filter_map(|spot| {
-                    let is_there = |tunnel: &Tunnel| {
-                        self.dice == Dice::ByNumber
-                            || upper.sketch.patches[tunnel.breach.wall.patch].space == spot.space
-                    };
-                    (0..4).find_map(|turn| {
-                        self.at(spot.tile, WAYS[(spot.way + turn) % 4], [Length::Short, length], is_there)
-                    })
-                });
-            stairs.take(choices).min_by(|a, b| cost(a).total_cmp(&cost(b)))
+        let heads_at = |spot: StairSpot| {
+            let is_there = |head: &StairHead| {
+                self.dice == Dice::ByNumber
+                    || upper.sketch.patches[head.tunnel.breach.wall.patch].space == spot.space
+            };
+            let ways = (0..4).map(|turn| WAYS[(spot.way + turn) % 4]);
+            Vec::from_iter(ways.filter_map(|way| self.head(spot.tile, way, Length::Short)).filter(is_there))
+        };
+        // The heads at each spot are found once, for both lengths of the tunnel below.
+        let (mut unseen, mut seen) =
+            (drawn.into_iter().chain(ranked.into_iter().flatten()).map(heads_at), Vec::new());
+        let mut inside = |length| {
+            let stair_at = |spot: usize| {
+                seen.extend((spot == seen.len()).then(|| unseen.next()).flatten());
+                Some(seen.get(spot)?.iter().find_map(|head| self.under(head, length)))
+            };
+            (0..).map_while(stair_at).flatten().take(choices).min_by(|a, b| cost(a).total_cmp(&cost(b)))
         };
         let easiest = inside(Length::Short);
         // The way down should take some finding, even if its tunnels have to be longer.
@@ -179,35 +191,24 @@ impl StairSearch<'_> {
             };
             let mut places: Vec<(IVec2, IVec2)> = (0..12).map(place).collect();
             places.sort_by(|a, b| cost(a.0).total_cmp(&cost(b.0)));
-            places.into_iter().find_map(|(top, way)| self.at(top, way, [length; 2], |_| true))
+            places.into_iter().find_map(|(top, way)| self.under(&self.head(top, way, length)?, length))
         })
     }
 
-    /// `suits` is asked of its upper tunnel.
-    fn at(
-        &self,
-        top: IVec2,
-        way: IVec2,
-        lengths: [Length; 2],
-        suits: impl Fn(&Tunnel) -> bool,
-    ) -> Option<Stair> {
+    fn head(&self, top: IVec2, way: IVec2, length: Length) -> Option<StairHead> {
         let [upper, lower] = self.sites;
-        let (first, last, foot) = (top + way, top + way * self.tiles, top + way * (self.tiles + 1));
-        if !(upper.is_solid(&upper.span(top, last).outline())
-            && lower.is_solid(&lower.span(first, foot).outline()))
-        {
-            return None;
-        }
-        let (flight, [above, below]) = (upper.span(first, last), &mut *self.prospects.borrow_mut());
-        Some(Stair {
-            top,
-            way,
-            tunnels: [
-                above.tunnel(top, flight, lengths[0]).filter(suits)?,
-                below
-                    .tunnel(foot, flight, lengths[1])
-                    .filter(|tunnel| self.is_last_resort || !tunnel.label(lower).is_closed)?,
-            ],
-        })
+        let (first, last) = (top + way, top + way * self.tiles);
+        let is_in_rock = upper.is_solid(&upper.span(top, last).outline())
+            && lower.is_solid(&lower.span(first, last + way).outline());
+        let find = || self.prospects.borrow_mut()[0].tunnel(top, upper.span(first, last), length);
+        Some(StairHead { top, way, tunnel: is_in_rock.then(find)?? })
+    }
+
+    /// The whole stair, if a tunnel leads from its foot.
+    fn under(&self, &StairHead { top, way, ref tunnel }: &StairHead, length: Length) -> Option<Stair> {
+        let (lower, last) = (self.sites[1], top + way * self.tiles);
+        let below = self.prospects.borrow_mut()[1].tunnel(last + way, lower.span(top + way, last), length)?;
+        let may_arrive = self.is_last_resort || !below.label(lower).is_closed;
+        may_arrive.then(|| Stair { top, way, tunnels: [tunnel.clone(), below] })
     }
 }

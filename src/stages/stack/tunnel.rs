@@ -36,6 +36,7 @@ pub(super) enum Length {
     HeadOn,
 }
 
+#[derive(Clone)]
 pub(super) struct Tunnel {
     /// From the breach to the landing.
     pub tiles: Vec<IVec2>,

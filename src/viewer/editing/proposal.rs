@@ -98,8 +98,8 @@ impl Proposal {
     }
 
     pub fn accept(mut self, dungeon: &Dungeon) -> Recipe {
-        let mut pin = Edit::new(Change::Pin { room: None }, self.pins.unwrap_or_default());
-        pin.fill_pin(&dungeon.plan, &dungeon.contents);
+        let mut pin = Edit::new(Change::PIN, self.pins.unwrap_or_default());
+        pin.fill_pin(Some((&dungeon.plan, &dungeon.contents)));
         if pin.keepsake().is_some() {
             self.recipe.claim(&mut pin);
             self.recipe.loosen(&pin.target);

@@ -181,14 +181,12 @@ fn things<'a>(dungeon: &'a Dungeon, placements: &[Affine3A]) -> Vec<Thing<'a>> {
         };
         let (corners, heights) =
             shapes.entry(node.mesh?).or_insert_with_key(|&mesh| shape(&model.meshes[mesh]));
-        let outline = hull(
-            corners
-                .iter()
-                .map(|corner: &Point| {
-                    flat(placement, Vec3::new(corner.x as f32, 0.0, corner.z as f32) / 1000.0)
-                })
-                .collect(),
-        );
+        let place =
+            |corner: &Point| flat(placement, Vec3::new(corner.x as f32, 0.0, corner.z as f32) / 1000.0);
+        let outline = Vec::from_iter(corners.iter().map(place));
+        // Rounding may have dented it.
+        let is_convex = geom::corners(&outline).all(|[a, b, c]| geom::turn(a, b, c) > 0);
+        let outline = if is_convex { outline } else { hull(outline) };
         let at = placement.translation.xz().as_dvec2();
         let near =
             plan.sectors_near(Bounds::around(at, 0.01)).filter(|&sector| plan.sectors[sector].space == space);
@@ -230,7 +228,7 @@ fn shape(mesh: &Mesh) -> (Vec<Point>, [f64; 2]) {
 /// The least convex outline round the points.
 fn hull(mut points: Vec<Point>) -> Vec<Point> {
     points.sort_unstable();
-    let mut outline = Vec::new();
+    let mut outline = Vec::with_capacity(points.len().min(32) + 1);
     for _ in 0..2 {
         let start = outline.len();
         for &point in &points {

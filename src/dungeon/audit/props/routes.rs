@@ -108,20 +108,20 @@ fn are_on_one_side(plan: &Plan, thing: &Thing, walls: &[usize]) -> bool {
 
 /// The point of each of two outlines that is nearest to the other.
 fn nearest(one: &[Point], other: &[Point]) -> [DVec2; 2] {
-    let pairs = |corners: &[Point], ring: &[Point]| {
-        let onto = |at: DVec2| {
-            geom::edges(ring).map(move |(a, b)| [at, geom::nearest_on([a.metres(), b.metres()], at)])
-        };
-        shortest(corners.iter().flat_map(|corner| onto(corner.metres())))
+    let from_corners = |corners: &[Point], ring: &[Point]| {
+        let mut shortest = (f64::MAX, [DVec2::ZERO; 2]);
+        for edge in geom::edges(ring).map(|(a, b)| [a.metres(), b.metres()]) {
+            for at in corners.iter().map(|corner| corner.metres()) {
+                let foot = geom::nearest_on(edge, at);
+                if foot.distance_squared(at) < shortest.0 {
+                    shortest = (foot.distance_squared(at), [at, foot]);
+                }
+            }
+        }
+        shortest
     };
-    let [far, near] = pairs(other, one);
-    shortest([pairs(one, other), [near, far]].into_iter())
-}
-
-fn shortest(lines: impl Iterator<Item = [DVec2; 2]>) -> [DVec2; 2] {
-    lines
-        .min_by(|[a, b], [c, d]| a.distance_squared(*b).total_cmp(&c.distance_squared(*d)))
-        .unwrap_or_default()
+    let ((length, line), (back, [far, near])) = (from_corners(one, other), from_corners(other, one));
+    if length <= back { line } else { [near, far] }
 }
 
 /// Sets of posts that fences join. One bit stands for each spot.
