@@ -98,8 +98,10 @@ pub(super) fn place(
         let props = match space.label.kind {
             SpaceKind::Room if density > 0.0 => {
                 let mut groups = pattern(index).into_iter().flat_map(|key| twins[&key].chunks(MOST_TWINS));
-                let twins =
-                    groups.find(|group| group.contains(&index)).filter(|_| space.label.hand().rolls == 0);
+                let is_alike = |twins: &&[usize]| {
+                    space.label.hand().rolls == 0 && contents.spaces[twins[0]].theme == furnished.theme
+                };
+                let twins = groups.find(|group| group.contains(&index)).filter(is_alike);
                 let twins = twins.unwrap_or(std::slice::from_ref(&index));
                 let seed = space.label.rolled(dice.seed(seed, plan.spaces[twins[0]].uid, twins[0]));
                 room::furnish(plan, contents, (index, twins), clutter, density, seed)

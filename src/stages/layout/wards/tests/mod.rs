@@ -141,6 +141,24 @@ fn twins_are_furnished_as_mirror_images() {
 }
 
 #[test]
+fn a_twin_that_is_given_another_theme_has_the_pillars_of_that() {
+    let plain = built(PLANS[0], &["wards.symmetry=1", "look.props=1"], 0);
+    let mut edited = plain.recipe().clone();
+    let twins = plain.rooms().filter(|room| plain.plan.spaces[room.space].label.axis.is_some());
+    for room in twins.step_by(2) {
+        edited.edit(&format!("do = 'theme'\ntarget = '{}'\ntext = 'cavern'", room.uid())).unwrap();
+    }
+    let (dungeon, mut pillars) = (edited.generate().unwrap(), 0);
+    for furnished in &dungeon.contents.spaces {
+        for prop in furnished.props.iter().filter(|prop| prop.kind.is_pillar()) {
+            assert_eq!(prop.kind, dungeon.library().pillar_of(furnished.theme).id);
+            pillars += 1;
+        }
+    }
+    assert!(pillars > 0);
+}
+
+#[test]
 fn symmetry_makes_twins_and_spread_makes_passages() {
     let measure = |setting: &str| {
         let dungeons = (0..12).map(|seed| {
