@@ -75,8 +75,7 @@ pub(super) fn is_share(param: &Param) -> bool {
 pub(super) fn unit_of(param: &Param) -> &'static str {
     match param.unit() {
         _ if is_share(param) => "%",
-        unit @ ("m" | "%" | "cd" | "tiles" | "passes") => unit,
-        "points" => "cells",
+        unit @ ("m" | "%" | "cd" | "tiles" | "points" | "passes") => unit,
         unit if unit.starts_with('×') => "×",
         _ => "",
     }

@@ -7,19 +7,33 @@ use bevy::prelude::*;
 use super::portals;
 use crate::base::geom::{Bounds, Buckets, Point, depth_in};
 use crate::plugin::DungeonScene;
-use crate::stages::model::Model;
+use crate::stages::model::{Model, Role};
 use crate::viewer::air::air_at;
 
+/// The fog's density, for each metre.
+pub(in crate::viewer) const FOG: f32 = 0.022;
 /// In metres. Past this the fog hides everything.
 const SIGHT: f64 = 200.0;
+/// A prop is faint if the angle that it spans, times the share of it that shows through the fog, is less than this.
+/// So one of a metre is from 41 m on, and one of three from 67 m.
+const FAINT: f32 = 0.01;
 
 /// Finds the pieces of a scene by place.
 #[derive(Resource)]
 pub(in crate::viewer) struct Index {
     pieces: Buckets,
-    /// For each mesh of a prop or a door, how far it reaches sideways from its origin, in metres.
-    reaches: Vec<Option<f32>>,
+    /// For each mesh of a prop or a door.
+    girths: Vec<Option<Girth>>,
     pub(super) is_small: bool,
+}
+
+/// In metres.
+#[derive(Clone, Copy)]
+struct Girth {
+    /// How far a mesh reaches sideways from its origin.
+    reach: f32,
+    /// That of the box around it.
+    diagonal: f32,
 }
 
 /// What can be seen.
@@ -28,23 +42,31 @@ pub(super) struct Sight {
     pub pieces: Vec<usize>,
     /// Those nodes among their details that have a mesh.
     pub details: HashSet<usize>,
+    /// The props among those that are small, and far off in the fog.
+    pub faint: HashSet<usize>,
 }
 
-fn reach(model: &Model, mesh: usize) -> f32 {
-    let vertices = model.meshes[mesh].parts.iter().flat_map(|part| &part.vertices);
-    vertices.map(|vertex| vertex.position.xz().length()).fold(0.0, f32::max)
+impl Girth {
+    fn of(model: &Model, mesh: usize) -> Self {
+        let vertices = model.meshes[mesh].parts.iter().flat_map(|part| &part.vertices);
+        let [min, max] = model.meshes[mesh].corners();
+        Self {
+            reach: vertices.map(|vertex| vertex.position.xz().length()).fold(0.0, f32::max),
+            diagonal: min.distance(max),
+        }
+    }
 }
 
 impl Index {
     pub fn new(scene: &DungeonScene) -> Self {
         let model = &*scene.dungeon().model;
-        let (details, mut reaches) =
+        let (details, mut girths) =
             (scene.pieces.iter().flat_map(|piece| &piece.details), vec![None; model.meshes.count()]);
         for mesh in details.filter_map(|&node| model.nodes[node].mesh) {
-            reaches[mesh].get_or_insert_with(|| reach(model, mesh));
+            girths[mesh].get_or_insert_with(|| Girth::of(model, mesh));
         }
         let pieces = scene.pieces.iter().map(|piece| piece.bounds).collect();
-        Self { pieces, reaches, is_small: scene.is_small() }
+        Self { pieces, girths, is_small: scene.is_small() }
     }
 
     /// Nothing, if `eye` is in the rock.
@@ -65,16 +87,22 @@ impl Index {
         pieces.sort_unstable();
         pieces.dedup();
         let seen: Buckets = sectors.iter().map(in_range).collect();
+        let girth = |node: usize| self.girths[model.nodes[node].mesh?];
         let reaches_into_sight = |&node: &usize| {
-            let Some(reach) = model.nodes[node].mesh.and_then(|mesh| self.reaches[mesh]) else {
-                return false;
-            };
+            let Some(Girth { reach, .. }) = girth(node) else { return false };
             let (at, reach) = (scene.placements[node].translation.xz().as_dvec2(), f64::from(reach));
             seen.meeting(Bounds::around(at, reach))
                 .any(|index| depth_in(plan.outline(sectors[index]), at) > -reach)
         };
+        let is_faint = |&node: &usize| {
+            let distance = eye.distance(scene.placements[node].translation.into());
+            matches!(model.nodes[node].role, Role::Prop | Role::Obstacle)
+                && girth(node)
+                    .is_some_and(|girth| girth.diagonal * (-FOG * distance).exp() < FAINT * distance)
+        };
         let details = pieces.iter().flat_map(|&piece| &scene.pieces[piece].details).copied();
-        Some(Sight { details: details.filter(reaches_into_sight).collect(), pieces })
+        let details: HashSet<usize> = details.filter(reaches_into_sight).collect();
+        Some(Sight { faint: details.iter().copied().filter(is_faint).collect(), details, pieces })
     }
 }
 
@@ -102,5 +130,21 @@ mod tests {
             }
         }
         assert!(counts[0] * 4 > counts[1] && counts[1] > 0, "{counts:?}");
+    }
+
+    #[test]
+    fn only_props_that_are_far_off_are_faint() {
+        let scene = DungeonScene::new(recipe("cave", &[]).generate().unwrap());
+        let (dungeon, index, mut counts) = (scene.dungeon(), Index::new(&scene), [0, 0]);
+        for space in &dungeon.contents.spaces {
+            let eye = space.centre.position(&dungeon.plan).as_vec3() + Vec3::Y;
+            let Some(sight) = index.sight(&scene, eye) else { continue };
+            for &node in &sight.faint {
+                assert!(matches!(dungeon.model.nodes[node].role, Role::Prop | Role::Obstacle));
+                assert!(eye.distance(scene.placements[node].translation.into()) > 20.0);
+            }
+            counts = [counts[0] + sight.faint.len(), counts[1] + sight.details.len()];
+        }
+        assert!(counts[0] > 0 && counts[0] * 2 < counts[1], "{counts:?}");
     }
 }

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 use bevy::prelude::*;
 
-pub(super) use self::inside::Index;
+pub(super) use self::inside::{FOG, Index};
 use super::Step;
 use super::camera::{Pose, Rig};
 use super::intent::ViewArea;
@@ -45,6 +45,8 @@ pub(super) struct InSight {
     only: Option<HashSet<Holds>>,
     /// The props and doors of those, by their nodes. Nothing, if all are.
     details: Option<HashSet<usize>>,
+    /// The props among those that are small, and far off in the fog.
+    pub faint: HashSet<usize>,
     /// What it was chosen for.
     view: Option<(Pose, Stack, f32, bool)>,
 }
@@ -61,8 +63,10 @@ fn choose(
     if !shown.is_changed() && in_sight.view == view {
         return;
     }
-    let sight = (!vantage.is_cut).then(|| index.sight(scene, pose.eye));
-    let (seen, details) = sight.flatten().map(|sight| (sight.pieces, sight.details)).unzip();
+    let (seen, details, faint) = match (!vantage.is_cut).then(|| index.sight(scene, pose.eye)).flatten() {
+        Some(sight) => (Some(sight.pieces), Some(sight.details), sight.faint),
+        None => default(),
+    };
     let drawn: Vec<usize> = match &seen {
         Some(pieces) => {
             let chunk_of = |&piece: &usize| scene.chunks.partition_point(|chunk| chunk.pieces.end <= piece);
@@ -81,6 +85,7 @@ fn choose(
         focus: if seen.is_some() { pose.eye } else { middle().unwrap_or(in_sight.focus) },
         only: (seen.is_some() || !index.is_small).then(|| only.collect()),
         details,
+        faint,
         view,
     };
     wanted.0 = match seen {

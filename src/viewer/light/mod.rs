@@ -19,12 +19,13 @@ pub(crate) use self::quality::Quality;
 
 use super::Step;
 use super::camera::Rig;
+use super::culling::{FOG, InSight};
 use super::levels::Stack;
 use super::redraw::Redraw;
 use super::shown::Shown;
 use super::vantage::Vantage;
 use crate::dungeon::light::AMBIENT;
-use crate::plugin::Seen;
+use crate::plugin::{Holds, MadeOf, Seen};
 use crate::stages::model::Layer;
 
 const DARKNESS: Color = Color::srgb(0.035, 0.04, 0.06);
@@ -38,7 +39,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PostStartup, equip)
         .add_systems(
             Update,
-            (cut_open, light, animate).in_set(Step::Present).run_if(resource_exists::<Shown>),
+            (hide_meshes, light, animate).in_set(Step::Present).run_if(resource_exists::<Shown>),
         );
 }
 
@@ -60,10 +61,21 @@ fn animate(vantage: Res<Vantage>, quality: Res<Quality>, mut redraw: ResMut<Redr
     redraw.has_flames = *quality > Quality::Low && !vantage.is_cut;
 }
 
-fn cut_open(vantage: Res<Vantage>, mut meshes: Query<(&Seen, &mut Visibility)>) {
+/// Cuts the dungeon open, or shuts it. At low quality, a faint prop shows only what glows of it.
+fn hide_meshes(
+    (vantage, quality): (Res<Vantage>, Res<Quality>),
+    (shown, in_sight): (Res<Shown>, Res<InSight>),
+    holders: Query<&Holds>,
+    mut meshes: Query<(&Seen, &MadeOf, &ChildOf, &mut Visibility)>,
+) {
     let hidden = if vantage.is_cut { Layer::High } else { Layer::Cap };
-    for (seen, mut visibility) in &mut meshes {
-        visibility.set_if_neq(if seen.0 == hidden { Visibility::Hidden } else { Visibility::Inherited });
+    let is_thinned = *quality == Quality::Low && !in_sight.faint.is_empty();
+    let is_faint =
+        |parent| matches!(holders.get(parent), Ok(Holds::Detail(node)) if in_sight.faint.contains(node));
+    let glows = |&MadeOf(material): &MadeOf| shown.dungeon.library()[material].emissive != [0.0; 3];
+    for (seen, made_of, parent, mut visibility) in &mut meshes {
+        let is_hidden = seen.0 == hidden || is_thinned && is_faint(parent.0) && !glows(made_of);
+        visibility.set_if_neq(if is_hidden { Visibility::Hidden } else { Visibility::Inherited });
     }
 }
 
@@ -88,5 +100,5 @@ fn light(
         ..default()
     }
     .build();
-    fog.falloff = FogFalloff::Exponential { density: 0.022 * (1.0 - vantage.daylight) };
+    fog.falloff = FogFalloff::Exponential { density: FOG * (1.0 - vantage.daylight) };
 }

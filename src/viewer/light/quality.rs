@@ -28,7 +28,7 @@ impl Quality {
         (
             Self::Low,
             "Low",
-            "For old graphics, or none: torch shadows, but no smoothing or glow, and flames rest when you do.",
+            "For old graphics, or none: torch shadows, but no smoothing, glow or far props, and flames rest when you do.",
         ),
         (
             Self::Medium,
