@@ -119,7 +119,10 @@ impl Cladder<'_, '_> {
             };
             let corner_at = |index: usize| {
                 let (before, run) = (&all[(index + all.len() - 1) % all.len()], &all[index % all.len()]);
-                let is_square = before.ends[1] == run.ends[0] && before.along.perp_dot(run.along) > 0.9999;
+                // A corner's piece is square, so in any other corner the end of one arm strays from its wall.
+                let is_square = before.ends[1] == run.ends[0]
+                    && before.along.perp_dot(run.along) > 0.0
+                    && before.along.dot(run.along).abs() * arm < SHORT;
                 let is_level = before.foot == run.foot;
                 (is_square && is_level && has_arms(before) && has_arms(run) && arm > 0.0)
                     .then(|| variant(lift(run.ends[0].metres(), 0), kit.corners.len()))
