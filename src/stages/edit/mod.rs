@@ -32,18 +32,17 @@ pub(crate) use self::roster::{Agenda, Canvas};
 use crate::stages::sketch::{CLAIMS, GONE, Ground, Sketch, SpaceKind, Uid};
 use crate::stages::stack::{self, PitWish, STAIR_WIDTH, Stacking};
 
-/// `is_under` tells whether a level already lies in register with the one above.
-fn quarries(
-    sketches: Vec<Sketch>,
-    agenda: &Agenda,
-    stacking: &Stacking,
-    is_under: impl Fn(&Sketch) -> bool,
-) -> Vec<Quarry> {
+fn quarries(sketches: Vec<Sketch>, agenda: &Agenda, stacking: &Stacking, are_stacked: bool) -> Vec<Quarry> {
     let mut flights = Vec::new();
     let quarry = |(level, sketch): (usize, Sketch)| {
         let own = sketch.patches.iter().filter(|patch| patch.ground == Ground::Tread && patch.height < 0);
         let mut above = std::mem::replace(&mut flights, own.cloned().collect());
-        above.retain(|_| is_under(&sketch));
+        if !are_stacked {
+            // Only the levels of one map lie in register yet, and a map's flights up to another layout are still its own.
+            above.retain(|_| sketch.is_joined);
+            let upwards = sketch.shafts.iter().filter(|shaft| !shaft.leads_down);
+            above.extend(upwards.flat_map(|shaft| shaft.treads.clone()));
+        }
         Quarry::new(sketch, level, (stacking.cell.unwrap_or(STAIR_WIDTH), agenda.tiled[level]), above)
     };
     sketches.into_iter().enumerate().map(quarry).collect()
@@ -70,7 +69,7 @@ pub(crate) fn stack_with(pins: &Agenda, drawn: &[Sketch], stacking: &Stacking) -
     if pins.edits.is_empty() {
         return stack::stack(drawn, stacking);
     }
-    let mut levels = quarries(drawn.to_vec(), pins, stacking, |sketch| sketch.is_joined);
+    let mut levels = quarries(drawn.to_vec(), pins, stacking, false);
     for level in &mut levels {
         let own = pins.edits.iter().filter(|(_, edit)| edit.level() == level.level);
         let own =
@@ -101,7 +100,7 @@ pub(crate) fn apply(
     let mut sketches = Arc::unwrap_or_clone(stacked);
     let mut wishes = Vec::from_iter(sketches.iter().map(|_| Vec::new()));
     if !agenda.edits.is_empty() {
-        let mut levels = quarries(sketches, agenda, stacking, |_| true);
+        let mut levels = quarries(sketches, agenda, stacking, true);
         exit.into_iter().for_each(|exit| levels[exit.level()].hold_exit(exit));
         for (index, edit) in &agenda.edits {
             let outcome = make(&mut levels, *index, edit, &mut wishes);
