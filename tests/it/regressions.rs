@@ -101,3 +101,18 @@ fn no_prop_stands_between_a_banner_and_a_round_wall() {
 fn the_banner_of_a_pinned_room_goes_with_its_wall() {
     recipe_passes(include_str!("../faults/banner-off-its-wall.toml"));
 }
+
+#[test]
+fn a_corner_that_is_nearly_square_gets_no_square_piece() {
+    recipe_passes(include_str!("../faults/kit-corner-not-square.toml"));
+}
+
+#[test]
+fn no_way_to_a_pinned_room_is_dug_through_the_flight_up_from_its_map() {
+    recipe_passes(include_str!("../faults/pin-through-flight.toml"));
+}
+
+#[test]
+fn a_secret_door_that_cannot_open_fully_is_hung_so_that_one_can_pass() {
+    recipe_passes(include_str!("../faults/slabs-in-the-way.toml"));
+}

@@ -26,6 +26,9 @@ pub(crate) use self::tree::assemble;
 use crate::base::params::Note;
 pub(crate) use crate::theme::mesh::{Layer, Mesh, Part, Vertex};
 
+/// The width that a route keeps, in metres.
+const ROUTE: f64 = 1.0;
+
 #[derive(Clone, PartialEq)]
 pub(crate) struct Model {
     /// A rebuild shares those that it did not change with the model before it.

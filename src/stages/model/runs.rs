@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::ROUTE;
 use super::shell::{Extruded, SMOOTH};
 use crate::base::geom::{self, Bounds, Point, fitting, mm};
 use crate::stages::plan::Plan;
@@ -16,8 +17,6 @@ const FACET: f64 = 3.0;
 const RELIEFS: [f64; 2] = [0.06, 0.035];
 /// How far the corners of a run may be off its line, in metres.
 const STRAIGHT: f64 = 0.002;
-/// The width that a route keeps, in metres.
-const ROUTE: f64 = 1.0;
 /// Two widths that differ by less than this share are variants of one piece.
 const ALIKE: f32 = 0.05;
 

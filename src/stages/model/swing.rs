@@ -4,7 +4,8 @@ use std::f64::consts::FRAC_PI_4;
 
 use glam::{DVec2, Vec2};
 
-use super::doors::Hinge;
+use super::ROUTE;
+use super::doors::{Hinge, JAMB};
 use crate::base::geom::{self, Point, heading};
 use crate::stages::plan::{Doorway, Plan};
 use crate::stages::sketch::Ground;
@@ -24,7 +25,7 @@ pub(super) struct Swing {
 }
 
 impl Swing {
-    /// Takes the first of the ways to hang a door that opens widest. `springs` is as in [`super::Model`].
+    /// Of the ways to hang a door that leave room to pass, takes the first that opens widest. `springs` is as in [`super::Model`].
     pub fn widest(plan: &Plan, springs: &[i32], doorway: &Doorway, hangings: Vec<Vec<Hinge>>) -> Self {
         let reach = hangings
             .iter()
@@ -32,31 +33,40 @@ impl Swing {
             .map(|hinge| Vec2::new(hinge.x, hinge.length).length())
             .fold(0.0, f32::max);
         let obstacles = obstacles(plan, springs, doorway, f64::from(reach) + 0.2);
-        let (mut best, mut widest) = (Self { leaves: Vec::new(), swings_one_way: true }, -1);
+        let (mut best, mut widest) = (Self { leaves: Vec::new(), swings_one_way: true }, (false, -1));
         for hinges in hangings {
             let sides = [1.0, -1.0].map(|side| {
                 let angles: Vec<i32> =
                     hinges.iter().map(|hinge| hinge.free_angle(side, &obstacles)).collect();
-                (side as f32, angles.iter().sum::<i32>() / angles.len() as i32, angles)
+                let mean = angles.iter().sum::<i32>() / angles.len() as i32;
+                (side as f32, (mean == FULL || clear_width(&hinges, &angles) >= ROUTE, mean), angles)
             });
             let swings_one_way = sides[0].2 != sides[1].2;
-            for (side, mean, angles) in sides {
-                if mean > widest {
+            for (side, merit, angles) in sides {
+                if merit > widest {
                     let turned = |(&hinge, angle): (&Hinge, i32)| {
                         (hinge, (angle as f32).to_radians() * side * hinge.direction())
                     };
                     (best, widest) = (
                         Self { leaves: hinges.iter().zip(angles).map(turned).collect(), swings_one_way },
-                        mean,
+                        merit,
                     );
                 }
             }
-            if widest == FULL {
+            if widest == (true, FULL) {
                 break;
             }
         }
         best
     }
+}
+
+/// How far it is from a leaf that has turned by some degrees to the other leaf, or else to the far wall, in metres.
+fn clear_width(hinges: &[Hinge], angles: &[i32]) -> f64 {
+    let taken = hinges.iter().zip(angles).map(|(hinge, &angle)| {
+        heading(f64::from(angle).to_radians()).dot(Vec2::new(hinge.length, hinge.half_depth).as_dvec2())
+    });
+    f64::from(2.0 * hinges[0].x.abs() + if hinges.len() == 1 { JAMB } else { 0.0 }) - taken.sum::<f64>()
 }
 
 /// The lines within `reach` of a doorway's middle that a leaf cannot pass, as the door's x and z.
