@@ -116,3 +116,27 @@ fn no_way_to_a_pinned_room_is_dug_through_the_flight_up_from_its_map() {
 fn a_secret_door_that_cannot_open_fully_is_hung_so_that_one_can_pass() {
     recipe_passes(include_str!("../faults/slabs-in-the-way.toml"));
 }
+
+#[test]
+fn tiles_that_only_come_near_a_pinned_cave_are_not_dug() {
+    recipe_passes(include_str!("../faults/dug-beside-a-cave.toml"));
+}
+
+#[test]
+fn the_joint_of_a_secret_door_far_from_the_origin_is_no_gap() {
+    Folder::new()
+        .succeeds("audit --layout rows --seed 342111 --set rows.corridor_width=2.21 --set rows.room_size=30");
+}
+
+#[test]
+fn a_wide_door_keeps_the_room_that_its_leaves_swing_in() {
+    recipe_passes(include_str!("../faults/wide-door-between-doors.toml"));
+}
+
+#[test]
+fn no_pond_is_buried_in_a_hump() {
+    let cave = "--set cave.fill=30 --set cave.iterations=20 --set cave.room_spacing=6";
+    let size = "--set cave.width=78 --set cave.height=9 --set shell.cell_size=6";
+    let rest = "--set play.seed=1 --set shell.relief=1";
+    Folder::new().succeeds(&format!("audit --layout cave --seed 811777 {cave} {size} {rest}"));
+}

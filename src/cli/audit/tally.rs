@@ -52,7 +52,7 @@ impl fmt::Display for Tally {
 
 fn without_numbers(text: &str) -> String {
     let masked = |word: &str| match word.starts_with(|letter: char| letter.is_ascii_digit()) {
-        true => format!("N{}", &word[word.trim_end_matches([',', ';', ':']).len()..]),
+        true => format!("N{}", &word[word.trim_end_matches([',', ';', ':', '"']).len()..]),
         false => word.to_owned(),
     };
     Vec::from_iter(text.split(' ').map(masked)).join(" ")

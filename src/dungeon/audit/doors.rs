@@ -12,6 +12,9 @@ use crate::theme::texture::MaterialId;
 
 /// How many places across a doorway are tried. Even, so none is the joint between two leaves.
 const SAMPLES: u32 = 12;
+/// How far off a triangle a place may be and still count as covered, in metres. A frame and its leaves are placed one by
+/// one in `f32`, so the joint between them is not exact.
+const HAIRLINE: f32 = 0.0005;
 
 pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
     let (plan, model) = (&*dungeon.plan, &*dungeon.model);
@@ -48,13 +51,13 @@ pub(super) fn faults(dungeon: &Dungeon) -> Vec<Fault> {
                 || (f64::from(at.x) - width / 2.0).abs() > width / 2.0 - 0.1
         };
         let mut samples = across(0.005, width - 0.005, [0.01, 1.3, height - 0.005]).filter(must_fill);
-        let spans = walled && samples.all(|at| covers(&frame, at) || covers(&leaves, at));
+        let spans = walled && samples.all(|at| [&frame, &leaves].iter().any(|it| covers(it, at, HAIRLINE)));
         let mut route = across(
             (width - ROUTE_WIDTH) / 2.0,
             (width + ROUTE_WIDTH) / 2.0,
             [0.01, 1.3, ROUTE_HEIGHT - 0.001],
         );
-        let blocked = width < ROUTE_WIDTH || route.any(|at| covers(&frame, at));
+        let blocked = width < ROUTE_WIDTH || route.any(|at| covers(&frame, at, 0.0));
         let flaws = [(!spans).then_some(Flaw::DoorGap), blocked.then_some(Flaw::NarrowDoor)];
         faults.extend(flaws.into_iter().flatten().map(|flaw| Fault {
             flaw,
@@ -96,6 +99,7 @@ fn silhouette(
     seen
 }
 
-fn covers(triangles: &[[Vec2; 3]], at: Vec2) -> bool {
-    triangles.iter().any(|triangle| edges(triangle).all(|(a, b)| (b - a).perp_dot(at - a) >= -1e-6))
+fn covers(triangles: &[[Vec2; 3]], at: Vec2, slack: f32) -> bool {
+    let is_inside = |(a, b): (Vec2, Vec2)| (b - a).perp_dot(at - a) >= -1e-6 - slack * a.distance(b);
+    triangles.iter().any(|triangle| edges(triangle).all(is_inside))
 }

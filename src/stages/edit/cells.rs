@@ -59,7 +59,7 @@ impl Quarry {
     }
 
     /// Where two floors would touch only at a corner, one more tile is dug, or else filled.
-    fn unpinch(&self, changes: &mut Retiling, is_digging: bool) -> Worked {
+    pub fn unpinch(&self, changes: &mut Retiling, is_digging: bool) -> Worked {
         for _ in 0..ROUNDS {
             let recut =
                 self.involved(changes).into_iter().flat_map(|patch| box_of(self.outline(patch)).outline());

@@ -16,17 +16,17 @@ const LEEWAY: f64 = 1.5;
 const STUB: f64 = 0.1;
 
 impl Quarry {
-    fn doors_near(&self, outline: &[Point], space: usize) -> Vec<usize> {
+    fn doors_near(&self, outline: &[Point], space: usize, within: f64) -> Vec<usize> {
         let near = self
-            .near(box_of(outline).grown(geom::mm(APART)))
+            .near(box_of(outline).grown(geom::mm(within)))
             .filter(|&other| self.is_door(other) && self.patch(other).space == space);
-        near.filter(|&other| geom::is_within(APART, outline, self.outline(other))).collect()
+        near.filter(|&other| geom::is_within(within, outline, self.outline(other))).collect()
     }
 
     /// Leaves plain floor. A door that stood so close that the two were shown as one goes too.
     pub fn take_door(&mut self, door: usize) -> Worked<LooseDoor> {
         let (loose, space) = (self.unhang(door), self.patch(door).space);
-        for door in self.doors_near(self.outline(door), space) {
+        for door in self.doors_near(self.outline(door), space, APART) {
             let mut floor = Patch {
                 ground: Ground::Floor,
                 key: 0,
@@ -79,7 +79,11 @@ impl Quarry {
         let off = |[_, doorway, _]: &[Vec<Point>; 3]| geom::gap(doorway, &[Point::near(at)]);
         let places = Vec::from_iter(places.filter(|(_, cuts)| off(cuts) < LEEWAY));
         require(!places.is_empty(), "a door needs a straight stretch of corridor between two walls")?;
-        let free = places.into_iter().filter(|(_, cuts)| self.doors_near(&cuts[1], space).is_empty());
+        let free = places.into_iter().filter(|(_, [_, doorway, _])| {
+            // The leaves of a wide door need more room to swing.
+            let leaf = (doorway[1] - doorway[0]).metres().length() / 2.0;
+            self.doors_near(doorway, space, APART.max(leaf)).is_empty()
+        });
         let (patch, [before, doorway, after]) = free
             .min_by_key(|(patch, cuts)| (geom::mm(off(cuts)), *patch))
             .ok_or("another door is too close")?;

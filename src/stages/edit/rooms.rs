@@ -3,7 +3,6 @@
 use std::f64::consts::TAU;
 
 use glam::{DVec2, IVec2};
-use rustc_hash::FxHashSet;
 
 use super::cells::{Retiling, key};
 use super::join::LooseDoor;
@@ -197,18 +196,22 @@ impl Quarry {
             && !self.label_of(first).hand().is_sculpted;
         let space =
             if is_one { own } else { self.corridor(Uid::at("tile", tiles[0].x, tiles[0].y).word(), own).0 };
-        let changes = Retiling::from_iter(
+        let mut changes = Retiling::from_iter(
             tiles.iter().map(|&tile| (key(tile), Some(Patch::dry(space, Ground::Floor, Vec::new())))),
         );
-        let new = self.soundly(|quarry| quarry.retile(changes, true))?;
+        // The tiles that this adds are no floor to start at.
+        self.unpinch(&mut changes, true)?;
+        let new = self.soundly(|quarry| quarry.retile(changes.clone(), true))?;
         self.open_up(new[0]);
-        let old = FxHashSet::from_iter(beside.iter().map(|&patch| self.patch(patch).space));
         let mut dug = Vec::from_iter(tiles.iter().filter_map(|&tile| self.on_tile(tile)));
         dug.sort_unstable();
         dug.dedup();
-        let is_old = |patch: usize| old.contains(&self.patch(patch).space) && !dug.contains(&patch);
-        let is_joined =
-            |&patch: &usize| self.flood(patch, |from, _| !is_old(from), None).into_iter().any(is_old);
+        let is_old = |patch: usize| {
+            let mut own = self.tiles_under(self.outline(patch)).peekable();
+            own.peek().is_none() || own.any(|tile| !changes.contains_key(&key(tile)))
+        };
+        let leads_on = |from: usize, to: usize| !is_old(from) && self.patch(to).ground.is_walkable();
+        let is_joined = |&patch: &usize| self.flood(patch, leads_on, None).into_iter().any(is_old);
         require(dug.iter().all(is_joined), "it has to start at some floor that follows the tiles")?;
         self.mend(new, Remedy::Refuse)
     }
