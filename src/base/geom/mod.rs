@@ -8,6 +8,7 @@ mod halfedges;
 mod fill;
 mod refine;
 mod outlines;
+mod owners;
 
 use glam::{DVec2, Vec3};
 
@@ -15,6 +16,7 @@ pub(crate) use buckets::Buckets;
 pub(crate) use fill::{convex_pieces, triangulate, triangulate_rings};
 pub(crate) use halfedges::HalfEdges;
 pub(crate) use outlines::{covers, is_simple, lies_on, share_area, united};
+pub(crate) use owners::Owners;
 
 /// Metres to the nearest millimetre.
 #[inline]

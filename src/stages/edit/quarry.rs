@@ -5,7 +5,7 @@
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
-use crate::base::geom::{self, Bounds, Buckets, Point, metres, mm};
+use crate::base::geom::{self, Bounds, Buckets, Owners, Point, metres, mm};
 use crate::base::limits::LONGEST_SIDE;
 use crate::base::tiles::Cell;
 use crate::stages::sketch::{Ground, Label, Patch, ROCK, Remark, Sketch, SpaceKind, Uid, WAY_IN};
@@ -53,7 +53,7 @@ pub(super) struct Quarry {
     pub journal: Vec<Former>,
     /// Of the patches. Both are empty until [`Self::survey`].
     boxes: Buckets,
-    owners: FxHashMap<[Point; 2], usize>,
+    owners: Owners,
     /// The patches of each space.
     members: Vec<Vec<usize>>,
     /// By the words of their uids.
@@ -114,10 +114,7 @@ impl Quarry {
         if self.owners.is_empty() {
             let patches = &self.sketch.patches;
             self.boxes = patches.iter().map(|patch| box_of(&patch.outline)).collect();
-            self.owners.reserve(patches.iter().map(|patch| patch.outline.len()).sum());
-            for (index, patch) in patches.iter().enumerate() {
-                self.owners.extend(sides(&patch.outline).map(|edge| (edge, index)));
-            }
+            self.owners = Owners::of(patches.iter().map(|patch| &patch.outline[..]).enumerate());
         }
     }
 
@@ -178,7 +175,7 @@ impl Quarry {
     }
 
     pub fn owner(&self, edge: [Point; 2]) -> Option<usize> {
-        self.owners.get(&edge).copied()
+        self.owners.get(edge)
     }
 
     pub fn behind(&self, [from, to]: [Point; 2]) -> Option<usize> {
@@ -224,9 +221,9 @@ impl Quarry {
 
     fn swap(&mut self, index: usize, new: Patch) -> Patch {
         let old = std::mem::replace(&mut self.sketch.patches[index], new);
-        sides(&old.outline).for_each(|edge| _ = self.owners.remove(&edge));
+        self.owners.set(&old.outline, None);
         let new = &self.sketch.patches[index];
-        self.owners.extend(sides(&new.outline).map(|edge| (edge, index)));
+        self.owners.set(&new.outline, Some(index));
         if matches!(new.ground, Ground::Doorway(_)) && !new.outline.is_empty() {
             self.doors.insert(new.key, index);
         }

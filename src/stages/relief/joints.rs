@@ -1,8 +1,6 @@
 //! What lies behind each edge of a level's patches.
 
-use rustc_hash::FxHashMap;
-
-use crate::base::geom::{self, Point};
+use crate::base::geom::{Owners, Point};
 use crate::stages::sketch::Patch;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -13,10 +11,13 @@ pub(super) enum Behind {
     Stair,
 }
 
-pub(super) struct Joints(FxHashMap<(Point, Point), Behind>);
+/// The owner of a tread's edges, which is no patch of this level.
+const TREAD: usize = usize::MAX;
+
+pub(super) struct Joints(Owners);
 
 impl Joints {
-    pub fn new(patches: &[Patch], treads: &[(Point, Point)]) -> Self {
+    pub fn new(patches: &[Patch], treads: &[&[Point]]) -> Self {
         Self::among(patches, 0..patches.len(), treads)
     }
 
@@ -24,20 +25,17 @@ impl Joints {
     pub fn among(
         patches: &[Patch],
         chosen: impl Iterator<Item = usize> + Clone,
-        treads: &[(Point, Point)],
+        treads: &[&[Point]],
     ) -> Self {
-        let mut joints = FxHashMap::default();
-        joints.reserve(chosen.clone().map(|patch| patches[patch].outline.len()).sum());
-        joints.extend(treads.iter().map(|&(from, to)| ((to, from), Behind::Stair)));
-        for patch in chosen {
-            joints.extend(
-                geom::edges(&patches[patch].outline).map(|(from, to)| ((to, from), Behind::Patch(patch))),
-            );
-        }
-        Self(joints)
+        let treads = treads.iter().map(|&outline| (TREAD, outline));
+        Self(Owners::of(treads.chain(chosen.map(|patch| (patch, &patches[patch].outline[..])))))
     }
 
-    pub fn behind(&self, edge: (Point, Point)) -> Behind {
-        self.0.get(&edge).copied().unwrap_or(Behind::Rock)
+    pub fn behind(&self, (from, to): (Point, Point)) -> Behind {
+        match self.0.get([to, from]) {
+            None => Behind::Rock,
+            Some(TREAD) => Behind::Stair,
+            Some(patch) => Behind::Patch(patch),
+        }
     }
 }

@@ -11,7 +11,7 @@ mod rooms;
 use rayon::prelude::*;
 
 use self::joints::Joints;
-use crate::base::geom::{self, Point};
+use crate::base::geom::Point;
 use crate::base::params::{Note, parameters};
 use crate::base::seed::Seed;
 use crate::stages::sketch::{Ground, Sketch};
@@ -97,11 +97,11 @@ pub(crate) fn sculpt(stacked: &[Sketch], Sculpting { levels, seed }: &Sculpting)
     (0..stacked.len()).into_par_iter().map(level).collect()
 }
 
-/// The edges of the treads that come down to a level.
-fn feet(above: Option<&Sketch>, elevation: i32) -> Vec<(Point, Point)> {
+/// The outlines of the treads that come down to a level.
+fn feet(above: Option<&Sketch>, elevation: i32) -> Vec<&[Point]> {
     let treads = above.into_iter().flat_map(|above| {
         let is_last = move |height: i32| above.elevation + height - elevation <= 2 * STEP;
         above.patches.iter().filter(move |patch| patch.ground == Ground::Tread && is_last(patch.height))
     });
-    treads.flat_map(|tread| geom::edges(&tread.outline)).collect()
+    treads.map(|tread| &tread.outline[..]).collect()
 }
