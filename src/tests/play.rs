@@ -5,11 +5,10 @@ use rayon::prelude::*;
 use super::levels::joined;
 use super::sweeps::{contents, rounds};
 use super::{DEEP, recipe, sound};
-use crate::base::geom;
 use crate::stages::furnish::MarkerKind;
 use crate::stages::layout::NAMES;
 use crate::stages::sketch::DoorKind;
-use crate::stages::walk::Reach;
+use crate::stages::walk::{Footways, Reach};
 
 #[test]
 fn three_levels_are_solvable_and_have_locks_pits_and_secrets() {
@@ -46,9 +45,7 @@ fn the_exit_is_far_from_the_entrance_and_the_way_there_is_safe() {
             .generate()
             .unwrap();
         let (plan, contents) = (&*dungeon.plan, &*dungeon.contents);
-        let middles: Vec<_> =
-            (0..plan.sectors.len()).map(|sector| geom::centroid(plan.outline(sector))).collect();
-        let reach = Reach::new(plan, &middles, [contents.start.sector]);
+        let reach = Reach::new(&Footways::new(plan), [contents.start.sector]);
         let walks = plan.rooms().filter_map(|room| reach.distance(contents.spaces[room].centre.sector));
         let to_exit = reach.distance(contents.exit.sector).unwrap();
         assert!(to_exit >= walks.fold(0.0, f64::max) * 0.4 && to_exit > 30.0, "{layout} {seed}");

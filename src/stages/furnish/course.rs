@@ -1,21 +1,18 @@
 //! Where one starts and ends, the safe route between, and how far each space is from it.
 
 use glam::DVec2;
-use rayon::prelude::*;
 
 use super::climax::{self, Climax};
 use super::zones::Zones;
 use crate::base::geom::{self, Bounds};
 use crate::stages::plan::Plan;
 use crate::stages::sketch::{Dice, DoorKind, Ground};
-use crate::stages::walk::{Reach, Spot};
+use crate::stages::walk::{Footways, Reach, Spot};
 
 /// How far a marker keeps from the edges of its sector, in metres.
 pub(super) const MARGIN: f64 = 0.6;
 /// The exit ends the trunk, if that is at least this share of the longest walk on the last level.
 const FAR_ENOUGH: f64 = 0.4;
-/// Fewer sectors than this are not worth another thread.
-const TO_A_THREAD: usize = 2048;
 
 pub(super) struct Course {
     /// A spot on the free floor of each space.
@@ -23,8 +20,8 @@ pub(super) struct Course {
     pub start: Spot,
     pub facing: DVec2,
     pub exit: Spot,
+    pub ways: Footways,
     pub from_start: Reach,
-
     pub zones: Zones,
     /// The rooms on the shortest way from the start to the exit, with both of those.
     pub route: Vec<usize>,
@@ -35,14 +32,13 @@ pub(super) struct Course {
 
 impl Course {
     pub fn new(plan: &Plan, dice: Dice, has_climax: bool) -> Self {
-        let sectors = (0..plan.sectors.len()).into_par_iter().with_min_len(TO_A_THREAD);
-        let middles: Vec<DVec2> = sectors.map(|sector| geom::centroid(plan.outline(sector))).collect();
+        let ways = Footways::new(plan);
         let spots =
             (0..plan.spaces.len()).map(|space| plan.centre(space)).map(|(sector, at, _)| Spot { sector, at });
         let (start, facing) = start(plan);
         let (from_start, centres) =
-            rayon::join(|| Reach::new(plan, &middles, [start.sector]), || Vec::from_iter(spots));
-        let zones = Zones::new(plan, &from_start, &centres);
+            rayon::join(|| Reach::new(&ways, [start.sector]), || Vec::from_iter(spots));
+        let zones = Zones::new(plan, &ways, &from_start, &centres);
         let walks = last_walks(plan, &centres, &from_start);
         let has_climax = has_climax && walks.first().is_some_and(|walk| !plan.is_as_drawn(walk.0));
         let hand = |room: usize| plan.spaces[room].label.hand();
@@ -76,7 +72,7 @@ impl Course {
         let safe_floor = (0..plan.sectors.len()).filter(|&sector| {
             is_safe[plan.sectors[sector].space] && plan.sectors[sector].ground.is_walkable()
         });
-        let from_safety = Reach::new(plan, &middles, safe_floor.chain(main_route));
+        let from_safety = Reach::new(&ways, safe_floor.chain(main_route));
         let detour = |space: usize| {
             plan.spaces[space]
                 .sectors
@@ -89,7 +85,7 @@ impl Course {
         let mut dangers =
             Vec::from_iter((0..plan.spaces.len()).map(|space| (detour(space) / longest).min(1.0)));
         climax.into_iter().for_each(|climax| dangers[climax.room] = 1.0);
-        Self { centres, start, facing, exit, from_start, zones, route, climax, dangers }
+        Self { centres, start, facing, exit, ways, from_start, zones, route, climax, dangers }
     }
 }
 

@@ -4,7 +4,7 @@
 
 use crate::stages::plan::Plan;
 use crate::stages::sketch::Ground;
-use crate::stages::walk::{Reach, Spot};
+use crate::stages::walk::{Footways, Reach, Spot};
 
 /// The most doors that one key opens.
 const DOORS_TO_A_LOCK: i32 = 6;
@@ -36,8 +36,9 @@ pub(super) struct Zone {
 
 impl Zones {
     /// `centres` has a spot in each space.
-    pub fn new(plan: &Plan, from_start: &Reach, centres: &[Spot]) -> Self {
-        let is_door = |sector: usize| plan.sectors[sector].ground == Ground::Doorway(None);
+    pub fn new(plan: &Plan, ways: &Footways, from_start: &Reach, centres: &[Spot]) -> Self {
+        let doors = Vec::from_iter(plan.sectors.iter().map(|sector| sector.ground == Ground::Doorway(None)));
+        let is_door = |sector: usize| doors[sector];
         let (mut of_sector, mut zones, mut waiting) =
             (vec![None; plan.sectors.len()], Vec::new(), Vec::new());
         for sector in from_start.order.iter().map(|&sector| sector as usize) {
@@ -50,12 +51,12 @@ impl Zones {
             waiting.push(sector);
             while let Some(sector) = waiting.pop() {
                 of_sector[sector] = Some(zones.len());
-                waiting.extend(plan.ways(sector).filter(|&next| !is_door(next) && of_sector[next].is_none()));
+                waiting.extend(ways.from(sector).filter(|&next| !is_door(next) && of_sector[next].is_none()));
             }
             zones.push(Zone { parent, size: 1, ..Zone::default() });
         }
         let sides_of = |sector: usize| {
-            let mut sides = plan.ways(sector).map(|next| of_sector[next]);
+            let mut sides = ways.from(sector).map(|next| of_sector[next]);
             is_door(sector).then_some([sides.next()??, sides.next()??])
         };
         let sides = plan.doorways.iter().map(|doorway| sides_of(doorway.sector)).collect();

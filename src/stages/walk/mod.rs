@@ -7,11 +7,13 @@ mod graph;
 mod body;
 mod part;
 mod parts;
+mod footways;
 mod reach;
 
 #[cfg(any(test, feature = "viewer"))]
 pub(crate) use self::body::{Body, RADIUS};
 pub(crate) use self::detour::{Blocker, avoid};
+pub(crate) use self::footways::Footways;
 pub(crate) use self::graph::{Graph, Spot, Waypoint};
 pub(crate) use self::parts::Parts;
 pub(crate) use self::reach::Reach;

@@ -3,9 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::DVec2;
-
-use crate::stages::plan::Plan;
+use super::footways::Footways;
 
 /// Shortest ways between the middles of sectors, with every door open.
 pub(crate) struct Reach {
@@ -18,9 +16,8 @@ pub(crate) struct Reach {
 }
 
 impl Reach {
-    /// `middles` has the middle of each sector.
-    pub fn new(plan: &Plan, middles: &[DVec2], sources: impl IntoIterator<Item = usize>) -> Self {
-        let count = plan.sectors.len();
+    pub fn new(ways: &Footways, sources: impl IntoIterator<Item = usize>) -> Self {
+        let count = ways.sectors();
         let mut reach = Self {
             distances: vec![u64::MAX; count],
             parents: vec![None; count],
@@ -33,8 +30,8 @@ impl Reach {
                 continue;
             }
             reach.order.push(sector as u32);
-            for next in plan.ways(sector) {
-                let further = distance + (middles[sector].distance(middles[next]) * 1000.0) as u64 + 1;
+            for (next, length) in ways.measured(sector) {
+                let further = distance + length;
                 if further < reach.distances[next] {
                     (reach.distances[next], reach.parents[next]) = (further, Some(sector as u32));
                     waiting.push(Reverse((further, next)));

@@ -58,7 +58,7 @@ impl<'a> Regions<'a> {
             waiting.push(first);
             while let Some(sector) = waiting.pop() {
                 of_sector[sector] = count;
-                waiting.extend(plan.ways(sector).filter(|&next| std::mem::take(&mut is_free[next])));
+                waiting.extend(course.ways.from(sector).filter(|&next| std::mem::take(&mut is_free[next])));
             }
             count += 1;
         }

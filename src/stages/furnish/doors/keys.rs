@@ -119,7 +119,7 @@ impl<'a> Walk<'a> {
                     self.rooms.extend((space != plan.entrance).then_some(space));
                 }
             }
-            for next in plan.ways(sector) {
+            for next in self.course.ways.from(sector) {
                 if std::mem::replace(&mut self.is_seen[next], true) {
                     continue;
                 }

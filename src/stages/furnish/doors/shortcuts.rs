@@ -92,9 +92,9 @@ impl<'a> Loops<'a> {
             order.extend(door);
             last_doors[sector] = door.or_else(|| last_doors[parent(sector)?]);
         }
-        for (one, other) in sectors()
-            .flat_map(|one| plan.ways(one).filter(move |&other| other > one).map(move |other| (one, other)))
-        {
+        for (one, other) in sectors().flat_map(|one| {
+            course.ways.from(one).filter(move |&other| other > one).map(move |other| (one, other))
+        }) {
             if last_doors[one] != last_doors[other]
                 && parent(one) != Some(other)
                 && parent(other) != Some(one)
