@@ -59,7 +59,7 @@ impl Quarry {
     }
 
     /// Where two floors would touch only at a corner, one more tile is dug, or else filled.
-    pub fn unpinch(&self, changes: &mut Retiling, is_digging: bool) -> Worked {
+    fn unpinch(&self, changes: &mut Retiling, is_digging: bool) -> Worked {
         for _ in 0..ROUNDS {
             let recut =
                 self.involved(changes).into_iter().flat_map(|patch| box_of(self.outline(patch)).outline());
@@ -103,10 +103,10 @@ impl Quarry {
         refuse("two floors would touch only at a corner")
     }
 
-    /// Gives the patches that are new, and those beside what is gone.
-    pub fn retile(&mut self, mut changes: Retiling, is_digging: bool) -> Worked<Vec<usize>> {
-        self.unpinch(&mut changes, is_digging)?;
-        let involved = Vec::from_iter(self.involved(&changes));
+    /// Gives the patches that are new, and those beside what is gone. It adds to `changes` the tiles that have to go with them.
+    pub fn retile(&mut self, changes: &mut Retiling, is_digging: bool) -> Worked<Vec<usize>> {
+        self.unpinch(changes, is_digging)?;
+        let involved = Vec::from_iter(self.involved(changes));
         let mut floors = BTreeMap::new();
         for &patch in &involved {
             require(!self.is_fixed(patch), "stairs, pits and the way in have to stay")?;
@@ -121,9 +121,9 @@ impl Quarry {
                 )?;
             }
         }
-        for (at, floor) in changes {
+        for (&at, floor) in &*changes {
             floors.remove(&at);
-            floors.extend(floor.map(|floor| (at, floor)));
+            floors.extend(floor.clone().map(|floor| (at, floor)));
         }
         let (severed, mut new) = (self.remove(&involved), Vec::new());
         while let Some((first, floor)) = floors.pop_first() {

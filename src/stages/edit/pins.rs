@@ -269,8 +269,9 @@ impl Quarry {
             self.on_tile(tile).is_some_and(|patch| is_cave(self, patch))
                 && is_near(&self.square(tile).outline())
         };
-        let tiles = Retiling::from_iter(self.tiles_in(reach).filter(is_floor).map(|tile| (key(tile), None)));
-        severed.extend(self.retile(tiles, false)?);
+        let mut tiles =
+            Retiling::from_iter(self.tiles_in(reach).filter(is_floor).map(|tile| (key(tile), None)));
+        severed.extend(self.retile(&mut tiles, false)?);
         Ok(self.trim(severed, self.sketch.natural.is_some()))
     }
 }

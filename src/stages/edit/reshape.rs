@@ -198,7 +198,7 @@ impl Quarry {
         )?;
         require(changes.values().flatten().count() >= count.min(6), "it would run into another room")?;
         let severed = self.soundly(|quarry| {
-            let severed = quarry.retile(changes, true)?;
+            let severed = quarry.retile(&mut changes, true)?;
             Ok(quarry.trim(severed, true))
         })?;
         entry.into_iter().try_for_each(|entry| self.seat_way_in(room, &lifted, carry(entry[0]).metres()))?;

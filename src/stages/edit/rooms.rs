@@ -65,7 +65,7 @@ impl Quarry {
                 tiles.iter().all(|&tile| quarry.is_solid(&quarry.square(tile).outline())),
                 "it needs a tile of rock all round it",
             )?;
-            quarry.retile(tiles.into_iter().map(|tile| (key(tile), Some(floor.clone()))).collect(), true)
+            quarry.retile(&mut tiles.into_iter().map(|tile| (key(tile), Some(floor.clone()))).collect(), true)
         })?;
         require(
             self.flood(patches[0], |_, _| true, Some(&patches)).len() >= patches.len(),
@@ -199,9 +199,7 @@ impl Quarry {
         let mut changes = Retiling::from_iter(
             tiles.iter().map(|&tile| (key(tile), Some(Patch::dry(space, Ground::Floor, Vec::new())))),
         );
-        // The tiles that this adds are no floor to start at.
-        self.unpinch(&mut changes, true)?;
-        let new = self.soundly(|quarry| quarry.retile(changes.clone(), true))?;
+        let new = self.soundly(|quarry| quarry.retile(&mut changes, true))?;
         self.open_up(new[0]);
         let mut dug = Vec::from_iter(tiles.iter().filter_map(|&tile| self.on_tile(tile)));
         dug.sort_unstable();
@@ -226,7 +224,7 @@ impl Quarry {
         );
         let severed = self.soundly(|quarry| {
             let severed =
-                quarry.retile(floors.iter().map(|&(tile, _)| (key(tile), None)).collect(), false)?;
+                quarry.retile(&mut floors.iter().map(|&(tile, _)| (key(tile), None)).collect(), false)?;
             Ok(quarry.trim(severed, true))
         })?;
         self.mend(severed, Remedy::Refuse)?;
