@@ -18,8 +18,6 @@ const LOWEST_CEILING: f32 = 2.55;
 const HEADROOM: f32 = 2.25;
 /// How far a rug is lifted to lie on the pieces of a floor, in metres.
 const OVER_PAVING: f32 = 0.011;
-/// A pond whose rim is this far under the floor at its middle would be buried in that hump, in metres.
-const BURIED: f32 = 0.3;
 /// What crystals give off.
 const CRYSTALS: Light = Light { colour: [0.16, 0.5, 1.0], candela: 26.0, range: 11.0 };
 
@@ -36,9 +34,6 @@ impl BranchBuilder<'_> {
             let name = numbered(id, if is_pillar { "pillar" } else { &kind.name }, number);
             let role = if kind.blocks() { Role::Obstacle } else { Role::Prop };
             let mut node = self.seat(Node::new(name, role, parent), kind, spot, prop.along);
-            if kind.water_level.is_some() && self.ground(spot).y - node.translation.y > BURIED {
-                continue;
-            }
             let (own, mut size) = (variant(node.translation, kind.models.len()), 1.0);
             if kind.bulk == Bulk::Flat && self.extruded.paving(space).is_some() {
                 node.translation.y += OVER_PAVING;

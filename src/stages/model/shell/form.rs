@@ -130,6 +130,8 @@ pub(super) struct Form {
     pub inward: Vec<DVec2>,
     /// For each edge, where its two ends lie along the texture, in metres.
     pub courses: Vec<[f32; 2]>,
+    /// As in the [`Dressing`].
+    pub ponds: Vec<Vec<(DVec2, f64)>>,
     lengths: Vec<f64>,
     /// In the order of their walls.
     torches: Vec<DVec2>,
@@ -194,6 +196,7 @@ impl Form {
             paint: Weathering::new(),
             inward,
             courses: Vec::new(),
+            ponds: dressing.ponds.clone(),
             lengths,
             torches,
             first_torches,
@@ -221,6 +224,7 @@ impl Form {
             paint: Weathering::new(),
             inward: picked(&self.inward, &edges),
             courses: picked(&self.courses, &edges),
+            ponds: picked(&self.ponds, &spaces),
             lengths: picked(&self.lengths, &edges),
             torches,
             first_torches,

@@ -147,6 +147,9 @@ fn add_space(form: &Form, sectors: &[u64], space: usize, all: &mut Ingredients) 
             all.add_pair(from.to_bits() as i32, to.to_bits() as i32);
         }
     }
+    for (middle, radius) in &form.ponds[space] {
+        [middle.x, middle.y, *radius].into_iter().for_each(|length| all.add(length.to_bits()));
+    }
     // Other spaces meet it only on its border.
     for &edge in plan.spaces[space].rings.iter().flatten() {
         plan.around_start(edge, |other| {

@@ -45,9 +45,9 @@ pub(super) use self::paving::Paving;
 pub(super) use self::walls::SMOOTH;
 use crate::base::geom::metres;
 use crate::base::params::parameters;
-use crate::stages::furnish::Contents;
+use crate::stages::furnish::{Contents, Furnished};
 use crate::theme::mesh::CUT;
-use crate::theme::{Library, ThemeId};
+use crate::theme::{Library, Make, ThemeId};
 
 /// This many points of one surface are worth another thread.
 const TO_A_THREAD: usize = 1 << 13;
@@ -87,6 +87,8 @@ pub(crate) struct Dressing {
     ruin: Vec<f64>,
     /// Each torch with its wall, in the order of the walls.
     torches: Vec<(usize, DVec2)>,
+    /// For each space that is natural, the middle and the radius of each prop that holds water, and so needs level ground.
+    ponds: Vec<Vec<(DVec2, f64)>>,
 }
 
 impl Dressing {
@@ -94,7 +96,15 @@ impl Dressing {
         let torches = contents.spaces.iter().flat_map(|space| &space.torches);
         let mut torches: Vec<_> = torches.map(|torch| (torch.edge, torch.at)).collect();
         torches.sort_by_key(|&(edge, _)| edge);
+        let library = &*contents.library;
+        let ponds = |space: &Furnished| {
+            let is_natural = library[space.theme].architecture.make() == Make::Natural;
+            let props = if is_natural { &space.props[..] } else { &[] };
+            let wet = props.iter().filter(|prop| library[prop.kind].water_level.is_some());
+            wet.map(|prop| (prop.at, library[prop.kind].half().max_element())).collect()
+        };
         Self {
+            ponds: contents.spaces.iter().map(ponds).collect(),
             library: Arc::clone(&contents.library),
             themes: contents.spaces.iter().map(|space| space.theme).collect(),
             loftiness: contents.spaces.iter().map(|space| space.loftiness).collect(),

@@ -1,4 +1,4 @@
-//! The floor of a cave rolls, and climbs to its walls. Where it meets another floor it is at the plan's height.
+//! The floor of a cave rolls, and climbs to its walls. Where it meets another floor, and under a pond, it is at the plan's height.
 
 use glam::{DVec2, Vec3};
 
@@ -18,6 +18,8 @@ const CLIMB: f64 = 1.2;
 const EASE: f64 = 1.6;
 /// How far from a door or a step it does not rise, in metres.
 const APRON: f64 = 1.3;
+/// How far around a pond it is level, in metres. That is half the width of its triangles.
+const BANK: f64 = 0.65;
 
 impl Form {
     pub fn rolls(&self, sector: usize) -> bool {
@@ -82,7 +84,9 @@ impl Form {
                 } else {
                     1.0
                 };
-                (over * eased.min(clear)) as i32
+                let dry =
+                    |&(middle, radius): &(DVec2, f64)| (at.distance(middle) - radius - BANK).max(0.0) / EASE;
+                (over * self.ponds[space].iter().map(dry).fold(eased.min(clear), f64::min)) as i32
             };
             (vertex.position.y, vertex.normal) = (metres(floor + over) as f32, Vec3::ZERO);
         }
