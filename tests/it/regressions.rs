@@ -140,3 +140,8 @@ fn no_pond_is_buried_in_a_hump() {
     let rest = "--set play.seed=1 --set shell.relief=1";
     Folder::new().succeeds(&format!("audit --layout cave --seed 811777 {cave} {size} {rest}"));
 }
+
+#[test]
+fn two_floors_of_a_pin_that_share_several_edges_in_line_are_sealed() {
+    recipe_passes(include_str!("../faults/floors_that_share_a_line.toml"));
+}

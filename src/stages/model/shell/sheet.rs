@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use super::TO_A_THREAD;
 use super::form::{Form, mitre};
 use super::rim::{Rim, RimLine};
-use crate::base::geom::{Bounds, HalfEdges, Point, edges, mm, triangulate_rings, turn};
+use crate::base::geom::{Bounds, HalfEdges, Point, edges, mm, triangulate, triangulate_rings, turn};
+use crate::stages::plan::Plan;
 
 /// Distances are measured up to this many metres.
 pub(super) const FAR: f64 = 4.0;
@@ -54,6 +55,11 @@ pub(super) struct Spoke {
     pub step: DVec2,
     /// How far off the rim it can get, in metres.
     pub room: f64,
+}
+
+/// Whether one sector lies behind both an edge and the next. Since all are convex, those two are then in line.
+fn meets_one_twice(plan: &Plan, edge: usize) -> bool {
+    plan.across(edge).is_some_and(|other| plan.across(edge + 1) == Some(other))
 }
 
 impl Sheet {
@@ -114,12 +120,19 @@ impl Sheet {
                     .map(|triangle| triangle.map(|corner| id(edges[corner as usize]) as u32)),
             );
         }
-        for Range { start, end } in
-            sectors.filter(|&sector| !is_melted(sector)).map(|sector| plan.sectors[sector].edges.clone())
-        {
-            fans.extend(
-                (start + 2..end).map(|last| [id(start) as u32, id(last - 1) as u32, id(last) as u32]),
-            );
+        for sector in sectors.filter(|&sector| !is_melted(sector)) {
+            let Range { start, end } = plan.sectors[sector].edges;
+            // Two neighbours could else both have a flat triangle there, and so the same edge twice.
+            if meets_one_twice(plan, start) || meets_one_twice(plan, end - 2) {
+                let triangles = triangulate(plan.outline(sector)).into_iter();
+                fans.extend(
+                    triangles.map(|corners| corners.map(|corner| id(start + corner as usize) as u32)),
+                );
+            } else {
+                fans.extend(
+                    (start + 2..end).map(|last| [id(start) as u32, id(last - 1) as u32, id(last) as u32]),
+                );
+            }
         }
         let mut net = HalfEdges::new(points, fans);
         net.improve();
