@@ -1,4 +1,4 @@
-//! Where one can walk from each sector. A search of a huge level goes much faster through this small table than
+//! Where one can walk from each sector. A search of a huge level goes faster through this small table than
 //! through the plan's edges.
 
 use glam::DVec2;
